@@ -14,8 +14,8 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from sqlalchemy import Column, Integer, LargeBinary, MetaData, Table, Uuid
 
-from halfsplit_api.settings import Settings
-from halfsplit_api.storage.database import Database
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.storage.database import Database
 
 bodies = Table(
     "bodies",

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
-from halfsplit_api.settings import Settings
+from halfsplit_api.base.settings import Settings
 from halfsplit_api.startup import open_context
 from tests.api.clinic import bearer, clean_result, ok, plan, stored_session
 from tests.servers import Process, environment, one_process

@@ -13,18 +13,18 @@ from uuid import UUID, uuid4
 import httpx
 from sqlalchemy import select, text
 
-from halfsplit_api.auth.callers import Actor
-from halfsplit_api.instruments.tables import definitions
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.sharing import ownership
+from halfsplit_api.access.test_takers import codes
+from halfsplit_api.access.test_takers.tables import test_takers
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.storage.database import Database
+from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.sessions.stored import Pinned
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_api.settings import Settings
-from halfsplit_api.sharing import ownership
-from halfsplit_api.storage.database import Database
-from halfsplit_api.storage.keys import Keys
-from halfsplit_api.test_takers import codes
-from halfsplit_api.test_takers.tables import test_takers
-from halfsplit_engine.schemas.definitions import Definition
-from halfsplit_engine.simulation import simulated_steps
+from halfsplit_engine.contract.definitions import Definition
+from halfsplit_engine.sessions.simulation import simulated_steps
 from tests.api.clinic import bearer
 from tests.databases import throwaway_database
 from tests.servers import PASSWORD, Process, one_process

@@ -6,8 +6,8 @@ python -m benchmarks.conditions_designs [PEOPLE]
 import sys
 
 from halfsplit_engine.instruments.registry import INSTRUMENTS
-from halfsplit_engine.simulation import simulate
-from tests.engine.tasks.sitting import TASKS, Guesser, Sitting, form_of
+from halfsplit_engine.sessions.simulation import simulate
+from tests.engine.instruments.tasks.sitting import TASKS, Guesser, Sitting, form_of
 
 DESIGNS = ("fixed", "adaptive", "always-hardest", "top-up")
 FIGURES = ("mean_trials", "mean_standard_error", "rmse", "coverage", "share_invalid")

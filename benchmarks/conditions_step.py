@@ -11,7 +11,7 @@ import numpy as np
 from halfsplit_engine.conditions.model import ConditionModel
 from halfsplit_engine.sessions.session import Session
 from tests.engine.conditions import calibration_sample as sample
-from tests.engine.tasks.sitting import TASKS, Sitting, form_of
+from tests.engine.instruments.tasks.sitting import TASKS, Sitting, form_of
 from tests.needs import SHARED_DATA
 
 FITS = {"plt": "plt_wsls", "sopt": "sopt_paper_guess"}

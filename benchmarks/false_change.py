@@ -11,14 +11,14 @@ from statistics import fmean, stdev
 import numpy as np
 
 from halfsplit_engine.comparison.change import measure_change, verdict_of
-from halfsplit_engine.instruments.quiz.schemas.bank import QuizContent
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
+from halfsplit_engine.contract.scores import MainScore
 from halfsplit_engine.instruments.quiz.simulated import Pupil
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.tasks.simulated import TaskTaker
-from halfsplit_engine.schemas.definitions import Setup
-from halfsplit_engine.schemas.scores import MainScore
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import take
+from halfsplit_engine.sessions.simulation import take
 
 KNOWLEDGE_QUIZ = "knowledge-quiz"
 TASKS = ("cpt", "flanker", "nback", "plt", "sopt", "sternberg")

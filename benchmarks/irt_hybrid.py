@@ -4,7 +4,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from halfsplit_engine.files.answers import read_answers
-from halfsplit_engine.irt.hybrid.training import train
+from halfsplit_engine.irt.hybrid.held_out import train
 from tests.needs import SHARED_DATA
 
 SEEDS = range(5)

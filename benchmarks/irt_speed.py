@@ -15,15 +15,15 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import timed
 from halfsplit_engine.adaptive import Assessment, never
-from halfsplit_engine.instruments.quiz.schemas.bank import QuizContent
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.instruments.registry import compile_definition
 from halfsplit_engine.irt.estimation import Answer, Scoring
 from halfsplit_engine.irt.items import Logistic
 from halfsplit_engine.irt.policies import adaptive_test
 from halfsplit_engine.irt.simulation import draw_scores, simulate
-from halfsplit_engine.schemas.definitions import Setup
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import take
+from halfsplit_engine.sessions.simulation import take
 
 LENGTH = 20
 

@@ -9,14 +9,14 @@ import tracemalloc
 import numpy as np
 
 from halfsplit_engine.adaptive import Assessment
+from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.kst.dense import DenseLikelihood
 from halfsplit_engine.kst.factored import DiagramLikelihood
 from halfsplit_engine.kst.likelihood import Evidence
 from halfsplit_engine.kst.policies import default_policy
-from halfsplit_engine.schemas.definitions import Setup
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import simulated_log
+from halfsplit_engine.sessions.simulation import simulated_log
 
 TOWER = INSTRUMENTS["tower"]
 DEFINITION = TOWER.define("14+")

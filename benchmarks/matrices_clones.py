@@ -12,7 +12,7 @@ from scipy.stats import chisquare
 
 from halfsplit_engine.instruments.matrices.generator.clones import draw_clone
 from halfsplit_engine.instruments.matrices.templates import TEMPLATES
-from tests.engine.matrices.audit import blind_scores, faults
+from tests.engine.instruments.matrices.audit import blind_scores, faults
 
 TOLERANCE = 0.1
 

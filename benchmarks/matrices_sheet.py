@@ -10,7 +10,7 @@ import typer
 
 from halfsplit_engine.instruments.matrices.generator.clones import Clone, draw_clone
 from halfsplit_engine.instruments.matrices.templates import TEMPLATES
-from tests.engine.matrices.pictures import placed, rasterise
+from tests.engine.instruments.matrices.pictures import placed, rasterise
 
 WIDTH, HEIGHT, COLUMNS, ROWS = 820, 385, 3, 5
 

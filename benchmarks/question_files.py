@@ -2,8 +2,8 @@
 
 import time
 
-from halfsplit_api.banks.files.reading import read_bank
-from halfsplit_api.banks.files.writing import write_bank
+from halfsplit_api.catalogue.question_files.reading import read_bank
+from halfsplit_api.catalogue.question_files.writing import write_bank
 
 SMALL, LARGE = 5_000, 50_000
 

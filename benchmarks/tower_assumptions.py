@@ -4,11 +4,11 @@ from itertools import product
 
 import numpy as np
 
+from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.tower.simulated import TowerTaker, draw_state
-from halfsplit_engine.schemas.definitions import Setup
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import take
+from halfsplit_engine.sessions.simulation import take
 
 PEOPLE = 300
 

@@ -7,14 +7,14 @@ from datetime import date
 import numpy as np
 
 from halfsplit_engine.adaptive import Assessment
-from halfsplit_engine.instruments.knowledge_calibration import calibrate_knowledge
+from halfsplit_engine.contract.calibration import CalibrationRequest
+from halfsplit_engine.contract.instruments.tower import TowerOptions
 from halfsplit_engine.instruments.registry import INSTRUMENTS
+from halfsplit_engine.instruments.shared.knowledge_calibration import calibrate_knowledge
 from halfsplit_engine.instruments.tower.calibration import tower_subject
-from halfsplit_engine.instruments.tower.schemas import TowerOptions
 from halfsplit_engine.kst.fitting.moves import move_trials, rates_of
 from halfsplit_engine.kst.priors import population_prior
 from halfsplit_engine.kst.solution_process import SolutionProcess
-from halfsplit_engine.schemas.calibration import CalibrationRequest
 
 TOWER = INSTRUMENTS["tower"]
 

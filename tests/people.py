@@ -7,15 +7,15 @@ from itertools import cycle
 import httpx
 import numpy as np
 
-from halfsplit_api.context import Context
-from halfsplit_api.settings import Settings
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.settings import Settings
 from halfsplit_api.startup import open_context
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.steps import Step
 from halfsplit_engine.instruments.plugin import Form
 from halfsplit_engine.instruments.registry import INSTRUMENTS
-from halfsplit_engine.schemas.definitions import Setup
-from halfsplit_engine.schemas.steps import Step
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import take
+from halfsplit_engine.sessions.simulation import take
 from tests import wire
 from tests.api.clinic import bearer, ok, stored_session
 from tests.api.school import sums

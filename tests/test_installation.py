@@ -9,7 +9,7 @@ import httpx
 import pytest
 from pypdf import PdfReader
 
-from halfsplit_api.settings import Settings
+from halfsplit_api.base.settings import Settings
 from halfsplit_api.startup import open_context
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from tests import servers

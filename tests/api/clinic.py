@@ -8,13 +8,13 @@ from uuid import UUID
 import httpx
 from sqlalchemy import select
 
+from halfsplit_api.access.users.schemas import NewUser
+from halfsplit_api.access.users.service import add_from_command_line
 from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_api.users.schemas import NewUser
-from halfsplit_api.users.service import add_from_command_line
 from halfsplit_engine.instruments.registry import INSTRUMENTS, compile_definition
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import simulated_log, simulated_steps
+from halfsplit_engine.sessions.simulation import simulated_log, simulated_steps
 from tests.servers import PASSWORD
 
 PAUSE = {"elapsed_ms": 900, "event": "pause"}

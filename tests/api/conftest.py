@@ -7,9 +7,9 @@ import pytest
 from argon2 import PasswordHasher
 
 from halfsplit_api import wiring
+from halfsplit_api.access.auth import passwords
 from halfsplit_api.app import create_app
-from halfsplit_api.auth import passwords
-from halfsplit_api.settings import Settings
+from halfsplit_api.base.settings import Settings
 from halfsplit_api.startup import open_context
 from tests.api.clinic import Clock, Site
 from tests.databases import database_url, throwaway_database  # noqa: F401

@@ -6,11 +6,11 @@ from contextlib import aclosing
 from sqlalchemy import LargeBinary, select
 from typer.testing import CliRunner
 
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.storage.database import Database
+from halfsplit_api.base.storage.opening import prepare
 from halfsplit_api.cli import app as cli
-from halfsplit_api.maintenance.rows import model_tables
-from halfsplit_api.settings import Settings
-from halfsplit_api.storage.database import Database
-from halfsplit_api.storage.opening import prepare
+from halfsplit_api.operations.maintenance.rows import model_tables
 
 PASSPHRASE = "correct horse battery"
 

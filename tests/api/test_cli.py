@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from halfsplit_api.cli import app as cli
-from tests.api.accounts.phone import Phone
+from tests.api.access.accounts.phone import Phone
 from tests.api.clinic import ok
 from tests.servers import PASSWORD
 

@@ -5,7 +5,7 @@ import asyncio
 import httpx
 import pytest
 
-from halfsplit_api.settings import Settings
+from halfsplit_api.base.settings import Settings
 from halfsplit_api.startup import open_context
 from tests.api.clinic import bearer, clean_result, ok, plan, refusal, stored_session
 from tests.servers import one_process, three_processes

@@ -3,7 +3,7 @@
 import json
 import re
 
-from halfsplit_engine.schemas.steps import Item, Step
+from halfsplit_engine.contract.steps import Item, Step
 from tests.api.clinic import ok, refusal
 from tests.api.spec_routes import filled
 

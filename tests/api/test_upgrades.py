@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from halfsplit_api.web import builds
+from halfsplit_api.base.web import builds
 from tests.api.clinic import PAUSE, ok, refusal
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.api.accounts.phone import Phone
+from tests.api.access.accounts.phone import Phone
 from tests.browser.devices import check_accessibility
 from tests.browser.pages.accounts import AccountPage, AuditPage, InvitationPage, ResetPage
 from tests.browser.pages.examiner import ReportPage, SignInPage, TakersPage, UsersPage

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 from scipy.special import expit
 
-from tests.api.calibrations.lab import TRUE_DIFFICULTY
+from tests.api.analysis.calibrations.lab import TRUE_DIFFICULTY
 from tests.api.clinic import bearer, ok
 from tests.api.school import answer, sums
 from tests.browser.devices import PHONE, TABLET, check_accessibility

@@ -2,9 +2,9 @@ import numpy as np
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from halfsplit_engine.contract.service import Shown
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.tower.simulated import TowerTaker
-from halfsplit_engine.schemas.service import Shown
 from tests.browser.devices import check_accessibility
 from tests.browser.pages.examiner import HistoryPage, Screen
 

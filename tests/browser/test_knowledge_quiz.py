@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.api.test_knowledge_quiz import ladder
+from tests.api.sessions.test_knowledge_quiz import ladder
 from tests.browser.devices import PHONE, check_accessibility
 from tests.browser.pages.pupil import PupilPage
 from tests.browser.pages.teacher import BankPage, ClassPage

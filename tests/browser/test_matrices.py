@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from halfsplit_engine.instruments.matrices.schemas import MatricesItem
+from halfsplit_engine.contract.instruments.matrices import MatricesItem
 from tests.browser.devices import LANDSCAPE, PHONE, TABLET, check_accessibility
 from tests.browser.pages.matrices import MatricesPage
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.devices import check_accessibility
 from tests.browser.pages.matrices import MatricesPage
 from tests.browser.pages.tower import TowerPage, shortest_solution
-from tests.engine.matrices.solver import solve
+from tests.engine.instruments.matrices.solver import solve
 
 
 def assess(records, taker, instrument):

@@ -14,7 +14,7 @@ from tests.browser.pages.tower import TowerPage
 from tests.browser.records import Records
 from tests.servers import HALFSPLIT, Process, Server, environment
 
-SERVE_EARLIER = "import halfsplit_api.web.pages as pages; pages.SPA_FOLDER = pages.Path({!r})"
+SERVE_EARLIER = "import halfsplit_api.base.web.pages as pages; pages.SPA_FOLDER = pages.Path({!r})"
 
 
 def make_earlier_build(folder):

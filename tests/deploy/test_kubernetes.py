@@ -11,8 +11,8 @@ import yaml
 from typer.main import get_command
 
 from halfsplit_api import cli
-from halfsplit_api.maintenance.archive import Archive
-from halfsplit_api.settings import Settings
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.operations.maintenance.archive import Archive
 from halfsplit_api.startup import prepare_database
 from tests.needs import ROOT, need
 from tests.servers import HALFSPLIT, environment

@@ -4,8 +4,8 @@ import json
 
 from sqlalchemy import func, select
 
-from halfsplit_api.audit.tables import audit_log
-from halfsplit_engine.schemas.service import LoggedStep
+from halfsplit_api.access.audit.tables import audit_log
+from halfsplit_engine.contract.service import LoggedStep
 from halfsplit_engine.sessions.session import Session
 from tests.api.clinic import stored_session
 

@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.instruments.tower import Move
+from halfsplit_engine.contract.service import LoggedStep
+from halfsplit_engine.contract.steps import make_step
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.tower import board
-from halfsplit_engine.instruments.tower.schemas import Move
-from halfsplit_engine.schemas.definitions import Setup
-from halfsplit_engine.schemas.service import LoggedStep
-from halfsplit_engine.schemas.steps import make_step
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import take
+from halfsplit_engine.sessions.simulation import take
 from halfsplit_reporting.schemas import ReportRequest, SessionFacts, TakerFacts
 
 _AGES = {"4-8": 6, "9-13": 11, "14+": 42}

@@ -5,12 +5,12 @@ from xml.etree import ElementTree
 import pytest
 from pypdf import PdfReader
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.instruments.matrices.skills import skills_of
 from halfsplit_engine.instruments.matrices.templates import TEMPLATES
 from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.report import build_report
-from tests.engine.matrices.sitting import Sitting
+from tests.engine.instruments.matrices.sitting import Sitting
 from tests.reporting.cases import changed, request, section, texts
 
 

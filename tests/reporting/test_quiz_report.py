@@ -4,12 +4,12 @@ from typing import get_args
 import pytest
 from pypdf import PdfReader
 
-from halfsplit_engine.instruments.quiz.schemas import bank, results
+from halfsplit_engine.contract.instruments.quiz import bank, results
 from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.wording import catalogue
-from tests.engine.quiz.sitting import Sitting, compiled, single
-from tests.engine.quiz.test_knowledge import knowing, sit, strands
+from tests.engine.instruments.quiz.sitting import Sitting, compiled, single
+from tests.engine.instruments.quiz.test_knowledge import knowing, sit, strands
 from tests.reporting import cases
 
 LANGUAGES = ("en", "it", "uk")

@@ -10,7 +10,7 @@ from halfsplit_engine.instruments.tasks import validity
 from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.wording import Wording
-from tests.engine.tasks.sitting import TASKS, Guesser, Sitting
+from tests.engine.instruments.tasks.sitting import TASKS, Guesser, Sitting
 from tests.reporting.cases import changed, request, section, texts
 
 

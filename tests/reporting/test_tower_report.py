@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.schemas.results import Flag
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.results import Flag
 from halfsplit_reporting.report import build_report
 from tests.reporting.cases import changed, request, section, texts
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from halfsplit_engine.schemas.definitions import CalibrationNote
+from halfsplit_engine.contract.definitions import CalibrationNote
 from halfsplit_reporting.report import build_report
 from tests.reporting.cases import changed, request, texts
 

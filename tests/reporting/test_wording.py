@@ -6,7 +6,7 @@ import pytest
 from PIL import ImageFont
 
 import halfsplit_reporting
-from halfsplit_engine.layout import untangle
+from halfsplit_engine.kit.graph_drawing import untangle
 from halfsplit_reporting.charts.plots import Bar, bars
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.wording import Wording, catalogue

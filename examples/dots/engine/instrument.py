@@ -2,7 +2,13 @@ import numpy as np
 from halfsplit_engine.instruments.dots.schemas import DotsContent, DotsItem, DotsRecord, DotsResult
 
 from halfsplit_engine.adaptive import Assessment
-from halfsplit_engine.errors import Refused, check_choice
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.definitions import Definition, FormInfo, Setup
+from halfsplit_engine.contract.errors import Refused, check_choice
+from halfsplit_engine.contract.results import Counts, Flag
+from halfsplit_engine.contract.scores import Measurement
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Outcome, Step, make_item, make_step
 from halfsplit_engine.instruments.plugin import (
     Findings,
     Form,
@@ -11,18 +17,12 @@ from halfsplit_engine.instruments.plugin import (
     SimulatedTaker,
     Stage,
 )
-from halfsplit_engine.instruments.scales import scale_name
+from halfsplit_engine.instruments.shared.scales import scale_name
 from halfsplit_engine.irt.estimation import Answer, Scoring
 from halfsplit_engine.irt.items import Logistic
 from halfsplit_engine.irt.policies import adaptive_test
 from halfsplit_engine.irt.simulation import draw_scores
 from halfsplit_engine.irt.stopping import Length
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.definitions import Definition, FormInfo, Setup
-from halfsplit_engine.schemas.results import Counts, Flag
-from halfsplit_engine.schemas.scores import Measurement
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Outcome, Step, make_item, make_step
 
 _GRID = 7  # cells a side, each with room for one dot
 

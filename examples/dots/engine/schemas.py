@@ -1,6 +1,6 @@
 from pydantic import Field
 
-from halfsplit_engine.schemas.base import Schema
+from halfsplit_engine.contract.base import Schema
 
 
 class DotsItem(Schema):

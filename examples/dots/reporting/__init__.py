@@ -1,4 +1,4 @@
-from halfsplit_engine.instruments.dots.schemas import DotsResult
+from pydantic import BaseModel
 
 from halfsplit_reporting.blocks import text
 from halfsplit_reporting.context import Context
@@ -9,8 +9,15 @@ from halfsplit_reporting.sections import answers_section, method_section
 CATALOGUES = (__name__,)
 
 
+class Found(BaseModel):
+    """What the report reads of the engine's result."""
+
+    estimate: float
+    standard_error: float
+
+
 def sections(context: Context) -> list[Section]:
-    say, result = context.say, context.result(DotsResult)
+    say, result = context.say, context.result(Found)
     found = say("found", estimate=result.estimate, error=result.standard_error)
     summary = [
         *opening_flags(context),

@@ -3,11 +3,11 @@
 import secrets
 from dataclasses import dataclass
 
-from tests.api.banks.samples import picture
-from tests.api.calibrations.lab import answers_file, drafts_of, upload
+from tests.api.analysis.calibrations.lab import answers_file, drafts_of, upload
+from tests.api.catalogue.question_files.samples import picture
 from tests.api.clinic import SKIP, Clinic, new_email, ok
+from tests.api.delivery.studies.lab import new_lab
 from tests.api.school import Classroom, add_bank
-from tests.api.studies.lab import new_lab
 
 
 @dataclass

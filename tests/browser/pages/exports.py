@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.api.exports.files import csv_tables
+from tests.api.analysis.exports.files import csv_tables
 from tests.browser.devices import check_accessibility
 
 

@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from halfsplit_engine.instruments.matrices.schemas import MatricesItem
+from halfsplit_engine.contract.instruments.matrices import MatricesItem
 from tests.browser.pages.runner import RunnerPage
-from tests.engine.matrices.solver import solve
+from tests.engine.instruments.matrices.solver import solve
 
 _READ = """(matrix) => {
     const drawing = (svg) => ({

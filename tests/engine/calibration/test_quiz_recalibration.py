@@ -3,17 +3,17 @@ from datetime import date
 import numpy as np
 import pytest
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.calibration import CalibrationRequest, SessionLog
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.instruments.quiz.bank import QuizBank
-from halfsplit_engine.instruments.quiz.schemas.bank import QuizContent
-from halfsplit_engine.instruments.recalibration import can_recalibrate, recalibrate
 from halfsplit_engine.instruments.registry import compile_definition
-from halfsplit_engine.schemas.calibration import CalibrationRequest, SessionLog
-from halfsplit_engine.schemas.definitions import Setup
+from halfsplit_engine.instruments.shared.recalibration import can_recalibrate, recalibrate
+from halfsplit_engine.kit.spreadsheets import write_csv
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import take
-from halfsplit_engine.tables import write_csv
-from tests.engine.quiz.sitting import single
+from halfsplit_engine.sessions.simulation import take
+from tests.engine.instruments.quiz.sitting import single
 
 TODAY = date(2030, 5, 4)
 TRUTH = np.random.default_rng(0).permutation(np.linspace(-2, 2, 20))

@@ -10,15 +10,15 @@ from halfsplit_engine.conditions.fitting import ConditionFit
 from halfsplit_engine.conditions.model import ConditionModel, Trial
 from halfsplit_engine.conditions.posterior import Observation, Posterior
 from halfsplit_engine.conditions.trials import Trials
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.recalibration import recalibrate
+from halfsplit_engine.contract.calibration import CalibrationRequest, SessionLog
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.instruments.registry import INSTRUMENTS, compile_definition
+from halfsplit_engine.instruments.shared.recalibration import recalibrate
 from halfsplit_engine.instruments.tasks.past_trials import TASKS, trials_in_results
-from halfsplit_engine.schemas.calibration import CalibrationRequest, SessionLog
-from halfsplit_engine.schemas.definitions import Setup
+from halfsplit_engine.kit.spreadsheets import write_csv
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.simulation import take
-from halfsplit_engine.tables import write_csv
+from halfsplit_engine.sessions.simulation import take
 
 TODAY = date(2030, 5, 4)
 

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
-from halfsplit_engine.schemas.norms import Reference
-from halfsplit_engine.schemas.scores import MainScore
+from halfsplit_engine.contract.norms import Reference
+from halfsplit_engine.contract.scores import MainScore
 
 DAY_ONE = datetime(2025, 1, 6, 9, tzinfo=UTC)
 REFERENCE = Reference(id="r", name="Made up", source="This test", created_at=DAY_ONE)

@@ -7,7 +7,7 @@ from scipy import stats
 from benchmarks.false_change import false_shares, twice_tested
 from halfsplit_engine.comparison.change import measure_change, verdict_of
 from halfsplit_engine.comparison.history import comparisons
-from halfsplit_engine.schemas.change import Occasion, Retest, RetestFigures
+from halfsplit_engine.contract.change import Occasion, Retest, RetestFigures
 from tests.engine.comparison.scores import DAY_ONE, REFERENCE, score
 
 

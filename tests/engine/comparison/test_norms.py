@@ -4,8 +4,8 @@ from scipy import stats
 
 from halfsplit_engine.comparison.regression import by_age, fit_sample
 from halfsplit_engine.comparison.standing import find_standing
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.schemas.norms import Band, Candidate, Person, Scope, StandingRequest
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.norms import Band, Candidate, Person, Scope, StandingRequest
 from tests.engine.comparison.scores import REFERENCE, score
 
 SCOPE = Scope(form="a", definition_hash="h", scale="s")

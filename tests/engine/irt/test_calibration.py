@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.irt import fitting
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.estimation import Scoring

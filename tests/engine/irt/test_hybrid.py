@@ -6,9 +6,9 @@ from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.estimation import Answer, Prior, Scoring
 from halfsplit_engine.irt.hybrid.baselines import Calibration
 from halfsplit_engine.irt.hybrid.cohort import HybridCohort
+from halfsplit_engine.irt.hybrid.held_out import OrderNeeded, train
 from halfsplit_engine.irt.hybrid.network import Evidence, Network
 from halfsplit_engine.irt.hybrid.policy import Hybrid
-from halfsplit_engine.irt.hybrid.training import OrderNeeded, train
 from halfsplit_engine.irt.items import Logistic
 from halfsplit_engine.irt.simulation import simulate
 

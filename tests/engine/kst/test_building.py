@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from benchmarks.comparison_kst import iita_beside_daks
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kst.dense import DenseLikelihood
 from halfsplit_engine.kst.diagram import Diagram, TooWide
 from halfsplit_engine.kst.factored import DiagramLikelihood

@@ -6,7 +6,7 @@ from hypothesis import given
 from scipy.optimize import approx_fprime
 
 from benchmarks.comparison_kst import BLIM_FITS, blim_beside_pks
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kst.blim import Blim
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.fitting.blim import answer_trials, fit_blim

@@ -6,16 +6,16 @@ import pytest
 from typer.testing import CliRunner
 
 from halfsplit_engine.cli import commands
-from halfsplit_engine.instruments.quiz.schemas.bank import QuizContent
-from halfsplit_engine.instruments.recalibration import recalibrate
+from halfsplit_engine.contract.calibration import CalibrationRequest, SessionLog
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.instruments.registry import INSTRUMENTS, compile_definition
-from halfsplit_engine.schemas.calibration import CalibrationRequest, SessionLog
-from halfsplit_engine.schemas.definitions import Setup
-from halfsplit_engine.simulation import simulated_log
-from halfsplit_engine.tables import write_csv
+from halfsplit_engine.instruments.shared.recalibration import recalibrate
+from halfsplit_engine.kit.spreadsheets import write_csv
+from halfsplit_engine.sessions.simulation import simulated_log
+from tests.engine.instruments.quiz.sitting import Sitting
+from tests.engine.instruments.quiz.test_knowledge import knowing, strands
 from tests.engine.kst.test_fitting import answers
-from tests.engine.quiz.sitting import Sitting
-from tests.engine.quiz.test_knowledge import knowing, strands
 
 QUIZ = QuizContent(questions=strands(2, 6), settings={"policy": "knowledge"}).definition("1")
 

@@ -5,11 +5,11 @@ import pytest
 from typer.testing import CliRunner
 
 from halfsplit_engine.cli import commands
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.files.structures import read_structure, write_structure
 from halfsplit_engine.files.structures.drawing import draw_structure
-from halfsplit_engine.layout import lay_out
-from halfsplit_engine.tables import write_xlsx
+from halfsplit_engine.kit.graph_drawing import lay_out
+from halfsplit_engine.kit.spreadsheets import write_xlsx
 
 FORK = {"", "a", "ab", "ac", "abc"}
 SVG = "{http://www.w3.org/2000/svg}"

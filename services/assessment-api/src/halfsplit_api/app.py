@@ -7,36 +7,36 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from halfsplit_api.api_keys.router import router as apps
-from halfsplit_api.audit.router import router as audit
-from halfsplit_api.auth.router import router as auth
-from halfsplit_api.banks.file_router import router as bank_files
-from halfsplit_api.banks.router import router as banks
-from halfsplit_api.calibrations.router import router as calibrations
-from halfsplit_api.calibrations.router import upload_router as calibration_uploads
-from halfsplit_api.classes.pupil_router import router as pupils
-from halfsplit_api.classes.router import router as classes
-from halfsplit_api.exports.router import router as exports
-from halfsplit_api.first_run.router import router as first_run
-from halfsplit_api.history.router import router as history
-from halfsplit_api.instruments.router import router as instruments
-from halfsplit_api.norms.router import router as norms
-from halfsplit_api.privacy.router import router as privacy
-from halfsplit_api.questionnaires.router import router as questionnaires
-from halfsplit_api.reports.router import router as reports
+from halfsplit_api.access.api_keys.router import router as apps
+from halfsplit_api.access.audit.router import router as audit
+from halfsplit_api.access.auth.router import router as auth
+from halfsplit_api.access.first_run.router import router as first_run
+from halfsplit_api.access.sharing.router import router as sharing
+from halfsplit_api.access.test_takers.router import router as test_takers
+from halfsplit_api.access.users.link_router import router as account_links
+from halfsplit_api.access.users.router import router as users
+from halfsplit_api.analysis.calibrations.router import router as calibrations
+from halfsplit_api.analysis.calibrations.router import upload_router as calibration_uploads
+from halfsplit_api.analysis.exports.router import router as exports
+from halfsplit_api.analysis.history.router import router as history
+from halfsplit_api.analysis.norms.router import router as norms
+from halfsplit_api.analysis.reports.router import router as reports
+from halfsplit_api.base.web.errors import handle_errors
+from halfsplit_api.base.web.headers import SecurityHeaders
+from halfsplit_api.base.web.health import router as health
+from halfsplit_api.base.web.pages import SPA_FOLDER, serve_pages
+from halfsplit_api.catalogue.banks.file_router import router as bank_files
+from halfsplit_api.catalogue.banks.router import router as banks
+from halfsplit_api.catalogue.instruments.router import router as instruments
+from halfsplit_api.delivery.classes.pupil_router import router as pupils
+from halfsplit_api.delivery.classes.router import router as classes
+from halfsplit_api.delivery.questionnaires.router import router as questionnaires
+from halfsplit_api.delivery.studies.router import router as studies
+from halfsplit_api.delivery.studies.visit_router import router as visits
+from halfsplit_api.delivery.training.router import router as training
+from halfsplit_api.operations.privacy.router import router as privacy
 from halfsplit_api.sessions.router import router as sessions
-from halfsplit_api.sharing.router import router as sharing
 from halfsplit_api.spec import document
-from halfsplit_api.studies.router import router as studies
-from halfsplit_api.studies.visit_router import router as visits
-from halfsplit_api.test_takers.router import router as test_takers
-from halfsplit_api.training.router import router as training
-from halfsplit_api.users.link_router import router as account_links
-from halfsplit_api.users.router import router as users
-from halfsplit_api.web.errors import handle_errors
-from halfsplit_api.web.headers import SecurityHeaders
-from halfsplit_api.web.health import router as health
-from halfsplit_api.web.pages import SPA_FOLDER, serve_pages
 
 # Routes are tried in order, and steps are most of the traffic.
 ROUTERS = (

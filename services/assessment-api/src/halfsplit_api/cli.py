@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from halfsplit_api import wiring
-from halfsplit_api.banks.cli import app as bank_commands
-from halfsplit_api.maintenance.cli import commands as maintenance_commands
-from halfsplit_api.terminal import plain_errors, read_secret
+from halfsplit_api.base.terminal import plain_errors, read_secret
+from halfsplit_api.catalogue.banks.cli import app as bank_commands
+from halfsplit_api.operations.maintenance.cli import commands as maintenance_commands
 
 if TYPE_CHECKING:
-    from halfsplit_api.context import Context
+    from halfsplit_api.base.context import Context
 
 app = typer.Typer(
     help="Halfsplit: adaptive testing.",
@@ -47,7 +47,7 @@ PasswordStdin = Annotated[
 def _with_context(action: Callable[["Context"], Awaitable[object]]) -> None:
     import asyncio
 
-    from halfsplit_api.settings import read_settings
+    from halfsplit_api.base.settings import read_settings
     from halfsplit_api.startup import open_context
 
     async def run() -> None:
@@ -65,7 +65,7 @@ def serve(
 ) -> None:
     """Bring the database up to date and run the server."""
     from halfsplit_api import serving
-    from halfsplit_api.settings import read_settings
+    from halfsplit_api.base.settings import read_settings
 
     with plain_errors():
         serving.serve(read_settings(), host, port, only.value if only else None)
@@ -76,9 +76,9 @@ def migrate() -> None:
     """Bring the database up to date, and check the key. `serve` does this too."""
     import asyncio
 
-    from halfsplit_api.settings import read_settings
+    from halfsplit_api.base.settings import read_settings
     from halfsplit_api.startup import prepare_database
-    from halfsplit_engine.monitoring import logs
+    from halfsplit_engine.kit.monitoring import logs
 
     with plain_errors():
         settings = read_settings()
@@ -90,7 +90,7 @@ def migrate() -> None:
 @app.command("setup-link")
 def setup_link() -> None:
     """Print a link that creates the first administrator."""
-    from halfsplit_api.first_run import service as first_run
+    from halfsplit_api.access.first_run import service as first_run
 
     async def show(context: "Context") -> None:
         await first_run.check_needed(context)
@@ -104,8 +104,8 @@ def setup_link() -> None:
 def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run a throwaway server with simulated people and results."""
     from halfsplit_api import serving
-    from halfsplit_api.demo import populate
-    from halfsplit_api.settings import Settings
+    from halfsplit_api.base.settings import Settings
+    from halfsplit_api.operations.demo.populate import populate
 
     typer.echo("Simulating people...")
     with plain_errors(), TemporaryDirectory(prefix="halfsplit-demo-") as folder:
@@ -125,9 +125,9 @@ def add_user(
     """Add a user."""
     from pydantic import TypeAdapter
 
-    from halfsplit_api.fields import Name
-    from halfsplit_api.users.schemas import NewUser
-    from halfsplit_api.users.service import add_from_command_line
+    from halfsplit_api.access.users.schemas import NewUser
+    from halfsplit_api.access.users.service import add_from_command_line
+    from halfsplit_api.base.fields import Name
 
     with plain_errors():
         organisation = TypeAdapter(Name).validate_python(organisation)
@@ -144,8 +144,8 @@ def add_user(
 @user_commands.command("set-password")
 def set_password(email: str, password_stdin: PasswordStdin = False) -> None:
     """Set a user's password, end their sign-ins and lift any throttling of their account."""
-    from halfsplit_api.users.passwords import set_from_command_line
-    from halfsplit_api.users.schemas import Account
+    from halfsplit_api.access.users.passwords import set_from_command_line
+    from halfsplit_api.access.users.schemas import Account
 
     with plain_errors():
         account = Account(email=email, password=read_secret("Password", password_stdin))
@@ -160,8 +160,8 @@ def reset_totp(email: str) -> None:
     """Turn off two-step sign-in for a user who has lost their app, and end their sign-ins."""
     from pydantic import TypeAdapter
 
-    from halfsplit_api.users.authenticators import reset_from_command_line
-    from halfsplit_api.users.schemas import Email
+    from halfsplit_api.access.users.authenticators import reset_from_command_line
+    from halfsplit_api.access.users.schemas import Email
 
     with plain_errors():
         email = TypeAdapter(Email).validate_python(email)

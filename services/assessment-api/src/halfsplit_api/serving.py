@@ -13,20 +13,21 @@ from fastapi import FastAPI
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from halfsplit_api import wiring
+from halfsplit_api.access.first_run import service as first_run
+from halfsplit_api.analysis.calibrations import jobs as calibrations
 from halfsplit_api.app import create_app
-from halfsplit_api.background import repeating
-from halfsplit_api.banks import sittings, unused_pictures
-from halfsplit_api.calibrations import jobs as calibrations
-from halfsplit_api.context import Context
-from halfsplit_api.first_run import service as first_run
-from halfsplit_api.privacy import sweeping as retention
-from halfsplit_api.problems import CannotStart
-from halfsplit_api.settings import Settings
+from halfsplit_api.base.background import repeating
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import CannotStart
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.web import builds
+from halfsplit_api.base.web.pages import SPA_FOLDER
+from halfsplit_api.catalogue.banks import unused_pictures
+from halfsplit_api.operations.privacy import sweeping as retention
+from halfsplit_api.sessions import deadlines as sittings
 from halfsplit_api.startup import open_context
-from halfsplit_api.web import builds
-from halfsplit_api.web.pages import SPA_FOLDER
-from halfsplit_engine.monitoring import logs
-from halfsplit_engine.monitoring.middleware import Monitored
+from halfsplit_engine.kit.monitoring import logs
+from halfsplit_engine.kit.monitoring.middleware import Monitored
 
 Prelude = Callable[[Context], Awaitable[str]]
 

@@ -7,13 +7,13 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 import httpx
 
 from halfsplit_api import wiring
-from halfsplit_api.clients.engine import EngineClient
-from halfsplit_api.clients.in_process import InProcessTransport
-from halfsplit_api.clients.reporting import ReportingClient
-from halfsplit_api.context import Context
-from halfsplit_api.settings import Settings
-from halfsplit_api.storage.database import Database
-from halfsplit_api.storage.opening import prepare
+from halfsplit_api.base.clients.engine import EngineClient
+from halfsplit_api.base.clients.in_process import InProcessTransport
+from halfsplit_api.base.clients.reporting import ReportingClient
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.storage.database import Database
+from halfsplit_api.base.storage.opening import prepare
 
 _TIMEOUT = httpx.Timeout(30, connect=3)
 

@@ -7,8 +7,8 @@ if TYPE_CHECKING:
     from fastapi import FastAPI
     from typer import Typer
 
-    from halfsplit_engine.schemas.definitions import Definition, Setup
-    from halfsplit_engine.schemas.steps import Step
+    from halfsplit_engine.contract.definitions import Definition, Setup
+    from halfsplit_engine.contract.steps import Step
 
 Internal = Literal["engine", "reporting"]
 
@@ -38,6 +38,6 @@ def populations(instrument: str) -> Sequence[str]:
 def simulated_steps(
     definition: "Definition", setup: "Setup", population: str, person_seed: int, occasion: int = 0
 ) -> "list[Step]":
-    from halfsplit_engine import simulation
+    from halfsplit_engine.sessions import simulation
 
     return simulation.simulated_steps(definition, setup, population, person_seed, occasion)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from halfsplit_engine.adaptive import Assessment as Assessment
     from halfsplit_engine.calibration.fit import Fit as Fit
     from halfsplit_engine.calibration.models import calibrate as calibrate
-    from halfsplit_engine.errors import Refused as Refused
+    from halfsplit_engine.contract.errors import Refused as Refused
     from halfsplit_engine.irt.estimation import Scoring as Scoring
     from halfsplit_engine.irt.items import Graded as Graded
     from halfsplit_engine.irt.items import Logistic as Logistic
@@ -26,7 +26,7 @@ _MODULES = {
     "adaptive": ("Assessment",),
     "calibration.fit": ("Fit",),
     "calibration.models": ("calibrate",),
-    "errors": ("Refused",),
+    "contract.errors": ("Refused",),
     "irt.estimation": ("Scoring",),
     "irt.items": ("Graded", "Logistic", "PartialCredit"),
     "irt.policies": ("adaptive_test", "administer"),

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from fastapi import APIRouter, FastAPI, HTTPException, Response
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.service.internal import internal_app
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.kit.internal_service import internal_app
 from halfsplit_reporting.comparison.battery import battery_pdf
 from halfsplit_reporting.comparison.change import change_sections
 from halfsplit_reporting.pdf import render_pdf

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from halfsplit_engine.schemas.results import Severity
+from halfsplit_engine.contract.results import Severity
 from halfsplit_reporting.schemas import (
     Block,
     Cell,

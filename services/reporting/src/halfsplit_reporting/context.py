@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.schemas.base import Schema
-from halfsplit_engine.schemas.results import Flag
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.results import Flag
 from halfsplit_reporting.schemas import ReportRequest
 from halfsplit_reporting.wording import Wording
 
-Result = TypeVar("Result", bound=Schema)
+Result = TypeVar("Result", bound=BaseModel)
 
 _GRAVEST_FIRST = ("invalid", "caution", "note")
 

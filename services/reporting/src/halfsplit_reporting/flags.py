@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.schemas.results import Flag
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.results import Flag
 from halfsplit_reporting.blocks import notice, text
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.schemas import Block, Section

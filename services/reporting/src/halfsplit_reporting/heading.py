@@ -2,7 +2,7 @@
 
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.schemas import Fact
 

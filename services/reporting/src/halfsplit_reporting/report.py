@@ -1,6 +1,6 @@
 """From a result to a report document."""
 
-from halfsplit_engine.schemas.base import Language
+from halfsplit_engine.contract.base import Language
 from halfsplit_reporting import comparison, heading, instruments
 from halfsplit_reporting.comparison.norms import standing_in, with_norms
 from halfsplit_reporting.context import Context

@@ -14,12 +14,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from halfsplit_engine.schemas.base import JsonObject, Language, Schema, optional
-from halfsplit_engine.schemas.change import Comparison, Occasion
-from halfsplit_engine.schemas.definitions import CalibrationNote
-from halfsplit_engine.schemas.norms import NormOutcome, Standing
-from halfsplit_engine.schemas.results import Counts, Flag, SessionResult
-from halfsplit_engine.schemas.scores import MainScore
+from halfsplit_engine.contract.base import JsonObject, Language, Schema, optional
+from halfsplit_engine.contract.change import Comparison, Occasion
+from halfsplit_engine.contract.definitions import CalibrationNote
+from halfsplit_engine.contract.norms import NormOutcome, Standing
+from halfsplit_engine.contract.results import Counts, Flag, SessionResult
+from halfsplit_engine.contract.scores import MainScore
 
 MAX_BATTERY = 30  # sessions
 

@@ -12,7 +12,7 @@ from babel.dates import format_date, format_time
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
-from halfsplit_engine.schemas.base import Language
+from halfsplit_engine.contract.base import Language
 
 # A text, or one text for each plural category, chosen by the value named `count`.
 Message = str | dict[str, str]

@@ -1,0 +1,1 @@
+"""The step log, results and their revisions, slots, passes and deadlines."""

@@ -6,25 +6,25 @@ from uuid import UUID, uuid4
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.audit.service import record
-from halfsplit_api.auth.callers import Actor, Staff
-from halfsplit_api.banks import offers as quizzes
-from halfsplit_api.banks import sittings
-from halfsplit_api.calibrations import versions
-from halfsplit_api.context import Context
-from halfsplit_api.instruments import service as instruments
-from halfsplit_api.instruments.service import Offer
-from halfsplit_api.problems import ApiError, FieldProblem
-from halfsplit_api.questionnaires import starting as questionnaires
-from halfsplit_api.questionnaires.schemas import ANSWERED_BY_EXAMINERS, QUESTIONNAIRES
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.test_takers import service as test_takers
+from halfsplit_api.access.test_takers.schemas import TestTaker
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError, FieldProblem
+from halfsplit_api.catalogue.banks import offers as quizzes
+from halfsplit_api.catalogue.instruments import service as instruments
+from halfsplit_api.catalogue.instruments import versions
+from halfsplit_api.catalogue.instruments.service import Offer
+from halfsplit_api.delivery.questionnaires import starting as questionnaires
+from halfsplit_api.delivery.questionnaires.schemas import ANSWERED_BY_EXAMINERS, QUESTIONNAIRES
+from halfsplit_api.sessions import deadlines as sittings
 from halfsplit_api.sessions import listing
 from halfsplit_api.sessions.schemas import NewSession, Session, SessionChoices
 from halfsplit_api.sessions.stored import Pinned, State
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_api.test_takers import service as test_takers
-from halfsplit_api.test_takers.schemas import TestTaker
-from halfsplit_engine.schemas.definitions import Definition, Setup
-from halfsplit_engine.schemas.service import LoggedStep, SessionRequest
+from halfsplit_engine.contract.definitions import Definition, Setup
+from halfsplit_engine.contract.service import LoggedStep, SessionRequest
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from sqlalchemy import ColumnElement
 
-from halfsplit_api.auth.callers import Actor
-from halfsplit_api.context import Context
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.test_takers import codes
+from halfsplit_api.base.context import Context
 from halfsplit_api.sessions.schemas import SessionFilter
 from halfsplit_api.sessions.tables import NOT_TRAINING, sessions
-from halfsplit_api.test_takers import codes
 
 
 async def conditions(

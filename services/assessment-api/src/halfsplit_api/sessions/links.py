@@ -6,11 +6,11 @@ from uuid import UUID
 
 from fastapi import Depends, Request
 
-from halfsplit_api.audit.service import record
-from halfsplit_api.auth import tokens
-from halfsplit_api.auth.callers import Actor
-from halfsplit_api.context import AppContext, Context
-from halfsplit_api.problems import NotFound
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.base import tokens
+from halfsplit_api.base.context import AppContext, Context
+from halfsplit_api.base.problems import NotFound
 from halfsplit_api.sessions.schemas import SessionToken, TokenRequest
 from halfsplit_api.sessions.tables import sessions
 

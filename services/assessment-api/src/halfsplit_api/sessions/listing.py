@@ -3,17 +3,17 @@ from uuid import UUID
 
 from sqlalchemy import RowMapping, Select, select
 
-from halfsplit_api.audit.service import record_alone
-from halfsplit_api.auth.callers import Actor
-from halfsplit_api.context import Context
-from halfsplit_api.problems import NotFound
+from halfsplit_api.access.audit.service import record_alone
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.test_takers import codes
+from halfsplit_api.access.test_takers.tables import test_takers
+from halfsplit_api.access.users.tables import examiner_name, users
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import NotFound
 from halfsplit_api.sessions.filters import conditions
 from halfsplit_api.sessions.schemas import Session, SessionPage, SessionQuery
 from halfsplit_api.sessions.stored import COLUMNS, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_api.test_takers import codes
-from halfsplit_api.test_takers.tables import test_takers
-from halfsplit_api.users.tables import examiner_name, users
 
 # Subqueries rather than joins, so that counting a list reads only its index.
 _WITH_NAMES = select(

@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlalchemy import bindparam, case, select
 
-from halfsplit_api.problems import NotFound
+from halfsplit_api.base.problems import NotFound
+from halfsplit_api.base.storage.database import Change
 from halfsplit_api.sessions.stored import State, StoredSession, step_key
 from halfsplit_api.sessions.tables import sessions, steps
-from halfsplit_api.storage.database import Change
-from halfsplit_engine.schemas.results import SessionResult
-from halfsplit_engine.schemas.service import LoggedStep
+from halfsplit_engine.contract.results import SessionResult
+from halfsplit_engine.contract.service import LoggedStep
 
 _UPDATE = sessions.update().where(sessions.c.id == bindparam("session"))
 # A session that has fallen back, as after a failover, would get a NULL, which is refused.

@@ -3,8 +3,9 @@ from uuid import UUID
 
 from fastapi import Path, Query, Response
 
-from halfsplit_api.auth.callers import Examiner, Participant
-from halfsplit_api.context import AppContext
+from halfsplit_api.access.auth.callers import Examiner, Participant
+from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.sessions import creation, links, listing, steps
 from halfsplit_api.sessions.links import Origin
 from halfsplit_api.sessions.schemas import (
@@ -19,9 +20,8 @@ from halfsplit_api.sessions.schemas import (
     StopRequest,
     TokenRequest,
 )
-from halfsplit_api.web.routing import make_router
-from halfsplit_engine.schemas.scores import Device
-from halfsplit_engine.schemas.steps import Step
+from halfsplit_engine.contract.scores import Device
+from halfsplit_engine.contract.steps import Step
 
 router = make_router("sessions")
 

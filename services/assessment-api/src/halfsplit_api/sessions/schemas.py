@@ -5,12 +5,12 @@ from uuid import UUID
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StrictBool
 
-from halfsplit_api.fields import Name, Page, Paging
-from halfsplit_api.test_takers.schemas import Age
-from halfsplit_engine.schemas.base import JsonObject, Language, Schema
-from halfsplit_engine.schemas.results import Counts
-from halfsplit_engine.schemas.scores import Device
-from halfsplit_engine.schemas.steps import Item, Outcome, StopReason
+from halfsplit_api.access.test_takers.schemas import Age
+from halfsplit_api.base.fields import Name, Page, Paging
+from halfsplit_engine.contract.base import JsonObject, Language, Schema
+from halfsplit_engine.contract.results import Counts
+from halfsplit_engine.contract.scores import Device
+from halfsplit_engine.contract.steps import Item, Outcome, StopReason
 
 Status = Literal["running", "completed", "stopped"]
 

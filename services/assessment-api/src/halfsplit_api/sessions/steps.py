@@ -6,19 +6,19 @@ from uuid import UUID
 from sqlalchemy import bindparam, select
 from sqlalchemy.exc import IntegrityError
 
-from halfsplit_api.audit.service import audit_entry
-from halfsplit_api.auth import tokens
-from halfsplit_api.auth.callers import Actor, TokenHolder
-from halfsplit_api.context import Context
-from halfsplit_api.problems import ApiError, NotFound
+from halfsplit_api.access.audit.service import audit_entry
+from halfsplit_api.access.auth.callers import Actor, TokenHolder
+from halfsplit_api.base import tokens
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.storage.database import Change
 from halfsplit_api.sessions import log
 from halfsplit_api.sessions.schemas import NextItem, StepReceipt
 from halfsplit_api.sessions.stored import COLUMNS, State, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_api.storage.database import Change
-from halfsplit_engine.schemas.scores import Device
-from halfsplit_engine.schemas.service import LoggedStep, Shown, StepReply, StepRequest
-from halfsplit_engine.schemas.steps import Step, StopReason, make_step
+from halfsplit_engine.contract.scores import Device
+from halfsplit_engine.contract.service import LoggedStep, Shown, StepReply, StepRequest
+from halfsplit_engine.contract.steps import Step, StopReason, make_step
 
 Caller = Actor | TokenHolder
 

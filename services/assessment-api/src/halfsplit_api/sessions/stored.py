@@ -8,16 +8,16 @@ from uuid import UUID
 
 from sqlalchemy import RowMapping, select
 
-from halfsplit_api.context import Context
-from halfsplit_api.instruments import service as instruments
+from halfsplit_api.base.context import Context
+from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.sessions.schemas import NextItem, Status
 from halfsplit_api.sessions.tables import sessions, steps
-from halfsplit_engine.schemas.base import Schema
-from halfsplit_engine.schemas.definitions import CalibrationNote, Definition, Setup
-from halfsplit_engine.schemas.results import Counts, SessionResult
-from halfsplit_engine.schemas.scores import Device, MainScore
-from halfsplit_engine.schemas.service import LoggedStep, Progress, SessionRequest, Shown
-from halfsplit_engine.schemas.steps import StopReason
+from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.contract.definitions import CalibrationNote, Definition, Setup
+from halfsplit_engine.contract.results import Counts, SessionResult
+from halfsplit_engine.contract.scores import Device, MainScore
+from halfsplit_engine.contract.service import LoggedStep, Progress, SessionRequest, Shown
+from halfsplit_engine.contract.steps import StopReason
 
 # All but the result, which is large.
 COLUMNS = [column for column in sessions.c if column is not sessions.c.result]

@@ -1,10 +1,10 @@
 from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Uuid
 
-from halfsplit_api.instruments.tables import definitions
-from halfsplit_api.storage.columns import UtcDateTime, metadata
-from halfsplit_api.test_takers.tables import test_takers
-from halfsplit_api.users.tables import organisations, users
-from halfsplit_engine.instruments.training.schemas import TRAINING
+from halfsplit_api.access.test_takers.tables import test_takers
+from halfsplit_api.access.users.tables import organisations, users
+from halfsplit_api.base.storage.columns import UtcDateTime, metadata
+from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_engine.contract.instruments.training import TRAINING
 
 sessions = Table(
     "sessions",

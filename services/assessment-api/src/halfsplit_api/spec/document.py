@@ -7,8 +7,8 @@ from typing import Any
 from fastapi import APIRouter
 from fastapi.routing import APIRoute
 
-from halfsplit_api.auth.callers import signed_in_administrator
-from halfsplit_api.problems import PROBLEM_JSON
+from halfsplit_api.access.auth.callers import signed_in_administrator
+from halfsplit_api.base.problems import PROBLEM_JSON
 from halfsplit_api.spec.examples import BODIES
 
 INTRODUCTION = files(__package__).joinpath("introduction.md").read_text("utf-8")

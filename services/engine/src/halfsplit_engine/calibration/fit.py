@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.base import Schema, optional
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.fit import FitFinding
+from halfsplit_engine.contract.knowledge import PriorPart
 from halfsplit_engine.irt.estimation import Method, Prior, Scoring
 from halfsplit_engine.irt.item_fit import PEOPLE_NEEDED
 from halfsplit_engine.irt.items import Graded, ItemBank, Logistic, PartialCredit
-from halfsplit_engine.schemas.base import Schema, optional
-from halfsplit_engine.schemas.fit import FitFinding
-from halfsplit_engine.schemas.knowledge import PriorPart
 
 
 class FittedItem(Schema):

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from halfsplit_engine.calibration.fit import Fit, FittedItem, item_bank
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.files.answers import MAX_SCORE, AnswerFile
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.fitting import ItemFit
@@ -14,7 +15,6 @@ from halfsplit_engine.irt.item_fit import check_items, fit_findings, item_findin
 from halfsplit_engine.irt.parameters import POLYTOMOUS, ItemValues, Model
 from halfsplit_engine.irt.shrinkage import UNCALIBRATED_DOUBT, Current, calibrated_doubt
 from halfsplit_engine.marginal import known
-from halfsplit_engine.schemas.fit import FitFinding
 
 
 def fit_items(model: Model, file: AnswerFile, current: Fit | None) -> Fit:

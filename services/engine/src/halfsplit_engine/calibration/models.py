@@ -11,12 +11,12 @@ from halfsplit_engine.calibration.fit import Fit
 from halfsplit_engine.calibration.items import fit_items
 from halfsplit_engine.calibration.knowledge import fit_knowledge
 from halfsplit_engine.calibration.tasks import fit_task
-from halfsplit_engine.errors import Refused, check_choice
+from halfsplit_engine.contract.errors import Refused, check_choice
 from halfsplit_engine.files.answers import AnswerFile, read_answers
 from halfsplit_engine.files.structures import read_structure
 from halfsplit_engine.instruments.tasks.past_trials import TASKS
 from halfsplit_engine.irt.parameters import Model
-from halfsplit_engine.tables import check_size
+from halfsplit_engine.kit.spreadsheets import check_size
 
 MODELS = ("blim", *get_args(Model), *TASKS)
 

@@ -5,10 +5,10 @@ import numpy as np
 from halfsplit_engine.calibration.fit import Fit, FittedItem
 from halfsplit_engine.conditions.checks import fit_findings, local_dependence
 from halfsplit_engine.conditions.fitting import ConditionFit
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.instruments.tasks.past_trials import level_name, trials_in_file
 from halfsplit_engine.marginal import information_criteria, known
-from halfsplit_engine.schemas.fit import FitFinding
 
 MAX_CONDITIONS = 50
 

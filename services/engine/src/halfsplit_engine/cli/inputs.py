@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 
 if TYPE_CHECKING:
     from halfsplit_engine.calibration.fit import Fit
@@ -33,7 +33,7 @@ def fit_in(path: Path) -> "Fit":
     from pydantic import ValidationError
 
     from halfsplit_engine.calibration.fit import Fit
-    from halfsplit_engine.tables import decode_text
+    from halfsplit_engine.kit.spreadsheets import decode_text
 
     try:
         return Fit.model_validate_json(decode_text(path.read_bytes()))

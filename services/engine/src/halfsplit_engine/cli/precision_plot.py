@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.simulation import Measures
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.sessions.simulation import Measures
 
 _FORMATS = (".svg", ".png", ".pdf")
 _BINS = 12

@@ -9,7 +9,7 @@ import typer
 
 from halfsplit_engine.cli.inputs import STRUCTURE_HELP, fit_in, read_file, structure_in
 from halfsplit_engine.cli.output import JsonFlag, Seed, print_table, refusals_as_errors
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 
 if TYPE_CHECKING:
     from halfsplit_engine.kst.likelihood import Likelihood

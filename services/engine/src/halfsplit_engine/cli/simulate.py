@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 from halfsplit_engine.cli.output import JsonFlag, Seed, print_table, refusals_as_errors
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 
 
 def simulate(
@@ -28,9 +28,9 @@ def simulate(
     as_json: JsonFlag = False,
 ) -> None:
     """Test simulated people, and show how long the test is and how often it errs."""
-    from halfsplit_engine import simulation
     from halfsplit_engine.cli.precision_plot import check_plot, plot_precision
     from halfsplit_engine.instruments.registry import find_instrument
+    from halfsplit_engine.sessions import simulation
 
     with refusals_as_errors():
         chosen = find_instrument(instrument)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from halfsplit_engine.cli.output import JsonFlag, Seed, print_table, refusals_as_errors
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 
 if TYPE_CHECKING:
-    from halfsplit_engine.instruments.quiz.schemas.training import HeldOutComparison
+    from halfsplit_engine.contract.instruments.quiz.hybrid import HeldOutComparison
 
 _FILE_HELP = (
     "CSV or XLSX of 1 (right), 0 (wrong) or empty. Either a row a person and a column a question, "

@@ -5,9 +5,9 @@ from math import hypot, sqrt
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from halfsplit_engine.schemas.change import Change, ChangeMethod, ChangeVerdict, Retest
-from halfsplit_engine.schemas.norms import Ranged
-from halfsplit_engine.schemas.scores import Measurement
+from halfsplit_engine.contract.change import Change, ChangeMethod, ChangeVerdict, Retest
+from halfsplit_engine.contract.norms import Ranged
+from halfsplit_engine.contract.scores import Measurement
 
 _TAIL = 0.025
 _DOUBT = 0.05  # that an item went from not mastered to mastered, or back

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from halfsplit_engine.comparison.change import measure_change, verdict_of
-from halfsplit_engine.schemas.change import Comparison, Difference, Occasion, Retest
+from halfsplit_engine.contract.change import Comparison, Difference, Occasion, Retest
 
 
 def comparisons(

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import fdtrc
 
 from halfsplit_engine.comparison.single_case import Prediction
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.schemas.norms import (
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.norms import (
     FEWEST_PEOPLE,
     AgeGroup,
     Expected,

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import chdtri, ndtr, stdtr
 
-from halfsplit_engine.schemas.norms import Ranged
+from halfsplit_engine.contract.norms import Ranged
 
 _TAIL = 0.025
 _QUANTILES = (np.arange(2000) + 0.5) / 2000

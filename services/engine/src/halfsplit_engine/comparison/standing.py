@@ -5,8 +5,8 @@ from typing import get_args
 
 from halfsplit_engine.comparison.regression import regress, without
 from halfsplit_engine.comparison.single_case import Prediction, t_score
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.schemas.norms import (
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.norms import (
     Candidate,
     NormCaution,
     NormMethod,

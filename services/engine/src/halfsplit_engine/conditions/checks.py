@@ -12,8 +12,8 @@ from scipy.special import ndtr
 
 from halfsplit_engine.conditions.curves import Floats
 from halfsplit_engine.conditions.fitting import ConditionFit
+from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.marginal import Marginal, OnShare, unwatched
-from halfsplit_engine.schemas.fit import FitFinding
 
 PEOPLE_NEEDED = 100
 _REPLICATES = 99

@@ -10,7 +10,7 @@ from halfsplit_engine.adaptive import Indices, Policy
 from halfsplit_engine.conditions.model import ConditionModel
 from halfsplit_engine.conditions.posterior import Observation, Posterior
 from halfsplit_engine.conditions.selection import Conditions
-from halfsplit_engine.errors import check_choice
+from halfsplit_engine.contract.errors import check_choice
 
 POLICY_NAMES = ("fixed", "adaptive", "top-up")
 

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from halfsplit_engine.adaptive import Indices
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.files import cells
 from halfsplit_engine.irt.answers import Answers
-from halfsplit_engine.tables import MAX_CELLS, Row, Table, read_table, unguard_formula
+from halfsplit_engine.kit.spreadsheets import MAX_CELLS, Row, Table, read_table, unguard_formula
 
 MAX_PEOPLE = 200_000
 MAX_ANSWERS = 10_000_000

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.tables import Row
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.kit.spreadsheets import Row
 
 PERSON = ("person", "participant", "subject", "pupil", "student", "testtaker", "code", "id")
 SCORE = ("score", "correct", "response", "resp")

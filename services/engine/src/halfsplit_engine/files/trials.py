@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.files import cells
-from halfsplit_engine.tables import Row, read_table
+from halfsplit_engine.kit.spreadsheets import Row, read_table
 
 _CONDITION = ("condition", "level", "load")
 

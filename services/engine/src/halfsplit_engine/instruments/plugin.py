@@ -13,18 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
-from halfsplit_engine.errors import Refused, check_choice
-from halfsplit_engine.schemas.base import JsonObject, Schema
-from halfsplit_engine.schemas.calibration import (
+from halfsplit_engine.contract.base import JsonObject, Schema
+from halfsplit_engine.contract.calibration import (
     CalibrationPhase,
     CalibrationRequest,
     CalibrationResult,
 )
-from halfsplit_engine.schemas.definitions import Definition, Family, FormInfo, Setup
-from halfsplit_engine.schemas.results import Counts, Flag
-from halfsplit_engine.schemas.scores import Measurement
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Outcome, Step
+from halfsplit_engine.contract.definitions import Definition, Family, FormInfo, Setup
+from halfsplit_engine.contract.errors import Refused, check_choice
+from halfsplit_engine.contract.results import Counts, Flag
+from halfsplit_engine.contract.scores import Measurement
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Outcome, Step
 
 Options = TypeVar("Options", bound=Schema)
 

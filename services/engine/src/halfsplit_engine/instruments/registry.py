@@ -6,10 +6,10 @@ from pkgutil import iter_modules
 from typing import Any
 
 from halfsplit_engine import instruments
-from halfsplit_engine.errors import Refused, check_choice
+from halfsplit_engine.contract.definitions import Column, Definition, InstrumentInfo
+from halfsplit_engine.contract.errors import Refused, check_choice
+from halfsplit_engine.contract.service import DefinitionRequest
 from halfsplit_engine.instruments.plugin import Form, Instrument
-from halfsplit_engine.schemas.definitions import Column, Definition, InstrumentInfo
-from halfsplit_engine.schemas.service import DefinitionRequest
 
 
 def plug_ins(module: str, name: str) -> list[Any]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from halfsplit_engine.contract.results import Flag
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Item, Outcome, Phase
 from halfsplit_engine.instruments.plugin import Stage
-from halfsplit_engine.schemas.results import Flag
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Item, Outcome, Phase
 
 _MOST_PRACTICE_ERRORS = 0.75
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.information import missing_information
 from halfsplit_engine.irt.items import Floats, Logistic, Mask

@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
+from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.irt.fitting import ItemFit
 from halfsplit_engine.irt.items import Floats
-from halfsplit_engine.schemas.fit import FitFinding
 
 PEOPLE_NEEDED = {"rasch": 100, "2pl": 250, "3pl": 1000, "graded": 250, "gpcm": 250}
 ANSWERS_NEEDED = 20

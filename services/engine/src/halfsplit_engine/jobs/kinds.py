@@ -5,17 +5,17 @@ from contextlib import contextmanager
 
 from pydantic import ValidationError
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.contract.calibration import CalibrationRequest, SessionLog
+from halfsplit_engine.contract.definitions import Definition
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.hybrid import TrainingRequest
+from halfsplit_engine.contract.jobs import CalibrationTerms, Part
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.networks import train_network
-from halfsplit_engine.instruments.quiz.schemas.training import TrainingRequest
-from halfsplit_engine.instruments.recalibration import recalibrate
+from halfsplit_engine.instruments.shared.recalibration import recalibrate
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.jobs.review import outcome_of, review_of
-from halfsplit_engine.schemas.base import Schema
-from halfsplit_engine.schemas.calibration import CalibrationRequest, SessionLog
-from halfsplit_engine.schemas.definitions import Definition
-from halfsplit_engine.schemas.jobs import CalibrationTerms, Part
 
 Given = Mapping[str, list[bytes]]
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from halfsplit_engine.schemas.calibration import CalibrationResult, Replay
-from halfsplit_engine.schemas.fit import FindingCode, FitFinding
-from halfsplit_engine.schemas.jobs import (
+from halfsplit_engine.contract.calibration import CalibrationResult, Replay
+from halfsplit_engine.contract.fit import FindingCode, FitFinding
+from halfsplit_engine.contract.jobs import (
     MAX_REVIEWED_ITEMS,
     CalibrationOutcome,
     CalibrationReview,

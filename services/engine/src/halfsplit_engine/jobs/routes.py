@@ -1,4 +1,4 @@
-"""Starting a worker and passing its parts on. `schemas.jobs` describes the protocol."""
+"""Starting a worker and passing its parts on. `contract.jobs` describes the protocol."""
 
 import asyncio
 import os
@@ -12,9 +12,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request
 from fastapi.responses import StreamingResponse
 
-from halfsplit_engine.instruments.recalibration import can_recalibrate
-from halfsplit_engine.instruments.registry import INSTRUMENTS
-from halfsplit_engine.schemas.jobs import (
+from halfsplit_engine.contract.jobs import (
     MAX_JOB_BYTES,
     Calibratable,
     JobKind,
@@ -22,7 +20,9 @@ from halfsplit_engine.schemas.jobs import (
     Part,
     read_head,
 )
-from halfsplit_engine.schemas.problems import Problem
+from halfsplit_engine.contract.problems import Problem
+from halfsplit_engine.instruments.registry import INSTRUMENTS
+from halfsplit_engine.instruments.shared.recalibration import can_recalibrate
 
 MAX_JOB_SECONDS = 3600
 _SILENCE_SECONDS = 5  # then a `waiting` part tells the caller, and any proxy, that we are alive

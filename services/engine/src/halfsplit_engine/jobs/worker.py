@@ -30,11 +30,11 @@ def _exit_with_the_server() -> None:
 
 def _work(kind: str, output: BinaryIO) -> None:
     # Imported here, so that even the importing gives way.
-    from halfsplit_engine.errors import Refused
+    from halfsplit_engine.contract.calibration import CalibrationPhase
+    from halfsplit_engine.contract.errors import Refused
+    from halfsplit_engine.contract.jobs import JobProgress, JobRefusal, Part, read_head
     from halfsplit_engine.jobs.kinds import JOBS
-    from halfsplit_engine.monitoring import logs
-    from halfsplit_engine.schemas.calibration import CalibrationPhase
-    from halfsplit_engine.schemas.jobs import JobProgress, JobRefusal, Part, read_head
+    from halfsplit_engine.kit.monitoring import logs
 
     logs.configure("worker")
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kst.structure import Booleans, Floats, bit_masks
 
 Variant = Literal["minimized", "corrected", "original"]

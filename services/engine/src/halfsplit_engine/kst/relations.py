@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.prerequisites import Prerequisites
 from halfsplit_engine.kst.skill_maps import SkillDiagram

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kst.diagram import MAX_WIDTH, Diagram, TooWide
 from halfsplit_engine.kst.structure import Booleans, State, StateList, Structure, bit_masks
 

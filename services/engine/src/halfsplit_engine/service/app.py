@@ -1,17 +1,13 @@
-"""The engine's routes. `halfsplit_engine.schemas.service` describes the protocol."""
+"""The engine's routes. `halfsplit_engine.contract.service` describes the protocol."""
 
 from fastapi import APIRouter, FastAPI
 from fastapi.requests import Request
 from fastapi.responses import JSONResponse
 
-from halfsplit_engine.comparison import routes as comparison
-from halfsplit_engine.instruments import registry
-from halfsplit_engine.instruments.layouts import layout
-from halfsplit_engine.jobs import routes as jobs
-from halfsplit_engine.schemas.definitions import Definition, InstrumentInfo
-from halfsplit_engine.schemas.layouts import Layout
-from halfsplit_engine.schemas.results import SessionResult
-from halfsplit_engine.schemas.service import (
+from halfsplit_engine.contract.definitions import Definition, InstrumentInfo
+from halfsplit_engine.contract.export_columns import Layout
+from halfsplit_engine.contract.results import SessionResult
+from halfsplit_engine.contract.service import (
     DefinitionRequest,
     Missing,
     Progress,
@@ -19,10 +15,13 @@ from halfsplit_engine.schemas.service import (
     StepReply,
     StepRequest,
 )
+from halfsplit_engine.instruments import registry
+from halfsplit_engine.instruments.shared.export_columns import layout
+from halfsplit_engine.jobs import routes as jobs
+from halfsplit_engine.kit.internal_service import internal_app
+from halfsplit_engine.service import comparison, studies
 from halfsplit_engine.service.bodies import LargeBodyRoute
-from halfsplit_engine.service.internal import internal_app
 from halfsplit_engine.sessions.engine import Engine, NotCached
-from halfsplit_engine.studies import routes as studies
 
 
 def create_app(service_token: str) -> FastAPI:

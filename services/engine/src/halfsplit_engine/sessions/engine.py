@@ -7,17 +7,12 @@ from typing import Literal, TypeVar
 
 from cachetools import LRUCache
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.definitions import Definition
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.results import SessionResult
+from halfsplit_engine.contract.service import Progress, SessionRequest, StepReply, StepRequest
 from halfsplit_engine.instruments.plugin import Form
 from halfsplit_engine.instruments.registry import compile_definition
-from halfsplit_engine.schemas.definitions import Definition
-from halfsplit_engine.schemas.results import SessionResult
-from halfsplit_engine.schemas.service import (
-    Progress,
-    SessionRequest,
-    StepReply,
-    StepRequest,
-)
 from halfsplit_engine.sessions.session import Session
 
 Reply = TypeVar("Reply")

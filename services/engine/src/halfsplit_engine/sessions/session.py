@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.definitions import ENGINE_VERSION, Setup
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.results import Flag, SessionResult
+from halfsplit_engine.contract.scores import MainScore
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Outcome, StopReason
 from halfsplit_engine.instruments.plugin import Form
-from halfsplit_engine.schemas.definitions import ENGINE_VERSION, Setup
-from halfsplit_engine.schemas.results import Flag, SessionResult
-from halfsplit_engine.schemas.scores import MainScore
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Outcome, StopReason
 
 
 class Session:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtr, stdtrit
 
-from halfsplit_engine.schemas.studies import (
+from halfsplit_engine.contract.studies import (
     ADAPTIVE,
     FIXED,
     Correlation,

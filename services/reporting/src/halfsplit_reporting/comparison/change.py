@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import tzinfo
 
-from halfsplit_engine.schemas.change import Comparison, Occasion
+from halfsplit_engine.contract.change import Comparison, Occasion
 from halfsplit_reporting import instruments
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
 from halfsplit_reporting.comparison import figures as shown

@@ -1,7 +1,7 @@
 """Main scores in words and figures."""
 
-from halfsplit_engine.schemas.norms import Ranged
-from halfsplit_engine.schemas.scores import Measurement
+from halfsplit_engine.contract.norms import Ranged
+from halfsplit_engine.contract.scores import Measurement
 from halfsplit_reporting.wording import Wording
 
 

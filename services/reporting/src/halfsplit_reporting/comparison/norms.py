@@ -1,7 +1,7 @@
 """A report's standing in a reference group, or why it has none."""
 
-from halfsplit_engine.schemas.norms import Ranged, Standing
-from halfsplit_engine.schemas.scores import MainScore
+from halfsplit_engine.contract.norms import Ranged, Standing
+from halfsplit_engine.contract.scores import MainScore
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
 from halfsplit_reporting.comparison import figures as shown
 from halfsplit_reporting.comparison.plots import on_the_curve

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import ceil, exp, floor
 from typing import NamedTuple
 
-from halfsplit_engine.schemas.norms import Ranged
-from halfsplit_engine.schemas.scores import Measurement
+from halfsplit_engine.contract.norms import Ranged
+from halfsplit_engine.contract.scores import Measurement
 from halfsplit_reporting.charts.svg import (
     GREY,
     PALE_TEAL,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from halfsplit_engine.schemas.knowledge import KnowledgeResult
+from halfsplit_engine.contract.knowledge import KnowledgeResult
 from halfsplit_reporting.blocks import chart, text
 from halfsplit_reporting.charts.plots import interval
 from halfsplit_reporting.context import Context

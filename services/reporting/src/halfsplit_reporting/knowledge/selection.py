@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.charts import marks
 from halfsplit_reporting.charts.plots import course

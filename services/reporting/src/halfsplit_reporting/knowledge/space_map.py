@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from halfsplit_engine.layout import untangle
+from halfsplit_engine.kit.graph_drawing import untangle
 from halfsplit_reporting.blocks import chart, table
 from halfsplit_reporting.charts import marks, svg
 from halfsplit_reporting.charts.svg import GREY, INK, WIDTH, at, label, line, shape

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 from xml.etree.ElementTree import Element
 
-from halfsplit_engine.schemas.knowledge import KnowledgeResult
+from halfsplit_engine.contract.knowledge import KnowledgeResult
 from halfsplit_reporting.charts import marks
 from halfsplit_reporting.charts.svg import GREY, WIDTH, at, label, line, picture
 from halfsplit_reporting.schemas import Picture

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import typst
 
-from halfsplit_engine.schemas.base import Language, Schema
+from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_reporting.schemas import Fact, Report, Section
 from halfsplit_reporting.wording import Wording
 

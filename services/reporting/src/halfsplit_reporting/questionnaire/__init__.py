@@ -1,7 +1,7 @@
 """The report of one person's answers to a questionnaire."""
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.questionnaire.schemas import (
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.questionnaire import (
     QuestionnaireResult,
     ScaleScore,
     Subject,

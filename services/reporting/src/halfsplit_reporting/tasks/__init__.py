@@ -1,6 +1,6 @@
 """The one report of the six cognitive tasks. Each task's own folder holds only its words."""
 
-from halfsplit_engine.instruments.tasks.schemas import TaskResult
+from halfsplit_engine.contract.instruments.tasks import TaskResult
 from halfsplit_reporting.blocks import text
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import validity_section

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from halfsplit_engine.instruments.tasks.schemas import LevelSummary, TaskResult, TrialRecord
+from halfsplit_engine.contract.instruments.tasks import LevelSummary, TaskResult, TrialRecord
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.charts.plots import Bar, bars
 from halfsplit_reporting.charts.svg import TEAL

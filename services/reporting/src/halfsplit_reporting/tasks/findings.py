@@ -1,6 +1,6 @@
 """What was found, and how sure that is."""
 
-from halfsplit_engine.instruments.tasks.schemas import Estimate, TaskResult
+from halfsplit_engine.contract.instruments.tasks import Estimate, TaskResult
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import caution_reminder, opening_flags

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.files.structures.named import NamedStructure, letter_names, naming
 from halfsplit_engine.kst.relations import space_of, span
 from halfsplit_engine.kst.structure import Booleans, StateList

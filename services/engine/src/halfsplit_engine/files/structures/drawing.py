@@ -3,11 +3,11 @@
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from halfsplit_engine.files.structures.named import NamedStructure, tidy_name
+from halfsplit_engine.kit.graph_drawing import lay_out
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.prerequisites import Prerequisites
 from halfsplit_engine.kst.relations import direct
 from halfsplit_engine.kst.structure import items_of
-from halfsplit_engine.layout import lay_out
 
 _MOST_IN_ROW = 14
 _LONGEST_LABEL = 28

@@ -7,11 +7,11 @@ from string import ascii_lowercase
 from typing import Literal
 from unicodedata import normalize
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.kit.spreadsheets import unguard_formula
 from halfsplit_engine.kst.diagram import TooWide
 from halfsplit_engine.kst.prerequisites import Cycle
 from halfsplit_engine.kst.structure import Structure
-from halfsplit_engine.tables import unguard_formula
 
 MAX_ITEMS = 1000
 MAX_FILE_STATES = 1_000_000

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.files.structures.named import (
     NamedStructure,
     check_item_count,
     naming,
     tidy_name,
 )
+from halfsplit_engine.kit.spreadsheets import HeaderTest, Row, Table, read_table, unguard_formula
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.goal_space import GoalSpace
 from halfsplit_engine.kst.prerequisites import Prerequisites
 from halfsplit_engine.kst.skill_maps import skill_structure
 from halfsplit_engine.kst.structure import Booleans, StateList
-from halfsplit_engine.tables import HeaderTest, Row, Table, read_table, unguard_formula
 
 _MOST_ALTERNATIVES = 32
 _HEADINGS = {

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from halfsplit_engine.conditions.curves import Curve
 from halfsplit_engine.conditions.model import Calibration
 from halfsplit_engine.conditions.policies import Safeguards
+from halfsplit_engine.contract.instruments.tasks import TaskBlock, TaskDisplay, TaskTrial
 from halfsplit_engine.instruments.tasks.content import PracticeBlock, TaskContent
 from halfsplit_engine.instruments.tasks.plugin import TaskInstrument
-from halfsplit_engine.instruments.tasks.schemas import TaskBlock, TaskDisplay, TaskTrial
 from halfsplit_engine.instruments.tasks.task import (
     BlockKey,
     Dealt,

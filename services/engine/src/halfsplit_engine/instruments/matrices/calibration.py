@@ -4,24 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from halfsplit_engine.instruments.knowledge_calibration import (
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.calibration import CalibrationRequest, CalibrationResult
+from halfsplit_engine.contract.instruments.matrices import MatricesOptions, MatrixRecord
+from halfsplit_engine.instruments.matrices.content import MatricesContent
+from halfsplit_engine.instruments.matrices.model import MatricesModel
+from halfsplit_engine.instruments.plugin import OnProgress
+from halfsplit_engine.instruments.shared.knowledge_calibration import (
     Subject,
     calibrate_knowledge,
     uploaded_scores,
 )
-from halfsplit_engine.instruments.matrices.content import MatricesContent
-from halfsplit_engine.instruments.matrices.model import MatricesModel
-from halfsplit_engine.instruments.matrices.schemas import MatricesOptions, MatrixRecord
-from halfsplit_engine.instruments.mixtures import level_mixture, prior_parts
-from halfsplit_engine.instruments.plugin import OnProgress
-from halfsplit_engine.instruments.recalibration import PastSession, usable_sessions
+from halfsplit_engine.instruments.shared.mixtures import level_mixture, prior_parts
+from halfsplit_engine.instruments.shared.recalibration import PastSession, usable_sessions
 from halfsplit_engine.kst.fitting.blim import answer_trials
 from halfsplit_engine.kst.fitting.em import Rates
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OverSkills
 from halfsplit_engine.kst.policies import KnowledgePolicy
 from halfsplit_engine.kst.structure import Floats
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.calibration import CalibrationRequest, CalibrationResult
 
 
 def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> CalibrationResult:

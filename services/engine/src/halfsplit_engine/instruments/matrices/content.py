@@ -1,10 +1,10 @@
 """A matrices definition, and the defaults that stand in it until a calibration replaces them."""
 
-from halfsplit_engine.instruments.matrices.schemas import Layout
+from halfsplit_engine.contract.base import Probability, Schema
+from halfsplit_engine.contract.instruments.matrices import Layout
+from halfsplit_engine.contract.knowledge import Levels, PriorPart
 from halfsplit_engine.instruments.matrices.skills import SKILLS, skills_of
 from halfsplit_engine.instruments.matrices.templates import FORMS, PRACTICE, TEMPLATES
-from halfsplit_engine.schemas.base import Probability, Schema
-from halfsplit_engine.schemas.knowledge import Levels, PriorPart
 
 _SLIP = 0.08
 # Each form's own range, because the skills of the harder form are learned later.

@@ -8,21 +8,21 @@ from typing import get_args
 
 import numpy as np
 
-from halfsplit_engine.instruments import knowledge
-from halfsplit_engine.instruments.flags import counted_flag
-from halfsplit_engine.instruments.knowledge import FlagLimits, effect
-from halfsplit_engine.instruments.matrices.schemas import (
+from halfsplit_engine.contract.instruments.matrices import (
     ErrorCount,
     ErrorType,
     MatricesResult,
     MatrixRecord,
     TemplateInfo,
 )
+from halfsplit_engine.contract.results import Flag
 from halfsplit_engine.instruments.matrices.stages import Test
 from halfsplit_engine.instruments.plugin import Findings
+from halfsplit_engine.instruments.shared import knowledge
+from halfsplit_engine.instruments.shared.flags import counted_flag
+from halfsplit_engine.instruments.shared.knowledge import FlagLimits, effect
 from halfsplit_engine.kst.dense import DenseLikelihood
 from halfsplit_engine.kst.policies import StateLikely
-from halfsplit_engine.schemas.results import Flag
 
 # These are our own rules of thumb, not norms.
 _IMPRECISE = 2.5  # misjudged items

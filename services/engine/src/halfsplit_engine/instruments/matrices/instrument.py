@@ -5,6 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from halfsplit_engine.adaptive import Assessment
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.definitions import Definition, FormInfo, Setup
+from halfsplit_engine.contract.instruments.matrices import (
+    MatricesOptions,
+    MatricesResult,
+    MatrixRecord,
+)
 from halfsplit_engine.instruments.matrices.content import (
     TYPICAL_LEVEL,
     MatricesContent,
@@ -12,11 +19,6 @@ from halfsplit_engine.instruments.matrices.content import (
 )
 from halfsplit_engine.instruments.matrices.findings import matrices_findings
 from halfsplit_engine.instruments.matrices.model import MatricesModel
-from halfsplit_engine.instruments.matrices.schemas import (
-    MatricesOptions,
-    MatricesResult,
-    MatrixRecord,
-)
 from halfsplit_engine.instruments.matrices.simulated import POPULATIONS, MatricesTaker, draw_state
 from halfsplit_engine.instruments.matrices.stages import Practice, Test
 from halfsplit_engine.instruments.matrices.templates import FORMS
@@ -24,8 +26,6 @@ from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run,
 from halfsplit_engine.instruments.stages import PracticeReview, instructions
 from halfsplit_engine.kst.policies import POLICY_NAMES
 from halfsplit_engine.kst.structure import Floats
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.definitions import Definition, FormInfo, Setup
 
 _AGES = {"4-11": (4, 11), "12+": (12, None)}
 _BYTES_PER_DRAWN_ITEM = 32 * 1024

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from halfsplit_engine.adaptive import Indices, Unasked, best_of
-from halfsplit_engine.errors import Refused, check_choice
+from halfsplit_engine.contract.errors import Refused, check_choice
+from halfsplit_engine.contract.instruments.matrices import MatricesOptions
 from halfsplit_engine.instruments.matrices.content import MatricesContent
-from halfsplit_engine.instruments.matrices.schemas import MatricesOptions
 from halfsplit_engine.instruments.matrices.structure import SkillStructure
 from halfsplit_engine.kst import policies
 from halfsplit_engine.kst.blim import Blim

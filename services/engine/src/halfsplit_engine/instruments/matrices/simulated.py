@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from halfsplit_engine.instruments.knowledge import state_errors
+from halfsplit_engine.contract.instruments.matrices import MatricesItem, MatricesResult
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Step, make_step
 from halfsplit_engine.instruments.matrices.model import MatricesModel
-from halfsplit_engine.instruments.matrices.schemas import MatricesItem, MatricesResult
 from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
+from halfsplit_engine.instruments.shared.knowledge import state_errors
 from halfsplit_engine.kst.priors import level_prior
 from halfsplit_engine.kst.structure import State
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Step, make_step
 
 _MEDIAN_MS = {"single": 5000, "2x2": 8000, "3x3": 16000}
 

@@ -5,15 +5,22 @@ from dataclasses import dataclass
 from random import Random
 from typing import Literal
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.knowledge import KnowledgeAssessment
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.matrices import ErrorType, MatricesItem, MatricesOutcome
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import (
+    Outcome,
+    Phase,
+    SkipReason,
+    Step,
+    make_item,
+    make_outcome,
+)
 from halfsplit_engine.instruments.matrices.generator.clones import draw_clone
 from halfsplit_engine.instruments.matrices.model import MatricesModel
-from halfsplit_engine.instruments.matrices.schemas import ErrorType, MatricesItem, MatricesOutcome
 from halfsplit_engine.instruments.matrices.templates import TEMPLATES
 from halfsplit_engine.instruments.plugin import Stage
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Outcome, Phase, SkipReason, Step, make_item, make_outcome
+from halfsplit_engine.instruments.shared.knowledge import KnowledgeAssessment
 
 
 def show_clone(template_id: str, phase: Phase, seed: str) -> Shown:

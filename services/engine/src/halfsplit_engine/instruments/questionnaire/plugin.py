@@ -7,18 +7,10 @@ from typing import get_args
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused, check_choice
-from halfsplit_engine.instruments.flags import counted_flag
-from halfsplit_engine.instruments.plugin import (
-    Findings,
-    Form,
-    Instrument,
-    Run,
-    SimulatedTaker,
-    Stage,
-    read_options,
-)
-from halfsplit_engine.instruments.questionnaire.schemas import (
+from halfsplit_engine.contract.base import JsonObject, Language
+from halfsplit_engine.contract.definitions import Definition, FormInfo, Setup
+from halfsplit_engine.contract.errors import Refused, check_choice
+from halfsplit_engine.contract.instruments.questionnaire import (
     AnswerRecord,
     GroupScores,
     QuestionnaireContent,
@@ -29,15 +21,23 @@ from halfsplit_engine.instruments.questionnaire.schemas import (
     Submission,
     Wording,
 )
+from halfsplit_engine.contract.results import Counts, Flag
+from halfsplit_engine.contract.scores import Measurement
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Outcome, make_item
+from halfsplit_engine.instruments.plugin import (
+    Findings,
+    Form,
+    Instrument,
+    Run,
+    SimulatedTaker,
+    Stage,
+    read_options,
+)
 from halfsplit_engine.instruments.questionnaire.scoring import item_score, scale_scores
 from halfsplit_engine.instruments.questionnaire.simulated import POPULATIONS, Respondent
+from halfsplit_engine.instruments.shared.flags import counted_flag
 from halfsplit_engine.instruments.stages import instructions
-from halfsplit_engine.schemas.base import JsonObject, Language
-from halfsplit_engine.schemas.definitions import Definition, FormInfo, Setup
-from halfsplit_engine.schemas.results import Counts, Flag
-from halfsplit_engine.schemas.scores import Measurement
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Outcome, make_item
 
 
 class Statements(Stage):

@@ -2,9 +2,9 @@ from typing import cast
 
 from fastapi import APIRouter
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.questionnaire import SummaryReply, SummaryRequest
 from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
-from halfsplit_engine.instruments.questionnaire.schemas import SummaryReply, SummaryRequest
 from halfsplit_engine.instruments.registry import find_instrument
 
 ROUTER = APIRouter()

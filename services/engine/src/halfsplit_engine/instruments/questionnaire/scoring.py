@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from halfsplit_engine.instruments.questionnaire.schemas import (
+from halfsplit_engine.contract.instruments.questionnaire import (
     Answers,
     Benchmark,
     ItemKey,

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
-from halfsplit_engine.instruments.questionnaire.schemas import (
+from halfsplit_engine.contract.instruments.questionnaire import (
     QuestionnaireResult,
     ScoringKey,
     Statement,
 )
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Step
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Step
+from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
 
 POPULATIONS = {"pleased": 0.8, "mixed": 0.6}  # the mean opinion, from 0 to 1
 _BETWEEN_PEOPLE = 0.1

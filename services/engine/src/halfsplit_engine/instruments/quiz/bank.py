@@ -8,18 +8,18 @@ from pydantic_core import to_json
 from scipy.optimize import brentq
 
 from halfsplit_engine.adaptive import Indices
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizDesign
+from halfsplit_engine.contract.instruments.quiz.knowledge import QuestionLinks
+from halfsplit_engine.contract.instruments.quiz.questions import Level, Question
+from halfsplit_engine.contract.instruments.quiz.results import LEVEL_EDGES
 from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
 from halfsplit_engine.instruments.quiz.networks import read_network
-from halfsplit_engine.instruments.quiz.schemas.bank import ItemModel, QuizDesign
-from halfsplit_engine.instruments.quiz.schemas.knowledge import QuestionLinks
-from halfsplit_engine.instruments.quiz.schemas.questions import Level, Question
-from halfsplit_engine.instruments.quiz.schemas.results import LEVEL_EDGES
 from halfsplit_engine.instruments.quiz.structure import question_space
-from halfsplit_engine.instruments.scales import scale_name
+from halfsplit_engine.instruments.shared.scales import scale_name
 from halfsplit_engine.irt.estimation import Prior, Scoring
 from halfsplit_engine.irt.hybrid.policy import Hybrid
 from halfsplit_engine.irt.items import Floats, Graded, ItemBank, Logistic, PartialCredit, Theta
-from halfsplit_engine.schemas.base import JsonObject
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 LEVEL_DIFFICULTY: dict[str, float] = {"low": -1.0, "medium": 0.0, "high": 1.0}

@@ -4,7 +4,18 @@ from typing import cast, get_args
 
 import numpy as np
 
-from halfsplit_engine.errors import check_choice
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.calibration import (
+    CalibrationRequest,
+    CalibrationResult,
+    FitStatistic,
+    FitSummary,
+    ParameterChange,
+    Replay,
+)
+from halfsplit_engine.contract.errors import check_choice
+from halfsplit_engine.contract.fit import FitFinding
+from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizContent
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.bank import item_bank
 from halfsplit_engine.instruments.quiz.changes import item_changes
@@ -12,8 +23,11 @@ from halfsplit_engine.instruments.quiz.conversion import converted, parameters_o
 from halfsplit_engine.instruments.quiz.knowledge_calibration import calibrate_knowledge_quiz
 from halfsplit_engine.instruments.quiz.past_answers import past_answers
 from halfsplit_engine.instruments.quiz.replay import log_likelihood, replay
-from halfsplit_engine.instruments.quiz.schemas.bank import ItemModel, QuizContent
-from halfsplit_engine.instruments.recalibration import hold_out, improvement_findings, reporting
+from halfsplit_engine.instruments.shared.recalibration import (
+    hold_out,
+    improvement_findings,
+    reporting,
+)
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.fitting import ItemFit
 from halfsplit_engine.irt.item_fit import (
@@ -27,16 +41,6 @@ from halfsplit_engine.irt.items import ItemBank
 from halfsplit_engine.irt.parameters import POLYTOMOUS, Model
 from halfsplit_engine.irt.shrinkage import UNCALIBRATED_DOUBT, Current, calibrated_doubt
 from halfsplit_engine.marginal import OnShare, known
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.calibration import (
-    CalibrationRequest,
-    CalibrationResult,
-    FitStatistic,
-    FitSummary,
-    ParameterChange,
-    Replay,
-)
-from halfsplit_engine.schemas.fit import FitFinding
 
 _PRIOR_SD_RANGE = (1.0, 4.0)  # a uniform class must not make the quiz sure of later pupils
 

@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from halfsplit_engine.irt.fitting import ItemFit
-from halfsplit_engine.irt.item_fit import ItemCheck
-from halfsplit_engine.irt.items import ItemBank
-from halfsplit_engine.irt.parameters import values_of
-from halfsplit_engine.marginal import known
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.calibration import (
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.calibration import (
     Curve,
     ItemChange,
     ObservedPoint,
     ParameterChange,
     ParameterName,
 )
+from halfsplit_engine.irt.fitting import ItemFit
+from halfsplit_engine.irt.item_fit import ItemCheck
+from halfsplit_engine.irt.items import ItemBank
+from halfsplit_engine.irt.parameters import values_of
+from halfsplit_engine.marginal import known
 
 _ABILITIES = np.linspace(-4, 4, 33)
 _LABEL_LENGTH = 120

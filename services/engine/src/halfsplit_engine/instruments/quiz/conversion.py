@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.instruments.quiz.bank import LEVEL_DIFFICULTY
 from halfsplit_engine.irt.objective import SLOPE_RANGE
 from halfsplit_engine.irt.parameters import POLYTOMOUS
-from halfsplit_engine.schemas.base import JsonObject
 
 _WITH_GUESS = ("3pl", "4pl")
 _MOST_STEPS, _LARGEST_LOGIT = 9, 20.0  # that a question can hold

@@ -4,17 +4,17 @@ from collections import defaultdict
 
 import numpy as np
 
-from halfsplit_engine.instruments.flags import counted_flag
-from halfsplit_engine.instruments.quiz.bank import LEVEL_POINTS, LEVELS, level_at
-from halfsplit_engine.instruments.quiz.plan import Plan
-from halfsplit_engine.instruments.quiz.schemas.results import (
+from halfsplit_engine.contract.instruments.quiz.results import (
     QuestionRecord,
     QuizResult,
     TopicResult,
 )
+from halfsplit_engine.contract.results import Flag
+from halfsplit_engine.contract.scores import Measurement
+from halfsplit_engine.instruments.quiz.bank import LEVEL_POINTS, LEVELS, level_at
+from halfsplit_engine.instruments.quiz.plan import Plan
+from halfsplit_engine.instruments.shared.flags import counted_flag
 from halfsplit_engine.irt.estimation import Ability
-from halfsplit_engine.schemas.results import Flag
-from halfsplit_engine.schemas.scores import Measurement
 
 TOPICS_TO_STUDY = 3
 RAPID_MS = 1000

@@ -6,11 +6,13 @@ from typing import get_args
 
 import numpy as np
 
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.definitions import Definition, Setup
+from halfsplit_engine.contract.instruments.quiz.bank import QUIZ_VERSION, QuizPolicy
+from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizResult
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run
 from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.plan import Plan
-from halfsplit_engine.instruments.quiz.schemas.bank import QUIZ_VERSION, QuizPolicy
-from halfsplit_engine.instruments.quiz.schemas.results import QuestionRecord, QuizResult
 from halfsplit_engine.instruments.quiz.simulated import (
     GENERATED_FORMS,
     POPULATIONS,
@@ -19,8 +21,6 @@ from halfsplit_engine.instruments.quiz.simulated import (
 )
 from halfsplit_engine.instruments.quiz.stage import Questions
 from halfsplit_engine.irt.items import Floats
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.definitions import Definition, Setup
 
 _generated_content = cache(generated_content)
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from halfsplit_engine.adaptive import POOL_EXHAUSTED, Indices, Policy, Unasked
-from halfsplit_engine.instruments.mixtures import level_mixture
-from halfsplit_engine.instruments.quiz.schemas.knowledge import KnowledgeCalibration
-from halfsplit_engine.instruments.quiz.schemas.questions import Question
+from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeCalibration
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.instruments.shared.mixtures import level_mixture
 from halfsplit_engine.irt.estimation import Ability, Scoring
 from halfsplit_engine.irt.policies import AbilityPolicy
 from halfsplit_engine.kst.blim import Blim

@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from halfsplit_engine.instruments.knowledge_calibration import Subject, calibrate_knowledge
-from halfsplit_engine.instruments.mixtures import prior_parts
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.calibration import CalibrationRequest, CalibrationResult
+from halfsplit_engine.contract.instruments.quiz.knowledge import (
+    FittedQuestion,
+    KnowledgeCalibration,
+)
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
 from halfsplit_engine.instruments.quiz.past_answers import past_answers
-from halfsplit_engine.instruments.quiz.schemas.knowledge import FittedQuestion, KnowledgeCalibration
+from halfsplit_engine.instruments.shared.knowledge_calibration import Subject, calibrate_knowledge
+from halfsplit_engine.instruments.shared.mixtures import prior_parts
 from halfsplit_engine.kst.fitting.em import Rates, Trials
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OnDiagram
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.calibration import CalibrationRequest, CalibrationResult
 
 _LABEL_LENGTH = 120
 

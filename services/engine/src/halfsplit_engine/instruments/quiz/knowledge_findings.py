@@ -6,21 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from halfsplit_engine.adaptive import Assessment
-from halfsplit_engine.instruments.knowledge import (
+from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeSummary, MappedQuestion
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult
+from halfsplit_engine.contract.knowledge import KnowledgeResult
+from halfsplit_engine.contract.results import Flag
+from halfsplit_engine.contract.scores import Measurement
+from halfsplit_engine.instruments.quiz.findings import TOPICS_TO_STUDY
+from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
+from halfsplit_engine.instruments.shared.knowledge import (
     FlagLimits,
     knowledge_flags,
     knowledge_result,
     knowledge_score,
 )
-from halfsplit_engine.instruments.quiz.findings import TOPICS_TO_STUDY
-from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
-from halfsplit_engine.instruments.quiz.schemas.knowledge import KnowledgeSummary, MappedQuestion
-from halfsplit_engine.instruments.quiz.schemas.results import QuizResult
 from halfsplit_engine.kst.relations import direct
 from halfsplit_engine.kst.structure import items_of
-from halfsplit_engine.schemas.knowledge import KnowledgeResult
-from halfsplit_engine.schemas.results import Flag
-from halfsplit_engine.schemas.scores import Measurement
 
 _EXCERPT = 160
 _CONTRADICTING_SHARE, _FEWEST_CONTRADICTIONS = 0.4, 4  # our own rule of thumb

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.quiz.schemas.items import QuizFeedback
-from halfsplit_engine.instruments.quiz.schemas.questions import AcceptedNumber, Question
+from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.items import QuizFeedback
+from halfsplit_engine.contract.instruments.quiz.questions import AcceptedNumber, Question
+from halfsplit_engine.contract.steps import Step
 from halfsplit_engine.instruments.quiz.typed import comparable, read_number, write_number
-from halfsplit_engine.schemas.base import Language
-from halfsplit_engine.schemas.steps import Step
 
 
 @dataclass(frozen=True)

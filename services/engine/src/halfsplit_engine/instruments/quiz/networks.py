@@ -5,15 +5,15 @@ from dataclasses import asdict
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.quiz.schemas.questions import MAX_ID
-from halfsplit_engine.instruments.quiz.schemas.training import (
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.hybrid import (
     HeldOutComparison,
     HybridNetwork,
     TrainingResult,
 )
+from halfsplit_engine.contract.instruments.quiz.questions import MAX_ID
 from halfsplit_engine.irt.answers import Answers
-from halfsplit_engine.irt.hybrid import training
+from halfsplit_engine.irt.hybrid import held_out as training
 from halfsplit_engine.irt.hybrid.network import Network
 
 

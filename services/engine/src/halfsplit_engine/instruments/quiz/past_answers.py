@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.calibration import CalibrationRequest
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.files.answers import MAX_SCORE, read_answers
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.marking import partial_credit
-from halfsplit_engine.instruments.recalibration import usable_sessions
+from halfsplit_engine.instruments.shared.recalibration import usable_sessions
 from halfsplit_engine.irt.answers import Answers
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.calibration import CalibrationRequest
-from halfsplit_engine.schemas.fit import FitFinding
 
 Questions = Mapping[str, JsonObject]
 

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from halfsplit_engine.adaptive import Policy, Pool, Stop, Unasked
-from halfsplit_engine.errors import Refused, check_choice
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.errors import Refused, check_choice
+from halfsplit_engine.contract.instruments.quiz.bank import QuizOptions, QuizStart
+from halfsplit_engine.contract.instruments.quiz.results import WhyAsked
 from halfsplit_engine.instruments.plugin import read_options
 from halfsplit_engine.instruments.quiz.bank import LEVEL_DIFFICULTY, LEVELS, QuizBank, level_at
-from halfsplit_engine.instruments.quiz.schemas.bank import QuizOptions, QuizStart
-from halfsplit_engine.instruments.quiz.schemas.results import WhyAsked
 from halfsplit_engine.irt import selection
 from halfsplit_engine.irt.estimation import Ability
 from halfsplit_engine.irt.policies import AbilityPolicy
 from halfsplit_engine.irt.pools import Opening, TopicBalance
 from halfsplit_engine.irt.stopping import Deadline, Decision, FirstOf, Length, Precision
 from halfsplit_engine.irt.stradaptive import MEDIUM, Strata
-from halfsplit_engine.schemas.definitions import Setup
 
 RULES: dict[str, selection.Rule] = {
     "information": selection.information,

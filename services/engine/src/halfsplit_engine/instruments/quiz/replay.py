@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import logsumexp
 
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.calibration import ReplayFigures
+from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.plan import Plan
-from halfsplit_engine.instruments.recalibration import correlation
+from halfsplit_engine.instruments.shared.recalibration import correlation
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.items import ItemBank
 from halfsplit_engine.irt.policies import administer
 from halfsplit_engine.marginal import Marginal, standard_nodes
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.calibration import ReplayFigures
-from halfsplit_engine.schemas.definitions import Setup
 
 
 def log_likelihood(items: ItemBank, prior_sd: float, answers: Answers) -> float:

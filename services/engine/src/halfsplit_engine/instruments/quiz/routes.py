@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from halfsplit_engine.instruments.quiz.schemas.knowledge import StructureReport, StructureRequest
+from halfsplit_engine.contract.instruments.quiz.knowledge import StructureReport, StructureRequest
 from halfsplit_engine.instruments.quiz.structure import BadStructure, question_space
 
 ROUTER = APIRouter(prefix="/quiz", max_body_size=32 * 2**20)

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
-from halfsplit_engine.instruments.quiz.bank import LEVELS, QuizBank, level_at
-from halfsplit_engine.instruments.quiz.networks import store_network
-from halfsplit_engine.instruments.quiz.schemas.bank import QuizContent
-from halfsplit_engine.instruments.quiz.schemas.questions import (
+from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
+from halfsplit_engine.contract.instruments.quiz.questions import (
     AnswerOption,
     Question,
     QuestionParameters,
 )
-from halfsplit_engine.instruments.quiz.schemas.results import QuizResult
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Step, make_step
+from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
+from halfsplit_engine.instruments.quiz.bank import LEVELS, QuizBank, level_at
+from halfsplit_engine.instruments.quiz.networks import store_network
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.hybrid.baselines import calibrate
 from halfsplit_engine.irt.hybrid.fitting import fit_network
 from halfsplit_engine.irt.items import Floats
 from halfsplit_engine.irt.simulation import draw_scores
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Step, make_step
 
 # The mean and SD of ability, and the SD of a pupil's topics around it.
 POPULATIONS = {

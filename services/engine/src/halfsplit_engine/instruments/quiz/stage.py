@@ -3,21 +3,21 @@
 import numpy as np
 
 from halfsplit_engine.adaptive import POOL_EXHAUSTED, Assessment
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.instruments.quiz.items import QuizItem, QuizOutcome, ShownOption
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.contract.instruments.quiz.results import Accuracy, QuestionRecord, QuizResult
+from halfsplit_engine.contract.results import Counts, Flag
+from halfsplit_engine.contract.scores import Measurement
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Outcome, Verdict, make_item, make_outcome
 from halfsplit_engine.instruments.plugin import Findings, Stage
 from halfsplit_engine.instruments.quiz.bank import LEVEL_POINTS, LEVELS
 from halfsplit_engine.instruments.quiz.findings import quiz_flags, quiz_result, quiz_score
 from halfsplit_engine.instruments.quiz.knowledge_findings import with_knowledge
 from halfsplit_engine.instruments.quiz.marking import Mark, feedback, mark
 from halfsplit_engine.instruments.quiz.plan import Plan
-from halfsplit_engine.instruments.quiz.schemas.items import QuizItem, QuizOutcome, ShownOption
-from halfsplit_engine.instruments.quiz.schemas.questions import Question
-from halfsplit_engine.instruments.quiz.schemas.results import Accuracy, QuestionRecord, QuizResult
 from halfsplit_engine.irt.estimation import Answer
-from halfsplit_engine.schemas.definitions import Setup
-from halfsplit_engine.schemas.results import Counts, Flag
-from halfsplit_engine.schemas.scores import Measurement
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Outcome, Verdict, make_item, make_outcome
 
 GRACE_MS = 3000  # for an answer that was given in time to cross a slow network
 

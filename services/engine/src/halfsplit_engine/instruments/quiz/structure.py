@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.quiz.schemas.knowledge import (
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.knowledge import (
     MAX_KNOWLEDGE_QUESTIONS,
     QuestionLinks,
     StructureProblem,

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.schemas.base import Language
+from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.errors import Refused
 
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("’‘ʼʹ`´′", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑–—−", "-")

@@ -1,5 +1,5 @@
+from halfsplit_engine.contract.instruments.questionnaire import ItemKey, ScoringKey
 from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
-from halfsplit_engine.instruments.questionnaire.schemas import ItemKey, ScoringKey
 from halfsplit_engine.instruments.questionnaire.scoring import SUS_BENCHMARKS
 from halfsplit_engine.instruments.questionnaire.summaries import first_and_last_day
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.tasks.schemas import (
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.tasks import (
     DeviceCheck,
     TaskBlock,
     TaskDisplay,
@@ -13,9 +13,9 @@ from halfsplit_engine.instruments.tasks.schemas import (
     TrialResponse,
     TrialVerdict,
 )
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Phase, make_item
 from halfsplit_engine.instruments.tasks.task import BlockKey, Demand, Order, Response, Task
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Phase, make_item
 
 _FEEDBACK = TaskDisplay(name="feedback", duration_ms=1000)
 # The last frame of a display can come late, and a response made on it still counts.

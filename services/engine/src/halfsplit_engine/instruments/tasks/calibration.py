@@ -7,17 +7,7 @@ from halfsplit_engine.conditions.fitting import ConditionFit
 from halfsplit_engine.conditions.model import Calibration, ConditionModel
 from halfsplit_engine.conditions.selection import Condition, Conditions
 from halfsplit_engine.conditions.trials import Trials
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments import recalibration
-from halfsplit_engine.instruments.plugin import OnProgress
-from halfsplit_engine.instruments.registry import compile_definition
-from halfsplit_engine.instruments.tasks import past_trials
-from halfsplit_engine.instruments.tasks.content import TaskContent
-from halfsplit_engine.instruments.tasks.plugin import TaskForm
-from halfsplit_engine.instruments.tasks.replay import replay
-from halfsplit_engine.instruments.tasks.task import Task
-from halfsplit_engine.marginal import OnShare, known
-from halfsplit_engine.schemas.calibration import (
+from halfsplit_engine.contract.calibration import (
     CalibrationRequest,
     CalibrationResult,
     Curve,
@@ -28,7 +18,17 @@ from halfsplit_engine.schemas.calibration import (
     ParameterName,
     Replay,
 )
-from halfsplit_engine.schemas.fit import FitFinding
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.fit import FitFinding
+from halfsplit_engine.instruments.plugin import OnProgress
+from halfsplit_engine.instruments.registry import compile_definition
+from halfsplit_engine.instruments.shared import recalibration
+from halfsplit_engine.instruments.tasks import past_trials
+from halfsplit_engine.instruments.tasks.content import TaskContent
+from halfsplit_engine.instruments.tasks.plugin import TaskForm
+from halfsplit_engine.instruments.tasks.replay import replay
+from halfsplit_engine.instruments.tasks.task import Task
+from halfsplit_engine.marginal import OnShare, known
 
 _METHOD = "conditions"
 _SPREAD: tuple[tuple[ParameterName, str | None], ...] = (

@@ -2,8 +2,8 @@
 
 from halfsplit_engine.conditions.model import Calibration
 from halfsplit_engine.conditions.policies import Safeguards
-from halfsplit_engine.instruments.tasks.schemas import Scoring, TaskDisplay
-from halfsplit_engine.schemas.base import Language, Schema
+from halfsplit_engine.contract.base import Language, Schema
+from halfsplit_engine.contract.instruments.tasks import Scoring, TaskDisplay
 
 
 class PracticeBlock(Schema):

@@ -6,20 +6,20 @@ from statistics import NormalDist, fmean, median
 
 from halfsplit_engine.conditions.posterior import Posterior
 from halfsplit_engine.conditions.selection import Condition, Conditions
-from halfsplit_engine.instruments.plugin import Findings
-from halfsplit_engine.instruments.scales import scale_name
-from halfsplit_engine.instruments.tasks.schemas import (
+from halfsplit_engine.contract.instruments.tasks import (
     Estimate,
     Expectation,
     LevelSummary,
     TaskResult,
     TrialRecord,
 )
+from halfsplit_engine.contract.results import Counts, Flag
+from halfsplit_engine.contract.scores import Measurement
+from halfsplit_engine.instruments.plugin import Findings
+from halfsplit_engine.instruments.shared.scales import scale_name
 from halfsplit_engine.instruments.tasks.stages import Test
 from halfsplit_engine.instruments.tasks.task import Task
 from halfsplit_engine.instruments.tasks.validity import task_flags
-from halfsplit_engine.schemas.results import Counts, Flag
-from halfsplit_engine.schemas.scores import Measurement
 
 _z = NormalDist().inv_cdf
 

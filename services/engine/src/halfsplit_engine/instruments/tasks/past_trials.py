@@ -5,11 +5,11 @@ from itertools import groupby, pairwise
 
 from halfsplit_engine.conditions.model import Trial
 from halfsplit_engine.conditions.trials import Run, Trials
-from halfsplit_engine.errors import Refused, check_choice
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.errors import Refused, check_choice
 from halfsplit_engine.files.cells import heading
 from halfsplit_engine.files.trials import Block, TrialRow, read_trials
 from halfsplit_engine.instruments.flanker import instrument as flanker
-from halfsplit_engine.schemas.base import JsonObject
 
 FLANKER_NAMES = {
     flanker.CONGRUENT: "congruent",

@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 from halfsplit_engine.conditions.model import ConditionModel
 from halfsplit_engine.conditions.policies import POLICY_NAMES, Design
 from halfsplit_engine.conditions.selection import Condition, Conditions
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.definitions import Definition, FormInfo, Setup
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.tasks import TaskOptions, TaskResult, TrialRecord
 from halfsplit_engine.instruments.plugin import (
     Findings,
     Form,
@@ -21,12 +24,9 @@ from halfsplit_engine.instruments.stages import PracticeReview, instructions
 from halfsplit_engine.instruments.tasks.blocks import Dealer
 from halfsplit_engine.instruments.tasks.content import TaskContent
 from halfsplit_engine.instruments.tasks.findings import task_findings
-from halfsplit_engine.instruments.tasks.schemas import TaskOptions, TaskResult, TrialRecord
 from halfsplit_engine.instruments.tasks.simulated import POPULATIONS, TaskTaker
 from halfsplit_engine.instruments.tasks.stages import Practice, Rating, Test
 from halfsplit_engine.instruments.tasks.task import Task
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.definitions import Definition, FormInfo, Setup
 
 _RECORD_BYTES = 2048
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from halfsplit_engine.conditions.posterior import Observation, Posterior
+from halfsplit_engine.contract.instruments.tasks import TrialRecord
+from halfsplit_engine.contract.steps import InputKind
 from halfsplit_engine.instruments.tasks.blocks import Judged, OpenBlock
-from halfsplit_engine.instruments.tasks.schemas import TrialRecord
-from halfsplit_engine.schemas.steps import InputKind
 
 
 @dataclass(slots=True)

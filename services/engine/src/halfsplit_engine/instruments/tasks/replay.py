@@ -9,9 +9,9 @@ from halfsplit_engine.conditions.model import Calibration, ConditionModel
 from halfsplit_engine.conditions.posterior import Observation, Posterior
 from halfsplit_engine.conditions.selection import Condition, Conditions
 from halfsplit_engine.conditions.trials import Run, Trials
-from halfsplit_engine.instruments.recalibration import correlation
+from halfsplit_engine.contract.calibration import ReplayFigures
+from halfsplit_engine.instruments.shared.recalibration import correlation
 from halfsplit_engine.instruments.tasks.content import TaskContent
-from halfsplit_engine.schemas.calibration import ReplayFigures
 
 
 def replay(content: TaskContent, calibration: Calibration, trials: Trials) -> ReplayFigures:

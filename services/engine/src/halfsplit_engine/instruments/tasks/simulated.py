@@ -3,18 +3,18 @@
 import numpy as np
 
 from halfsplit_engine.conditions.model import LOW_ABILITY_SHIFT, ConditionModel, Trial
-from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
-from halfsplit_engine.instruments.tasks.blocks import response_window_ms
-from halfsplit_engine.instruments.tasks.schemas import (
+from halfsplit_engine.contract.instruments.tasks import (
     PLEASANTNESS_POINTS,
     DeviceCheck,
     TaskBlock,
     TaskResult,
     TrialResponse,
 )
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Step, make_step
+from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
+from halfsplit_engine.instruments.tasks.blocks import response_window_ms
 from halfsplit_engine.instruments.tasks.task import BlockKey, Demand, Response, Task
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Step, make_step
 
 # Mean ability, in standard deviations of the calibration sample.
 POPULATIONS = {"typical": 0.0, "impaired": -LOW_ABILITY_SHIFT}

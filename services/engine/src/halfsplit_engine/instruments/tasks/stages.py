@@ -8,20 +8,20 @@ from halfsplit_engine.adaptive import Assessment
 from halfsplit_engine.conditions.model import Trial
 from halfsplit_engine.conditions.policies import Design
 from halfsplit_engine.conditions.posterior import Observation
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.plugin import Stage
-from halfsplit_engine.instruments.tasks.blocks import Dealer, Judged, OpenBlock
-from halfsplit_engine.instruments.tasks.content import PracticeBlock
-from halfsplit_engine.instruments.tasks.records import Taken, trial_records
-from halfsplit_engine.instruments.tasks.schemas import (
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.tasks import (
     PLEASANTNESS_POINTS,
     DeviceCheck,
     Pleasantness,
     TrialRecord,
     TrialResponse,
 )
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Outcome, Step, make_item
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Outcome, Step, make_item
+from halfsplit_engine.instruments.plugin import Stage
+from halfsplit_engine.instruments.tasks.blocks import Dealer, Judged, OpenBlock
+from halfsplit_engine.instruments.tasks.content import PracticeBlock
+from halfsplit_engine.instruments.tasks.records import Taken, trial_records
 
 
 class BlockStage(Stage):

@@ -8,14 +8,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from halfsplit_engine.conditions.model import Trial
+from halfsplit_engine.contract.base import Language, Schema
+from halfsplit_engine.contract.instruments.tasks import Scoring, TaskBlock, TaskDisplay, TaskTrial
 from halfsplit_engine.instruments.tasks.content import TaskContent
-from halfsplit_engine.instruments.tasks.schemas import (
-    Scoring,
-    TaskBlock,
-    TaskDisplay,
-    TaskTrial,
-)
-from halfsplit_engine.schemas.base import Language, Schema
 
 Response = int | None
 Responses = frozenset[Response]

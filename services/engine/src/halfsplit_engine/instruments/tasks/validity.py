@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from math import log
 
-from halfsplit_engine.instruments.flags import counted_flag
-from halfsplit_engine.instruments.tasks.schemas import DeviceCheck, TrialRecord
+from halfsplit_engine.contract.instruments.tasks import DeviceCheck, TrialRecord
+from halfsplit_engine.contract.results import Flag, Severity
+from halfsplit_engine.instruments.shared.flags import counted_flag
 from halfsplit_engine.instruments.tasks.stages import Test
-from halfsplit_engine.schemas.results import Flag, Severity
 
 _FEWEST_SCORED = 0.25  # of the fixed form
 _TOO_FAST_MS = 150  # too soon to have seen the stimulus

@@ -2,10 +2,8 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.tower import board
-from halfsplit_engine.instruments.tower.board import Position
-from halfsplit_engine.instruments.tower.schemas import (
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.tower import (
     Ending,
     Move,
     ProblemRecord,
@@ -13,7 +11,9 @@ from halfsplit_engine.instruments.tower.schemas import (
     TowerOutcome,
     Violation,
 )
-from halfsplit_engine.schemas.steps import Outcome, SkipReason, Step, make_outcome
+from halfsplit_engine.contract.steps import Outcome, SkipReason, Step, make_outcome
+from halfsplit_engine.instruments.tower import board
+from halfsplit_engine.instruments.tower.board import Position
 
 
 class Played(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from halfsplit_engine.instruments.tower.schemas import Move, Violation
+from halfsplit_engine.contract.instruments.tower import Move, Violation
 from halfsplit_engine.kst.goal_space import GoalSpace
 
 Position = tuple[str, ...]  # tall peg first, beads from bottom to top

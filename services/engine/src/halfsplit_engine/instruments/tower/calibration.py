@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.knowledge_calibration import Subject, calibrate_knowledge
-from halfsplit_engine.instruments.mixtures import level_mixture, prior_parts
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.calibration import CalibrationRequest, CalibrationResult
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.tower import ProblemRecord, TowerOptions
 from halfsplit_engine.instruments.plugin import OnProgress
-from halfsplit_engine.instruments.recalibration import usable_sessions
+from halfsplit_engine.instruments.shared.knowledge_calibration import Subject, calibrate_knowledge
+from halfsplit_engine.instruments.shared.mixtures import level_mixture, prior_parts
+from halfsplit_engine.instruments.shared.recalibration import usable_sessions
 from halfsplit_engine.instruments.tower.attempt import scored_moves
 from halfsplit_engine.instruments.tower.board import Position, parse_position
 from halfsplit_engine.instruments.tower.content import Problem, TowerContent
 from halfsplit_engine.instruments.tower.model import TowerModel
-from halfsplit_engine.instruments.tower.schemas import ProblemRecord, TowerOptions
 from halfsplit_engine.kst.fitting.em import Rates
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OnDiagram
 from halfsplit_engine.kst.fitting.moves import move_trials, rates_of, with_rates
 from halfsplit_engine.kst.policies import KnowledgePolicy
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.calibration import CalibrationRequest, CalibrationResult
 
 
 def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> CalibrationResult:

@@ -1,9 +1,9 @@
 """A tower definition, and the defaults that stand in it until a calibration replaces them."""
 
+from halfsplit_engine.contract.base import Probability, Schema, optional
+from halfsplit_engine.contract.knowledge import Levels, PriorPart
 from halfsplit_engine.instruments.tower.board import GOAL, goal_space, position_id, problems_within
 from halfsplit_engine.kst.solution_process import uncalibrated_process
-from halfsplit_engine.schemas.base import Probability, Schema, optional
-from halfsplit_engine.schemas.knowledge import Levels, PriorPart
 
 
 class Problem(Schema):

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from halfsplit_engine.instruments import knowledge
-from halfsplit_engine.instruments.flags import counted_flag
-from halfsplit_engine.instruments.knowledge import FlagLimits, effect
-from halfsplit_engine.instruments.plugin import Findings
-from halfsplit_engine.instruments.tower.board import hierarchy, position_id
-from halfsplit_engine.instruments.tower.model import TowerModel
-from halfsplit_engine.instruments.tower.schemas import (
+from halfsplit_engine.contract.instruments.tower import (
     MoveRecord,
     ProblemInfo,
     ProblemRecord,
     TowerResult,
 )
+from halfsplit_engine.contract.results import Flag
+from halfsplit_engine.instruments.plugin import Findings
+from halfsplit_engine.instruments.shared import knowledge
+from halfsplit_engine.instruments.shared.flags import counted_flag
+from halfsplit_engine.instruments.shared.knowledge import FlagLimits, effect
+from halfsplit_engine.instruments.tower.board import hierarchy, position_id
+from halfsplit_engine.instruments.tower.model import TowerModel
 from halfsplit_engine.instruments.tower.stages import Test
 from halfsplit_engine.kst.policies import StateLikely
-from halfsplit_engine.schemas.results import Flag
 
 # These are our own rules of thumb, not norms.
 _CONTRADICTIONS = 4

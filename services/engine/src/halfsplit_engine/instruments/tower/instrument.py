@@ -3,18 +3,18 @@
 import numpy as np
 
 from halfsplit_engine.adaptive import Assessment
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.definitions import Definition, FormInfo, Setup
+from halfsplit_engine.contract.instruments.tower import ProblemRecord, TowerOptions, TowerResult
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run, read_options
 from halfsplit_engine.instruments.stages import PracticeReview, instructions
 from halfsplit_engine.instruments.tower.board import problems_within
 from halfsplit_engine.instruments.tower.content import TowerContent, default_content
 from halfsplit_engine.instruments.tower.findings import tower_findings
 from halfsplit_engine.instruments.tower.model import TowerModel
-from halfsplit_engine.instruments.tower.schemas import ProblemRecord, TowerOptions, TowerResult
 from halfsplit_engine.instruments.tower.simulated import POPULATIONS, TowerTaker, draw_state
 from halfsplit_engine.instruments.tower.stages import Practice, Test
 from halfsplit_engine.kst.policies import POLICY_NAMES
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.definitions import Definition, FormInfo, Setup
 
 _AGES = {"4-8": (4, 8), "9-13": (9, 13), "14+": (14, None)}
 _MOST_MOVES = {"4-8": 5, "9-13": 6, "14+": 8}

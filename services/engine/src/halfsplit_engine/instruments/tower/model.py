@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused, check_choice
-from halfsplit_engine.instruments.mixtures import mixture
+from halfsplit_engine.contract.errors import Refused, check_choice
+from halfsplit_engine.contract.instruments.tower import TowerOptions
+from halfsplit_engine.instruments.shared.mixtures import mixture
 from halfsplit_engine.instruments.tower.board import goal_space, parse_position
 from halfsplit_engine.instruments.tower.content import TowerContent
-from halfsplit_engine.instruments.tower.schemas import TowerOptions
 from halfsplit_engine.kst import policies
 from halfsplit_engine.kst.dense import DenseLikelihood
 from halfsplit_engine.kst.diagram import Diagram

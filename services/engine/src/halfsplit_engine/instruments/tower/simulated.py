@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from halfsplit_engine.instruments.knowledge import state_errors
+from halfsplit_engine.contract.instruments.tower import Move, TowerItem, TowerResult
+from halfsplit_engine.contract.knowledge import Levels
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Step, make_step
 from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
+from halfsplit_engine.instruments.shared.knowledge import state_errors
 from halfsplit_engine.instruments.tower import board
 from halfsplit_engine.instruments.tower.board import Position
 from halfsplit_engine.instruments.tower.model import TowerModel
-from halfsplit_engine.instruments.tower.schemas import Move, TowerItem, TowerResult
 from halfsplit_engine.kst.priors import level_prior
 from halfsplit_engine.kst.solution_process import Planning
 from halfsplit_engine.kst.structure import State
-from halfsplit_engine.schemas.knowledge import Levels
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Step, make_step
 
 POPULATIONS = {
     "typical": Levels(mean=4.8, deviation=1.6, spread=0.8),

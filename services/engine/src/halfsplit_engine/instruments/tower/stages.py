@@ -1,15 +1,15 @@
 """The tower's practice and test."""
 
-from halfsplit_engine.instruments.knowledge import KnowledgeAssessment
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Outcome, make_item
 from halfsplit_engine.instruments.plugin import Stage
+from halfsplit_engine.instruments.shared.knowledge import KnowledgeAssessment
 from halfsplit_engine.instruments.tower.attempt import Attempt, scored_moves
 from halfsplit_engine.instruments.tower.board import Position, parse_position
 from halfsplit_engine.instruments.tower.content import TowerContent
 from halfsplit_engine.instruments.tower.model import TowerModel
 from halfsplit_engine.kst.likelihood import Evidence
 from halfsplit_engine.kst.solution_process import Planning
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Outcome, make_item
 
 
 class Practice(Stage):

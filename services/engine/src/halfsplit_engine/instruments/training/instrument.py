@@ -4,26 +4,26 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from halfsplit_engine.errors import check_choice
-from halfsplit_engine.instruments.matrices.instrument import INSTRUMENT as MATRICES
-from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run, read_options
-from halfsplit_engine.instruments.tower.instrument import INSTRUMENT as TOWER
-from halfsplit_engine.instruments.training.loop import TrainingLoop
-from halfsplit_engine.instruments.training.matrices import MatricesSubject
-from halfsplit_engine.instruments.training.quiz import QuizSubject
-from halfsplit_engine.instruments.training.schemas import (
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.definitions import Definition, Setup
+from halfsplit_engine.contract.errors import check_choice
+from halfsplit_engine.contract.instruments.training import (
     TRAINING,
     TRAINING_VERSION,
     PlanProgress,
     TrainingContent,
     TrainingRecord,
 )
+from halfsplit_engine.contract.results import Counts
+from halfsplit_engine.instruments.matrices.instrument import INSTRUMENT as MATRICES
+from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run, read_options
+from halfsplit_engine.instruments.tower.instrument import INSTRUMENT as TOWER
+from halfsplit_engine.instruments.training.loop import TrainingLoop
+from halfsplit_engine.instruments.training.matrices import MatricesSubject
+from halfsplit_engine.instruments.training.quiz import QuizSubject
 from halfsplit_engine.instruments.training.simulated import POPULATIONS, Trainee
 from halfsplit_engine.instruments.training.subject import Subject
 from halfsplit_engine.instruments.training.tower import TowerSubject
-from halfsplit_engine.schemas.base import JsonObject
-from halfsplit_engine.schemas.definitions import Definition, Setup
-from halfsplit_engine.schemas.results import Counts
 
 _SUBJECTS: dict[str, Callable[[JsonObject], Subject]] = {
     "tower": TowerSubject,

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.plugin import Stage
-from halfsplit_engine.instruments.training.schemas import (
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.training import (
     SUCCESSES_TO_LEARN,
     Coaching,
     Cue,
@@ -19,10 +19,10 @@ from halfsplit_engine.instruments.training.schemas import (
     Tally,
     TrainingRecord,
 )
+from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.steps import Item, Outcome
+from halfsplit_engine.instruments.plugin import Stage
 from halfsplit_engine.instruments.training.subject import Exercise, Subject
-from halfsplit_engine.schemas.definitions import Setup
-from halfsplit_engine.schemas.service import LoggedStep, Shown
-from halfsplit_engine.schemas.steps import Item, Outcome
 
 _ITEMS_IN_TURN = 3  # so that a solution is not simply repeated from a moment ago
 _SETBACKS_BEFORE_REST = 3  # an item that will not come gives way to others

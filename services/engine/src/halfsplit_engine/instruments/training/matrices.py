@@ -2,6 +2,11 @@
 
 from typing import Any, Literal
 
+from halfsplit_engine.contract.base import JsonObject, Language
+from halfsplit_engine.contract.instruments.matrices import MatricesItem, MatricesOutcome
+from halfsplit_engine.contract.instruments.training import Feature, MatricesHelp, MatrixRule
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Outcome, Step, make_outcome
 from halfsplit_engine.instruments.matrices.content import MatricesContent
 from halfsplit_engine.instruments.matrices.generator.clones import Template
 from halfsplit_engine.instruments.matrices.generator.rules import (
@@ -12,15 +17,10 @@ from halfsplit_engine.instruments.matrices.generator.rules import (
     Same,
 )
 from halfsplit_engine.instruments.matrices.model import MatricesModel
-from halfsplit_engine.instruments.matrices.schemas import MatricesItem, MatricesOutcome
 from halfsplit_engine.instruments.matrices.stages import Attempt, read_choice, show_clone
 from halfsplit_engine.instruments.matrices.templates import TEMPLATES
-from halfsplit_engine.instruments.training.schemas import Feature, MatricesHelp, MatrixRule
 from halfsplit_engine.instruments.training.subject import Exercise, Subject
 from halfsplit_engine.kst.structure import State, items_of
-from halfsplit_engine.schemas.base import JsonObject, Language
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Outcome, Step, make_outcome
 
 _RULES_LEVEL, _NARROWING_LEVEL = 2, 3
 # What the attributes of single figures look like. Those of matrices are features as they stand.

@@ -4,18 +4,18 @@ from math import floor, log10
 from random import Random
 from typing import Any
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.base import JsonObject, Language
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.items import QuizItem, QuizOutcome, ShownOption
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.contract.instruments.training import QuizHelp
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Outcome, Step, make_outcome
 from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.marking import Mark, feedback, mark
-from halfsplit_engine.instruments.quiz.schemas.items import QuizItem, QuizOutcome, ShownOption
-from halfsplit_engine.instruments.quiz.schemas.questions import Question
 from halfsplit_engine.instruments.quiz.typed import write_number
-from halfsplit_engine.instruments.training.schemas import QuizHelp
 from halfsplit_engine.instruments.training.subject import Exercise, Subject
 from halfsplit_engine.kst.structure import State
-from halfsplit_engine.schemas.base import JsonObject, Language
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Outcome, Step, make_outcome
 
 _EXCERPT = 120
 _SHORTEST_HINTED_ANSWER = 3

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from halfsplit_engine.contract.instruments.training import TRAINING, Coaching, PlanStanding
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Step, make_step
 from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
-from halfsplit_engine.instruments.training.schemas import TRAINING, Coaching, PlanStanding
 from halfsplit_engine.instruments.training.subject import Subject
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Step, make_step
 
 POPULATIONS = {"typical": 0.75, "struggling": 0.35}  # the chance that a try goes well
 _ASKS_WHEN_LOST = 0.4

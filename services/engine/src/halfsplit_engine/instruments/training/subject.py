@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from halfsplit_engine.instruments.training.schemas import Trained
+from halfsplit_engine.contract.base import JsonObject, Language, Schema
+from halfsplit_engine.contract.instruments.training import Trained
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Outcome, Step
 from halfsplit_engine.kst.structure import State
-from halfsplit_engine.schemas.base import JsonObject, Language, Schema
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Outcome, Step
 
 
 class Exercise(ABC):

@@ -3,18 +3,18 @@
 from itertools import permutations
 from typing import Any
 
+from halfsplit_engine.contract.base import JsonObject, Language
+from halfsplit_engine.contract.instruments.tower import Move, TowerItem
+from halfsplit_engine.contract.instruments.training import HintedMove, TowerHelp
+from halfsplit_engine.contract.service import Shown
+from halfsplit_engine.contract.steps import Outcome, Step
 from halfsplit_engine.instruments.tower import board
 from halfsplit_engine.instruments.tower.attempt import Attempt
 from halfsplit_engine.instruments.tower.board import Position
 from halfsplit_engine.instruments.tower.content import TowerContent
 from halfsplit_engine.instruments.tower.model import TowerModel
-from halfsplit_engine.instruments.tower.schemas import Move, TowerItem
-from halfsplit_engine.instruments.training.schemas import HintedMove, TowerHelp
 from halfsplit_engine.instruments.training.subject import Exercise, Subject
 from halfsplit_engine.kst.structure import State
-from halfsplit_engine.schemas.base import JsonObject, Language
-from halfsplit_engine.schemas.service import Shown
-from halfsplit_engine.schemas.steps import Outcome, Step
 
 _BEADS = "BGY"
 # The first permutation changes nothing, and would give the test's own problems.

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.kst.blim import Blim
 from halfsplit_engine.kst.dense import DenseLikelihood
 from halfsplit_engine.kst.diagram import Diagram
@@ -16,7 +17,6 @@ from halfsplit_engine.kst.fitting.levels import LevelMixture, OnDiagram, broad_m
 from halfsplit_engine.kst.fitting.populations import FreeStates
 from halfsplit_engine.kst.likelihood import Likelihood
 from halfsplit_engine.kst.structure import Floats, StateList, Structure, items_of
-from halfsplit_engine.schemas.fit import FitFinding
 
 MOST_FREE_STATES = 500  # of a diagram; a larger one gets a mixture of levels as its prior
 MOST_LISTED_STATES = 10_000

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.special import ndtri
 
+from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.kst.fitting.em import Estimate, Rates, Trials
 from halfsplit_engine.kst.structure import Booleans, Floats
-from halfsplit_engine.schemas.fit import FitFinding
 
 # These are our own rules of thumb.
 _FEWEST_PEOPLE = 100

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from halfsplit_engine.errors import Refused
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kst.diagram import Diagram, incidence
 from halfsplit_engine.kst.factored import DiagramLikelihood
 from halfsplit_engine.kst.fitting.populations import FreeStates, Population, Posterior, batches

@@ -1,7 +1,7 @@
 """The report of the matrices test."""
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.matrices.schemas import MatricesResult, TemplateInfo
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.matrices import MatricesResult, TemplateInfo
 from halfsplit_reporting import knowledge
 from halfsplit_reporting.blocks import text
 from halfsplit_reporting.context import Context

@@ -1,6 +1,6 @@
 """Error types, times, and each item as it was shown."""
 
-from halfsplit_engine.instruments.matrices.schemas import MatricesResult, MatrixRecord
+from halfsplit_engine.contract.instruments.matrices import MatricesResult, MatrixRecord
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.charts.plots import Bar, bars
 from halfsplit_reporting.charts.svg import AMBER

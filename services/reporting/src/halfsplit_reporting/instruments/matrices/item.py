@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from halfsplit_engine.instruments.matrices.schemas import Drawing, MatricesItem
+from halfsplit_engine.contract.instruments.matrices import Drawing, MatricesItem
 from halfsplit_reporting.charts import marks
 from halfsplit_reporting.charts.svg import GREY, INK, RULE, WIDTH, at, label, picture, shape
 from halfsplit_reporting.schemas import Picture

@@ -1,6 +1,6 @@
 """The skills that are mastered and ready to learn."""
 
-from halfsplit_engine.instruments.matrices.schemas import MatricesResult
+from halfsplit_engine.contract.instruments.matrices import MatricesResult
 from halfsplit_reporting.blocks import figures, table, text
 from halfsplit_reporting.charts.svg import at, picture
 from halfsplit_reporting.context import Context

@@ -1,6 +1,6 @@
 """The report of a quiz."""
 
-from halfsplit_engine.instruments.quiz.schemas.results import QuizResult
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_reporting.blocks import text
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import validity_section

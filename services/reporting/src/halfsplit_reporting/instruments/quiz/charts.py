@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from halfsplit_engine.instruments.quiz.schemas.results import LEVEL_EDGES, QuizResult
+from halfsplit_engine.contract.instruments.quiz.results import LEVEL_EDGES, QuizResult
 from halfsplit_reporting.charts import marks
 from halfsplit_reporting.charts.svg import (
     AMBER,

@@ -1,6 +1,6 @@
 """The level, how sure it is, and the topics."""
 
-from halfsplit_engine.instruments.quiz.schemas.results import QuizResult
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import caution_reminder, opening_flags

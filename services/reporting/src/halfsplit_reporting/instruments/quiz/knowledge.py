@@ -1,7 +1,7 @@
 """The findings of a quiz that was given as a knowledge space."""
 
-from halfsplit_engine.instruments.quiz.schemas.results import QuizResult
-from halfsplit_engine.schemas.knowledge import KnowledgeResult
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult
+from halfsplit_engine.contract.knowledge import KnowledgeResult
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.charts.plots import interval
 from halfsplit_reporting.context import Context

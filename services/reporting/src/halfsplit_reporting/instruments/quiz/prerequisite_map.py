@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element
 
-from halfsplit_engine.instruments.quiz.schemas.knowledge import MappedQuestion
-from halfsplit_engine.layout import lay_out
+from halfsplit_engine.contract.instruments.quiz.knowledge import MappedQuestion
+from halfsplit_engine.kit.graph_drawing import lay_out
 from halfsplit_reporting.charts import marks, svg
 from halfsplit_reporting.charts.svg import GREY, WIDTH, at, label, shape
 from halfsplit_reporting.knowledge.space_map import FILLS, frame

@@ -2,7 +2,7 @@
 
 import re
 
-from halfsplit_engine.instruments.quiz.schemas.results import QuestionRecord, QuizResult
+from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizResult
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.instruments.quiz.charts import estimates_by_question, logits

@@ -1,7 +1,7 @@
 """The report of the tower test."""
 
-from halfsplit_engine.errors import Refused
-from halfsplit_engine.instruments.tower.schemas import ProblemRecord, TowerResult
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.tower import ProblemRecord, TowerResult
 from halfsplit_reporting import knowledge
 from halfsplit_reporting.blocks import text
 from halfsplit_reporting.context import Context

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import get_args
 
-from halfsplit_engine.instruments.tower.schemas import (
+from halfsplit_engine.contract.instruments.tower import (
     MoveRecord,
     ProblemRecord,
     TowerResult,

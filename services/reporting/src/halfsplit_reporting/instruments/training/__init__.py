@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import get_args
 
-from halfsplit_engine.instruments.training.schemas import (
+from halfsplit_engine.contract.instruments.training import (
     SUCCESSES_TO_LEARN,
     PlanItem,
     PlanStanding,

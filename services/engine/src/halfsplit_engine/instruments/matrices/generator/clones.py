@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from halfsplit_engine.contract.instruments.matrices import Drawing, ErrorType, Layout, MatricesItem
 from halfsplit_engine.instruments.matrices.generator import patterns
 from halfsplit_engine.instruments.matrices.generator.layers import Layer
 from halfsplit_engine.instruments.matrices.generator.oddities import ODDITIES
 from halfsplit_engine.instruments.matrices.generator.paint import CELL
 from halfsplit_engine.instruments.matrices.generator.rules import Rule
 from halfsplit_engine.instruments.matrices.generator.scales import Value
-from halfsplit_engine.instruments.matrices.schemas import Drawing, ErrorType, Layout, MatricesItem
 
 # An option that stands out is never the key, so having one in every item would help a guesser.
 ODDITY_SHARE = {5: 0.3, 8: 0.45}

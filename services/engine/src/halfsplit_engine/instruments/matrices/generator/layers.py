@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from halfsplit_engine.contract.instruments.matrices import DrawnPath
 from halfsplit_engine.instruments.matrices.generator.geometry import bearing, circle, turn
 from halfsplit_engine.instruments.matrices.generator.paint import (
     CENTRE,
@@ -19,7 +20,6 @@ from halfsplit_engine.instruments.matrices.generator.paint import (
 from halfsplit_engine.instruments.matrices.generator.rules import Logic, Operation, Rule, Same
 from halfsplit_engine.instruments.matrices.generator.scales import Value
 from halfsplit_engine.instruments.matrices.generator.shapes import KITS, SHAPES
-from halfsplit_engine.instruments.matrices.schemas import DrawnPath
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Options that stand out from everything else in an item: the difference errors."""
 
+from halfsplit_engine.contract.instruments.matrices import DrawnPath
 from halfsplit_engine.instruments.matrices.generator.geometry import (
     Outline,
     arc,
@@ -13,7 +14,6 @@ from halfsplit_engine.instruments.matrices.generator.paint import (
     painted,
     stroked,
 )
-from halfsplit_engine.instruments.matrices.schemas import DrawnPath
 
 
 def _spiral() -> Outline:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from halfsplit_engine.contract.instruments.matrices import DrawnPath
 from halfsplit_engine.instruments.matrices.generator.geometry import Outline, hatching
-from halfsplit_engine.instruments.matrices.schemas import DrawnPath
 
 CELL = 100
 CENTRE = complex(CELL / 2, CELL / 2)

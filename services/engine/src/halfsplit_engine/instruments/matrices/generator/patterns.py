@@ -7,6 +7,7 @@ Its foils only rearrange the figure's own colours and elements.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from halfsplit_engine.contract.instruments.matrices import DrawnPath, Gap
 from halfsplit_engine.instruments.matrices.generator.geometry import (
     Outline,
     circle,
@@ -15,7 +16,6 @@ from halfsplit_engine.instruments.matrices.generator.geometry import (
 )
 from halfsplit_engine.instruments.matrices.generator.paint import CELL, WHITE, filled, painted
 from halfsplit_engine.instruments.matrices.generator.shapes import SHAPES
-from halfsplit_engine.instruments.matrices.schemas import DrawnPath, Gap
 
 GAP = Gap(x=220, y=220, size=CELL)
 SIDE = 340

@@ -1,0 +1,1 @@
+"""Who may do what: users, API keys, sharing, test-takers and the audit log."""

@@ -1,0 +1,52 @@
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import AwareDatetime, Field, StringConstraints
+
+from halfsplit_api.base.fields import Page, Paging
+from halfsplit_engine.contract.base import JsonObject, Schema
+
+ActorKind = Literal[
+    "user",
+    "session_token",
+    "command_line",
+    "anonymous",
+    "pupil",
+    "participant",
+    "api_key",
+    "server",
+    "training_link",
+]
+# Bounded, since the ends of the calendar overflow when they are turned into UTC.
+Moment = Annotated[
+    AwareDatetime, Field(ge=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
+]
+
+
+class AuditEntry(Schema):
+    id: int
+    at: datetime
+    actor_kind: ActorKind
+    actor_id: UUID | None
+    actor_email: str | None
+    action: str = Field(description="The kind of subject and a verb, such as `report.read`.")
+    subject_id: UUID | None
+    subject_email: str | None = Field(description="When the subject is a user.")
+    detail: JsonObject = Field(description="Never a test-taker's personal fields or answers.")
+
+
+class AuditPage(Page[AuditEntry]):
+    pass
+
+
+class AuditQuery(Paging):
+    subject_id: UUID | None = None
+    actor_id: UUID | None = None
+    action: list[Annotated[str, StringConstraints(pattern=r"^[a-z_.]{1,64}$")]] = Field(
+        default=[],
+        max_length=30,
+        description="Any of these: whole, as `report.read`, or a kind of subject, as `report`.",
+    )
+    since: Moment | None = Field(default=None, description="From this moment on.")
+    before: Moment | None = None

@@ -1,0 +1,153 @@
+"""Who is calling. A route states what it needs by the type of its `caller`."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+from uuid import UUID
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer, OAuth2PasswordBearer
+from sqlalchemy import ColumnElement, Table, bindparam, select
+
+from halfsplit_api.access.audit.schemas import ActorKind
+from halfsplit_api.access.auth import idleness
+from halfsplit_api.access.auth.tables import sign_ins
+from halfsplit_api.access.sharing.reach import within_reach
+from halfsplit_api.access.users.schemas import Role
+from halfsplit_api.access.users.tables import users
+from halfsplit_api.base import tokens
+from halfsplit_api.base.context import AppContext, Context
+from halfsplit_api.base.problems import Forbidden, NotSignedIn
+from halfsplit_engine.contract.base import Language
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Someone who acts within one organisation, as the audit log names them."""
+
+    kind: ActorKind
+    id: UUID | None
+    organisation_id: UUID | None
+
+    @property
+    def user_id(self) -> UUID | None:
+        return self.id if self.kind == "user" else None
+
+    def sees(self, table: Table) -> ColumnElement[bool]:
+        """Every query on an organisation's records goes through this.
+
+        An actor who is no user is held to their own records by what their token names.
+        """
+        return self.organisation_has(table)
+
+    def organisation_has(self, table: Table) -> ColumnElement[bool]:
+        """Only for rules that span the organisation, such as unique codes. Never to show a row."""
+        return table.c.organisation_id == self.organisation_id
+
+
+@dataclass(frozen=True)
+class Account(Actor):
+    """A user, whether signed in or not."""
+
+    id: UUID
+    organisation_id: UUID
+    role: Role
+
+    def sees(self, table: Table) -> ColumnElement[bool]:
+        """Of people, classes and studies, an examiner sees their own and those shared with them."""
+        ours = self.organisation_has(table)
+        return ours if self.role == "admin" else ours & within_reach(self.id, table)
+
+    def manages(self, table: Table) -> ColumnElement[bool]:
+        """Whether they may share a record, or export or erase a person."""
+        ours = self.organisation_has(table)
+        return ours if self.role == "admin" else ours & within_reach(self.id, table, as_owner=True)
+
+
+@dataclass(frozen=True)
+class Staff(Account):
+    language: Language
+    sign_in_id: UUID
+
+
+@dataclass(frozen=True)
+class TokenHolder:
+    """The device on which one session is being taken."""
+
+    generation: int
+    may_start: bool
+
+
+_sign_in_scheme = OAuth2PasswordBearer("/api/v1/auth/token", scheme_name="signIn", auto_error=False)
+_session_scheme = HTTPBearer(scheme_name="sessionToken", auto_error=False)
+
+BearerToken = Annotated[str | None, Depends(_sign_in_scheme)]
+
+_SIGNED_IN_USER = (
+    select(users.c.id, users.c.organisation_id, users.c.role, users.c.language)
+    .add_columns(sign_ins.c.active_at)
+    .join_from(sign_ins, users)
+    .where(sign_ins.c.id == bindparam("sign_in_id"), users.c.active)
+)
+
+
+def _claims(context: Context, token: str | None) -> tokens.Claims:
+    if not token:
+        raise NotSignedIn("not_signed_in", "Send a token in the Authorization header.")
+    return tokens.verify(context, token, "access", "session")
+
+
+async def signed_in_staff(
+    context: Context, claims: tokens.Claims, request: Request | None = None
+) -> Staff:
+    """Read on every request, so that a revocation or a change of role holds at once."""
+    sign_in_id = UUID(claims["sub"])
+    if (row := await context.database.first(_SIGNED_IN_USER, sign_in_id=sign_in_id)) is None:
+        raise tokens.invalid_token()
+    user = dict(row)
+    if idleness.has_lapsed(context, active_at := user.pop("active_at")):
+        raise idleness.signed_out()
+    if request:
+        await idleness.note_use(context, sign_in_id, active_at, request)
+    return Staff(kind="user", sign_in_id=sign_in_id, **user)
+
+
+async def on_behalf_of(context: Context, user_id: UUID) -> Account:
+    """For a background job, which must see no more than the user who asked for it."""
+    query = select(*users.c["id", "organisation_id", "role"]).where(users.c.id == user_id)
+    [user] = await context.database.all(query)
+    return Account(kind="user", **user)
+
+
+async def signed_in_examiner(context: AppContext, token: BearerToken, request: Request) -> Staff:
+    claims = _claims(context, token)
+    if claims["aud"] == "session":
+        raise Forbidden("A session token is good only for that session's items and steps.")
+    return await signed_in_staff(context, claims, request)
+
+
+Examiner = Annotated[Staff, Depends(signed_in_examiner)]
+
+
+async def signed_in_administrator(caller: Examiner) -> Staff:
+    if caller.role != "admin":
+        raise Forbidden("Only an administrator may do this.")
+    return caller
+
+
+async def _participant(
+    context: AppContext,
+    session_id: UUID,
+    token: BearerToken,
+    request: Request,
+    _same_header: Annotated[Any, Depends(_session_scheme)],  # lists both schemes in the spec
+) -> Staff | TokenHolder:
+    claims = _claims(context, token)
+    if claims["aud"] == "access":
+        return await signed_in_staff(context, claims, request)
+    if claims["sub"] != session_id.hex:
+        raise Forbidden("This token belongs to another session.")
+    return TokenHolder(claims["gen"], may_start=context.now().timestamp() < claims["start_by"])
+
+
+Administrator = Annotated[Staff, Depends(signed_in_administrator)]
+Participant = Annotated[Staff | TokenHolder, Depends(_participant)]

@@ -1,0 +1,83 @@
+"""Who owns a record: first whoever made it, and then whoever it is handed to."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from sqlalchemy import RowMapping, Table, Uuid, func, literal, select, true
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.sharing.reach import granted
+from halfsplit_api.access.sharing.schemas import Holdings
+from halfsplit_api.access.sharing.tables import GRANTS
+from halfsplit_api.access.users.tables import organisations, users
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError, NotFound
+
+
+async def claim(
+    connection: AsyncConnection, actor: Actor, records: Table, ids: Sequence[UUID]
+) -> None:
+    """In the transaction that makes the records."""
+    grant = GRANTS[records].insert().values(user_id=actor.user_id, owns=True)
+    await connection.execute(grant, [{"record_id": each} for each in ids])
+
+
+async def take_turn(connection: AsyncConnection, actor: Actor) -> None:
+    """Or two changes at once could leave a record with two owners."""
+    ours = select(organisations.c.id).where(organisations.c.id == actor.organisation_id)
+    await connection.execute(ours.with_for_update(key_share=True))
+
+
+async def find_user(connection: AsyncConnection, actor: Actor, user_id: UUID) -> RowMapping:
+    query = select(users.c.active).where(actor.sees(users), users.c.id == user_id)
+    if (user := (await connection.execute(query)).mappings().first()) is None:
+        raise NotFound("user")
+    return user
+
+
+async def check_recipient(connection: AsyncConnection, actor: Actor, user_id: UUID) -> None:
+    if not (await find_user(connection, actor, user_id))["active"]:
+        raise ApiError(409, "user_deactivated", "This user is deactivated. Choose another.")
+
+
+async def _count(connection: AsyncConnection, user_id: UUID) -> Holdings:
+    counts = (
+        granted(user_id, records, as_owner=True).with_only_columns(func.count()).label(records.name)
+        for records in GRANTS
+    )
+    return Holdings(**(await connection.execute(select(*counts))).mappings().one())
+
+
+async def holdings(context: Context, caller: Actor, user_id: UUID) -> Holdings:
+    async with context.database.read() as connection:
+        await find_user(connection, caller, user_id)
+        return await _count(connection, user_id)
+
+
+async def hand_over(context: Context, caller: Actor, leaver: UUID, successor: UUID) -> Holdings:
+    """The leaver keeps no access to what they owned. Other colleagues' shares stay."""
+    async with context.database.write() as connection:
+        await take_turn(connection, caller)
+        await find_user(connection, caller, leaver)
+        await check_recipient(connection, caller, successor)
+        if leaver == successor:
+            raise ApiError(409, "same_user", "Choose another user to take the records over.")
+        moved = await _count(connection, leaver)
+        for records, grants in GRANTS.items():
+            theirs = granted(leaver, records, as_owner=True)
+            taken = theirs.add_columns(literal(successor, Uuid), true())
+            await connection.execute(
+                context.database.upsert(grants)
+                .from_select(grants.c.keys(), taken)
+                .on_conflict_do_update(index_elements=grants.primary_key, set_={"owns": True})
+            )
+            # Not what they made a moment ago, which would be left with no owner.
+            now_taken = grants.c.record_id.in_(granted(successor, records, as_owner=True))
+            await connection.execute(
+                grants.delete().where(grants.c.user_id == leaver, grants.c.owns, now_taken)
+            )
+        detail = {"to": str(successor), **dict(moved)}
+        await record(context, connection, caller, "user.hand_over", leaver, **detail)
+    return moved

@@ -1,0 +1,186 @@
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID, uuid4
+
+from sqlalchemy import ColumnElement, RowMapping, Select, func, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record, record_alone
+from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.sharing import ownership
+from halfsplit_api.access.sharing.reach import granted
+from halfsplit_api.access.test_takers import codes
+from halfsplit_api.access.test_takers.schemas import (
+    NewTestTaker,
+    Origin,
+    Personal,
+    TestTaker,
+    TestTakerChange,
+    TestTakerPage,
+    TestTakerQuery,
+)
+from halfsplit_api.access.test_takers.tables import test_takers
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.sessions.tables import NOT_TRAINING, sessions
+
+_THEIR_SESSIONS = select().where(sessions.c.test_taker_id == test_takers.c.id, NOT_TRAINING)
+_WITH_SESSIONS = select(
+    test_takers,
+    _THEIR_SESSIONS.add_columns(func.count(sessions.c.id)).label("session_count"),
+    _THEIR_SESSIONS.add_columns(func.max(sessions.c.created_at)).label("last_session_at"),
+)
+
+
+def _visible(caller: Actor) -> Select[Any]:
+    return _WITH_SESSIONS.where(caller.sees(test_takers))
+
+
+def _opened(keys: Keys, row: RowMapping | None) -> TestTaker:
+    if row is None:
+        raise NotFound("test-taker")
+    return TestTaker(
+        id=row["id"],
+        code=codes.read(keys, row["id"], row["code"]),
+        origin=row["origin"],
+        created_at=row["created_at"],
+        session_count=row["session_count"],
+        last_session_at=row["last_session_at"],
+        **dict(keys.open(test_takers.c.personal, row["id"], row["personal"], Personal)),
+    )
+
+
+def _sealed(keys: Keys, caller: Actor, taker: TestTaker) -> dict[str, str | bytes]:
+    personal = Personal.model_validate(dict(taker), extra="ignore")
+    return {
+        "personal": keys.seal(test_takers.c.personal, taker.id, personal),
+        **codes.sealed(keys, caller, taker.id, taker.code),
+    }
+
+
+@contextmanager
+def _unique_code() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise ApiError(409, "code_taken", "Another test-taker already has this code.") from None
+
+
+def _newcomer(context: Context, origin: Origin, code: str | None, personal: Personal) -> TestTaker:
+    return TestTaker(
+        id=uuid4(),
+        code=code or codes.generate(),
+        origin=origin,
+        created_at=context.now(),
+        session_count=0,
+        last_session_at=None,
+        **dict(personal),
+    )
+
+
+async def _store(
+    context: Context, connection: AsyncConnection, actor: Actor, takers: Sequence[TestTaker]
+) -> None:
+    rows = [
+        taker.model_dump(include={"id", "origin", "created_at"})
+        | _sealed(context.keys, actor, taker)
+        for taker in takers
+    ]
+    owned = {"organisation_id": actor.organisation_id, "created_by": actor.user_id}
+    with _unique_code():
+        await connection.execute(test_takers.insert().values(owned), rows)
+
+
+async def insert(
+    context: Context,
+    connection: AsyncConnection,
+    actor: Actor,
+    origin: Origin,
+    code: str | None,
+    personal: Personal,
+) -> TestTaker:
+    taker = _newcomer(context, origin, code, personal)
+    await _store(context, connection, actor, [taker])
+    await record(context, connection, actor, "test_taker.add", taker.id)
+    return taker
+
+
+async def insert_participants(
+    context: Context, connection: AsyncConnection, actor: Actor, people: Sequence[NewTestTaker]
+) -> list[UUID]:
+    """The caller makes one audit entry for them all."""
+    takers = [
+        _newcomer(
+            context, "participant", new.code, Personal.model_validate(dict(new), extra="ignore")
+        )
+        for new in people
+    ]
+    await _store(context, connection, actor, takers)
+    return [taker.id for taker in takers]
+
+
+async def add(context: Context, caller: Staff, new: NewTestTaker) -> TestTaker:
+    personal = Personal(**new.model_dump(exclude={"code"}))
+    async with context.database.write() as connection:
+        taker = await insert(context, connection, caller, "added", new.code, personal)
+        await ownership.claim(connection, caller, test_takers, [taker.id])
+    return taker
+
+
+async def find(context: Context, caller: Actor, test_taker_id: UUID) -> TestTaker:
+    """For use inside another action, which makes its own audit entry."""
+    query = _visible(caller).where(test_takers.c.id == test_taker_id)
+    return _opened(context.keys, await context.database.first(query))
+
+
+async def get(context: Context, caller: Actor, test_taker_id: UUID) -> TestTaker:
+    taker = await find(context, caller, test_taker_id)
+    await record_alone(context, caller, "test_taker.read", taker.id)
+    return taker
+
+
+def _listed(caller: Staff, query: TestTakerQuery) -> list[ColumnElement[bool]]:
+    if query.origin:
+        return [test_takers.c.origin == query.origin]
+    if query.search.strip():
+        return []
+    singled_out = test_takers.c.id.in_(granted(caller.id, test_takers))
+    return [test_takers.c.origin.not_in(["pupil", "app_user"]) | singled_out]
+
+
+async def list_page(context: Context, caller: Staff, query: TestTakerQuery) -> TestTakerPage:
+    listed = _listed(caller, query)
+    if query.search.strip():
+        found = await codes.search(context, caller, query.search, *listed)
+        ids, total = found[query.offset : query.offset + query.limit], len(found)
+        rows = await context.database.all(_visible(caller).where(test_takers.c.id.in_(ids)))
+        rows.sort(key=lambda row: ids.index(row["id"]))
+    else:
+        newest_first = _visible(caller).order_by(test_takers.c.created_at.desc(), test_takers.c.id)
+        rows, total = await context.database.page(newest_first.where(*listed), query)
+    await record_alone(context, caller, "test_taker.list", shown=len(rows))
+    return TestTakerPage(items=[_opened(context.keys, row) for row in rows], total=total)
+
+
+async def change(
+    context: Context, caller: Actor, test_taker_id: UUID, wanted: TestTakerChange
+) -> TestTaker:
+    values = {
+        name: value
+        for name, value in wanted.model_dump(exclude_unset=True).items()
+        if value is not None or name not in ("code", "age_years")
+    }
+    this_one = test_takers.c.id == test_taker_id
+    locked = _visible(caller).where(this_one).with_for_update(of=test_takers, key_share=True)
+    async with context.database.write() as connection:
+        row = (await connection.execute(locked)).mappings().first()
+        taker = _opened(context.keys, row).model_copy(update=values)
+        with _unique_code():
+            await connection.execute(
+                test_takers.update().where(this_one).values(_sealed(context.keys, caller, taker))
+            )
+        await record(context, connection, caller, "test_taker.change", taker.id, fields=[*values])
+    return taker

@@ -1,0 +1,1 @@
+"""What is made of results: reports, history, norms, calibrations and exports."""

@@ -1,0 +1,86 @@
+"""The parts that a calibration job is given."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from sqlalchemy import select
+
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.analysis.calibrations.schemas import Calibration, PeopleTally
+from halfsplit_api.analysis.calibrations.selection import Chosen, selector
+from halfsplit_api.analysis.calibrations.tables import uploads
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_engine.contract.jobs import MAX_JOB_BYTES, CalibrationTerms, Part
+
+_ROOM = MAX_JOB_BYTES - 2**21  # The rest is for the terms and each part's head.
+
+
+@dataclass
+class Inputs:
+    context: Context
+    calibration: Calibration
+    current_hash: str
+    _definitions: dict[str, Part] = field(default_factory=dict)
+    _answers: list[Part] = field(default_factory=list)
+    _size: int = 0
+
+    def parts(self) -> list[Part]:
+        terms = CalibrationTerms(
+            definition_hashes=list(self._definitions),
+            model=self.calibration.model,
+            today=self.context.now().date(),
+        )
+        first = Part("terms", terms.model_dump_json().encode())
+        return [first, *self._definitions.values(), *self._answers]
+
+    async def gather(self, actor: Actor, on_share: Callable[[float], None]) -> PeopleTally | None:
+        current = self._definitions[self.current_hash] = await self._definition(self.current_hash)
+        self._size = len(current.data)
+        if self.calibration.sessions is None:
+            await self._add_file()
+            return None
+        sessions = await selector(self.context, actor, self.calibration)
+        people, total = await sessions.people()
+        counts: Counter[str] = Counter()
+        async for chosen in sessions.choose(people):
+            if isinstance(chosen, Chosen) and not await self._add_session(chosen):
+                break
+            counts["used" if isinstance(chosen, Chosen) else chosen] += 1
+            on_share(counts.total() / len(people))
+        return PeopleTally(**counts, over_limit=total - counts.total())
+
+    async def _definition(self, content_hash: str) -> Part:
+        column, keys = definitions.c.definition, self.context.keys
+        query = select(column).where(definitions.c.hash == content_hash)
+        [row] = await self.context.database.all(query)
+        data = await in_background(keys.open_bytes, column, content_hash, row["definition"])
+        return Part("definition", data)
+
+    async def _add_file(self) -> None:
+        column, own_id = uploads.c.file, self.calibration.id
+        query = select(column).where(uploads.c.calibration_id == own_id)
+        if (row := await self.context.database.first(query)) is None:
+            raise ApiError(409, "cancelled", "The file was dropped when the job was cancelled.")
+        file = await in_background(self.context.keys.open_bytes, column, own_id, row["file"])
+        self._answers.append(Part("file", file))
+
+    async def _add_session(self, chosen: Chosen) -> bool:
+        """False if there is no room for it."""
+        given = chosen.definition_hash
+        log = b'{"definition_hash":%s,"setup":%s,"result":%s}' % (
+            json.dumps(None if given == self.current_hash else given).encode(),
+            chosen.setup.model_dump_json().encode(),
+            chosen.result,
+        )
+        lacking = {} if given in self._definitions else {given: await self._definition(given)}
+        self._size += len(log) + sum(len(part.data) for part in lacking.values())
+        if self._size > _ROOM:
+            return False
+        self._definitions |= lacking
+        self._answers.append(Part("session", log))
+        return True

@@ -1,0 +1,123 @@
+"""Choosing one session from each person, without holding up the event loop."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Literal
+from uuid import UUID
+
+from pydantic import BaseModel
+from sqlalchemy import ColumnElement, RowMapping, and_, func, select
+
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.analysis.calibrations.schemas import Calibration, SessionSelection
+from halfsplit_api.base.context import Context
+from halfsplit_api.catalogue.banks import offers as quizzes
+from halfsplit_api.catalogue.banks import publishing
+from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
+from halfsplit_api.delivery.training.between import FOLLOWS_TRAINING
+from halfsplit_api.sessions.stored import Pinned
+from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.results import Flag
+
+MAX_PEOPLE = 20_000
+_BATCH = 25
+_TAKEN_AT = func.coalesce(sessions.c.started_at, sessions.c.created_at)
+
+LeftOut = Literal["invalid", "practised"]
+
+
+@dataclass(frozen=True)
+class Chosen:
+    definition_hash: str
+    setup: Setup
+    result: bytes  # JSON, which only the worker parses in full
+
+
+class _Flagged(BaseModel):
+    flags: list[Flag]
+
+
+@dataclass(frozen=True)
+class Selector:
+    context: Context
+    selection: SessionSelection
+    of_instrument: ColumnElement[bool]
+    is_wanted: ColumnElement[bool]
+    default_modes: dict[str, str]  # by form
+
+    async def people(self) -> tuple[list[UUID], int]:
+        """The most recent, and how many there are in all."""
+        rows = await self.context.database.all(
+            select(sessions.c.test_taker_id)
+            .add_columns(func.count().over().label("total"))
+            .where(self.of_instrument, self.is_wanted)
+            .group_by(sessions.c.test_taker_id)
+            .order_by(func.max(_TAKEN_AT).desc(), sessions.c.test_taker_id)
+            .limit(MAX_PEOPLE)
+        )
+        return [row["test_taker_id"] for row in rows], rows[0]["total"] if rows else 0
+
+    async def choose(self, people: list[UUID]) -> AsyncIterator[Chosen | LeftOut]:
+        columns = sessions.c["id", "test_taker_id", "form", "definition_hash", "pinned"]
+        begun = (
+            select(*columns, self.is_wanted.label("is_wanted"))
+            .add_columns(FOLLOWS_TRAINING.label("is_trained"))
+            .where(self.of_instrument, sessions.c.seq > 1)
+            .order_by(_TAKEN_AT, sessions.c.id)
+        )
+        for start in range(0, len(people), _BATCH):
+            began, batch = time.monotonic(), people[start : start + _BATCH]
+            own = defaultdict(list)
+            query = begun.where(sessions.c.test_taker_id.in_(batch))
+            for row in await self.context.database.all(query):
+                own[row["test_taker_id"]].append(row)
+            for person in batch:
+                yield await self._choose_among(own[person])
+            await asyncio.sleep(time.monotonic() - began)  # Half the time is left wholly to tests.
+
+    async def _choose_among(self, own: list[RowMapping]) -> Chosen | LeftOut:
+        wanted = [at for at, row in enumerate(own) if row["is_wanted"]]
+        for at in wanted if self.selection.turn == "first" else reversed(wanted):
+            result = await self._result(own[at]["id"])
+            if any(f.severity == "invalid" for f in _Flagged.model_validate_json(result).flags):
+                continue
+            practised = own[at]["is_trained"] or any(map(self._gave_feedback, own[:at]))
+            if practised and not self.selection.include_practised:
+                return "practised"
+            return Chosen(own[at]["definition_hash"], self._setup(own[at]), result)
+        return "invalid"
+
+    async def _result(self, session_id: UUID) -> bytes:
+        column = sessions.c.result
+        [row] = await self.context.database.all(select(column).where(sessions.c.id == session_id))
+        return self.context.keys.open_bytes(column, session_id, row["result"])
+
+    def _setup(self, row: RowMapping) -> Setup:
+        return self.context.keys.open(sessions.c.pinned, row["id"], row["pinned"], Pinned).setup
+
+    def _gave_feedback(self, row: RowMapping) -> bool:
+        mode = self._setup(row).options.get("mode") or self.default_modes.get(row["form"])
+        return mode == "practice"
+
+
+async def selector(context: Context, actor: Actor, calibration: Calibration) -> Selector:
+    selection, instrument = calibration.sessions, calibration.instrument
+    assert selection
+    statuses = ["completed", "stopped"] if selection.include_stopped else ["completed"]
+    wanted: list[ColumnElement[bool]] = [sessions.c.status.in_(statuses), NOT_WITHDRAWN]
+    if selection.since:
+        wanted.append(selection.since <= _TAKEN_AT)
+    if selection.before:
+        wanted.append(selection.before > _TAKEN_AT)
+    modes: dict[str, str] = {}
+    if calibration.form is None:
+        published = await publishing.versions(context, actor, quizzes.bank_id_of(instrument))
+        modes = {version.form: version.settings.mode for version in published}
+    else:
+        wanted.append(sessions.c.form == calibration.form)
+    of_instrument = and_(actor.sees(sessions), sessions.c.instrument == instrument)
+    return Selector(context, selection, of_instrument, and_(*wanted), modes)

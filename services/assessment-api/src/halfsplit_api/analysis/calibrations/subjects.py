@@ -1,0 +1,98 @@
+"""What an organisation can calibrate."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.analysis.calibrations.schemas import (
+    CalibrationSubject,
+    InstrumentVersion,
+    SubjectName,
+)
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue.banks import offers as quizzes
+from halfsplit_api.catalogue.banks.schemas import BankVersion
+from halfsplit_api.catalogue.instruments import service as instruments
+from halfsplit_api.catalogue.instruments import versions
+from halfsplit_api.catalogue.instruments.service import Offer
+from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
+from halfsplit_api.sessions.schemas import SessionChoices
+from halfsplit_api.sessions.tables import sessions
+
+
+@dataclass(frozen=True)
+class Subject:
+    instrument: str
+    form: str | None  # None for a quiz
+    takes_files: bool
+    offer: Offer  # its version in use
+
+    @property
+    def takes_model(self) -> bool:
+        return self.form is None and _is_scaled(self.offer.default_policy)
+
+
+def _is_scaled(quiz_policy: str) -> bool:
+    return quiz_policy != "knowledge"
+
+
+async def find(context: Context, actor: Actor, name: SubjectName) -> Subject:
+    instrument, takes_files = name.instrument, await context.engine.calibratable()
+    if quizzes.is_quiz(instrument):
+        offer = await quizzes.offer(context, actor, SessionChoices(instrument=instrument))
+        return Subject(instrument, None, takes_files["quiz"], offer)
+    default = await instruments.built_in(context, instrument, name.form, None)
+    if instrument not in takes_files:
+        raise ApiError(422, "cannot_calibrate", f"The {instrument} has no parameters to calibrate.")
+    offer = await versions.current_offer(context, actor, instrument, default)
+    return Subject(instrument, offer.form, takes_files[instrument], offer)
+
+
+def of_quiz(version: BankVersion) -> InstrumentVersion:
+    return InstrumentVersion.model_validate(dict(version), extra="ignore")
+
+
+async def _people(context: Context, actor: Actor, *by: str) -> dict[tuple[str, ...], int]:
+    columns = [sessions.c[name] for name in by]
+    rows = await context.database.all(
+        select(*columns, func.count(sessions.c.test_taker_id.distinct()).label("people"))
+        .where(actor.sees(sessions), sessions.c.status == "completed", NOT_WITHDRAWN)
+        .group_by(*columns)
+    )
+    return {tuple(row[name] for name in by): row["people"] for row in rows}
+
+
+async def list_all(context: Context, actor: Actor) -> list[CalibrationSubject]:
+    takes_files, in_use = await context.engine.calibratable(), await versions.in_use(context, actor)
+    people = await _people(context, actor, "instrument", "form")
+    people |= await _people(context, actor, "instrument")
+    published = [
+        CalibrationSubject(
+            instrument=version.instrument,
+            form=None,
+            title=version.title,
+            family="quiz",
+            takes_files=takes_files["quiz"],
+            takes_model=_is_scaled(version.policies[0]),
+            people=people.get((version.instrument,), 0),
+            version=of_quiz(version),
+        )
+        for version in await quizzes.latest_versions(context, actor)
+    ]
+    return published + [
+        CalibrationSubject(
+            instrument=info.name,
+            form=form.name,
+            title=None,
+            family=info.family,
+            takes_files=takes_files[info.name],
+            takes_model=False,
+            people=people.get((info.name, form.name), 0),
+            version=in_use.get((info.name, form.name), versions.DEFAULTS),
+        )
+        for info in await context.engine.instruments()
+        if info.name in takes_files
+        for form in info.forms
+    ]

@@ -1,0 +1,52 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Cookie, Query, Request, Response
+
+from halfsplit_api.access.auth.callers import Examiner
+from halfsplit_api.analysis.exports import downloads, service
+from halfsplit_api.analysis.exports.schemas import Download, ExportPreview, ExportRequest, Selection
+from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.files import MEDIA_TYPES, gives_file
+from halfsplit_api.base.web.routing import make_router
+
+router = make_router("exports")
+
+_FILE = gives_file(service.ZIP, MEDIA_TYPES["xlsx"])
+
+
+@router.get("/export", **_FILE)
+async def export_sessions(
+    context: AppContext, caller: Examiner, query: Annotated[ExportRequest, Query()]
+) -> Response:
+    """Scores, trials, moves and a codebook, sent as they are written. A failure on the way
+    breaks the connection. Refusals: `spss_not_installed` (422), `too_many_exports` (429).
+    """
+    return await service.export(context, caller, query)
+
+
+@router.get("/export/preview")
+async def preview_export(
+    context: AppContext, caller: Examiner, query: Annotated[Selection, Query()]
+) -> ExportPreview:
+    return await service.preview(context, caller, query)
+
+
+@router.post("/export/downloads", status_code=201)
+async def offer_download(
+    context: AppContext, caller: Examiner, body: ExportRequest, request: Request, response: Response
+) -> Download:
+    """The same export as a link for a browser, with the same refusals."""
+    await service.check(context, caller, body)
+    return downloads.offer(context, caller, body, request, response)
+
+
+@router.get("/export/downloads/{download_id}", **_FILE)
+async def download_export(
+    context: AppContext,
+    download_id: UUID,
+    cookie: Annotated[str | None, Cookie(alias=downloads.COOKIE, include_in_schema=False)] = None,
+) -> Response:
+    """Needs the cookie that came with the address."""
+    caller, wanted = await downloads.redeem(context, download_id, cookie)
+    return await service.export(context, caller, wanted)

@@ -1,0 +1,97 @@
+from collections import Counter
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from uuid import UUID
+
+from starlette.responses import Response, StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from halfsplit_api.access.audit.service import record_alone
+from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.analysis.exports import psych_ds, selection, spss, workbook
+from halfsplit_api.analysis.exports import sheets as tables
+from halfsplit_api.analysis.exports.dataset import Dataset
+from halfsplit_api.analysis.exports.reading import Reader, aside
+from halfsplit_api.analysis.exports.schemas import ExportPreview, ExportRequest, Format, Selection
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.web.files import MEDIA_TYPES
+from halfsplit_api.delivery.studies.stored import StoredStudy, find_study
+
+EXPORTS_AT_ONCE = 3  # for one user
+ZIP = "application/zip"
+
+_WRITERS = {"csv": psych_ds.write, "xlsx": workbook.write, "spss": spss.write}
+_running: Counter[UUID] = Counter()
+
+
+def _formats() -> list[Format]:
+    return ["csv", "xlsx", "spss"] if spss.is_installed() else ["csv", "xlsx"]
+
+
+async def _study(context: Context, caller: Staff, wanted: Selection) -> StoredStudy | None:
+    return await find_study(context, caller, wanted.study_id) if wanted.study_id else None
+
+
+async def preview(context: Context, caller: Staff, wanted: Selection) -> ExportPreview:
+    await _study(context, caller, wanted)
+    return ExportPreview(**await selection.count(context, caller, wanted), formats=_formats())
+
+
+async def check(context: Context, caller: Staff, request: ExportRequest) -> StoredStudy | None:
+    if request.format not in _formats():
+        raise ApiError(
+            422,
+            "spss_not_installed",
+            "This server cannot write SPSS files. Choose csv or xlsx, which SPSS opens too, "
+            "or have it installed with the extra `halfsplit[spss]`.",
+        )
+    if _running[caller.id] >= EXPORTS_AT_ONCE:
+        detail = f"You have {EXPORTS_AT_ONCE} exports running. Wait for one to end, or cancel it."
+        raise ApiError(429, "too_many_exports", detail)
+    return await _study(context, caller, request)
+
+
+class _Stream(StreamingResponse):
+    """A failure breaks the connection, so the client sees that the file is not whole."""
+
+    def __init__(self, user: UUID, chunks: AsyncGenerator[bytes], name: str, kind: str) -> None:
+        headers = {
+            "Content-Disposition": f'attachment; filename="{name}"',
+            "X-Accel-Buffering": "no",  # or nginx would keep it on disk
+        }
+        super().__init__(chunks, headers=headers, media_type=kind)
+        self._user, self._chunks = user, chunks
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        _running[self._user] += 1
+        try:
+            async with aclosing(self._chunks):
+                await super().__call__(scope, receive, send)
+        finally:
+            _running[self._user] -= 1
+
+
+async def export(context: Context, caller: Staff, request: ExportRequest) -> Response:
+    study = await check(context, caller, request)
+    layouts = await context.engine.layouts()
+    chosen = await selection.choose(context, caller, request)
+    dataset = Dataset(
+        title=study.row["title"] if study else "Halfsplit sessions",
+        made_at=context.now(),
+        tables=await aside(tables.plan, chosen, layouts, study and study.protocol),
+        reader=Reader(context, caller, of_study=study is not None),
+    )
+    await record_alone(
+        context,
+        caller,
+        "study.export" if study else "session.export",
+        request.study_id or request.test_taker_id,
+        sessions=len(chosen),
+        searched=bool(request.search.strip()),  # the text may be a code, so it stays out
+        **request.model_dump(mode="json", exclude={"search"}, exclude_none=True),
+    )
+    ending = "xlsx" if request.format == "xlsx" else f"{request.format}.zip"
+    name = f"halfsplit-{'study' if study else 'sessions'}-{dataset.made_at:%Y-%m-%d}.{ending}"
+    chunks = _WRITERS[request.format](dataset)
+    return _Stream(caller.id, chunks, name, MEDIA_TYPES.get(ending, ZIP))

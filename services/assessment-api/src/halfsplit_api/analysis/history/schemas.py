@@ -1,0 +1,16 @@
+from uuid import UUID
+
+from pydantic import Field
+
+from halfsplit_api.analysis.reports.schemas import ReportQuery
+from halfsplit_engine.contract.base import Schema
+from halfsplit_reporting.schemas import MAX_BATTERY, Section, Series
+
+
+class History(Schema):
+    series: list[Series] = Field(description="One for each instrument that has a main score.")
+    sections: list[Section] = Field(description="The same in words, where there is a comparison.")
+
+
+class BatteryQuery(ReportQuery):
+    session_id: list[UUID] = Field(min_length=1, max_length=MAX_BATTERY)

@@ -1,0 +1,125 @@
+"""A test-taker's scores over time, and several reports as one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from uuid import UUID
+
+from sqlalchemy import select
+
+from halfsplit_api.access.audit.service import record_alone
+from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.access.test_takers import service as test_takers
+from halfsplit_api.analysis.history.schemas import BatteryQuery, History
+from halfsplit_api.analysis.norms import store
+from halfsplit_api.analysis.norms.schemas import RetestData
+from halfsplit_api.analysis.norms.scores import form_of
+from halfsplit_api.analysis.reports import service as reports
+from halfsplit_api.analysis.reports.schemas import ReportQuery
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import NotFound
+from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_api.delivery.training.between import training_starts
+from halfsplit_api.sessions.stored import COLUMNS, StoredSession
+from halfsplit_api.sessions.tables import BEGUN, sessions
+from halfsplit_engine.contract.change import ChangeRequest, Occasion, Retest
+from halfsplit_reporting.schemas import BatteryRequest, HistoryRequest, Series
+
+MAX_SHOWN = 40  # of each instrument, the latest
+
+
+async def history(context: Context, caller: Staff, taker_id: UUID, query: ReportQuery) -> History:
+    await test_takers.find(context, caller, taker_id)
+    request = await _request(context, caller, taker_id, query)
+    await record_alone(context, caller, "history.read", taker_id)
+    compared = any(series.comparisons for series in request.series)
+    sections = await context.reporting.history(request) if compared else []
+    return History(series=request.series, sections=sections)
+
+
+async def battery(
+    context: Context, caller: Staff, taker_id: UUID, query: BatteryQuery
+) -> BatteryRequest:
+    chosen = set(query.session_id)
+    rows = await context.database.all(
+        select(sessions.c.id)
+        .where(caller.sees(sessions), sessions.c.test_taker_id == taker_id)
+        .where(sessions.c.id.in_(chosen))
+    )
+    if len(rows) < len(chosen):
+        raise NotFound("session of this test-taker")
+    parts = [await reports.prepare(context, caller, id, query, "report.download") for id in chosen]
+    parts.sort(key=lambda part: (part.session.started_at, part.session.id))
+    overview = await _request(context, caller, taker_id, query, chosen)
+    return BatteryRequest(history=overview, reports=parts)
+
+
+async def _request(
+    context: Context,
+    caller: Staff,
+    taker_id: UUID,
+    query: ReportQuery,
+    only: Collection[UUID] | None = None,
+) -> HistoryRequest:
+    rows = await context.database.all(
+        select(*COLUMNS, definitions.c.instrument.label("engine_instrument"))
+        .join_from(sessions, definitions)
+        .where(caller.sees(sessions), sessions.c.test_taker_id == taker_id, BEGUN)
+        .order_by(sessions.c.started_at, sessions.c.id)
+    )
+    turns: Counter[str] = Counter()
+    occasions: dict[str, list[Occasion]] = defaultdict(list)
+    latest: dict[str, StoredSession] = {}
+    for row in rows:
+        instrument, session = row["instrument"], StoredSession.open(context, row)
+        turns[instrument] += 1
+        occasion = _occasion(session, turns[instrument])
+        if occasion and (only is None or session.id in only):
+            occasions[instrument].append(occasion)
+            latest[instrument] = session
+    return HistoryRequest(
+        language=query.language or caller.language,
+        time_zone=query.time_zone,
+        series=[await _series(caller, latest[name], own) for name, own in occasions.items()],
+    )
+
+
+def _occasion(session: StoredSession, turn: int) -> Occasion | None:
+    """None for a running session, a questionnaire and training, which have no such score."""
+    state = session.state
+    if state.score is None or state.score.standard_error is None:
+        return None
+    return Occasion(
+        session_id=str(session.id),
+        taken_at=session.row["started_at"],
+        turn=turn,
+        form=form_of(session),
+        definition_hash=session.row["definition_hash"],
+        version=session.pinned.version,
+        policy=session.pinned.setup.policy,
+        devices=state.devices,
+        inputs=state.inputs,
+        score=state.score,
+    )
+
+
+async def _series(caller: Staff, latest: StoredSession, occasions: list[Occasion]) -> Series:
+    context, instrument, shown = latest.context, latest.row["instrument"], occasions[-MAX_SHOWN:]
+    retests = [
+        Retest(
+            reference=data.reference(),
+            definition_hash=data.score.definition_hash,
+            scale=data.score.scale,
+            figures=data.figures,
+        )
+        for data in await store.in_use(context, caller, RetestData, instrument)
+    ]
+    trained_at = await training_starts(context, latest.row["test_taker_id"], instrument)
+    request = ChangeRequest(occasions=shown, retests=retests, trained_at=trained_at)
+    return Series(
+        instrument=instrument,
+        engine_instrument=latest.row["engine_instrument"],
+        title=latest.pinned.title,
+        occasions=shown,
+        not_shown=len(occasions) - len(shown),
+        comparisons=await context.engine.compare(request),
+    )

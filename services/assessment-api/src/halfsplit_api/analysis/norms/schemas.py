@@ -1,0 +1,177 @@
+from datetime import datetime
+from typing import Annotated, ClassVar, Literal, Self
+from uuid import UUID
+
+from pydantic import Field, StringConstraints, model_validator
+
+from halfsplit_api.access.test_takers.schemas import Age, Label
+from halfsplit_api.analysis.calibrations.schemas import Identifier, Moment, SubjectName
+from halfsplit_api.base.fields import Name, OneLine, Page
+from halfsplit_api.sessions.schemas import Options
+from halfsplit_engine.contract.base import Schema, Span, WholeSpan
+from halfsplit_engine.contract.change import RetestFigures
+from halfsplit_engine.contract.norms import AgeGroup, Band, LocalFit, Reference, Scope
+from halfsplit_engine.contract.scores import Measure
+
+MAX_BANDS = 1000
+MAX_PEOPLE = 20_000
+
+Source = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), OneLine
+]
+TableProblemCode = Literal[
+    "no_rows",
+    "too_wide",
+    "missing",
+    "not_a_number",
+    "not_years",
+    "became_a_date",
+    "open_age",
+    "bad_range",
+    "bad_mean",
+    "bad_sd",
+    "bad_n",
+    "overlap",
+    "age_gap",
+    "schooling_gap",
+    "ignored_column",
+]
+
+
+class ScoreChoice(SubjectName):
+    """The version in use, as it is scored under this policy and these options."""
+
+    policy: Identifier | None = Field(default=None, description="The first, unless given.")
+    options: Options = {}
+
+
+class Scored(Scope):
+    """The score that a set of norms or retest data describes."""
+
+    instrument: str
+    title: str | None = Field(description="A quiz's own.")
+    version: int | None
+    policy: str
+    measure: Measure
+    limits: Span | None
+
+
+class Described(Schema):
+    name: Name
+    source: Source = Field(description="A citation, or who the people were. Reports print it.")
+
+
+class Record(Described):
+    kind: ClassVar[str]
+
+    id: UUID
+    created_at: datetime
+    retired_at: datetime | None = None
+    score: Scored
+
+    def reference(self) -> Reference:
+        return Reference(
+            id=str(self.id), name=self.name, source=self.source, created_at=self.created_at
+        )
+
+
+class Norms(Record):
+    kind = "norms"
+
+    n: int
+    ages: WholeSpan
+    bands: list[Band] = Field(description="Of an imported table.")
+    fit: LocalFit | None = Field(description="Of local norms.")
+
+
+class StoredNorms(Norms):
+    """No route gives out `groups`, since an age's mean may be one person's score."""
+
+    groups: list[AgeGroup] = []
+
+
+class RetestData(Record):
+    kind = "retest"
+
+    figures: RetestFigures
+
+
+class NormsPage(Page[Norms]):
+    pass
+
+
+class RetestDataPage(Page[RetestData]):
+    pass
+
+
+class NewNormTable(Described):
+    score: ScoreChoice
+    bands: list[Band] = Field(min_length=1, max_length=MAX_BANDS)
+
+
+class TableProblem(Schema):
+    code: TableProblemCode
+    blocks: bool = Field(description="The table cannot be imported until it is mended.")
+    row: int
+    column: str = ""
+    value: str = Field(default="", description="The cell, the other row, or what is not covered.")
+    message: str = Field(description="In English.")
+
+
+class TablePreview(Schema):
+    bands: list[Band] = Field(description="To send to `POST /norms`. Empty if a problem blocks.")
+    problems: list[TableProblem]
+
+
+class Group(Schema):
+    """The people who meet every condition that is given, and have withdrawn from no study."""
+
+    test_taker_ids: list[UUID] | None = Field(default=None, max_length=MAX_PEOPLE)
+    code_contains: Label | None = Field(default=None, description="In any letter case.")
+    class_id: UUID | None = None
+    study_id: UUID | None = None
+    study_group: Label | None = Field(default=None, description="Within `study_id`.")
+    min_age: Age | None = Field(default=None, description="At the session.")
+    max_age: Age | None = None
+    since: Moment | None = Field(default=None, description="Of their first valid session.")
+    before: Moment | None = None
+
+    @model_validator(mode="after")
+    def _names_the_study(self) -> Self:
+        if self.study_group and not self.study_id:
+            raise ValueError("`study_group` needs `study_id`")
+        return self
+
+
+class SampleChoice(Schema):
+    score: ScoreChoice
+    group: Group
+
+
+class NewLocalNorms(SampleChoice, Described):
+    pass
+
+
+class SampleTally(Schema):
+    """What became of each person in the group who has ended a session of the instrument."""
+
+    used: int = 0
+    invalid: int = Field(default=0, description="No session was complete and valid.")
+    other_score: int = Field(default=0, description="Another form, version or scale came first.")
+    outside: int = Field(default=0, description="Of the chosen ages or dates.")
+
+
+class SamplePreview(Schema):
+    tally: SampleTally
+    fit: LocalFit | None = Field(description="None with too few people.")
+
+
+class NewRetestData(Described):
+    score: ScoreChoice
+    figures: RetestFigures
+
+    @model_validator(mode="after")
+    def _spans_some_days(self) -> Self:
+        if self.figures.min_days > self.figures.max_days:
+            raise ValueError("`min_days` must not be more than `max_days`")
+        return self

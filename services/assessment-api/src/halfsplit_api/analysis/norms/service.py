@@ -1,0 +1,149 @@
+"""Making norms and retest data, and applying norms to a session."""
+
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy import select
+
+from halfsplit_api.access.audit.service import record_alone
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.analysis.calibrations.schemas import SubjectName
+from halfsplit_api.analysis.norms import samples, scores, store, table_file
+from halfsplit_api.analysis.norms.schemas import (
+    Described,
+    NewLocalNorms,
+    NewNormTable,
+    NewRetestData,
+    Norms,
+    RetestData,
+    SampleChoice,
+    SamplePreview,
+    SampleTally,
+    ScoreChoice,
+    Scored,
+    StoredNorms,
+    TablePreview,
+)
+from halfsplit_api.analysis.norms.table_checks import check_bands
+from halfsplit_api.analysis.norms.tables import members
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.sessions.stored import COLUMNS, StoredSession
+from halfsplit_api.sessions.tables import BEGUN, sessions
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.norms import (
+    FEWEST_PEOPLE,
+    Candidate,
+    LocalSample,
+    NormOutcome,
+    Scope,
+    StandingRequest,
+)
+
+_FAULTS_SHOWN = 10
+
+
+def _heading(context: Context, new: Described, score: Scored) -> dict[str, Any]:
+    made = {"id": uuid4(), "created_at": context.now(), "score": score}
+    return made | {"name": new.name, "source": new.source}
+
+
+async def preview_table(
+    context: Context, actor: Actor, subject: SubjectName, data: bytes
+) -> TablePreview:
+    score = await scores.describe(context, actor, ScoreChoice(**dict(subject)))
+    try:
+        return await in_background(table_file.read, data, score.limits or scores.OPEN_SCALE)
+    except Refused as error:
+        raise ApiError(422, error.code, str(error)) from error
+
+
+async def add_table(context: Context, actor: Actor, new: NewNormTable) -> Norms:
+    score, bands = await scores.describe(context, actor, new.score), new.bands
+    problems = check_bands(dict(enumerate(bands, 1)), score.limits or scores.OPEN_SCALE)
+    if faults := [each.message for each in problems if each.blocks]:
+        raise ApiError(422, "bad_norm_table", " ".join(faults[:_FAULTS_SHOWN]))
+    norms = StoredNorms(
+        **_heading(context, new, score),
+        n=sum(band.n for band in bands),
+        ages=(min(band.age_from for band in bands), max(band.age_to for band in bands)),
+        bands=bands,
+        fit=None,
+    )
+    return await store.add(context, actor, norms)
+
+
+async def preview_sample(context: Context, actor: Actor, choice: SampleChoice) -> SamplePreview:
+    score = await scores.describe(context, actor, choice.score)
+    sample = await samples.gather(context, actor, score, choice.group)
+    people, fit = list(sample.people.values()), None
+    if len(people) >= FEWEST_PEOPLE:
+        fit = (await context.engine.fit_norms(LocalSample(people=people))).fit
+    await record_alone(context, actor, "norms.preview", people=len(people))
+    return SamplePreview(tally=SampleTally(used=len(people), **sample.left_out), fit=fit)
+
+
+async def add_local(context: Context, actor: Actor, new: NewLocalNorms) -> Norms:
+    score = await scores.describe(context, actor, new.score)
+    people = (await samples.gather(context, actor, score, new.group)).people
+    fitted = await context.engine.fit_norms(LocalSample(people=list(people.values())))
+    norms = StoredNorms(
+        **_heading(context, new, score),
+        n=len(people),
+        ages=(fitted.groups[0].age, fitted.groups[-1].age),
+        bands=[],
+        fit=fitted.fit,
+        groups=fitted.groups,
+    )
+    return await store.add(context, actor, norms, list(people))
+
+
+async def add_retest(context: Context, actor: Actor, new: NewRetestData) -> RetestData:
+    score, figures = await scores.describe(context, actor, new.score), new.figures
+    lowest, highest = score.limits or scores.OPEN_SCALE
+    if max(abs(figures.mean_change), figures.sd_change) > (highest - lowest) / 2:
+        detail = "`mean_change` or `sd_change` is too large for this score. Check their unit."
+        raise ApiError(422, "bad_retest_figures", detail)
+    data = RetestData(**_heading(context, new, score), figures=figures)
+    return await store.add(context, actor, data)
+
+
+async def standing_of(context: Context, actor: Actor, session: StoredSession) -> NormOutcome | None:
+    """None where the reason is plain: no usable score, or no norms for the instrument."""
+    row, score = session.row, session.state.score
+    if score is None or not score.usable:
+        return None
+    if not (in_use := await store.in_use(context, actor, StoredNorms, row["instrument"])):
+        return None
+    begun = await context.database.all(
+        select(*COLUMNS, members.c.norms_id)
+        .outerjoin_from(sessions, members)
+        .where(sessions.c.test_taker_id == row["test_taker_id"], BEGUN)
+        .where(sessions.c.instrument == row["instrument"])
+    )
+    own = {
+        each["norms_id"]: samples.as_person(StoredSession.open(context, each))
+        for each in begun
+        if each["norms_id"]
+    }
+    candidates = [
+        Candidate(
+            reference=norms.reference(),
+            scope=Scope.model_validate(dict(norms.score), extra="ignore"),
+            bands=norms.bands,
+            groups=norms.groups,
+            own=own.get(norms.id),
+        )
+        for norms in in_use
+    ]
+    form, definition_hash = scores.form_of(session), row["definition_hash"]
+    request = StandingRequest(
+        score=score,
+        scope=Scope(form=form, definition_hash=definition_hash, scale=score.scale),
+        age=session.pinned.age_years,
+        schooling=session.pinned.years_of_schooling,
+        repeated=any(each["started_at"] < row["started_at"] for each in begun),
+        candidates=candidates,
+    )
+    return await context.engine.standing(request)

@@ -1,0 +1,38 @@
+"""What every request works with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from halfsplit_api.base.clients.engine import EngineClient
+from halfsplit_api.base.clients.reporting import ReportingClient
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.storage.database import Database
+from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.base.web.tallies import Tallies
+
+
+def _system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class Context:
+    settings: Settings
+    database: Database
+    keys: Keys
+    engine: EngineClient
+    reporting: ReportingClient
+    now: Callable[[], datetime] = _system_clock
+    tallies: Tallies = field(default_factory=Tallies)
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+AppContext = Annotated[Context, Depends(_context)]

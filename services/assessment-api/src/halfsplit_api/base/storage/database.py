@@ -1,0 +1,234 @@
+"""Connections to Postgres or SQLite."""
+
+import asyncio
+import json
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from functools import cache, partial
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from asyncpg import PostgresError  # type: ignore[import-untyped]
+from sqlalchemy import (
+    URL,
+    Column,
+    ColumnElement,
+    Executable,
+    RowMapping,
+    Select,
+    Table,
+    Uuid,
+    event,
+    func,
+    literal,
+    make_url,
+    select,
+    text,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from halfsplit_api.base.fields import Paging
+from halfsplit_api.base.problems import CannotStart, Unavailable
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.storage.batches import Batches
+
+logger = logging.getLogger(__name__)
+
+Change = tuple[Executable, dict[str, Any]]  # a statement and its parameters
+
+_DRIVERS = {
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+    "sqlite": "sqlite+aiosqlite",
+}
+_SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+# A replica that vanishes in mid-commit would hold its rows until TCP gave up, hours later.
+_GIVE_UP_ON_SILENCE = text("SET LOCAL idle_in_transaction_session_timeout = '5s'")
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create(_DRIVERS["sqlite"], database=str(settings.data_dir / "halfsplit.db"))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+        url = url.set(drivername=_DRIVERS[url.get_backend_name()])
+    except (ArgumentError, KeyError, ValueError):
+        raise CannotStart(
+            "HALFSPLIT_DATABASE_URL must look like postgresql://USER@HOST/NAME or sqlite:///FILE."
+        ) from None
+    if url.database in (None, "", ":memory:"):
+        raise CannotStart("HALFSPLIT_DATABASE_URL must name a database or a file.")
+    if "sslmode" in url.query:  # asyncpg's name for it is `ssl`
+        url = url.update_query_dict({"ssl": url.normalized_query["sslmode"][0]})
+    return url.difference_update_query(["sslmode"])
+
+
+def require_existing(settings: Settings) -> None:
+    """For commands that would otherwise make an empty database in the wrong folder."""
+    url = database_url(settings)
+    if url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists():
+        raise CannotStart(f"There is no database at {url.database}. Check HALFSPLIT_DATA_DIR.")
+
+
+def _prepare_sqlite(connection: Any, _record: Any) -> None:
+    cursor = connection.cursor()
+    for pragma in _SQLITE_PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _pool(url: URL, size: int, **options: Any) -> AsyncEngine:
+    return create_async_engine(url, pool_size=size, max_overflow=0, hide_parameters=True, **options)
+
+
+def _sqlite_pools(url: URL, readers: int) -> tuple[AsyncEngine, AsyncEngine]:
+    file = Path(str(url.database))
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not file.exists():
+        file.touch(mode=0o600)
+    options = {"timeout": 30, "isolation_level": None}
+    reader, writer = (_pool(url, size, connect_args=options) for size in (readers, 1))
+    for pool in (reader, writer):
+        event.listen(pool.sync_engine, "connect", _prepare_sqlite)
+    # Taking the write lock first means that what a transaction reads stays true until it commits.
+    event.listen(
+        writer.sync_engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN IMMEDIATE")
+    )
+    return reader, writer
+
+
+@contextmanager
+def _outage_as_problem() -> Iterator[None]:
+    try:
+        yield
+    except (IntegrityError, ProgrammingError):
+        raise
+    except (DBAPIError, PostgresError, OSError) as error:
+        logger.error("The database failed: %r", getattr(error, "orig", error))
+        raise Unavailable("database") from error
+
+
+@contextmanager
+def outage_as_refusal() -> Iterator[None]:
+    """An operator at a terminal gets the cause, which a client of the API does not."""
+    try:
+        yield
+    except Unavailable as error:
+        cause = getattr(error.__cause__, "orig", error.__cause__)
+        raise CannotStart(f"Cannot use the database: {cause or 'it did not answer'}.") from error
+
+
+class Database:
+    """Hold a connection only for queries, never across an engine call, a hash or a PDF."""
+
+    def __init__(self, settings: Settings) -> None:
+        url, size = database_url(settings), settings.database_connections
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        # The pool serves its waiters in no fair order; a semaphore does.
+        self._read_turns = asyncio.Semaphore(size)
+        if self.is_sqlite:
+            self._reader, self._writer = _sqlite_pools(url, size)
+            self._write_turns = asyncio.Semaphore(1)
+        else:
+            self._writer = _pool(url, size, connect_args={"timeout": 10, "command_timeout": 60})
+            self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
+            self._write_turns = self._read_turns
+        self._commits = Batches(self._commit_all)
+        self._lookups = cache(lambda query: Batches(partial(self._rows, query)))
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        with _outage_as_problem():
+            async with self._read_turns, self._reader.connect() as connection:
+                yield connection
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[AsyncConnection]:
+        """One transaction, which is durable when the block ends."""
+        with _outage_as_problem():
+            async with self._write_turns, self._writer.begin() as connection:
+                yield connection
+
+    async def commit(self, row_id: UUID, changes: Sequence[Change]) -> None:
+        """Durable on return, and all or nothing. `row_id` names the row that it contends for.
+
+        Commits that arrive together share one transaction, and so one wait for the disk.
+        """
+        try:
+            await self._commits.join((row_id, changes))
+        except IntegrityError:  # It may be another's.
+            await self._commit_all([(row_id, changes)])
+
+    async def _commit_all(self, commits: list[tuple[UUID, Sequence[Change]]]) -> None:
+        alike = defaultdict(list)
+        # Every replica locks rows in the same order, so two batches cannot deadlock.
+        for _, changes in sorted(commits, key=itemgetter(0)):
+            for statement, parameters in changes:
+                alike[statement, frozenset(parameters)].append(parameters)
+        async with self.write() as connection:
+            if not self.is_sqlite:
+                await connection.execute(_GIVE_UP_ON_SILENCE)
+            for (statement, _), rows in alike.items():
+                await connection.execute(statement, rows)
+
+    async def row(self, query: Select[Any], row_id: UUID) -> RowMapping | None:
+        """Lookups that arrive together share one run of `query`, a constant that takes `ids`."""
+        rows: dict[UUID, RowMapping] = await self._lookups(query).join(row_id)
+        return rows.get(row_id)
+
+    async def _rows(self, query: Select[Any], ids: list[UUID]) -> dict[UUID, RowMapping]:
+        async with self.read() as connection:
+            rows = (await connection.execute(query, {"ids": ids})).mappings().all()
+        return {row["id"]: row for row in rows}
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        """Every query sees the same moment, and writers are not held up."""
+        async with self.read() as connection:
+            if self.is_sqlite:
+                await connection.exec_driver_sql("BEGIN")
+            else:
+                await connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @asynccontextmanager
+    async def without_writers(self) -> AsyncIterator[AsyncConnection]:
+        """For SQLite's upkeep, which cannot run in a transaction. Writers wait their turn."""
+        async with self._write_turns, self.read() as connection:
+            yield connection
+
+    async def first(self, query: Select[Any], **parameters: Any) -> RowMapping | None:
+        async with self.read() as connection:
+            return (await connection.execute(query, parameters)).mappings().first()
+
+    async def all(self, query: Select[Any]) -> list[RowMapping]:
+        async with self.read() as connection:
+            return list((await connection.execute(query)).mappings())
+
+    async def page(self, query: Select[Any], paging: Paging) -> tuple[list[RowMapping], int]:
+        """One page of rows, and how many there are in all."""
+        count = query.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
+        async with self.read() as connection:
+            rows = await connection.execute(query.limit(paging.limit).offset(paging.offset))
+            return list(rows.mappings()), (await connection.execute(count)).scalar_one()
+
+    def among(self, column: Column[UUID], ids: Sequence[UUID]) -> ColumnElement[bool]:
+        """`IN` as one parameter, since both databases refuse more than about 32,000."""
+        if not self.is_sqlite:
+            return column.in_(select(func.unnest(literal(ids, postgresql.ARRAY(Uuid)))))
+        listed = func.json_each(json.dumps([each.hex for each in ids])).table_valued("value")
+        return column.in_(select(listed.c.value))
+
+    def upsert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An insert that takes `on_conflict_do_...`."""
+        return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
+
+    async def aclose(self) -> None:
+        await self._reader.dispose()
+        await self._writer.dispose()

@@ -1,0 +1,85 @@
+"""Encryption, blind indexes and the signing key, all derived from one secret."""
+
+import hmac
+import os
+from typing import Any, TypeVar
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from pydantic import BaseModel
+from sqlalchemy import Column
+
+from halfsplit_api.base.storage.tables import installation
+
+Model = TypeVar("Model", bound=BaseModel)
+Sealed = Column[Any]
+
+_ID_BYTES = 4
+_NONCE_BYTES = 12
+
+
+class Unreadable(Exception):
+    """A stored value was damaged, moved from another place, or sealed with another key."""
+
+
+def _place(column: Sealed, row: object) -> str:
+    return f"{column.table.name}.{column.name}:{row}"
+
+
+class _Keyring(BaseModel):
+    """What one secret hands on to the next, in hexadecimal."""
+
+    # Never replaced, since some of what it indexes, such as apps' user ids, is not stored.
+    indexing: str
+    encryption: dict[str, str]
+
+
+class Keys:
+    def __init__(self, secret: str, keyring: bytes | None = None) -> None:
+        def derive(purpose: str, length: int = 32) -> bytes:
+            return HKDF(SHA256(), length, None, f"halfsplit {purpose}".encode()).derive(
+                secret.encode()
+            )
+
+        self.id = derive("key id", _ID_BYTES)
+        self.signing = derive("signing").hex()
+        self._indexing = derive("indexing")
+        self._encryption = {self.id: derive("encryption")}
+        self._ciphers = {self.id: AESGCM(self._encryption[self.id])}
+        if keyring:
+            earlier = self.open(installation.c.keyring, 1, keyring, _Keyring)
+            self._indexing = bytes.fromhex(earlier.indexing)
+            for key_id, key in earlier.encryption.items():
+                self._encryption[bytes.fromhex(key_id)] = bytes.fromhex(key)
+            self._ciphers = {key_id: AESGCM(key) for key_id, key in self._encryption.items()}
+
+    def keyring_for(self, successor: "Keys") -> bytes:
+        encryption = {key_id.hex(): key.hex() for key_id, key in self._encryption.items()}
+        keyring = _Keyring(indexing=self._indexing.hex(), encryption=encryption)
+        return successor.seal(installation.c.keyring, 1, keyring)
+
+    def seal_bytes(self, column: Sealed, row: object, plain: bytes) -> bytes:
+        """Key id, nonce and ciphertext. It opens only in the same column of the same row."""
+        nonce, cipher = os.urandom(_NONCE_BYTES), self._ciphers[self.id]
+        return self.id + nonce + cipher.encrypt(nonce, plain, _place(column, row).encode())
+
+    def open_bytes(self, column: Sealed, row: object, sealed: bytes) -> bytes:
+        place, start = _place(column, row), _ID_BYTES + _NONCE_BYTES
+        if (cipher := self._ciphers.get(sealed[:_ID_BYTES])) is None:
+            raise Unreadable(f"{place} was sealed with another key.")
+        try:
+            return cipher.decrypt(sealed[_ID_BYTES:start], sealed[start:], place.encode())
+        except InvalidTag:
+            raise Unreadable(f"{place} is damaged or belongs elsewhere.") from None
+
+    def seal(self, column: Sealed, row: object, value: BaseModel) -> bytes:
+        return self.seal_bytes(column, row, value.model_dump_json().encode())
+
+    def open(self, column: Sealed, row: object, sealed: bytes, model: type[Model]) -> Model:
+        return model.model_validate_json(self.open_bytes(column, row, sealed))
+
+    def blind(self, *parts: object) -> str:
+        """Equal for equal parts, and tells nothing of them without the key."""
+        return hmac.digest(self._indexing, repr([*map(str, parts)]).encode(), "sha256").hex()

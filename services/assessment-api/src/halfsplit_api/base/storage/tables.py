@@ -1,0 +1,12 @@
+from sqlalchemy import Column, Integer, LargeBinary, String, Table
+
+from halfsplit_api.base.storage.columns import metadata
+
+# One row, which says what key the data was written with.
+installation = Table(
+    "installation",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("key_id", String, nullable=False),
+    Column("keyring", LargeBinary),  # what earlier keys handed on, sealed under this one
+)

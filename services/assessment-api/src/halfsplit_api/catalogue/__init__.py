@@ -1,0 +1,1 @@
+"""Which definition is in use, and its versions: instruments, banks and wordings."""

@@ -1,0 +1,183 @@
+"""The questions of a bank's draft."""
+
+import hashlib
+import secrets
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from pydantic import ValidationError
+from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.catalogue.banks import pictures, review, service
+from halfsplit_api.catalogue.banks.schemas import (
+    DraftQuestion,
+    DraftQuestionPage,
+    QuestionChange,
+    QuestionQuery,
+    TopicCount,
+)
+from halfsplit_api.catalogue.banks.tables import draft_questions as drafts
+from halfsplit_engine.contract.instruments.quiz.questions import MAX_QUESTIONS, Question
+
+Row = dict[str, Any]
+
+
+def _searchable(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("ʼ", "'")
+
+
+def row_of(question: Question, question_id: str | None = None) -> Row:
+    question = question.model_copy(update={"id": question_id or secrets.token_hex(8)})
+    texts = [question.text, question.topic or "", question.code or "", *(question.skills or ())]
+    texts += [answer.text for answer in question.options or question.accepted]
+    return {
+        "id": question.id,
+        "kind": question.kind,
+        "topic": question.topic,
+        "level": question.level,
+        "search_text": _searchable("\n".join(texts)),
+        "digest": hashlib.sha256(question.model_dump_json(exclude={"id"}).encode()).hexdigest(),
+        "question": question.model_dump_json(),
+    }
+
+
+def _opened(revision: int, stored: str) -> DraftQuestion:
+    return DraftQuestion(revision=revision, question=Question.model_validate_json(stored))
+
+
+def _this(bank_id: UUID, question_id: str) -> ColumnElement[bool]:
+    return and_(drafts.c.bank_id == bank_id, drafts.c.id == question_id)
+
+
+async def everything(context: Context, bank_id: UUID) -> list[Question]:
+    """Of a bank that the caller is known to see."""
+    query = select(drafts.c.question).where(drafts.c.bank_id == bank_id).order_by(drafts.c.position)
+    rows = await context.database.all(query)
+    return await in_background(lambda: [Question.model_validate_json(r["question"]) for r in rows])
+
+
+async def list_page(
+    context: Context, caller: Actor, bank_id: UUID, query: QuestionQuery
+) -> DraftQuestionPage:
+    await service.find_row(context, caller, bank_id)
+    matching = select(drafts.c.revision, drafts.c.question).where(drafts.c.bank_id == bank_id)
+    for word in _searchable(query.search).split():
+        matching = matching.where(drafts.c.search_text.contains(word, autoescape=True))
+    if query.topic is not None:
+        matching = matching.where(drafts.c.topic == (query.topic or None))
+    if query.level:
+        matching = matching.where(func.coalesce(drafts.c.level, "unlabelled") == query.level)
+    if query.kind:
+        matching = matching.where(drafts.c.kind == query.kind)
+    rows, total = await context.database.page(matching.order_by(drafts.c.position), query)
+    items = [_opened(row["revision"], row["question"]) for row in rows]
+    return DraftQuestionPage(items=items, total=total)
+
+
+async def topics(context: Context, caller: Actor, bank_id: UUID) -> list[TopicCount]:
+    await service.find_row(context, caller, bank_id)
+    counted = [drafts.c.topic, drafts.c.level, func.count().label("questions")]
+    rows = await context.database.all(
+        select(*counted)
+        .where(drafts.c.bank_id == bank_id)
+        .group_by(drafts.c.topic, drafts.c.level)
+        .order_by(func.min(drafts.c.position))
+    )
+    counts: dict[str | None, dict[str, int]] = defaultdict(dict)
+    for row in rows:
+        counts[row["topic"]][row["level"] or "unlabelled"] = row["questions"]
+    return [TopicCount(topic=topic, **levels) for topic, levels in counts.items()]
+
+
+async def get(context: Context, caller: Actor, bank_id: UUID, question_id: str) -> DraftQuestion:
+    await service.find_row(context, caller, bank_id)
+    row = await context.database.first(select(drafts).where(_this(bank_id, question_id)))
+    if row is None:
+        raise NotFound("question")
+    return _opened(row["revision"], row["question"])
+
+
+async def check_room(connection: AsyncConnection, bank_id: UUID, more: int) -> None:
+    held = await connection.execute(select(func.count()).where(drafts.c.bank_id == bank_id))
+    if held.scalar_one() + more > MAX_QUESTIONS:
+        detail = f"A bank holds at most {MAX_QUESTIONS:,} questions. Start another."
+        raise ApiError(422, "too_many_questions", detail)
+
+
+async def append(
+    context: Context, connection: AsyncConnection, caller: Actor, bank_id: UUID, rows: Sequence[Row]
+) -> None:
+    last = (await service.lock(connection, caller, bank_id))["last_position"]
+    await check_room(connection, bank_id, len(rows))
+    for start in range(0, len(rows), 1000):  # other requests get their turn between batches
+        batch = enumerate(rows[start : start + 1000], last + start + 1)
+        placed = [{**row, "bank_id": bank_id, "position": at, "revision": 1} for at, row in batch]
+        await connection.execute(drafts.insert(), placed)
+    await service.note_change(context, connection, bank_id, last_position=last + len(rows))
+
+
+async def _checked(context: Context, caller: Actor, question: Question) -> Question:
+    try:
+        question = review.tidy({**question.model_dump(), "id": "new"})
+    except ValidationError as error:
+        detail = "Without its control characters, a text of this question is empty."
+        raise ApiError(422, "invalid_question", detail) from error
+    await pictures.check_known(context, caller, review.picture_ids(question))
+    return question
+
+
+async def add(context: Context, caller: Actor, bank_id: UUID, new: Question) -> DraftQuestion:
+    row = row_of(await _checked(context, caller, new))
+    async with context.database.write() as connection:
+        await append(context, connection, caller, bank_id, [row])
+        await record(context, connection, caller, "question.add", bank_id, question=row["id"])
+    return _opened(1, row["question"])
+
+
+async def _claim(
+    connection: AsyncConnection, caller: Actor, bank_id: UUID, question_id: str, revision: int
+) -> str:
+    """The question's digest, if nobody has changed it since `revision`."""
+    await service.lock(connection, caller, bank_id)
+    query = select(drafts.c.revision, drafts.c.digest).where(_this(bank_id, question_id))
+    if (row := (await connection.execute(query)).first()) is None:
+        raise NotFound("question")
+    if row.revision != revision:
+        raise service.EditConflict("question")
+    return str(row.digest)
+
+
+async def change(
+    context: Context, caller: Actor, bank_id: UUID, question_id: str, wanted: QuestionChange
+) -> DraftQuestion:
+    row = row_of(await _checked(context, caller, wanted.question), question_id)
+    revision = wanted.revision
+    async with context.database.write() as connection:
+        if await _claim(connection, caller, bank_id, question_id, revision) != row["digest"]:
+            revision += 1
+            update = drafts.update().where(_this(bank_id, question_id))
+            await connection.execute(update.values(revision=revision, **row))
+            await service.note_change(context, connection, bank_id)
+            await record(
+                context, connection, caller, "question.change", bank_id, question=question_id
+            )
+    return _opened(revision, row["question"])
+
+
+async def delete(
+    context: Context, caller: Actor, bank_id: UUID, question_id: str, revision: int
+) -> None:
+    async with context.database.write() as connection:
+        await _claim(connection, caller, bank_id, question_id, revision)
+        await connection.execute(drafts.delete().where(_this(bank_id, question_id)))
+        await service.note_change(context, connection, bank_id)
+        await record(context, connection, caller, "question.delete", bank_id, question=question_id)

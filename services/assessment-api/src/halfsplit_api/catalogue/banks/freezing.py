@@ -1,0 +1,140 @@
+"""A quiz's next version: its author's questions, under the parameters of a calibration if any."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import RowMapping
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue.banks import offers
+from halfsplit_api.catalogue.banks.readiness import meaning_of
+from halfsplit_api.catalogue.banks.schemas import BankVersion
+from halfsplit_api.catalogue.banks.service import EditConflict
+from halfsplit_api.catalogue.banks.tables import bank_versions, banks
+from halfsplit_api.catalogue.instruments import service as instruments
+from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.definitions import Definition
+from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
+
+MAX_VERSION_BYTES = 80 * 2**20
+
+_AUTHORS_OWN = ("title", "settings", "network")
+
+
+@dataclass(frozen=True)
+class Frozen:
+    outline: BankVersion
+    definition: dict[str, Any]
+    authored: dict[str, Any] | None  # kept beside a calibrated one, to go back to
+
+    async def store(
+        self, context: Context, connection: AsyncConnection, locked_bank: RowMapping, **more: Any
+    ) -> None:
+        number, bank_id = self.outline.number, locked_bank["id"]
+        if number != _next_number(locked_bank):
+            raise EditConflict("bank")
+        for row in filter(None, (self.definition, self.authored)):
+            await instruments.keep(context, connection, row)
+        await connection.execute(
+            bank_versions.insert().values(
+                bank_id=bank_id,
+                number=number,
+                definition_hash=self.definition["hash"],
+                authored_hash=self.authored and self.authored["hash"],
+                outline=self.outline.model_dump_json(),
+            )
+        )
+        update = banks.update().where(banks.c.id == bank_id)
+        await connection.execute(update.values(published_version=number, **more))
+
+
+def _next_number(bank: RowMapping) -> int:
+    return int(bank["published_version"] or 0) + 1
+
+
+async def load_content(context: Context, definition_hash: str) -> QuizContent:
+    definition = await instruments.load(context, definition_hash)
+    return await in_background(QuizContent.model_validate, definition.content)
+
+
+def _with_parameters(authored: QuizContent, fitted: QuizContent) -> QuizContent | None:
+    """Only questions that still ask the same take theirs. None if there is no such question."""
+    if authored.settings.policy == "knowledge":
+        return _with_rates(authored, fitted)
+    known = {question.id: question for question in fitted.questions if question.parameters}
+    carried = {
+        question.id: known[question.id].parameters
+        for question in authored.questions
+        if question.id in known and meaning_of(question) == meaning_of(known[question.id])
+    }
+    if not carried:
+        return None
+    questions = [
+        question.model_copy(update={"parameters": carried.get(question.id, question.parameters)})
+        for question in authored.questions
+    ]
+    own = {name: getattr(authored, name) for name in _AUTHORS_OWN}
+    return QuizContent(**{**dict(fitted), **own, "questions": questions})
+
+
+def _with_rates(authored: QuizContent, fitted: QuizContent) -> QuizContent | None:
+    """In a knowledge space, a question must also still stand in the same place."""
+
+    def places(content: QuizContent) -> dict[str, object]:
+        return {q.id: (meaning_of(q), q.prerequisites, q.skills) for q in content.questions}
+
+    now, then = places(authored), places(fitted)
+    rates = fitted.knowledge.questions if fitted.knowledge else {}
+    carried = {name: rates[name] for name in rates if now.get(name) == then[name]}
+    if not (carried and fitted.knowledge):
+        return None
+    knowledge = fitted.knowledge.model_copy(update={"questions": carried})
+    return authored.model_copy(update={"knowledge": knowledge})
+
+
+def _sealed(context: Context, definition: Definition) -> dict[str, Any]:
+    row = instruments.sealed_row(context, definition)
+    if len(row["definition"]) > MAX_VERSION_BYTES:
+        detail = f"The questions' texts are over {MAX_VERSION_BYTES // 2**20} MB. Split the bank."
+        raise ApiError(422, "bank_too_large", detail)
+    return row
+
+
+async def freeze(
+    context: Context,
+    bank: RowMapping,
+    authored: QuizContent,
+    language: Language,
+    used: UsedCalibration | None,
+) -> Frozen:
+    calibrated = None
+    if used:
+        fitted = await load_content(context, used.definition_hash)
+        calibrated = await in_background(_with_parameters, authored, fitted)
+    number = _next_number(bank)
+    outline = BankVersion(
+        number=number,
+        instrument=offers.instrument_name(bank["id"]),
+        form=offers.form_name(number),
+        title=authored.title,
+        language=language,
+        question_count=len(authored.questions),
+        topics=list(dict.fromkeys(q.topic for q in authored.questions if q.topic)),
+        policies=authored.policies(),
+        settings=authored.settings,
+        published_at=context.now(),
+        calibration=used if calibrated else None,
+    )
+
+    def seal() -> Frozen:
+        plain = _sealed(context, authored.definition(outline.form))
+        if not (used and calibrated):
+            return Frozen(outline, plain, None)
+        noted = calibrated.definition(outline.form).model_copy(update={"calibration": used.note})
+        return Frozen(outline, _sealed(context, noted), plain)
+
+    return await in_background(seal)

@@ -1,0 +1,106 @@
+"""An organisation's pictures. They never change, so every version of a bank can share them."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from itertools import islice
+from uuid import UUID
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.catalogue.banks.images import Raster, read_raster
+from halfsplit_api.catalogue.banks.tables import pictures
+from halfsplit_api.sessions import steps
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.items import QuizItem
+from halfsplit_engine.contract.service import Shown
+
+_UNPUBLISHED = pictures.c.needed_at.is_not(None)
+
+
+async def keep(
+    context: Context, connection: AsyncConnection, caller: Actor, rasters: Iterable[Raster]
+) -> None:
+    owner = {"organisation_id": caller.organisation_id, "needed_at": context.now()}
+    # In one order, so that two imports with the same pictures cannot wait for each other.
+    ordered = sorted(rasters, key=lambda raster: raster.id)
+    rows = [{**owner, "id": r.id, "media_type": r.media_type, "data": r.data} for r in ordered]
+    if rows:
+        insert = context.database.upsert(pictures).on_conflict_do_update(
+            index_elements=list(pictures.primary_key),
+            set_={"needed_at": context.now()},
+            where=_UNPUBLISHED,
+        )
+        await connection.execute(insert, rows)
+
+
+async def note_need(
+    connection: AsyncConnection, caller: Actor, ids: Collection[str], at: datetime | None
+) -> None:
+    """Puts off their deletion. With no time, for good."""
+    this_one = caller.sees(pictures), pictures.c.id == bindparam("picture"), _UNPUBLISHED
+    if ids:
+        update = pictures.update().where(*this_one).values(needed_at=at)
+        await connection.execute(update, [{"picture": one} for one in sorted(ids)])
+
+
+async def add(context: Context, caller: Actor, data: bytes) -> str:
+    try:
+        raster = await in_background(read_raster, data)
+    except Refused as error:
+        raise ApiError(422, error.code, str(error)) from error
+    async with context.database.write() as connection:
+        await keep(context, connection, caller, [raster])
+        await record(context, connection, caller, "picture.add", picture=raster.id)
+    return raster.id
+
+
+async def check_known(context: Context, caller: Actor, ids: Collection[str]) -> None:
+    if not ids:
+        return
+    async with context.database.write() as connection:  # first, so that none goes after the check
+        await note_need(connection, caller, ids, context.now())
+    query = select(pictures.c.id).where(caller.sees(pictures), pictures.c.id.in_(ids))
+    if len(await context.database.all(query)) < len(ids):
+        raise ApiError(422, "unknown_picture", "Upload each picture with POST /pictures first.")
+
+
+async def load(context: Context, caller: Actor, ids: Iterable[str]) -> dict[str, Raster]:
+    found, waiting = {}, iter(ids)
+    while batch := list(islice(waiting, 500)):
+        query = select(pictures).where(caller.sees(pictures), pictures.c.id.in_(batch))
+        for row in await context.database.all(query):
+            found[row["id"]] = Raster(row["id"], row["media_type"], row["data"])
+    return found
+
+
+async def get(context: Context, caller: Actor, picture_id: str) -> Raster:
+    if not (found := await load(context, caller, [picture_id])):
+        raise NotFound("picture")
+    return found[picture_id]
+
+
+def _shows(shown: Shown | None, picture_id: str) -> bool:
+    if shown is None or shown.item.kind != "quiz":
+        return False
+    item = shown.item.body(QuizItem)
+    drawn = [item.picture, *(option.picture for option in item.options)]
+    return any(picture and picture.id == picture_id for picture in drawn)
+
+
+async def get_shown(
+    context: Context, caller: steps.Caller, session_id: UUID, picture_id: str
+) -> Raster:
+    """Only a picture of a question that this session has come to."""
+    session = await steps.read(context, caller, session_id)
+    if not _shows(session.state.pending, picture_id) and not any(
+        _shows(entry.shown, picture_id) for entry in await session.history()
+    ):
+        raise NotFound("picture")
+    owner = Actor("session_token", None, session.row["organisation_id"])
+    return await get(context, owner, picture_id)

@@ -1,0 +1,147 @@
+"""A draft becomes a version, which never changes."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from uuid import UUID
+
+from sqlalchemy import RowMapping, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.fields import Paging
+from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.catalogue.banks import drafts, offers, pictures, readiness, review, service
+from halfsplit_api.catalogue.banks.freezing import freeze, load_content
+from halfsplit_api.catalogue.banks.readiness import TrainedNetwork
+from halfsplit_api.catalogue.banks.schemas import BankProblem, BankProblemPage, BankVersion
+from halfsplit_api.catalogue.banks.tables import bank_versions, banks
+from halfsplit_api.catalogue.instruments import service as instruments
+from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_engine.contract.instruments.quiz.bank import QuizContent, QuizSettings
+from halfsplit_engine.contract.instruments.quiz.knowledge import StructureProblem
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+
+
+@dataclass(frozen=True)
+class _Draft:
+    bank: RowMapping
+    questions: list[Question]
+    settings: QuizSettings
+    trained: TrainedNetwork | None
+    of_structure: list[StructureProblem]
+
+    def problems(self) -> list[BankProblem]:
+        return readiness.problems(self.questions, self.settings, self.trained, self.of_structure)
+
+
+async def _draft(context: Context, bank: RowMapping) -> _Draft:
+    trained = TrainedNetwork.model_validate_json(bank["network"]) if bank["network"] else None
+    settings = QuizSettings.model_validate_json(bank["settings"])
+    questions = await drafts.everything(context, bank["id"])
+    of_structure = await readiness.structure_problems(context, questions, settings)
+    return _Draft(bank, questions, settings, trained, of_structure)
+
+
+async def problems(
+    context: Context, caller: Actor, bank_id: UUID, paging: Paging
+) -> BankProblemPage:
+    draft = await _draft(context, await service.find_row(context, caller, bank_id))
+    found = await in_background(draft.problems)
+    return BankProblemPage(
+        items=found[paging.offset : paging.offset + paging.limit],
+        total=len(found),
+        can_publish=not any(problem.blocks_publishing for problem in found),
+    )
+
+
+def _authored(draft: _Draft) -> QuizContent:
+    for problem in draft.problems()[:1]:
+        if problem.blocks_publishing:
+            raise ApiError(409, "bank_has_problems", f"{problem.reason} {problem.text}".strip())
+    trained = draft.trained
+    return QuizContent(
+        title=draft.bank["title"],
+        questions=draft.questions,
+        settings=draft.settings,
+        network=trained.network if trained and trained.suits(draft.questions) else None,
+    )
+
+
+async def publish(context: Context, caller: Actor, bank_id: UUID) -> BankVersion:
+    bank = await service.find_row(context, caller, bank_id)
+    if bank["changes"] != bank["published_changes"]:
+        await _add_version(context, caller, await _draft(context, bank))
+    return (await versions(context, caller, bank_id))[0]
+
+
+async def _add_version(context: Context, caller: Actor, draft: _Draft) -> None:
+    bank, authored = draft.bank, await in_background(_authored, draft)
+    bank_id, changes = bank["id"], bank["changes"]
+    latest = await _latest(context, bank)
+    used = offers.outline(latest).calibration if latest else None
+    frozen = await freeze(context, bank, authored, bank["language"], used)
+    shown = {one for question in draft.questions for one in review.picture_ids(question)}
+    async with context.database.write() as connection:
+        now = await service.lock(connection, caller, bank_id)
+        if now["changes"] != changes:
+            raise service.EditConflict("bank")
+        if now["published_changes"] == changes:  # a second click got here first
+            return
+        await frozen.store(context, connection, now, published_changes=changes)
+        await pictures.note_need(connection, caller, shown, at=None)
+        number = frozen.outline.number
+        await record(context, connection, caller, "bank.publish", bank_id, version=number)
+
+
+async def _latest(context: Context, bank: RowMapping) -> RowMapping | None:
+    query = select(bank_versions).filter_by(bank_id=bank["id"], number=bank["published_version"])
+    return await context.database.first(query)
+
+
+async def recalibrate(
+    context: Context,
+    caller: Actor,
+    bank_id: UUID,
+    used: UsedCalibration | None,
+    on_added: Callable[[AsyncConnection, int], Awaitable[None]],
+) -> None:
+    """Add a version with the latest one's questions under other parameters. The draft stays."""
+    bank = await service.find_row(context, caller, bank_id)
+    latest = await _latest(context, bank)
+    assert latest
+    outline = offers.outline(latest)
+    if outline.calibration == used:
+        return
+    authored = await load_content(context, latest["authored_hash"] or latest["definition_hash"])
+    frozen = await freeze(context, bank, authored, outline.language, used)
+    if frozen.outline.calibration != used:
+        detail = "Every question has changed since this calibration. Calibrate again."
+        raise ApiError(409, "calibration_outdated", detail)
+    async with context.database.write() as connection:
+        await frozen.store(context, connection, await service.lock(connection, caller, bank_id))
+        await on_added(connection, frozen.outline.number)
+
+
+async def versions(context: Context, caller: Actor, bank_id: UUID) -> list[BankVersion]:
+    await service.find_row(context, caller, bank_id)
+    query = select(bank_versions).where(bank_versions.c.bank_id == bank_id)
+    rows = await context.database.all(query.order_by(bank_versions.c.number.desc()))
+    return [offers.outline(row) for row in rows]
+
+
+async def questions_of(
+    context: Context, caller: Actor, bank_id: UUID, number: int
+) -> list[Question]:
+    row = await context.database.first(
+        select(bank_versions.c.definition_hash)
+        .join(banks)
+        .where(caller.sees(banks), banks.c.id == bank_id, bank_versions.c.number == number)
+    )
+    if row is None:
+        raise NotFound("version")
+    definition = await instruments.load(context, row["definition_hash"])
+    stored = definition.content["questions"]
+    return await in_background(lambda: [Question.model_validate(fields) for fields in stored])

@@ -1,0 +1,196 @@
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import BaseModel, Field, StrictBool
+
+from halfsplit_api.base.fields import Name, Page, Paging
+from halfsplit_api.catalogue.banks.starter import StarterLanguage
+from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_api.catalogue.question_files.collecting import FileFormat
+from halfsplit_api.catalogue.question_files.notices import Notice
+from halfsplit_api.catalogue.question_files.writing import ExportFormat
+from halfsplit_engine.contract.base import Language, Schema
+from halfsplit_engine.contract.instruments.quiz.bank import QuizPolicy, QuizSettings
+from halfsplit_engine.contract.instruments.quiz.hybrid import HeldOutComparison, TrainingVerdict
+from halfsplit_engine.contract.instruments.quiz.knowledge import StructureFault
+from halfsplit_engine.contract.instruments.quiz.questions import Level, Question, QuestionKind
+
+NO_NUL = r"^[^\x00]*$"
+
+Revision = Annotated[
+    int, Field(ge=1, le=2**31 - 1, description="As last read. If it is stale: `edit_conflict`.")
+]
+VersionNumber = Annotated[int, Field(ge=1, le=2**31 - 1)]
+
+
+class NewBank(Schema):
+    title: Name
+    language: Language | None = Field(default=None, description="The caller's, unless given.")
+    settings: QuizSettings = QuizSettings()
+
+
+class NewStarterBank(Schema):
+    language: StarterLanguage
+
+
+class BankChange(Schema):
+    """Fields that are left out stay as they are. `settings` is replaced whole."""
+
+    revision: Revision
+    title: Name | None = None
+    language: Language | None = None
+    settings: QuizSettings | None = None
+    archived: StrictBool | None = Field(
+        default=None, description="An archived quiz takes no new sessions. Its results stay."
+    )
+
+
+class Training(Schema):
+    trained_at: datetime
+    enabled: bool = Field(description="If so, the next published version offers `hybrid`.")
+    verdict: TrainingVerdict
+    people: int
+    people_needed: int
+    answers_needed: int
+    questions: int
+    comparison: HeldOutComparison | None
+
+
+class Bank(Schema):
+    id: UUID
+    instrument: str = Field(description="Its name in `POST /sessions`, once it is published.")
+    title: str
+    language: Language
+    settings: QuizSettings
+    model_written: bool = Field(
+        description="It began as the starter bank: model-written, with model-labelled levels."
+    )
+    archived: bool
+    revision: int
+    question_count: int = Field(description="In the draft.")
+    published_version: int | None
+    has_unpublished_changes: bool
+    training: Training | None
+    updated_at: datetime
+
+
+class BankPage(Page[Bank]):
+    pass
+
+
+class BankQuery(Paging):
+    archived: bool = False
+
+
+class TopicCount(Schema):
+    topic: str | None
+    low: int = 0
+    medium: int = 0
+    high: int = 0
+    unlabelled: int = 0
+
+
+class NewQuestion(Question):
+    """A question whose id the server makes."""
+
+    id: str = Field(default="new", description="Ignored.")
+
+
+class QuestionChange(Schema):
+    revision: Revision
+    question: NewQuestion
+
+
+class DraftQuestion(Schema):
+    revision: int
+    question: Question
+
+
+class DraftQuestionPage(Page[DraftQuestion]):
+    pass
+
+
+class QuestionQuery(Paging):
+    search: str = Field(
+        default="", max_length=200, pattern=NO_NUL, description="Words of its texts, in any case."
+    )
+    topic: str | None = Field(default=None, pattern=NO_NUL, description="Empty for those without.")
+    level: Level | Literal["unlabelled"] | None = None
+    kind: QuestionKind | None = None
+
+
+class UploadedPicture(Schema):
+    id: str
+
+
+class ImportOutcome(Schema):
+    format: FileFormat
+    added: int = Field(description="In a preview, those that would be.")
+    already_in_bank: int = Field(description="Identical to one in the draft, so not added again.")
+    skipped: list[Notice]
+    warnings: list[Notice]
+
+
+class ImportPreview(ImportOutcome):
+    sample: list[Question] = Field(description="The first of those that would be added.")
+    pictures: dict[str, str] = Field(description="The sample's smaller ones, as data URLs by id.")
+
+
+class ExportQuery(BaseModel):
+    format: ExportFormat
+    version: VersionNumber | None = Field(default=None, description="The draft, unless given.")
+
+
+class DownloadQuery(ExportQuery):
+    accept_losses: bool = False
+
+
+ProblemCode = Literal[
+    "no_questions",
+    "key_has_a_twin",
+    "unknown_topic_share",
+    "no_topic_has_a_share",
+    "hybrid_untrained",
+    "network_outdated",
+    "few_questions",
+    "no_levels",
+    "level_missing",
+    "identical_options",
+    "duplicate_question",
+    "several_keys",
+    "order_matters",
+    "structure_unused",
+    StructureFault,
+]
+
+
+class BankProblem(Schema):
+    code: ProblemCode
+    blocks_publishing: bool
+    question_id: str | None
+    text: str = Field(description="The start of the question.")
+    value: str = Field(description="What the reason quotes, if anything.")
+    reason: str = Field(description="In English.")
+
+
+class BankProblemPage(Page[BankProblem]):
+    """Those that block publishing come first."""
+
+    can_publish: bool
+
+
+class BankVersion(Schema):
+    number: int
+    instrument: str
+    form: str
+    title: str
+    language: Language
+    question_count: int
+    topics: list[str]
+    policies: list[QuizPolicy] = Field(description="The first is the default.")
+    settings: QuizSettings
+    published_at: datetime
+    calibration: UsedCalibration | None = Field(
+        default=None, description="Later versions keep it, for the questions that are unchanged."
+    )

@@ -1,0 +1,81 @@
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    Uuid,
+)
+
+from halfsplit_api.access.users.tables import organisations, users
+from halfsplit_api.base.storage.columns import UtcDateTime, metadata
+from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_api.sessions.tables import sessions
+
+banks = Table(
+    "banks",
+    metadata,
+    Column("id", Uuid, primary_key=True),
+    Column("organisation_id", ForeignKey(organisations.c.id), nullable=False, index=True),
+    Column("created_by", ForeignKey(users.c.id)),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("updated_at", UtcDateTime, nullable=False),
+    Column("title", String, nullable=False),
+    Column("language", String, nullable=False),
+    Column("settings", String, nullable=False),
+    Column("model_written", Boolean, nullable=False),
+    Column("archived", Boolean, nullable=False),
+    Column("revision", Integer, nullable=False),  # of the title, language and settings
+    Column("changes", Integer, nullable=False),  # of anything that a version holds
+    Column("last_position", Integer, nullable=False),
+    Column("published_version", Integer),
+    Column("published_changes", Integer),
+    Column("training", String),
+    Column("network", String),
+)
+
+draft_questions = Table(
+    "draft_questions",
+    metadata,
+    Column("bank_id", ForeignKey(banks.c.id), primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("topic", String),
+    Column("level", String),
+    Column("search_text", String, nullable=False),  # SQLite folds the case of ASCII only
+    Column("digest", String, nullable=False),
+    Column("question", String, nullable=False),
+    Index(None, "bank_id", "position"),
+)
+
+bank_versions = Table(
+    "bank_versions",
+    metadata,
+    Column("bank_id", ForeignKey(banks.c.id), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("definition_hash", ForeignKey(definitions.c.hash), nullable=False),
+    Column("outline", String, nullable=False),
+    Column("authored_hash", String),  # of a calibrated version: the definition before calibration
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("organisation_id", ForeignKey(organisations.c.id), primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("media_type", String, nullable=False),
+    Column("data", LargeBinary, nullable=False, info={"plain": True}),
+    Column("needed_at", UtcDateTime),  # None once a version holds it, which is for good
+)
+
+deadlines = Table(
+    "deadlines",
+    metadata,
+    Column("session_id", ForeignKey(sessions.c.id), primary_key=True),
+    Column("due_at", UtcDateTime, nullable=False, index=True),
+)

@@ -1,0 +1,137 @@
+"""Questions from a file into a draft, and from a draft or a version into a file."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record, record_alone
+from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue.banks import drafts, pictures, publishing, review, service, starter
+from halfsplit_api.catalogue.banks.schemas import (
+    Bank,
+    DownloadQuery,
+    ExportQuery,
+    ImportOutcome,
+    ImportPreview,
+    NewBank,
+)
+from halfsplit_api.catalogue.banks.tables import draft_questions
+from halfsplit_api.catalogue.question_files.collecting import ImportedBank
+from halfsplit_api.catalogue.question_files.notices import Notice
+from halfsplit_api.catalogue.question_files.reading import read_bank
+from halfsplit_api.catalogue.question_files.writing import losses, write_bank
+from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+
+SAMPLE_QUESTIONS = 30
+MAX_SAMPLE_PICTURE_BYTES = 300_000
+MAX_SAMPLE_PICTURES = 30
+
+
+@dataclass(frozen=True)
+class _Upload:
+    file: ImportedBank
+    rows: list[drafts.Row]
+
+    def outcome(self, added: int) -> ImportOutcome:
+        return ImportOutcome(
+            format=self.file.format,
+            added=added,
+            already_in_bank=len(self.rows) - added,
+            skipped=self.file.skipped,
+            warnings=self.file.warnings,
+        )
+
+
+def _read(data: bytes, language: Language) -> _Upload:
+    try:
+        file = read_bank(data, language)
+    except Refused as error:
+        raise ApiError(422, error.code, str(error)) from error
+    return _Upload(file, [drafts.row_of(question) for question in file.questions])
+
+
+async def _upload(context: Context, caller: Actor, bank_id: UUID, data: bytes) -> _Upload:
+    bank = await service.find_row(context, caller, bank_id)
+    return await in_background(_read, data, bank["language"])
+
+
+async def _new_rows(
+    connection: AsyncConnection, bank_id: UUID, upload: _Upload
+) -> list[drafts.Row]:
+    query = select(draft_questions.c.digest).where(draft_questions.c.bank_id == bank_id)
+    held = set(await connection.scalars(query))
+    return [row for row in upload.rows if row["digest"] not in held]
+
+
+async def preview(context: Context, caller: Actor, bank_id: UUID, data: bytes) -> ImportPreview:
+    upload = await _upload(context, caller, bank_id, data)
+    async with context.database.read() as connection:
+        rows = await _new_rows(connection, bank_id, upload)
+        await drafts.check_room(connection, bank_id, len(rows))
+    sample = [Question.model_validate_json(row["question"]) for row in rows[:SAMPLE_QUESTIONS]]
+    shown = [upload.file.pictures[id] for question in sample for id in review.picture_ids(question)]
+    addresses = {
+        raster.id: raster.data_url()
+        for raster in shown[:MAX_SAMPLE_PICTURES]
+        if len(raster.data) <= MAX_SAMPLE_PICTURE_BYTES
+    }
+    return ImportPreview(**dict(upload.outcome(len(rows))), sample=sample, pictures=addresses)
+
+
+async def commit(context: Context, caller: Actor, bank_id: UUID, data: bytes) -> ImportOutcome:
+    upload = await _upload(context, caller, bank_id, data)
+    async with context.database.write() as connection:
+        await service.lock(connection, caller, bank_id)
+        if rows := await _new_rows(connection, bank_id, upload):
+            await drafts.append(context, connection, caller, bank_id, rows)
+            await pictures.keep(context, connection, caller, upload.file.pictures.values())
+            await record(context, connection, caller, "bank.import", bank_id, added=len(rows))
+    return upload.outcome(len(rows))
+
+
+async def add_starter(context: Context, caller: Staff, language: starter.StarterLanguage) -> Bank:
+    questions = await in_background(starter.starter_questions, language)
+    new = NewBank(title=starter.TITLES[language], language=language)
+    async with context.database.write() as connection:
+        bank_id = await service.insert(context, connection, caller, new, model_written=True)
+        await drafts.append(context, connection, caller, bank_id, [*map(drafts.row_of, questions)])
+    await publishing.publish(context, caller, bank_id)
+    return await service.get(context, caller, bank_id)
+
+
+async def _exported(
+    context: Context, caller: Actor, bank_id: UUID, version: int | None
+) -> tuple[list[Question], Language]:
+    language = (await service.find_row(context, caller, bank_id))["language"]
+    if version is None:
+        return await drafts.everything(context, bank_id), language
+    return await publishing.questions_of(context, caller, bank_id, version), language
+
+
+async def export_losses(
+    context: Context, caller: Actor, bank_id: UUID, query: ExportQuery
+) -> list[Notice]:
+    questions, _ = await _exported(context, caller, bank_id, query.version)
+    return await in_background(losses, questions, query.format)
+
+
+async def export(context: Context, caller: Actor, bank_id: UUID, query: DownloadQuery) -> bytes:
+    questions, language = await _exported(context, caller, bank_id, query.version)
+    if not query.accept_losses and (lost := await in_background(losses, questions, query.format)):
+        detail = (
+            f"Losses: {len(lost)}. The first is at {lost[0].place}. {lost[0].reason} "
+            "Choose another format, or set accept_losses."
+        )
+        raise ApiError(409, "export_incomplete", detail)
+    ids = {id for question in questions for id in review.picture_ids(question)}
+    rasters = await pictures.load(context, caller, () if query.format == "csv" else ids)
+    file = await in_background(write_bank, questions, rasters, query.format, language)
+    await record_alone(context, caller, "bank.export", bank_id, format=query.format)
+    return file

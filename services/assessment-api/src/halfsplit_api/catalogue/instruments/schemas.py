@@ -1,0 +1,14 @@
+from uuid import UUID
+
+from pydantic import Field
+
+from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.contract.definitions import CalibrationNote
+
+
+class UsedCalibration(Schema):
+    """The calibration that a version takes its parameters from."""
+
+    id: UUID
+    note: CalibrationNote
+    definition_hash: str = Field(description="Of the definition that it fitted.")

@@ -1,0 +1,142 @@
+"""What a teacher is told about a question. Codes are stable, so that clients can translate them."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from halfsplit_engine.contract.base import Schema
+
+SkipCode = Literal[
+    "unsupported_kind",
+    "unsupported_content",
+    "unsupported_scoring",
+    "partial_credit",
+    "wildcard_answer",
+    "relies_on_formatting",
+    "picture_missing",
+    "picture_unusable",
+    "picture_floating",
+    "several_pictures",
+    "no_text",
+    "no_answer",
+    "too_few_options",
+    "answer_not_found",
+    "ambiguous_answer",
+    "ambiguous_number",
+    "not_a_number",
+    "retyped_cell",
+    "extra_cells",
+    "unknown_value",
+    "unescaped_sign",
+    "malformed",
+    "invalid_question",
+]
+WarningCode = Literal[
+    "identical_options",
+    "duplicate_question",
+    "several_keys",
+    "order_matters",
+    "all_or_nothing",
+    "partial_as_wrong",
+    "empty_option_dropped",
+    "feedback_lost",
+    "formatting_lost",
+    "table_as_text",
+    "units_ignored",
+    "unknown_level",
+    "looks_like_date",
+    "column_ignored",
+    "sheet_ignored",
+]
+LossCode = Literal[
+    "picture_not_held", "feedback_not_held", "calibration_not_held", "structure_not_held"
+]
+NoticeCode = SkipCode | WarningCode | LossCode
+
+MAX_EXCERPT = 120
+
+MESSAGES: dict[str, str] = {
+    "unsupported_kind": "Questions of the kind “{}” cannot be marked here.",
+    "unsupported_content": "It holds content that plain text cannot show ({}).",
+    "unsupported_scoring": "It is marked by a rule that cannot be kept ({}).",
+    "partial_credit": "Some answers earn part of the mark. Make each one right or wrong.",
+    "wildcard_answer": "The answer “{}” has a wildcard. List the accepted answers.",
+    "relies_on_formatting": "It depends on bold, italic or underlined text, which is not kept.",
+    "picture_missing": "The picture “{}” is not in the file. Import a ZIP file with both.",
+    "picture_unusable": "The picture “{}” is not a PNG, JPEG, GIF or WebP within the limits.",
+    "picture_floating": "A picture lies over this row. Name its file in a `picture` column and "
+    "import a ZIP file with both.",
+    "several_pictures": "A question or an option can have only one picture.",
+    "no_text": "The question has no text.",
+    "no_answer": "No right answer is given.",
+    "too_few_options": "A choice question needs two options or more.",
+    "answer_not_found": "The answer “{}” is neither an option's letter nor its text.",
+    "ambiguous_answer": "The answer “{}” could mean different options. Write the right option's "
+    "letter with a bracket, such as B).",
+    "ambiguous_number": "The comma in “{}” could mark decimals or thousands. Use a decimal point, "
+    "or no separator.",
+    "not_a_number": "“{}” is not a number.",
+    "retyped_cell": "The spreadsheet holds the cell under “{}” as a date, a formatted value or an "
+    "error. Format it as Text and type it again.",
+    "extra_cells": "The row has more cells than the header. Put quotation marks around text that "
+    "holds the separator.",
+    "unknown_value": "“{}” is not a value that its column takes.",
+    "unescaped_sign": "“{}” stands inside a text. Put a backslash before it.",
+    "malformed": "It does not follow the format ({}).",
+    "invalid_question": "It is not a valid question ({}).",
+    "identical_options": "The option “{}” appears more than once.",
+    "duplicate_question": "The same question appears earlier.",
+    "several_keys": "Several options are right, and picking any one of them counts as right.",
+    "order_matters": "The option “{}” refers to the others' order, but options are shuffled.",
+    "all_or_nothing": "It counts as right only with all the right options and no other.",
+    "partial_as_wrong": "Answers that earned half the mark or less count as wrong here ({}).",
+    "empty_option_dropped": "Options with no text were left out.",
+    "feedback_lost": "Part of its feedback could not be kept.",
+    "formatting_lost": "Underlining or highlighting was removed.",
+    "table_as_text": "A table became lines of text. Check that it reads well.",
+    "units_ignored": "The answer is a bare number. Name the unit ({}) in the question.",
+    "unknown_level": "The difficulty “{}” is not low, medium or high, so it was left out.",
+    "looks_like_date": "“{}” may be a number that a spreadsheet turned into a date.",
+    "column_ignored": "The column “{}” was not read.",
+    "sheet_ignored": "The sheet “{}” was not read: it has no headings “question” and “answer”.",
+    "picture_not_held": "This format holds no pictures, so the question is left out.",
+    "feedback_not_held": "This format holds feedback on the first 26 answers only.",
+    "calibration_not_held": "This format does not hold calibrated parameters.",
+    "structure_not_held": "This format does not hold codes, prerequisites or skills.",
+}
+
+
+class Place(Schema):
+    unit: Literal["row", "line", "question"]
+    number: int = Field(description="From 1.")
+    part: str | None = Field(default=None, description="The sheet, or the file in an archive.")
+
+    def __str__(self) -> str:
+        return f"{self.part + ', ' if self.part else ''}{self.unit} {self.number}"
+
+
+class Notice(Schema):
+    code: NoticeCode
+    place: Place
+    text: str = Field(description="The start of the question.")
+    value: str = Field(description="What the reason quotes, if anything.")
+    reason: str = Field(description="In English.")
+
+
+class Skip(Exception):
+    """This question cannot be imported as its author meant it."""
+
+    def __init__(self, code: SkipCode, value: str = "") -> None:
+        self.code = code
+        self.value = value
+
+
+def excerpt(text: str) -> str:
+    line = " ".join(text[: 10 * MAX_EXCERPT].replace("\0", "").split())
+    return line if len(line) <= MAX_EXCERPT else line[: MAX_EXCERPT - 1] + "…"
+
+
+def notice(code: NoticeCode, place: Place, text: str, value: str = "") -> Notice:
+    value = excerpt(value)
+    reason = MESSAGES[code].format(value)
+    return Notice(code=code, place=place, text=excerpt(text), value=value, reason=reason)

@@ -1,0 +1,105 @@
+"""Any question file, known by its content and never by its name."""
+
+import re
+
+from halfsplit_api.catalogue.question_files import qti
+from halfsplit_api.catalogue.question_files.aiken import ANSWER_LINE, read_aiken
+from halfsplit_api.catalogue.question_files.collecting import FindFile, ImportedBank
+from halfsplit_api.catalogue.question_files.gift import read_gift
+from halfsplit_api.catalogue.question_files.moodle_xml import read_moodle_xml
+from halfsplit_api.catalogue.question_files.packages import Package
+from halfsplit_api.catalogue.question_files.spreadsheet import read_spreadsheet
+from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.kit.spreadsheets import ZIP_SIGNATURE, check_size, decode_text, open_archive
+
+_XML_ROOT = re.compile(
+    rb"[\xef\xbb\xbf\xff\xfe\s]*+(?:(?><\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\])?\s*>)\s*+)*+"
+    rb"<(?:\w+:)?([\w-]+)",
+    re.DOTALL,
+)
+_GIFT_SIGN = re.compile(
+    r"(?<!\\)\{\s*+(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*+[#}])|^[ \t]*+(?:\$CATEGORY:|::)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_QUESTION_FILES = (".csv", ".tsv", ".xlsx", ".gift", ".txt", ".xml")
+_UNKNOWN = (
+    "No questions were found. The file must be GIFT, Aiken, Moodle XML, QTI 1.2 or 2.1, or a CSV "
+    "or XLSX table whose header has the columns `question` and `answer`."
+)
+
+
+def read_bank(data: bytes, language: Language = "en") -> ImportedBank:
+    """`language` words the options of true/false questions. Raises `Refused` for the whole file."""
+    check_size(len(data))
+    bank = ImportedBank(language)
+    if data.startswith(ZIP_SIGNATURE) and "xl/workbook.xml" not in open_archive(data).namelist():
+        _read_package(Package(data), bank)
+    else:
+        _read_file(data, bank, lambda _: None)
+    return bank
+
+
+def _xml_root(data: bytes) -> str | None:
+    found = _XML_ROOT.match(data[:50_000].replace(b"\0", b""))  # UTF-16 pads ASCII with zeros
+    return found[1].decode() if found else None
+
+
+def _read_package(package: Package, bank: ImportedBank) -> None:
+    members = [name for name in package.names if name.lower().endswith((".xml", ".qti", ".dat"))]
+    documents = {name: package.read(name) for name in members}
+    if documents := {
+        name: data for name, data in documents.items() if _xml_root(data) in qti.ROOTS
+    }:
+        bank.format = "qti"
+        qti.read_qti_package(package, documents, bank)
+        return
+    names = [name for name in package.names if name.lower().endswith(_QUESTION_FILES)]
+    if len(names) != 1:
+        raise Refused(
+            "unknown_format",
+            "A ZIP file must be a QTI 1.2 or 2.1 package, or hold one question file and its "
+            "pictures. Save any other kind of spreadsheet as XLSX or CSV.",
+        )
+    data = package.read(names[0])
+    if data.startswith(ZIP_SIGNATURE):
+        check_size(package.size + Package(data).size)
+    _read_file(data, bank, package.finder(names[0]))
+
+
+def _read_file(data: bytes, bank: ImportedBank, find_file: FindFile) -> None:
+    root = _xml_root(data)
+    if root == "quiz":
+        bank.format = "moodle_xml"
+        read_moodle_xml(data, bank, find_file)
+    elif root in qti.ROOTS:
+        bank.format = "qti"
+        qti.read_qti(data, bank, find_file)
+    elif not _read_if_table(data, bank, find_file):
+        _read_text(decode_text(data), bank, find_file)
+
+
+def _read_if_table(data: bytes, bank: ImportedBank, find_file: FindFile) -> bool:
+    bank.format = "xlsx" if data.startswith(ZIP_SIGNATURE) else "csv"
+    try:
+        read_spreadsheet(data, bank, find_file)
+    except Refused as error:
+        if error.code != "no_header":
+            raise
+        if bank.format == "xlsx":
+            raise Refused("unknown_format", _UNKNOWN) from error
+        return False
+    return True
+
+
+def _read_text(text: str, bank: ImportedBank, find_file: FindFile) -> None:
+    sample = text[:1_000_000]
+    answer_lines, gift_signs = len(ANSWER_LINE.findall(sample)), len(_GIFT_SIGN.findall(sample))
+    if answer_lines > gift_signs:
+        bank.format = "aiken"
+        read_aiken(text, bank, find_file)
+    elif gift_signs or _GIFT_SIGN.search(text):
+        bank.format = "gift"
+        read_gift(text, bank, find_file)
+    else:
+        raise Refused("unknown_format", _UNKNOWN)

@@ -1,0 +1,98 @@
+"""Banks as files that import again whole, and the template."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from halfsplit_api.catalogue.banks.images import Raster
+from halfsplit_api.catalogue.banks.review import picture_ids
+from halfsplit_api.catalogue.question_files.gift import write_gift
+from halfsplit_api.catalogue.question_files.letters import write_key
+from halfsplit_api.catalogue.question_files.moodle_xml import write_moodle_xml
+from halfsplit_api.catalogue.question_files.notices import LossCode, Notice, Place, notice
+from halfsplit_api.catalogue.question_files.numbers import write_accepted_number
+from halfsplit_api.catalogue.question_files.spreadsheet import LETTERS
+from halfsplit_api.catalogue.question_files.words import words
+from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.kit.spreadsheets import write_csv, write_xlsx
+
+ExportFormat = Literal["csv", "gift", "moodle_xml"]
+TableFormat = Literal["xlsx", "csv"]
+
+
+def write_bank(
+    questions: Sequence[Question],
+    pictures: Mapping[str, Raster],
+    file_format: ExportFormat,
+    language: Language,
+) -> bytes:
+    """Holds everything but what `losses` names."""
+    if file_format == "gift":
+        return write_gift(questions, pictures, language)
+    if file_format == "moodle_xml":
+        return write_moodle_xml(questions, pictures, language)
+    return _write_table([question for question in questions if not picture_ids(question)])
+
+
+def losses(questions: Sequence[Question], file_format: ExportFormat) -> list[Notice]:
+    return [
+        notice(code, Place(unit="question", number=number), question.text)
+        for number, question in enumerate(questions, 1)
+        for code in _lost(question, file_format)
+    ]
+
+
+def _lost(question: Question, file_format: ExportFormat) -> Iterator[LossCode]:
+    if question.parameters:
+        yield "calibration_not_held"
+    if file_format != "csv" and (question.code or question.prerequisites or question.skills):
+        yield "structure_not_held"
+    if file_format == "csv" and picture_ids(question):
+        yield "picture_not_held"
+    if file_format == "csv" and any(_answer_feedback(question)[len(LETTERS) :]):
+        yield "feedback_not_held"
+
+
+def _answer_feedback(question: Question) -> list[str | None]:
+    return [a.feedback for a in question.options or question.accepted or question.numbers]
+
+
+def _cells(question: Question) -> dict[str, str | None]:
+    options = {letter: o.text for letter, o in zip(LETTERS, question.options, strict=False)}
+    keys = {letter for letter, o in zip(LETTERS, question.options, strict=False) if o.correct}
+    typed = [accepted.text.replace("|", "\\|") for accepted in question.accepted]
+    typed += [write_accepted_number(number) for number in question.numbers]
+    comments = zip(LETTERS, _answer_feedback(question), strict=False)
+    return {
+        "question": question.text,
+        **options,
+        "answer": write_key(keys, options) if options else " | ".join(typed),
+        "topic": question.topic,
+        "difficulty": question.level,
+        "feedback": question.feedback,
+        "code": question.code,
+        "prerequisites": "; ".join(question.prerequisites or ()),
+        "skills": "; ".join(question.skills or ()),
+        "kind": question.kind,
+        "shuffle": ("yes" if question.shuffle else "no") if options else None,
+        "case sensitive": "yes" if question.case_sensitive else None,
+        **{f"feedback {letter}": comment for letter, comment in comments},
+    }
+
+
+def _write_table(questions: Sequence[Question]) -> bytes:
+    rows = [_cells(question) for question in questions]
+    used = {name for row in rows for name, cell in row.items() if cell} | {"question", "answer"}
+    used |= {"prerequisites"} if "code" in used else set()  # without which codes are not read
+    order = ["code", "question", *LETTERS, "answer", "topic", "difficulty", "prerequisites"]
+    order += ["skills", "feedback", "kind", "shuffle", "case sensitive"]
+    order += [f"feedback {letter}" for letter in LETTERS]
+    header = [name for name in order if name in used]
+    return write_csv([header, *([row.get(name) for name in header] for row in rows)])
+
+
+def write_template(file_format: TableFormat, language: Language) -> bytes:
+    columns = words(language)["columns"]
+    after_options = [columns[name][0] for name in ("answer", "topic", "difficulty", "feedback")]
+    rows = [[columns["question"][0], *"ABCD", *after_options], *words(language)["template"]]
+    return write_xlsx(rows) if file_format == "xlsx" else write_csv(rows)

@@ -1,0 +1,156 @@
+"""How pupils get in: once by the class's code, and afterwards by their own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Annotated
+from uuid import UUID, uuid4
+
+from fastapi import Depends
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from sqlalchemy import RowMapping, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record, record_alone
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.test_takers import service as test_takers
+from halfsplit_api.access.test_takers.codes import comparable
+from halfsplit_api.access.test_takers.schemas import Personal
+from halfsplit_api.base import tokens
+from halfsplit_api.base.context import AppContext, Context
+from halfsplit_api.base.problems import ApiError, Forbidden, NotSignedIn
+from halfsplit_api.delivery.classes import codes
+from halfsplit_api.delivery.classes.roster import Identity, identity_of
+from halfsplit_api.delivery.classes.schemas import ClassPreview, JoinRequest, PupilToken
+from halfsplit_api.delivery.classes.tables import classes, pupils
+
+MAX_PUPILS = 1000
+TOKEN_LIFETIME = timedelta(days=180)
+
+_NOTHING_PERSONAL = Personal(age_years=None, gender=None, nationality=None, years_of_schooling=None)
+_ACTIVE_PUPILS = (
+    select(pupils, classes.c.organisation_id, classes.c.name, classes.c.language)
+    .join(classes)
+    .where(~pupils.c.removed, ~classes.c.archived)
+)
+_scheme = HTTPBearer(scheme_name="pupilToken", auto_error=False)
+
+
+@dataclass(frozen=True)
+class Member(Actor):
+    id: UUID
+    row: RowMapping  # with the class's name and language
+
+
+async def member_with(context: Context, token: str) -> Member:
+    claims = tokens.verify(context, token, "pupil", "access", "session")
+    if claims["aud"] != "pupil":
+        raise Forbidden("This is for a pupil's token only.")
+    this_one = pupils.c.id == UUID(claims["sub"]), pupils.c.token_generation == claims["gen"]
+    if (row := await context.database.first(_ACTIVE_PUPILS.where(*this_one))) is None:
+        raise tokens.invalid_token()
+    return Member("pupil", row["id"], row["organisation_id"], row)
+
+
+async def _member(
+    context: AppContext, header: Annotated[HTTPAuthorizationCredentials | None, Depends(_scheme)]
+) -> Member:
+    if header is None:
+        raise NotSignedIn("not_signed_in", "Send the pupil's token in the Authorization header.")
+    return await member_with(context, header.credentials)
+
+
+PupilCaller = Annotated[Member, Depends(_member)]
+
+
+def _token(context: Context, pupil: RowMapping, identity: Identity, origin: str) -> PupilToken:
+    expires_at = context.now().replace(microsecond=0) + TOKEN_LIFETIME
+    token = tokens.sign(
+        context, "pupil", pupil["id"].hex, expires_at, gen=pupil["token_generation"]
+    )
+    way_back = dict(identity.way_back(origin))
+    return PupilToken(token=token, expires_at=expires_at, number=pupil["number"], **way_back)
+
+
+async def _joinable(context: Context, code: str, network: str) -> RowMapping:
+    query = select(classes).where(classes.c.join_code_index == codes.index(context, "join", code))
+    row = await codes.throttled(context, network, lambda: context.database.first(query))
+    if row["archived"] or not row["joining_open"]:
+        detail = "This class takes no new pupils. If you have joined it, use your return code."
+        raise ApiError(409, "joining_closed", detail)
+    return row
+
+
+async def preview(context: Context, code: str, network: str) -> ClassPreview:
+    row = await _joinable(context, code, network)
+    return ClassPreview(name=row["name"], language=row["language"])
+
+
+async def join(context: Context, request: JoinRequest, network: str, origin: str) -> PupilToken:
+    row = await _joinable(context, request.code, network)
+    code = codes.return_code_for(
+        context, row["id"], request.request_id or uuid4(), request.nickname
+    )
+    identity, code_index = (
+        Identity(nickname=request.nickname, return_code=code),
+        codes.index(context, "return", code),
+    )
+    async with context.database.write() as connection:
+        # One at a time, so that a request and its repeat cannot both find nobody.
+        this_class = select(classes.c.id).where(classes.c.id == row["id"])
+        await connection.execute(this_class.with_for_update(key_share=True))
+        present = select(pupils).where(pupils.c.class_id == row["id"], ~pupils.c.removed)
+        classmates = (await connection.execute(present)).mappings().all()
+        pupil = next((one for one in classmates if one["return_code_index"] == code_index), None)
+        if pupil is None:
+            _check_place(context, classmates, request.nickname)
+            pupil = await _add_pupil(context, connection, row, identity)
+    return _token(context, pupil, identity, origin)
+
+
+def _check_place(context: Context, classmates: Sequence[RowMapping], nickname: str) -> None:
+    if len(classmates) >= MAX_PUPILS:
+        raise ApiError(409, "class_full", f"A class holds at most {MAX_PUPILS} pupils.")
+    taken = (comparable(identity_of(context, one).nickname) for one in classmates)
+    if nickname and comparable(nickname) in taken:
+        detail = "A pupil of this class has this nickname. If that is you, use your return code."
+        raise ApiError(409, "nickname_taken", detail)
+
+
+async def _add_pupil(
+    context: Context, connection: AsyncConnection, group: RowMapping, identity: Identity
+) -> RowMapping:
+    newcomer = Actor("anonymous", None, group["organisation_id"])
+    number = await connection.scalar(
+        classes.update()
+        .where(classes.c.id == group["id"])
+        .values(last_pupil_number=classes.c.last_pupil_number + 1)
+        .returning(classes.c.last_pupil_number)
+    )
+    taker = await test_takers.insert(
+        context, connection, newcomer, "pupil", None, _NOTHING_PERSONAL
+    )
+    added = await connection.execute(
+        pupils.insert()
+        .values(
+            id=taker.id,
+            class_id=group["id"],
+            number=number,
+            joined_at=context.now(),
+            token_generation=0,
+            removed=False,
+            **identity.sealed(context, taker.id),
+        )
+        .returning(pupils)
+    )
+    pupil = added.mappings().one()
+    await record(context, connection, newcomer, "pupil.join", taker.id)
+    return pupil
+
+
+async def come_back(context: Context, code: str, network: str, origin: str) -> PupilToken:
+    query = _ACTIVE_PUPILS.where(pupils.c.return_code_index == codes.index(context, "return", code))
+    row = await codes.throttled(context, network, lambda: context.database.first(query))
+    pupil = Actor("pupil", row["id"], row["organisation_id"])
+    await record_alone(context, pupil, "pupil.return", row["id"])
+    return _token(context, row, identity_of(context, row), origin)

@@ -1,0 +1,119 @@
+"""A class's pupils, as their teacher sees and helps them."""
+
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import ColumnElement, RowMapping, Select, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import NotFound
+from halfsplit_api.delivery.classes import codes
+from halfsplit_api.delivery.classes.schemas import Pupil, PupilChange, ReturnCode
+from halfsplit_api.delivery.classes.tables import assignments, classes, pupils, quiz_attempts
+from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract.base import Schema
+
+_ITS_ASSIGNMENT = assignments.c.id == quiz_attempts.c.assignment_id
+
+
+class Identity(Schema):
+    """Stored encrypted."""
+
+    nickname: str
+    label: str = ""
+    return_code: str
+
+    def sealed(self, context: Context, pupil_id: UUID) -> dict[str, Any]:
+        return {
+            "identity": context.keys.seal(pupils.c.identity, pupil_id, self),
+            "return_code_index": codes.index(context, "return", self.return_code),
+        }
+
+    def way_back(self, origin: str) -> ReturnCode:
+        link = f"{origin}/join#return={self.return_code}"
+        return ReturnCode(return_code=self.return_code, return_link=link)
+
+
+def identity_of(context: Context, row: RowMapping) -> Identity:
+    return context.keys.open(pupils.c.identity, row["id"], row["identity"], Identity)
+
+
+def _opened(row: RowMapping, identity: Identity) -> Pupil:
+    return Pupil.model_validate({**row, **dict(identity)}, extra="ignore")
+
+
+def _members(caller: Actor, class_id: UUID) -> Select[Any]:
+    in_class = select(pupils).join(classes).where(classes.c.id == class_id, caller.sees(classes))
+    return in_class.where(~pupils.c.removed)
+
+
+async def members(context: Context, caller: Actor, class_id: UUID) -> list[Pupil]:
+    """For use inside another action, which makes its own audit entry."""
+    rows = await context.database.all(_members(caller, class_id).order_by(pupils.c.number))
+    return [_opened(row, identity_of(context, row)) for row in rows]
+
+
+async def lock(
+    connection: AsyncConnection, caller: Actor, class_id: UUID, pupil_id: UUID
+) -> RowMapping:
+    query = _members(caller, class_id).where(pupils.c.id == pupil_id)
+    found = await connection.execute(query.with_for_update(of=pupils, key_share=True))
+    if (row := found.mappings().first()) is None:
+        raise NotFound("pupil")
+    return row
+
+
+async def revoke_session_tokens(connection: AsyncConnection, whose: ColumnElement[bool]) -> None:
+    attempted = (
+        select(quiz_attempts.c.session_id)
+        .join(pupils)
+        .join(assignments, _ITS_ASSIGNMENT)
+        .where(whose)
+    )
+    revoked = {"token_generation": sessions.c.token_generation + 1}
+    await connection.execute(sessions.update().where(sessions.c.id.in_(attempted)).values(revoked))
+
+
+async def _shut_out_devices(connection: AsyncConnection, pupil_id: UUID, **values: Any) -> None:
+    update = pupils.update().where(pupils.c.id == pupil_id)
+    await connection.execute(
+        update.values(token_generation=pupils.c.token_generation + 1, **values)
+    )
+    await revoke_session_tokens(connection, pupils.c.id == pupil_id)
+
+
+async def change(
+    context: Context, caller: Actor, class_id: UUID, pupil_id: UUID, wanted: PupilChange
+) -> Pupil:
+    values = wanted.model_dump(exclude_none=True)
+    async with context.database.write() as connection:
+        row = await lock(connection, caller, class_id, pupil_id)
+        identity = identity_of(context, row).model_copy(update=values)
+        update = pupils.update().where(pupils.c.id == pupil_id)
+        await connection.execute(update.values(identity.sealed(context, pupil_id)))
+        await record(context, connection, caller, "pupil.change", pupil_id, fields=[*values])
+    return _opened(row, identity)
+
+
+async def renew_return_code(
+    context: Context, caller: Actor, class_id: UUID, pupil_id: UUID, origin: str
+) -> ReturnCode:
+    async with context.database.write() as connection:
+        earlier = identity_of(context, await lock(connection, caller, class_id, pupil_id))
+        identity = earlier.model_copy(update={"return_code": codes.new_code("return")})
+        await _shut_out_devices(connection, pupil_id, **identity.sealed(context, pupil_id))
+        await record(context, connection, caller, "pupil.return_code", pupil_id)
+    return identity.way_back(origin)
+
+
+async def remove(context: Context, caller: Actor, class_id: UUID, pupil_id: UUID) -> None:
+    nameless = Identity(nickname="", return_code=codes.new_code("return"))
+    async with context.database.write() as connection:
+        await lock(connection, caller, class_id, pupil_id)
+        await _shut_out_devices(
+            connection, pupil_id, removed=True, **nameless.sealed(context, pupil_id)
+        )
+        await record(context, connection, caller, "pupil.remove", pupil_id)

@@ -1,0 +1,101 @@
+"""Classes, as their teacher manages them."""
+
+from typing import Any
+from uuid import UUID, uuid4
+
+from sqlalchemy import RowMapping, func, select
+
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.sharing import ownership
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import NotFound
+from halfsplit_api.delivery.classes import codes, roster
+from halfsplit_api.delivery.classes.schemas import (
+    ClassChange,
+    ClassPage,
+    ClassQuery,
+    NewClass,
+    SchoolClass,
+)
+from halfsplit_api.delivery.classes.tables import classes, pupils
+
+_COUNTED = select(
+    classes,
+    select(func.count())
+    .where(pupils.c.class_id == classes.c.id, ~pupils.c.removed)
+    .label("pupil_count"),
+)
+
+
+def _opened(context: Context, row: RowMapping, origin: str) -> SchoolClass:
+    code = context.keys.open_bytes(classes.c.join_code, row["id"], row["join_code"]).decode()
+    joining = {"join_code": code, "join_link": f"{origin}/join#code={code}"}
+    return SchoolClass.model_validate({**row, **joining}, extra="ignore")
+
+
+def _fresh_code(context: Context, class_id: UUID) -> dict[str, Any]:
+    code = codes.new_code("join")
+    return {
+        "join_code": context.keys.seal_bytes(classes.c.join_code, class_id, code.encode()),
+        "join_code_index": codes.index(context, "join", code),
+    }
+
+
+async def get(context: Context, caller: Actor, class_id: UUID, origin: str = "") -> SchoolClass:
+    query = _COUNTED.where(classes.c.id == class_id, caller.sees(classes))
+    if (row := await context.database.first(query)) is None:
+        raise NotFound("class")
+    return _opened(context, row, origin)
+
+
+async def list_page(context: Context, caller: Actor, query: ClassQuery, origin: str) -> ClassPage:
+    matching = _COUNTED.where(caller.sees(classes), classes.c.archived == query.archived)
+    ordered = matching.order_by(classes.c.created_at.desc(), classes.c.id)
+    rows, total = await context.database.page(ordered, query)
+    return ClassPage(items=[_opened(context, row, origin) for row in rows], total=total)
+
+
+async def add(context: Context, caller: Staff, new: NewClass, origin: str) -> SchoolClass:
+    class_id = uuid4()
+    async with context.database.write() as connection:
+        await connection.execute(
+            classes.insert().values(
+                id=class_id,
+                organisation_id=caller.organisation_id,
+                created_by=caller.id,
+                created_at=context.now(),
+                name=new.name,
+                language=new.language or caller.language,
+                joining_open=True,
+                archived=False,
+                last_pupil_number=0,
+                **_fresh_code(context, class_id),
+            )
+        )
+        await ownership.claim(connection, caller, classes, [class_id])
+        await record(context, connection, caller, "class.add", class_id)
+    return await get(context, caller, class_id, origin)
+
+
+async def _update(context: Context, caller: Actor, class_id: UUID, values: dict[str, Any]) -> None:
+    async with context.database.write() as connection:
+        update = classes.update().where(classes.c.id == class_id, caller.sees(classes))
+        if (await connection.execute(update.values(values))).rowcount == 0:
+            raise NotFound("class")
+        if values.get("archived"):
+            await roster.revoke_session_tokens(connection, pupils.c.class_id == class_id)
+        await record(context, connection, caller, "class.change", class_id, fields=[*values])
+
+
+async def change(
+    context: Context, caller: Actor, class_id: UUID, wanted: ClassChange, origin: str
+) -> SchoolClass:
+    if values := wanted.model_dump(exclude_none=True):
+        await _update(context, caller, class_id, values)
+    return await get(context, caller, class_id, origin)
+
+
+async def renew_code(context: Context, caller: Actor, class_id: UUID, origin: str) -> SchoolClass:
+    await _update(context, caller, class_id, _fresh_code(context, class_id))
+    return await get(context, caller, class_id, origin)

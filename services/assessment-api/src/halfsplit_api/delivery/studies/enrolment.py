@@ -1,0 +1,233 @@
+"""Enrolling people: all of a roster in one transaction, or none of it."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cache, partial
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import RowMapping, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.access.test_takers import codes
+from halfsplit_api.access.test_takers import service as test_takers
+from halfsplit_api.access.test_takers.schemas import Personal
+from halfsplit_api.access.test_takers.tables import test_takers as takers
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.catalogue.instruments import service as instruments
+from halfsplit_api.delivery.studies import access, pins
+from halfsplit_api.delivery.studies.protocol import Protocol
+from halfsplit_api.delivery.studies.roster_file import Roster, problem, read_roster
+from halfsplit_api.delivery.studies.schemas import NewParticipant, RosterPreview, RosterProblem
+from halfsplit_api.delivery.studies.stored import (
+    MAX_GROUPS,
+    Enrolment,
+    StoredStudy,
+    find_study,
+    known_spelling,
+    lock_study,
+    read_group,
+    sealed_group,
+    update_study,
+)
+from halfsplit_api.delivery.studies.tables import participants, visits
+from halfsplit_engine.contract.errors import Refused
+
+MAX_PARTICIPANTS = 20_000
+
+
+@dataclass
+class _Review:
+    roster: Roster
+    problems: list[RosterProblem]
+    newcomers: list[NewParticipant] = field(default_factory=list)
+    already_enrolled: int = 0
+
+    def shown(self) -> RosterPreview:
+        return RosterPreview(
+            added=len(self.newcomers),
+            already_enrolled=self.already_enrolled,
+            ignored_columns=self.roster.ignored_columns,
+            groups=Counter(person.group for person in self.newcomers if person.group),
+            sample=self.newcomers[:5],
+            problem_count=len(self.problems),
+            problems=sorted(self.problems, key=lambda each: each.row)[:100],
+        )
+
+
+async def read(data: bytes) -> Roster:
+    try:
+        return await asyncio.to_thread(read_roster, data)
+    except Refused as error:
+        raise ApiError(422, error.code, str(error)) from error
+
+
+async def _pinning(context: Context, caller: Staff, study: StoredStudy) -> pins.Pinning:
+    if study.pins:
+        return pins.Pinning(study.pins, [])
+    if not study.protocol.consent.text:
+        raise ApiError(409, "consent_missing", "Write the protocol's consent text first.")
+    return await pins.pin(context, caller, study.protocol)
+
+
+def _is_same_person(keys: Keys, row: RowMapping, person: NewParticipant) -> bool:
+    age = keys.open(takers.c.personal, row["id"], row["personal"], Personal).age_years
+    return (age, read_group(keys, row["id"], row["group_label"])) == (
+        person.age_years,
+        person.group,
+    )
+
+
+async def _review(
+    context: Context,
+    connection: AsyncConnection,
+    caller: Staff,
+    study: StoredStudy,
+    pinned: pins.Pins,
+    roster: Roster,
+) -> _Review:
+    if study.row["archived"]:
+        raise ApiError(409, "study_archived", "Take the study out of the archive first.")
+    indexes = {n: codes.index(context.keys, caller, p.code) for n, p in roster.people.items()}
+    found = await connection.execute(
+        select(
+            *takers.c["id", "code_index", "personal"], *participants.c["study_id", "group_label"]
+        )
+        .outerjoin_from(takers, participants)
+        .where(caller.organisation_has(takers), takers.c.code_index.in_(indexes.values()))
+    )
+    taken = {row["code_index"]: row for row in found.mappings()}
+    review, groups, seen = _Review(roster, [*roster.problems]), study.enrolment.groups, set()
+    has_forms = cache(partial(pinned.cover, study.protocol))
+    for number, given in roster.people.items():
+        person = given.model_copy(update={"group": known_spelling(given.group, groups)})
+        is_new_group = person.group is not None and person.group not in groups
+        if (index := indexes[number]) in seen:
+            review.problems.append(problem(number, "code", "repeated_code"))
+        elif (holder := taken.get(index)) and holder["study_id"] != study.id:
+            review.problems.append(problem(number, "code", "code_taken"))
+        elif holder and not _is_same_person(context.keys, holder, person):
+            review.problems.append(problem(number, "code", "enrolled_differently"))
+        elif holder:
+            review.already_enrolled += 1
+        elif not has_forms(person.age_years):
+            review.problems.append(problem(number, "age_years", "no_form_for_age"))
+        elif is_new_group and len(groups) == MAX_GROUPS:
+            review.problems.append(problem(number, "group", "too_many_groups"))
+        else:
+            review.newcomers.append(person)
+            groups += [str(person.group)] * is_new_group
+        seen.add(index)
+    if study.enrolment.present + len(review.newcomers) > MAX_PARTICIPANTS:
+        raise ApiError(409, "study_full", f"A study holds at most {MAX_PARTICIPANTS:,} people.")
+    return review
+
+
+async def preview(context: Context, caller: Staff, study_id: UUID, roster: Roster) -> RosterPreview:
+    study = await find_study(context, caller, study_id)
+    pinning = await _pinning(context, caller, study)
+    async with context.database.read() as connection:
+        return (await _review(context, connection, caller, study, pinning.pins, roster)).shown()
+
+
+async def enrol(context: Context, caller: Staff, study_id: UUID, roster: Roster) -> RosterPreview:
+    seen = await find_study(context, caller, study_id)
+    pinning = await _pinning(context, caller, seen)
+    async with context.database.write() as connection:
+        study = await lock_study(context, connection, caller, study_id)
+        if study.protocol != seen.protocol:
+            raise ApiError(409, "protocol_changed", "The protocol has just changed. Check it.")
+        review = await _review(
+            context, connection, caller, study, study.pins or pinning.pins, roster
+        )
+        if review.problems:
+            first = review.shown().problems[0]
+            place = f"Row {first.row}, {first.column or 'all'}: " if first.row else ""
+            raise ApiError(422, first.code, f"{place}{first.message} Nobody was enrolled.")
+        if review.newcomers:
+            if study.pins is None:
+                await _freeze(context, connection, study_id, pinning)
+            await _insert(context, connection, caller, study, review.newcomers)
+    return review.shown()
+
+
+async def _freeze(
+    context: Context, connection: AsyncConnection, study_id: UUID, pinning: pins.Pinning
+) -> None:
+    for definition in pinning.unstored:
+        await instruments.keep(context, connection, instruments.sealed_row(context, definition))
+    pinned = pinning.pins.model_dump_json()
+    await update_study(context, connection, study_id, pins=pinned, frozen_at=context.now())
+
+
+def _first_windows(protocol: Protocol, now: datetime) -> list[dict[str, Any]]:
+    first, *later = protocol.visits
+    latest_start = now + timedelta(days=first.closes_day)
+    return [
+        {"opens_at": now + timedelta(days=first.opens_day), "closes_at": latest_start},
+        *({"opens_at": None, "closes_at": latest_start + timedelta(v.closes_day)} for v in later),
+    ]
+
+
+async def _insert(
+    context: Context,
+    connection: AsyncConnection,
+    caller: Staff,
+    study: StoredStudy,
+    people: list[NewParticipant],
+) -> None:
+    """Each group goes through the schedules in turn.
+
+    One sequence for all would give every patient the same forms first, on a roster that lists
+    each beside a matched control.
+    """
+    ids = await test_takers.insert_participants(context, connection, caller, people)
+    now, protocol, last = context.now(), study.protocol, dict(study.enrolment.last_schedules)
+    schedules, windows = protocol.schedule_count(), _first_windows(protocol, now)
+    enrolled, planned = [], []
+    for number, (its_id, person) in enumerate(zip(ids, people, strict=True), study.enrolment.count):
+        # A new group starts where the whole study has got to, or small ones would all get 1.
+        group = person.group or ""
+        last[group] = last.get(group, number) % schedules + 1
+        label = sealed_group(context.keys, its_id, group)
+        enrolled.append(
+            {"id": its_id, "number": number + 1, "schedule": last[group], "group_label": label}
+        )
+        planned += [
+            {"participant_id": its_id, "visit": place, "task_count": len(visit.battery), **window}
+            for place, (visit, window) in enumerate(zip(protocol.visits, windows, strict=True), 1)
+        ]
+    await connection.execute(
+        participants.insert().values(study_id=study.id, enrolled_at=now), enrolled
+    )
+    await connection.execute(visits.insert().values(link_generation=0, position=0), planned)
+    count, erased = study.enrolment.count + len(people), study.enrolment.erased
+    enrolment = Enrolment(count=count, erased=erased, last_schedules=last)
+    await update_study(context, connection, study.id, enrolment=enrolment)
+    await record(context, connection, caller, "study.enrol", study.id, people=len(people))
+
+
+async def regroup(
+    context: Context, caller: Staff, study_id: UUID, participant_id: UUID, label: str | None
+) -> None:
+    """The schedule stays."""
+    async with context.database.write() as connection:
+        enrolment = (await lock_study(context, connection, caller, study_id)).enrolment
+        person = await access.lock_participant(connection, caller, study_id, participant_id)
+        group = known_spelling(label, enrolment.groups)
+        if group and group not in enrolment.groups:
+            if len(enrolment.groups) == MAX_GROUPS:
+                raise ApiError(422, "too_many_groups", f"A study has at most {MAX_GROUPS} groups.")
+            enrolment.last_schedules[group] = person["schedule"]
+            await update_study(context, connection, study_id, enrolment=enrolment)
+        update = participants.update().where(participants.c.id == participant_id)
+        await connection.execute(
+            update.values(group_label=sealed_group(context.keys, participant_id, group))
+        )
+        await record(context, connection, caller, "participant.group", participant_id)

@@ -1,0 +1,87 @@
+"""The definitions that a study keeps to, whatever is recalibrated or upgraded later."""
+
+from dataclasses import dataclass, replace
+
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue.instruments.service import Offer
+from halfsplit_api.delivery.studies.protocol import COUNTERBALANCED, BatteryTask, Protocol
+from halfsplit_api.sessions import creation
+from halfsplit_api.sessions.schemas import SessionChoices
+from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.contract.definitions import Definition, Family, FormInfo, InstrumentInfo
+from halfsplit_engine.contract.studies import ADAPTIVE, FIXED
+
+
+class Pin(Schema):
+    instrument: str
+    family: Family
+    form: FormInfo
+    offer: Offer
+
+
+class Pins(Schema):
+    forms: list[Pin]
+
+    def offer(self, task: BatteryTask, age_years: int | None) -> Offer | None:
+        for pin in self.forms:
+            suits = age_years is not None and pin.form.suits(age_years)
+            is_wanted = pin.form.name == task.form if task.form else suits
+            if pin.instrument == task.instrument and is_wanted:
+                return replace(pin.offer, suits_age=suits)
+        return None
+
+    def cover(self, protocol: Protocol, age_years: int) -> bool:
+        return all(self.offer(t, age_years) for visit in protocol.visits for t in visit.battery)
+
+
+@dataclass(frozen=True)
+class Pinning:
+    pins: Pins
+    unstored: list[Definition]
+
+
+async def pin(context: Context, actor: Actor, protocol: Protocol) -> Pinning:
+    """Today's definitions. The engine begins each task once, so that none fails at a visit."""
+    # Quizzes show their score, and questionnaires follow a session of their own accord.
+    known = {i.name: i for i in await context.engine.instruments() if i.family in ("test", "task")}
+    found: dict[tuple[str, str], Pin] = {}
+    tried: list[BatteryTask] = []
+    for number, visit in enumerate(protocol.visits, 1):
+        for place, task in enumerate(visit.battery, 1):
+            if task in tried:
+                continue
+            tried.append(task)
+            try:
+                for each in await _try_out(context, actor, protocol, task, known):
+                    found[each.instrument, each.form.name] = each
+            except ApiError as error:
+                if error.status_code != 422:
+                    raise
+                detail = f"Visit {number}, task {place}: {error.problem.detail}"
+                raise ApiError(422, error.problem.code, detail) from error
+    stored = [
+        p.model_copy(update={"offer": replace(p.offer, unstored=None)}) for p in found.values()
+    ]
+    unstored = [p.offer.unstored for p in found.values() if p.offer.unstored]
+    return Pinning(Pins(forms=stored), unstored)
+
+
+async def _try_out(
+    context: Context,
+    actor: Actor,
+    protocol: Protocol,
+    task: BatteryTask,
+    known: dict[str, InstrumentInfo],
+) -> list[Pin]:
+    if (info := known.get(task.instrument)) is None:
+        raise ApiError(422, "unknown_instrument", f"A battery takes {', '.join(known)}.")
+    forms = {form.name: form for form in info.forms}
+    pins = []
+    for form in [task.form] if task.form else forms:
+        for policy in (FIXED, ADAPTIVE) if task.policy == COUNTERBALANCED else (task.policy,):
+            chosen = dict(task) | {"form": form, "policy": policy, "language": protocol.language}
+            offer = (await creation.plan(context, actor, None, SessionChoices(**chosen))).offer
+        pins.append(Pin(instrument=info.name, family=info.family, form=forms[form], offer=offer))
+    return pins

@@ -1,0 +1,163 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Path, Query, Request
+
+from halfsplit_api.access.auth.callers import Examiner
+from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.fields import Paging
+from halfsplit_api.base.web.files import TAKES_FILE
+from halfsplit_api.base.web.routing import make_router
+from halfsplit_api.delivery.studies import access, enrolment, grid, service, summary
+from halfsplit_api.delivery.studies.protocol import MAX_VISITS
+from halfsplit_api.delivery.studies.roster_file import MAX_FILE_BYTES, Roster
+from halfsplit_api.delivery.studies.schemas import (
+    Grid,
+    GridQuery,
+    GroupChange,
+    NewParticipant,
+    NewStudy,
+    ParticipantRecord,
+    RosterPreview,
+    SlipPage,
+    Study,
+    StudyChange,
+    StudyPage,
+    StudyQuery,
+    StudySummary,
+    Window,
+)
+from halfsplit_api.sessions.links import Origin
+
+router = make_router("studies", prefix="/api/v1/studies", max_body=MAX_FILE_BYTES)
+
+VisitNumber = Annotated[int, Path(ge=1, le=MAX_VISITS)]
+
+_PARTICIPANT = "/{study_id}/participants/{participant_id}"
+
+
+@router.get("")
+async def list_studies(
+    context: AppContext, caller: Examiner, query: Annotated[StudyQuery, Query()]
+) -> StudyPage:
+    return await service.list_page(context, caller, query)
+
+
+@router.post("", status_code=201)
+async def add_study(context: AppContext, caller: Examiner, body: NewStudy) -> Study:
+    """The template has six tasks at each of two visits, in both forms, and no consent text."""
+    return await service.add(context, caller, body)
+
+
+@router.get("/{study_id}")
+async def get_study(context: AppContext, caller: Examiner, study_id: UUID) -> Study:
+    return await service.get(context, caller, study_id)
+
+
+@router.patch("/{study_id}")
+async def change_study(
+    context: AppContext, caller: Examiner, study_id: UUID, body: StudyChange
+) -> Study:
+    """Refusal: `protocol_frozen` (409)."""
+    return await service.change(context, caller, study_id, body)
+
+
+@router.post("/{study_id}/roster-preview", openapi_extra=TAKES_FILE)
+async def preview_roster(
+    context: AppContext, caller: Examiner, study_id: UUID, request: Request
+) -> RosterPreview:
+    """The body is a CSV or XLSX file. Nothing is stored.
+
+    Refusals: `consent_missing`, `study_archived`, `study_full` (409); `no_header`,
+    `repeated_column`, `several_sheets`, `too_many_rows` and those of any file (422).
+    """
+    roster = await enrolment.read(await request.body())
+    return await enrolment.preview(context, caller, study_id, roster)
+
+
+@router.post("/{study_id}/roster", openapi_extra=TAKES_FILE)
+async def enrol_roster(
+    context: AppContext, caller: Examiner, study_id: UUID, request: Request
+) -> RosterPreview:
+    """Enrols everyone or nobody, and freezes the protocol. Safe to repeat.
+
+    Refusals: those of the preview, and the code of its first problem (422).
+    """
+    roster = await enrolment.read(await request.body())
+    return await enrolment.enrol(context, caller, study_id, roster)
+
+
+@router.post("/{study_id}/participants")
+async def enrol_participant(
+    context: AppContext, caller: Examiner, study_id: UUID, body: NewParticipant
+) -> RosterPreview:
+    """As a roster of one."""
+    return await enrolment.enrol(context, caller, study_id, Roster({0: body}))
+
+
+@router.get("/{study_id}/participants")
+async def list_participants(
+    context: AppContext, caller: Examiner, study_id: UUID, query: Annotated[GridQuery, Query()]
+) -> Grid:
+    """In order of enrolment."""
+    return await grid.page(context, caller, study_id, query)
+
+
+@router.get(_PARTICIPANT)
+async def get_participant(
+    context: AppContext, caller: Examiner, study_id: UUID, participant_id: UUID, origin: Origin
+) -> ParticipantRecord:
+    return await grid.record_of(context, caller, study_id, participant_id, origin)
+
+
+@router.patch(_PARTICIPANT, status_code=204)
+async def change_group(
+    context: AppContext, caller: Examiner, study_id: UUID, participant_id: UUID, body: GroupChange
+) -> None:
+    await enrolment.regroup(context, caller, study_id, participant_id, body.group)
+
+
+@router.post(_PARTICIPANT + "/withdrawal", status_code=204)
+async def withdraw_participant(
+    context: AppContext, caller: Examiner, study_id: UUID, participant_id: UUID
+) -> None:
+    """Ends their access, and leaves them out of summaries and exports, for good."""
+    await access.withdraw(context, caller, study_id, participant_id)
+
+
+@router.post(_PARTICIPANT + "/visits/{visit}/link", status_code=204)
+async def reissue_visit_link(
+    context: AppContext, caller: Examiner, study_id: UUID, participant_id: UUID, visit: VisitNumber
+) -> None:
+    """The old link dies, with each device that it let in. The participant's record has the new."""
+    await access.reissue(context, caller, study_id, participant_id, visit)
+
+
+@router.put(_PARTICIPANT + "/visits/{visit}/window", status_code=204)
+async def move_visit_window(
+    context: AppContext,
+    caller: Examiner,
+    study_id: UUID,
+    participant_id: UUID,
+    visit: VisitNumber,
+    body: Window,
+) -> None:
+    """For this participant alone. The link stays the same."""
+    await access.move_window(context, caller, study_id, participant_id, visit, body)
+
+
+@router.get("/{study_id}/links")
+async def list_visit_links(
+    context: AppContext,
+    caller: Examiner,
+    study_id: UUID,
+    origin: Origin,
+    paging: Annotated[Paging, Query()],
+) -> SlipPage:
+    return await grid.slips(context, caller, study_id, paging, origin)
+
+
+@router.get("/{study_id}/summary")
+async def summarise_study(context: AppContext, caller: Examiner, study_id: UUID) -> StudySummary:
+    """Of the cognitive tasks, from each person's first complete and valid run in each form."""
+    return await summary.summarise(context, caller, study_id)

@@ -1,0 +1,95 @@
+"""A study as the database holds it."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+from uuid import UUID
+
+from sqlalchemy import RowMapping, Select, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import NotFound
+from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.delivery.studies.pins import Pins
+from halfsplit_api.delivery.studies.protocol import Protocol
+from halfsplit_api.delivery.studies.tables import participants, studies
+from halfsplit_engine.contract.base import Schema
+
+MAX_GROUPS = 20
+
+
+class Enrolment(Schema):
+    count: int = 0  # of all who were ever enrolled, whose numbers are not given again
+    erased: int = 0
+    # By group, in the order in which they came. The empty label is for those without one.
+    last_schedules: dict[str, int] = {}
+
+    @property
+    def present(self) -> int:
+        return self.count - self.erased
+
+    @property
+    def groups(self) -> list[str]:
+        return [label for label in self.last_schedules if label]
+
+
+def known_spelling(label: str | None, groups: list[str]) -> str | None:
+    """Labels that differ only in letter case are one group."""
+    return label and next((g for g in groups if g.casefold() == label.casefold()), label)
+
+
+def sealed_group(keys: Keys, participant_id: UUID, label: str | None) -> bytes:
+    # Padded, since the length alone would tell one group from another.
+    padded = (label or "").encode().ljust(256)
+    return keys.seal_bytes(participants.c.group_label, participant_id, padded)
+
+
+def read_group(keys: Keys, participant_id: UUID, sealed: bytes) -> str | None:
+    padded = keys.open_bytes(participants.c.group_label, participant_id, sealed)
+    return padded.decode().rstrip() or None
+
+
+def _query(caller: Actor, study_id: UUID) -> Select[Any]:
+    return select(studies).where(studies.c.id == study_id, caller.sees(studies))
+
+
+@dataclass(frozen=True)
+class StoredStudy:
+    row: RowMapping
+    id: UUID
+    protocol: Protocol
+    pins: Pins | None  # None until it is frozen
+    enrolment: Enrolment
+
+    @classmethod
+    def open(cls, keys: Keys, row: RowMapping | None) -> Self:
+        if row is None:
+            raise NotFound("study")
+        return cls(
+            row,
+            row["id"],
+            Protocol.model_validate_json(row["protocol"]),
+            row["pins"] and Pins.model_validate_json(row["pins"]),
+            keys.open(studies.c.enrolment, row["id"], row["enrolment"], Enrolment),
+        )
+
+
+async def find_study(context: Context, caller: Actor, study_id: UUID) -> StoredStudy:
+    return StoredStudy.open(context.keys, await context.database.first(_query(caller, study_id)))
+
+
+async def lock_study(
+    context: Context, connection: AsyncConnection, caller: Actor, study_id: UUID
+) -> StoredStudy:
+    """Enrolments and changes to one study take turns."""
+    locked = await connection.execute(_query(caller, study_id).with_for_update(key_share=True))
+    return StoredStudy.open(context.keys, locked.mappings().first())
+
+
+async def update_study(
+    context: Context, connection: AsyncConnection, study_id: UUID, **values: Any
+) -> None:
+    if enrolment := values.get("enrolment"):
+        values["enrolment"] = context.keys.seal(studies.c.enrolment, study_id, enrolment)
+    await connection.execute(studies.update().where(studies.c.id == study_id).values(values))

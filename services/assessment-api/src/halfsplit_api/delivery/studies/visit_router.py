@@ -1,0 +1,37 @@
+from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.routing import make_router
+from halfsplit_api.delivery.studies import access, visiting
+from halfsplit_api.delivery.studies.access import VisitCaller
+from halfsplit_api.delivery.studies.schemas import GivenConsent, VisitHome
+from halfsplit_api.sessions.links import Origin
+from halfsplit_api.sessions.schemas import SessionTicket
+
+router = make_router("visits", prefix="/api/v1/visit")
+
+
+@router.get("")
+async def get_visit(context: AppContext, caller: VisitCaller) -> VisitHome:
+    """The token is what follows the # of a visit's link.
+
+    Refusals on all these routes (401): `token_expired`, `invalid_token`, `withdrawn`.
+    """
+    return await visiting.home(context, caller)
+
+
+@router.post("/consent", status_code=204)
+async def give_consent(context: AppContext, caller: VisitCaller, body: GivenConsent) -> None:
+    """Once for the whole study. Refusal: `wrong_consent_version` (409)."""
+    await visiting.consent(context, caller, body.version)
+
+
+@router.post("/task")
+async def open_visit_task(
+    context: AppContext, caller: VisitCaller, origin: Origin
+) -> SessionTicket:
+    """Resumes the task under way, or else begins the next. Refusal (409): the `obstacle`."""
+    return await visiting.open_task(context, caller, origin)
+
+
+@router.post("/withdrawal", status_code=204)
+async def withdraw_from_study(context: AppContext, caller: VisitCaller) -> None:
+    await access.withdraw(context, caller, caller.study_id, caller.id)

@@ -1,0 +1,1 @@
+"""Privacy, maintenance and the demo."""

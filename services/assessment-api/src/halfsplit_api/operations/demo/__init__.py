@@ -1,0 +1,1 @@
+"""Simulated people and results, made through the same code as real ones."""

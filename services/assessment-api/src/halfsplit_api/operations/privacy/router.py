@@ -1,0 +1,45 @@
+from uuid import UUID
+
+from fastapi import Response
+
+from halfsplit_api.access.auth.callers import Administrator, Examiner
+from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.files import gives_file
+from halfsplit_api.base.web.routing import make_router
+from halfsplit_api.operations.privacy import erasure, export, retention
+from halfsplit_api.operations.privacy.schemas import Retention, RetentionPeriods, RetentionPreview
+
+router = make_router("privacy")
+
+
+@router.get("/test-takers/{test_taker_id}/export", **gives_file(export.MEDIA_TYPE))
+async def export_test_taker(context: AppContext, caller: Examiner, test_taker_id: UUID) -> Response:
+    """A JSON file of all that is held about a person. For the owner or an administrator."""
+    return await export.download(context, caller, test_taker_id)
+
+
+@router.delete("/test-takers/{test_taker_id}", status_code=204)
+async def erase_test_taker(context: AppContext, caller: Examiner, test_taker_id: UUID) -> None:
+    """With all their sessions, for good. For the owner or an administrator."""
+    await erasure.erase(context, caller, test_taker_id)
+
+
+@router.get("/retention")
+async def get_retention(context: AppContext, caller: Administrator) -> Retention:
+    return await retention.get(context, caller)
+
+
+@router.post("/retention/preview")
+async def preview_retention(
+    context: AppContext, caller: Administrator, body: RetentionPeriods
+) -> RetentionPreview:
+    """What these periods would erase. It changes nothing."""
+    return await retention.preview(context, caller, body)
+
+
+@router.put("/retention")
+async def set_retention(
+    context: AppContext, caller: Administrator, body: RetentionPeriods
+) -> Retention:
+    """A new or shorter period starts to erase after 7 days."""
+    return await retention.put(context, caller, body)

@@ -1,0 +1,69 @@
+"""A quiz session's deadline, and the result that its pupil may see."""
+
+import logging
+from datetime import timedelta
+from uuid import UUID
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record_alone
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.catalogue.banks import offers
+from halfsplit_api.catalogue.banks.tables import deadlines
+from halfsplit_api.sessions import steps
+from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract.instruments.quiz.results import QuizSummary
+from halfsplit_engine.contract.steps import make_step
+
+logger = logging.getLogger(__name__)
+
+# A device that is still there ends its own quiz first, with any answer that is on its way.
+GRACE = timedelta(seconds=10)
+SWEEP_SECONDS = 15
+
+
+async def set_deadline(
+    context: Context, connection: AsyncConnection, session_id: UUID, seconds: float
+) -> None:
+    due_at = context.now() + timedelta(seconds=seconds) + GRACE
+    await connection.execute(deadlines.insert().values(session_id=session_id, due_at=due_at))
+
+
+async def close_overdue(context: Context, *among: ColumnElement[bool]) -> None:
+    """Ends timed quizzes whose devices have gone. Replicas may do so at once."""
+    overdue = select(sessions.c.id, sessions.c.organisation_id).join(deadlines)
+    for row in await context.database.all(
+        overdue.where(deadlines.c.due_at <= context.now(), *among)
+    ):
+        server = Actor("server", None, row["organisation_id"])
+        session = await steps.read(context, server, row["id"])
+        try:
+            if session.state.status == "running":
+                step = make_step(session.state.elapsed_ms, check_time=True)
+                await steps.submit(context, server, session.id, session.seq, step)
+        except ApiError as error:
+            logger.warning(
+                "Session %s is overdue but still open: %s", session.id, error.problem.code
+            )
+            continue
+        async with context.database.write() as connection:
+            await connection.execute(deadlines.delete().where(deadlines.c.session_id == session.id))
+
+
+async def own_result(context: Context, caller: steps.Caller, session_id: UUID) -> QuizSummary:
+    session = await steps.read(context, caller, session_id)
+    if not offers.is_quiz(session.row["instrument"]):
+        raise NotFound("quiz session")
+    this_one = sessions.c.id == session_id
+    await close_overdue(context, this_one)
+    [row] = await context.database.all(select(sessions.c.result).where(this_one))
+    if row["result"] is None:
+        raise ApiError(409, "session_running", "The result is shown when the quiz has ended.")
+    holder = Actor("session_token", None, session.row["organisation_id"])
+    await record_alone(
+        context, caller if isinstance(caller, Actor) else holder, "quiz_result.read", session_id
+    )
+    return offers.open_result(context, session_id, row["result"]).summary()

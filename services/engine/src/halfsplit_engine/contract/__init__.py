@@ -1,0 +1,1 @@
+"""Schemas, errors and stored formats. The other services may import these, and `kit`."""

@@ -1,0 +1,1 @@
+"""The shipped instruments' items, steps, contents and results."""

@@ -1,0 +1,128 @@
+"""A published quiz, and what one session of it may choose."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from halfsplit_engine.contract.base import Schema, optional
+from halfsplit_engine.contract.definitions import Definition
+from halfsplit_engine.contract.instruments.quiz.hybrid import HybridNetwork
+from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeCalibration
+from halfsplit_engine.contract.instruments.quiz.questions import (
+    MAX_QUESTIONS,
+    Level,
+    Logit,
+    Question,
+    Topic,
+)
+
+QUIZ_VERSION = "1"
+MAX_LENGTH = 500
+
+QuizPolicy = Literal["default", "stradaptive", "hybrid", "knowledge"]
+QuizMode = Literal["practice", "exam"]
+ItemModel = Literal["rasch", "2pl", "3pl", "4pl", "graded", "gpcm"]
+Estimator = Literal["eap", "map", "ml", "wle"]
+SelectionRule = Literal["information", "posterior_information", "expected_variance"]
+ExposureControl = Literal["randomesque", "progressive", "none"]
+
+
+class QuizSettings(Schema):
+    """`stradaptive` and `knowledge` choose and stop by their own rules, within length and time."""
+
+    policy: QuizPolicy = Field(default="default", description="For sessions that name none.")
+    mode: QuizMode = Field(default="practice", description="Only practice gives keys and feedback.")
+    min_length: int = Field(
+        default=5, ge=1, le=MAX_LENGTH, description="Before precision or a decision may stop it."
+    )
+    max_length: int = Field(default=25, ge=1, le=MAX_LENGTH)
+    precision: float | None = Field(
+        default=0.45, gt=0, le=2, description="Stop at this standard error. None never does."
+    )
+    time_limit_seconds: int | None = Field(
+        default=None, ge=10, le=86_400, description="From the start of the session."
+    )
+    pass_mark: float | None = Field(
+        default=None,
+        gt=0,
+        lt=1,
+        description="The share of the whole bank that a pupil must be expected to get right. The "
+        "quiz stops once the 95% interval lies on one side of it.",
+    )
+    estimator: Estimator = Field(
+        default="eap", description="Under `wle`, an early wrong answer can raise the estimate."
+    )
+    selection: SelectionRule = "information"
+    balance_topics: bool = True
+    topic_shares: dict[Topic, Annotated[float, Field(ge=0, le=1e6)]] = Field(
+        default={}, description="Relative weights; 1 unless named. A topic at 0 is never asked."
+    )
+    exposure: ExposureControl = "randomesque"
+    exposure_pool: int = Field(
+        default=5, ge=1, le=100, description="`randomesque` draws among this many best questions."
+    )
+
+
+class QuizDesign(Schema):
+    """All of a quiz but its questions."""
+
+    title: str = Field(default="", max_length=300)
+    model: ItemModel = "rasch"
+    prior_sd: float = Field(default=1, ge=0.2, le=4, description="Of ability, whose mean is 0.")
+    settings: QuizSettings = QuizSettings()
+    network: HybridNetwork | None = optional("Only from a training that was `enabled`.")
+    knowledge: KnowledgeCalibration | None = optional("For the policy `knowledge`.")
+
+    def policies(self) -> list[QuizPolicy]:
+        """Those that a session may name, the default first."""
+        offered: list[QuizPolicy] = [self.settings.policy, "default", "stradaptive"]
+        if self.network is not None:
+            offered.append("hybrid")
+        return list(dict.fromkeys(offered))
+
+
+class QuizContent(QuizDesign):
+    questions: list[Question] = Field(min_length=1, max_length=MAX_QUESTIONS)
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        [(commonest, count)] = Counter(question.id for question in self.questions).most_common(1)
+        if count > 1:
+            raise ValueError(f"{count} questions have the id {commonest!r}")
+        topics = {question.topic for question in self.questions}
+        shares = self.settings.topic_shares
+        if unknown := shares.keys() - topics:
+            raise ValueError(f"no question has the topic {min(unknown)!r}, which has a share")
+        if all(topic and shares.get(topic) == 0 for topic in topics):
+            raise ValueError("every topic has a share of 0")
+        if self.settings.policy == "hybrid" and self.network is None:
+            raise ValueError("the hybrid policy needs a trained network")
+        if self.model == "graded":
+            for question in self.questions:
+                steps = question.parameters and question.parameters.thresholds
+                if steps and any(lower >= upper for lower, upper in pairwise(steps)):
+                    raise ValueError(f"the thresholds of question {question.id!r} must rise")
+        return self
+
+    def definition(self, form: str) -> Definition:
+        """`form` names this published version."""
+        content = self.model_dump(mode="json")
+        return Definition(instrument="quiz", version=QUIZ_VERSION, form=form, content=content)
+
+
+class QuizStart(Schema):
+    """Where a session starts. None of these enters the score, so a pupil may set them."""
+
+    start_level: Level | None = optional("The pupil's choice. It overrides `earlier_estimate`.")
+    start_topic: Topic | None = optional("The topic of the first question.")
+    earlier_estimate: Logit | None = optional("The `estimate` of the pupil's last result.")
+
+
+class QuizOptions(QuizStart):
+    """A session's options. Those added here override the settings, and are never the pupil's."""
+
+    mode: QuizMode | None = optional()
+    max_length: Annotated[int, Field(ge=1, le=MAX_LENGTH)] | None = optional()
+    time_limit_seconds: Annotated[int, Field(ge=10, le=86_400)] | None = optional()

@@ -1,0 +1,65 @@
+"""What the pupil's device sees and sends."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from halfsplit_engine.contract.base import Schema, optional
+from halfsplit_engine.contract.instruments.quiz.bank import QuizMode
+from halfsplit_engine.contract.instruments.quiz.questions import (
+    MAX_OPTIONS,
+    MAX_TYPED_ANSWER,
+    QuestionKind,
+    QuestionPicture,
+)
+from halfsplit_engine.contract.instruments.quiz.results import QuizSummary
+
+
+class ShownOption(Schema):
+    text: str
+    picture: QuestionPicture | None = optional()
+
+
+class QuizItem(Schema):
+    """Texts are plain, with TeX between \\( \\) or \\[ \\]."""
+
+    kind: QuestionKind = Field(
+        description="Answer `single` and `true_false` with `choice`, `multiple` with `choices`, "
+        "and the others with `text`. `dont_know` answers any, and is scored as wrong."
+    )
+    text: str
+    picture: QuestionPicture | None = optional()
+    options: list[ShownOption] = Field(description="Answers count from 0 in this order.")
+    topic: str | None = optional()
+    mode: QuizMode
+    number: int = Field(description="From 1.")
+    max_length: int = Field(description="The quiz may end sooner.")
+    time_left_ms: float | None = optional(
+        "By the server's clock at the last step. Send `check_time` after a reload to refresh it, "
+        "and when it runs out to end the quiz."
+    )
+
+
+class QuizFeedback(Schema):
+    correct_choices: list[int] = Field(description="In the order shown.")
+    correct_answers: list[str] = Field(description="For typed answers.")
+    general: str | None = optional()
+    on_answer: list[str] = Field(description="Feedback on the options picked or the text typed.")
+    points: int
+
+
+class QuizOutcome(Schema):
+    feedback: QuizFeedback | None = optional("Only in practice mode.")
+    late: bool = Field(default=False, description="Time had run out, so the answer was not scored.")
+    summary: QuizSummary | None = optional("With the step that ends the quiz.")
+
+
+STEP_FIELDS = {
+    "choices": Annotated[
+        list[Annotated[int, Field(strict=True, ge=0, lt=MAX_OPTIONS)]],
+        Field(min_length=1, max_length=MAX_OPTIONS),
+    ],
+    "text": Annotated[str, Field(max_length=MAX_TYPED_ANSWER, pattern=r"^[^\x00]*$")],
+    "dont_know": Literal[True],
+    "check_time": Literal[True],
+}

@@ -1,0 +1,167 @@
+"""The cognitive tasks' items, steps and result."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool
+
+from halfsplit_engine.contract.base import Milliseconds, Schema, optional
+
+LONGEST_BLOCK = 100
+PLEASANTNESS_POINTS = 7
+
+Scoring = Literal["default", "paper"]
+BlockReason = Literal["fixed", "informative", "guessing_check"]
+TrialVerdict = Literal["correct", "incorrect", "unanswered", "void"]
+Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
+
+
+class TaskDisplay(Schema):
+    """One of the screens that each trial of a block goes through."""
+
+    name: Literal["blank", "fixation", "stimulus", "mask", "delay", "probe", "feedback"]
+    duration_ms: float | None = Field(description="None lasts until the response.")
+    response: Literal["ignored", "taken", "ends_display"] = "ignored"
+
+
+class TaskTrial(Schema):
+    symbols: list[str] = Field(description="What is shown, place by place. Empty is a bare place.")
+    probe: str | None = optional("Shown after the delay.")
+    rewarded: int | None = optional(
+        "The response that earns positive feedback. Only in blocks with a feedback display, where "
+        "its absence means that no response is wanted, or in sopt that any new shape is."
+    )
+
+
+class TaskBlock(Schema):
+    trials: list[TaskTrial]
+    displays: list[TaskDisplay]
+    responses: int = Field(description="How many there are to choose from.")
+    back: int | None = optional("In nback, how many words back a match lies.")
+    answered: int = Field(default=0, description="Trials already received.")
+    progress: float = Field(description="The share of this phase done before the block.")
+    announce: bool = Field(description="Wait until the person is ready before starting.")
+    check_device: bool = Field(
+        description="A client with a screen now sends `device`, and gets a block that suits it. "
+        "Any other may ignore this."
+    )
+
+
+class Pleasantness(Schema):
+    """Answer with `choice`, from 0 (very unpleasant), or decline with `proceed`."""
+
+    points: int
+
+
+class TrialResponse(Schema):
+    response: Count | None = Field(description="From 0. None if there was no response.")
+    response_ms: Milliseconds | None = optional("From the first display that takes a response.")
+    stimulus_ms: Milliseconds | None = optional("As observed. The planned time, if left out.")
+    dropped_frames: Count = 0
+    lost_focus: StrictBool = False
+
+
+class DeviceCheck(Schema):
+    frame_ms: Annotated[
+        float, Field(strict=True, ge=1, le=1000, description="Time between frames.")
+    ]
+    late_share: Annotated[float, Field(strict=True, ge=0, le=1)] = Field(
+        default=0, description="Of the frames measured."
+    )
+    width: Count | None = optional("Of the window, in CSS pixels.")
+    height: Count | None = optional("Of the window, in CSS pixels.")
+
+
+class TaskOptions(Schema):
+    harder_levels: StrictBool = False
+    target_standard_error: Annotated[float, Field(strict=True, gt=0, le=2)] | None = None
+    scoring: Scoring = "default"
+    pleasantness: StrictBool = True
+
+
+class TrialRecord(Schema):
+    block: int = Field(description="The block's number, from 1. Void blocks have one too.")
+    trial: int = Field(description="The trial's number in its block, from 1.")
+    level: float = Field(description="The block's planned level.")
+    scored_level: float = Field(description="The level as observed: in cpt, the stimulus's time.")
+    extrapolated: bool = Field(description="The level lies outside the calibrated ones.")
+    reason: BlockReason = Field(description="Why the block was given at this level.")
+    symbols: list[str] = Field(description="What was shown, place by place.")
+    probe: str | None = Field(description="The letter asked about, in sternberg.")
+    target: bool | None = Field(description="Whether this was a target, where there are targets.")
+    rewarded: int | None = Field(description="The side that gave positive feedback, in plt.")
+    response: int | None = Field(description="As sent, from 0.")
+    response_ms: float | None = Field(description="From the onset of the stimulus or probe.")
+    responded: bool = Field(description="A response came within the time allowed.")
+    verdict: TrialVerdict = Field(description="Accuracy. Void trials are kept, never counted.")
+    score: bool | None = Field(
+        description="What entered the estimate, if anything: accuracy, or in plt whether the "
+        "choice was win-stay or lose-shift."
+    )
+    skipped: bool = Field(description="The examiner skipped the rest of the block.")
+    planned_stimulus_ms: float | None = Field(description="The longest the stimulus was to stay.")
+    stimulus_ms: float | None = Field(description="How long it stayed, by the frame clock.")
+    dropped_frames: int = Field(description="Frames that the browser missed during the trial.")
+    lost_focus: bool = Field(description="Another window had the keyboard during the trial.")
+    input: str | None = Field(description="Touch, mouse, pen or keyboard.")
+    estimate: float = Field(description="Ability after the trial.")
+    standard_error: float = Field(description="Its posterior standard deviation.")
+
+
+class Estimate(Schema):
+    estimate: float = Field(description="The estimate.")
+    standard_error: float = Field(description="Its standard error.")
+
+
+class LevelSummary(Schema):
+    """What was observed at one level, with no model."""
+
+    level: float = Field(description="The task's difficulty level.")
+    extrapolated: bool = Field(description="It lies outside the calibrated levels.")
+    trials: int = Field(description="Counted at this level.")
+    accuracy: float = Field(description="The share of them that were correct.")
+    score_rate: float | None = Field(description="The share of scored trials with `score` true.")
+    median_response_ms: float | None = Field(description="Of correct responses.")
+    hit_rate: float | None = Field(description="Of targets, where there are targets.")
+    false_alarm_rate: float | None = Field(description="Of the other trials.")
+    d_prime: float | None = Field(description="With 0.5 added to each of the four counts.")
+    criterion: float | None = Field(description="C. Above 0 leans towards 'not a target'.")
+
+
+class Expectation(Schema):
+    """The share of scored trials that the model expects this person to get right at a level."""
+
+    level: float
+    accuracy: float
+
+
+class TaskResult(Schema):
+    valid: bool = Field(description="False when a flag says that the estimate is no finding.")
+    estimate: float = Field(
+        description="Ability, averaged over the calibrated levels: d' in cpt, sternberg and "
+        "nback, and a probit in the others."
+    )
+    standard_error: float = Field(description="Of the estimate.")
+    interval: tuple[float, float] = Field(description="95%.")
+    criterion: Estimate | None = Field(description="C. Above 0 leans towards 'not a target'.")
+    slope: Estimate | None = Field(description="The person slope, if the calibration has one.")
+    log_odds_against_guessing: float = Field(
+        description="High when guessing fits the answers badly."
+    )
+    scoring: Scoring = Field(description="The rule by which trials entered the estimate.")
+    default_calibration: bool = Field(description="False once a fit has replaced it.")
+    calibrated_levels: list[float]
+    expected: list[Expectation] = Field(description="At the easiest and hardest calibrated level.")
+    scored_trials: int = Field(description="Those that entered the estimate.")
+    stop_reason: str | None = Field(description="Why the policy gave no more blocks.")
+    target_standard_error: float | None = Field(description="Under the `top-up` policy.")
+    device: DeviceCheck | None = Field(description="The latest check.")
+    pleasantness: int | None = Field(description="From 1, very unpleasant, to 7, very pleasant.")
+    levels: list[LevelSummary]
+    records: list[TrialRecord] = Field(description="The test trials, in order.")
+
+
+ITEM_FIELDS = {"block": TaskBlock, "pleasantness": Pleasantness}
+STEP_FIELDS = {
+    "trials": Annotated[list[TrialResponse], Field(min_length=1, max_length=LONGEST_BLOCK)],
+    "device": DeviceCheck,
+}

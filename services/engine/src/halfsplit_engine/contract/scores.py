@@ -1,0 +1,33 @@
+"""One main score a session, in the same shape for every instrument."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from halfsplit_engine.contract.base import Probability, Schema, Span, optional
+
+Measure = Literal["items_mastered", "logit", "d_prime", "probit", "rating"]
+Device = Literal["phone", "tablet", "computer"]
+
+
+class Measurement(Schema):
+    """Higher is always better."""
+
+    measure: Measure = Field(
+        description="`items_mastered` is the expected number; `rating` runs from 0 to 100."
+    )
+    scale: str = Field(description="An instrument's scores are on one scale only if this is equal.")
+    value: float
+    standard_error: float | None = Field(description="None for a `rating`.")
+    interval: Span | None = Field(description="At least 95%. None for a `rating`.")
+    limits: Span | None = optional("The lowest and highest value, if there are any.")
+    distribution: list[Probability] | None = optional("Of 0, 1, 2, ... items being mastered.")
+    mastery: dict[str, Probability] | None = optional("Of each skill, or else of each item.")
+
+
+class MainScore(Measurement):
+    usable: bool = Field(
+        description="The session is complete and has no invalid flag. Otherwise the value is no "
+        "finding, and must stay out of every comparison and average."
+    )
+    cautions: int = Field(default=0, description="The result's flags of that severity.")

@@ -1,0 +1,69 @@
+"""Requests and replies of the engine's HTTP service.
+
+    GET  /instruments                      -> list[InstrumentInfo]
+    POST /definitions  DefinitionRequest   -> Definition
+    POST /next-item    SessionRequest      -> Progress
+    POST /submit-step  StepRequest         -> StepReply
+    POST /result       SessionRequest      -> SessionResult (partial, of a running session)
+
+Callers send the service token as a bearer token. They leave out `definition` and `history` until
+a 409 `Missing` asks for them. Refused input is a 422 problem document with a `code`.
+"""
+
+from typing import Literal
+
+from pydantic import Field
+
+from halfsplit_engine.contract.base import JsonObject, Schema
+from halfsplit_engine.contract.definitions import Definition, Setup
+from halfsplit_engine.contract.results import SessionResult
+from halfsplit_engine.contract.steps import Item, Outcome, Step
+
+
+class Shown(Schema):
+    """An item as it was put to the test-taker. Only `item` may reach their device."""
+
+    item: Item
+    secret: JsonObject = Field(default={}, description="The key, and why the item was chosen.")
+    stage: int = 0
+
+
+class LoggedStep(Schema):
+    shown: Shown
+    step: Step
+    server_ms: float = Field(ge=0, description="Since the session began, by the server's clock.")
+
+
+class DefinitionRequest(Schema):
+    instrument: str
+    form: str | None = Field(default=None, description="None takes the form for the age.")
+    age_years: int | None = None
+
+
+class SessionRequest(Schema):
+    definition_hash: str
+    setup: Setup
+    log_digest: str | None = Field(description="From the last committed reply; None at the start.")
+    definition: Definition | None = None
+    history: list[LoggedStep] | None = None
+
+
+class StepRequest(SessionRequest):
+    entry: LoggedStep
+
+
+class Progress(Schema):
+    """Its next item, or its result. It has both while an optional last item is open."""
+
+    next: Shown | None
+    result: SessionResult | None
+    log_digest: str
+
+
+class StepReply(Progress):
+    outcome: Outcome
+
+
+class Missing(Schema):
+    code: Literal["not_cached"] = "not_cached"
+    missing: list[Literal["definition", "history"]]

@@ -1,0 +1,79 @@
+"""A study's runs of each task, and their statistics. A figure that n cannot give is None."""
+
+from pydantic import Field
+
+from halfsplit_engine.contract.base import Schema, Span
+
+FIXED, ADAPTIVE = "fixed", "adaptive"
+
+
+class ScoredRun(Schema):
+    person: int = Field(description="Has at most one run of a task under each policy.")
+    group: str | None
+    policy: str
+    estimate: float
+    standard_error: float
+    pleasantness: int | None
+
+
+class StudyRuns(Schema):
+    groups: list[str] = Field(description="The first that has runs is the reference.")
+    tasks: list[list[ScoredRun]]
+
+
+class Sample(Schema):
+    n: int
+    mean: float | None
+    standard_deviation: float | None
+
+
+class MeanDifference(Schema):
+    difference: float
+    interval: Span = Field(description="95%.")
+    t: float
+    degrees_of_freedom: float
+    p: float = Field(description="Two-sided, with no correction for the number of tests.")
+    d: float
+
+
+class PairedMeasure(Schema):
+    fixed: Sample
+    adaptive: Sample
+    test: MeanDifference | None = Field(
+        description="Paired t of fixed minus adaptive. d is the mean of the differences over "
+        "their standard deviation."
+    )
+
+
+class Correlation(Schema):
+    r: float
+    interval: Span = Field(description="95%, by Fisher's z.")
+
+
+class FormComparison(Schema):
+    """Of the people who have both forms."""
+
+    correlation: Correlation | None
+    standard_deviation_ratio: float | None = Field(description="Adaptive over fixed.")
+    estimate: PairedMeasure
+    standard_error: PairedMeasure
+    pleasantness: PairedMeasure = Field(description="Of those who rated both.")
+
+
+class GroupScores(Sample):
+    policy: str
+    group: str | None = Field(description="None is everyone, with a group or without.")
+    reference: str | None = Field(description="The group that `test` compares this one with.")
+    test: MeanDifference | None = Field(
+        description="Welch's t of this group minus the reference. d uses the pooled standard "
+        "deviation."
+    )
+
+
+class TaskStatistics(Schema):
+    forms: FormComparison
+    groups: list[GroupScores]
+
+
+class StudyStatistics(Schema):
+    tasks: list[TaskStatistics]

@@ -1,1 +1,0 @@
-"""Its items, steps and result are those of `instruments.tasks.schemas`."""

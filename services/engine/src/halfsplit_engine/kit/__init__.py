@@ -1,0 +1,1 @@
+"""Plumbing that all three services use."""

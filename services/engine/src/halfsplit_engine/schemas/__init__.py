@@ -1,1 +1,0 @@
-"""What the engine sends and receives. Other services import only this."""
