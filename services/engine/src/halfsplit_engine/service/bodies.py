@@ -7,15 +7,14 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
 
-from halfsplit_engine.schemas import large_json
+from halfsplit_engine.contract import large_json
 
-_LARGE_BYTES = 256 * 1024
 
 
 class _Request(Request):
     async def json(self) -> Any:
         body = await self.body()
-        if len(body) < _LARGE_BYTES:
+        if len(body) < large_json.LARGE_BYTES:
             return await super().json()
         return await asyncio.to_thread(large_json.parse, body)
 
