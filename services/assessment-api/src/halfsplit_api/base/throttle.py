@@ -8,10 +8,10 @@ from datetime import datetime, timedelta
 from sqlalchemy import case, literal, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.auth.tables import attempts
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import TooMany
 from halfsplit_api.base.storage.columns import UtcDateTime
+from halfsplit_api.base.storage.tables import attempts
 
 WINDOW = timedelta(minutes=15)
 

@@ -1,28 +1,18 @@
 """Session tokens, and the links that carry them."""
 
 from datetime import datetime, timedelta
-from typing import Annotated
 from uuid import UUID
-
-from fastapi import Depends, Request
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base import tokens
-from halfsplit_api.base.context import AppContext, Context
+from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.sessions.schemas import SessionToken, TokenRequest
 from halfsplit_api.sessions.tables import sessions
 
 # A test begun at the link's last minute, or left in an offline tablet's outbox, can still finish.
 TIME_TO_FINISH = timedelta(days=23)
-
-
-async def _origin(context: AppContext, request: Request) -> str:
-    return context.settings.origin(str(request.base_url))
-
-
-Origin = Annotated[str, Depends(_origin)]
 
 
 def mint(

@@ -5,9 +5,9 @@ from fastapi import Path, Query, Response
 
 from halfsplit_api.access.auth.callers import Examiner, Participant
 from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.sessions import creation, links, listing, steps
-from halfsplit_api.sessions.links import Origin
 from halfsplit_api.sessions.schemas import (
     CreatedSession,
     NewSession,

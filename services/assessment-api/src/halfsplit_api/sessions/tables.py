@@ -1,5 +1,7 @@
 from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Uuid
 
+from halfsplit_api.access import seen_by
+from halfsplit_api.access.test_takers import activity
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
@@ -27,9 +29,11 @@ sessions = Table(
     Column("result", LargeBinary),
     Index(None, "organisation_id", "created_at"),
     Index(None, "test_taker_id", "created_at"),
+    info=seen_by.whoever_sees("test_taker_id", otherwise="created_by"),
 )
 
 NOT_TRAINING = sessions.c.instrument != TRAINING
+activity.register(sessions.c.test_taker_id, sessions.c.created_at, NOT_TRAINING)
 # A session that was only stopped gave the person no practice.
 BEGUN = (sessions.c.seq > 2) | ((sessions.c.seq == 2) & (sessions.c.status != "stopped"))
 

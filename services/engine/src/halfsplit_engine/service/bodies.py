@@ -10,7 +10,6 @@ from fastapi.routing import APIRoute
 from halfsplit_engine.contract import large_json
 
 
-
 class _Request(Request):
     async def json(self) -> Any:
         body = await self.body()

@@ -11,9 +11,9 @@ from halfsplit_api.access.api_keys.schemas import (
 from halfsplit_api.access.api_keys.service import AppCaller
 from halfsplit_api.access.auth.callers import Administrator
 from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.delivery.apps import minting
-from halfsplit_api.sessions.links import Origin
 
 router = make_router("apps")
 

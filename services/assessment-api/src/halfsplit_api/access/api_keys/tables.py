@@ -1,5 +1,6 @@
 from sqlalchemy import JSON, Column, ForeignKey, String, Table, Uuid
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
@@ -18,6 +19,7 @@ api_keys = Table(
     Column("secret_hash", String, nullable=False, unique=True),
     Column("last_used_at", UtcDateTime),
     Column("revoked_at", UtcDateTime),
+    info=seen_by.administrators(),
 )
 
 # An app's own user ids are kept only as a blind index.

@@ -1,5 +1,6 @@
 from sqlalchemy import JSON, BigInteger, Column, Index, Integer, String, Table, Uuid
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 
 # Triggers refuse any change. There are no foreign keys, so entries outlive what they name.
@@ -15,4 +16,5 @@ audit_log = Table(
     Column("subject_id", Uuid, index=True),
     Column("detail", JSON, nullable=False),
     Index(None, "organisation_id", "id"),
+    info=seen_by.administrators(),
 )

@@ -7,7 +7,6 @@ So nobody else can lock it out, even from the same address. Unknown accounts cou
 import secrets
 from contextlib import suppress
 from datetime import timedelta
-from ipaddress import IPv6Address, IPv6Network
 
 from fastapi import Request, Response
 
@@ -15,6 +14,7 @@ from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotSignedIn
 from halfsplit_api.base.throttle import Counter
+from halfsplit_api.base.web.addresses import network_of
 
 NARROW_LIMIT = 8  # one account, from one address or one known browser
 WIDE_LIMIT = 100  # one account from everywhere, or one address for all accounts
@@ -23,15 +23,6 @@ DEVICE_LIFETIME = timedelta(days=180)
 
 def account_key(context: Context, email: str) -> str:
     return context.keys.blind("account", email)
-
-
-def network_of(request: Request) -> str:
-    """One IPv6 subscriber has a whole /64."""
-    host = request.client.host if request.client else ""
-    with suppress(ValueError):
-        address = IPv6Address(host)
-        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
-    return host
 
 
 class Attempt:

@@ -6,12 +6,12 @@ from uuid import UUID
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer, OAuth2PasswordBearer
-from sqlalchemy import ColumnElement, Table, bindparam, select
+from sqlalchemy import ColumnElement, Table, bindparam, false, select
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.access.audit.schemas import ActorKind
 from halfsplit_api.access.auth import idleness
 from halfsplit_api.access.auth.tables import sign_ins
-from halfsplit_api.access.sharing.reach import within_reach
 from halfsplit_api.access.users.schemas import Role
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base import tokens
@@ -37,7 +37,7 @@ class Actor:
 
         An actor who is no user is held to their own records by what their token names.
         """
-        return self.organisation_has(table)
+        return self.organisation_has(table) if seen_by.has_rule(table) else false()
 
     def organisation_has(self, table: Table) -> ColumnElement[bool]:
         """Only for rules that span the organisation, such as unique codes. Never to show a row."""
@@ -54,13 +54,15 @@ class Account(Actor):
 
     def sees(self, table: Table) -> ColumnElement[bool]:
         """Of people, classes and studies, an examiner sees their own and those shared with them."""
-        ours = self.organisation_has(table)
-        return ours if self.role == "admin" else ours & within_reach(self.id, table)
+        return self._within(seen_by.Reach(self.id), table)
 
     def manages(self, table: Table) -> ColumnElement[bool]:
         """Whether they may share a record, or export or erase a person."""
-        ours = self.organisation_has(table)
-        return ours if self.role == "admin" else ours & within_reach(self.id, table, as_owner=True)
+        return self._within(seen_by.Reach(self.id, as_owner=True), table)
+
+    def _within(self, reach: seen_by.Reach, table: Table) -> ColumnElement[bool]:
+        ours = super().sees(table)
+        return ours if self.role == "admin" else ours & reach.covers(table)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-from sqlalchemy import Column, ForeignKey, Integer, String, Table, Uuid
+from sqlalchemy import Column, ForeignKey, Integer, Table, Uuid
 
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
@@ -13,13 +13,4 @@ sign_ins = Table(
     Column("refreshed_at", UtcDateTime, nullable=False),
     Column("active_at", UtcDateTime, nullable=False),
     Column("expires_at", UtcDateTime, nullable=False),
-)
-
-attempts = Table(
-    "attempts",
-    metadata,
-    Column("counter", String, primary_key=True),
-    Column("account", String),
-    Column("tries", Integer, nullable=False),
-    Column("resets_at", UtcDateTime, nullable=False, index=True),
 )

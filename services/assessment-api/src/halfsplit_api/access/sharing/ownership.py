@@ -8,9 +8,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
-from halfsplit_api.access.sharing.reach import granted
 from halfsplit_api.access.sharing.schemas import Holdings
-from halfsplit_api.access.sharing.tables import GRANTS
+from halfsplit_api.access.sharing.tables import SHAREABLE
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
@@ -20,7 +19,8 @@ async def claim(
     connection: AsyncConnection, actor: Actor, records: Table, ids: Sequence[UUID]
 ) -> None:
     """In the transaction that makes the records."""
-    grant = GRANTS[records].insert().values(user_id=actor.user_id, owns=True)
+    [kind] = [each for each in SHAREABLE.values() if each.records is records]
+    grant = kind.grants.insert().values(user_id=actor.user_id, owns=True)
     await connection.execute(grant, [{"record_id": each} for each in ids])
 
 
@@ -44,8 +44,10 @@ async def check_recipient(connection: AsyncConnection, actor: Actor, user_id: UU
 
 async def _count(connection: AsyncConnection, user_id: UUID) -> Holdings:
     counts = (
-        granted(user_id, records, as_owner=True).with_only_columns(func.count()).label(records.name)
-        for records in GRANTS
+        kind.granted(user_id, as_owner=True)
+        .with_only_columns(func.count())
+        .label(kind.records.name)
+        for kind in SHAREABLE.values()
     )
     return Holdings(**(await connection.execute(select(*counts))).mappings().one())
 
@@ -65,8 +67,8 @@ async def hand_over(context: Context, caller: Actor, leaver: UUID, successor: UU
         if leaver == successor:
             raise ApiError(409, "same_user", "Choose another user to take the records over.")
         moved = await _count(connection, leaver)
-        for records, grants in GRANTS.items():
-            theirs = granted(leaver, records, as_owner=True)
+        for kind in SHAREABLE.values():
+            grants, theirs = kind.grants, kind.granted(leaver, as_owner=True)
             taken = theirs.add_columns(literal(successor, Uuid), true())
             await connection.execute(
                 context.database.upsert(grants)
@@ -74,7 +76,7 @@ async def hand_over(context: Context, caller: Actor, leaver: UUID, successor: UU
                 .on_conflict_do_update(index_elements=grants.primary_key, set_={"owns": True})
             )
             # Not what they made a moment ago, which would be left with no owner.
-            now_taken = grants.c.record_id.in_(granted(successor, records, as_owner=True))
+            now_taken = grants.c.record_id.in_(kind.granted(successor, as_owner=True))
             await connection.execute(
                 grants.delete().where(grants.c.user_id == leaver, grants.c.owns, now_taken)
             )

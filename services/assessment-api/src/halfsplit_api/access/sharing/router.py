@@ -3,6 +3,7 @@ from uuid import UUID
 from halfsplit_api.access.auth.callers import Administrator, Examiner
 from halfsplit_api.access.sharing import ownership, service
 from halfsplit_api.access.sharing.schemas import HandOver, Holdings, Sharing, SharingChange
+from halfsplit_api.access.sharing.tables import SHAREABLE, TEST_TAKER
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.routing import make_router
 
@@ -13,7 +14,7 @@ router = make_router("sharing")
 async def get_test_taker_sharing(
     context: AppContext, caller: Examiner, test_taker_id: UUID
 ) -> Sharing:
-    return await service.get(context, caller, service.TEST_TAKER, test_taker_id)
+    return await service.get(context, caller, TEST_TAKER, test_taker_id)
 
 
 @router.patch("/test-takers/{test_taker_id}/sharing")
@@ -24,12 +25,12 @@ async def share_test_taker(
 
     Refusals: `owner_needed`, `owned_by_group`, `user_deactivated` (409).
     """
-    return await service.change(context, caller, service.TEST_TAKER, test_taker_id, body)
+    return await service.change(context, caller, TEST_TAKER, test_taker_id, body)
 
 
 @router.get("/classes/{class_id}/sharing")
 async def get_class_sharing(context: AppContext, caller: Examiner, class_id: UUID) -> Sharing:
-    return await service.get(context, caller, service.CLASS, class_id)
+    return await service.get(context, caller, SHAREABLE["class"], class_id)
 
 
 @router.patch("/classes/{class_id}/sharing")
@@ -37,12 +38,12 @@ async def share_class(
     context: AppContext, caller: Examiner, class_id: UUID, body: SharingChange
 ) -> Sharing:
     """With its pupils. Refusals: `owner_needed`, `user_deactivated` (409)."""
-    return await service.change(context, caller, service.CLASS, class_id, body)
+    return await service.change(context, caller, SHAREABLE["class"], class_id, body)
 
 
 @router.get("/studies/{study_id}/sharing")
 async def get_study_sharing(context: AppContext, caller: Examiner, study_id: UUID) -> Sharing:
-    return await service.get(context, caller, service.STUDY, study_id)
+    return await service.get(context, caller, SHAREABLE["study"], study_id)
 
 
 @router.patch("/studies/{study_id}/sharing")
@@ -50,7 +51,7 @@ async def share_study(
     context: AppContext, caller: Examiner, study_id: UUID, body: SharingChange
 ) -> Sharing:
     """With its participants. Refusals: `owner_needed`, `user_deactivated` (409)."""
-    return await service.change(context, caller, service.STUDY, study_id, body)
+    return await service.change(context, caller, SHAREABLE["study"], study_id, body)
 
 
 @router.get("/users/{user_id}/holdings")

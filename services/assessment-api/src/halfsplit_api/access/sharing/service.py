@@ -1,40 +1,24 @@
 """Sharing a test-taker, a class or a study with colleagues."""
 
-from dataclasses import dataclass
 from uuid import UUID
 
-from sqlalchemy import RowMapping, Table, select, union
+from sqlalchemy import RowMapping, select, union
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.sharing import ownership
-from halfsplit_api.access.sharing.reach import MEMBERSHIPS
 from halfsplit_api.access.sharing.schemas import Access, Colleague, Sharing, SharingChange
-from halfsplit_api.access.sharing.tables import GRANTS
-from halfsplit_api.access.test_takers.tables import test_takers
+from halfsplit_api.access.sharing.tables import SHAREABLE, Shareable
 from halfsplit_api.access.users.tables import examiner_name, users
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, Forbidden, NotFound
-from halfsplit_api.delivery.classes.tables import classes
-from halfsplit_api.delivery.studies.tables import studies
-
-
-@dataclass(frozen=True)
-class Kind:
-    table: Table
-    name: str  # as the audit log has it
-
-
-TEST_TAKER = Kind(test_takers, "test_taker")
-CLASS = Kind(classes, "class")
-STUDY = Kind(studies, "study")
 
 
 async def _find(
-    connection: AsyncConnection, caller: Staff, kind: Kind, record_id: UUID
+    connection: AsyncConnection, caller: Staff, kind: Shareable, record_id: UUID
 ) -> RowMapping:
-    table = kind.table
+    table = kind.records
     query = select(table, caller.manages(table).label("can_manage"))
     found = await connection.execute(query.where(caller.sees(table), table.c.id == record_id))
     if (row := found.mappings().first()) is None:
@@ -43,7 +27,7 @@ async def _find(
 
 
 async def find_managed(
-    connection: AsyncConnection, caller: Staff, kind: Kind, record_id: UUID
+    connection: AsyncConnection, caller: Staff, kind: Shareable, record_id: UUID
 ) -> RowMapping:
     row = await _find(connection, caller, kind, record_id)
     if not row["can_manage"]:
@@ -55,24 +39,27 @@ def _takes_owner(row: RowMapping) -> bool:
     return row.get("origin") not in ("pupil", "participant")
 
 
-async def _access(connection: AsyncConnection, kind: Kind, record_id: UUID) -> dict[UUID, Access]:
-    grants = GRANTS[kind.table]
+async def _access(
+    connection: AsyncConnection, kind: Shareable, record_id: UUID
+) -> dict[UUID, Access]:
+    grants = kind.grants
     rows = await connection.execute(select(grants).where(grants.c.record_id == record_id))
     return {row.user_id: "owner" if row.owns else "shared" for row in rows}
 
 
 async def _through_groups(connection: AsyncConnection, person: UUID) -> set[UUID]:
     holders = (
-        select(GRANTS[groups].c.user_id).where(
-            GRANTS[groups].c.record_id == group_id, group_id.table.c.id == person
+        select(group.grants.c.user_id).where(
+            group.grants.c.record_id == group.members, group.members.table.c.id == person
         )
-        for groups, group_id in MEMBERSHIPS.items()
+        for group in SHAREABLE.values()
+        if group.members is not None
     )
     return set(await connection.scalars(union(*holders)))
 
 
 async def _describe(
-    connection: AsyncConnection, caller: Staff, kind: Kind, row: RowMapping
+    connection: AsyncConnection, caller: Staff, kind: Shareable, row: RowMapping
 ) -> Sharing:
     access = await _access(connection, kind, row["id"])
     inherited = set() if _takes_owner(row) else await _through_groups(connection, row["id"])
@@ -94,16 +81,16 @@ async def _describe(
     )
 
 
-async def get(context: Context, caller: Staff, kind: Kind, record_id: UUID) -> Sharing:
+async def get(context: Context, caller: Staff, kind: Shareable, record_id: UUID) -> Sharing:
     async with context.database.read() as connection:
         row = await _find(connection, caller, kind, record_id)
         return await _describe(connection, caller, kind, row)
 
 
 async def change(
-    context: Context, caller: Staff, kind: Kind, record_id: UUID, wanted: SharingChange
+    context: Context, caller: Staff, kind: Shareable, record_id: UUID, wanted: SharingChange
 ) -> Sharing:
-    grants, user_id, owns = GRANTS[kind.table], wanted.user_id, wanted.access == "owner"
+    grants, user_id, owns = kind.grants, wanted.user_id, wanted.access == "owner"
     of_record = grants.c.record_id == record_id
     async with context.database.write() as connection:
         await ownership.take_turn(connection, caller)

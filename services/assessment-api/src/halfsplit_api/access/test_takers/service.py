@@ -3,15 +3,15 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import ColumnElement, RowMapping, Select, func, select
+from sqlalchemy import ColumnElement, RowMapping, Select, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record, record_alone
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.sharing import ownership
-from halfsplit_api.access.sharing.reach import granted
-from halfsplit_api.access.test_takers import codes
+from halfsplit_api.access.sharing.tables import TEST_TAKER
+from halfsplit_api.access.test_takers import activity, codes
 from halfsplit_api.access.test_takers.schemas import (
     NewTestTaker,
     Origin,
@@ -25,18 +25,10 @@ from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.base.storage.keys import Keys
-from halfsplit_api.sessions.tables import NOT_TRAINING, sessions
-
-_THEIR_SESSIONS = select().where(sessions.c.test_taker_id == test_takers.c.id, NOT_TRAINING)
-_WITH_SESSIONS = select(
-    test_takers,
-    _THEIR_SESSIONS.add_columns(func.count(sessions.c.id)).label("session_count"),
-    _THEIR_SESSIONS.add_columns(func.max(sessions.c.created_at)).label("last_session_at"),
-)
 
 
 def _visible(caller: Actor) -> Select[Any]:
-    return _WITH_SESSIONS.where(caller.sees(test_takers))
+    return select(test_takers, *activity.COLUMNS).where(caller.sees(test_takers))
 
 
 def _opened(keys: Keys, row: RowMapping | None) -> TestTaker:
@@ -147,7 +139,7 @@ def _listed(caller: Staff, query: TestTakerQuery) -> list[ColumnElement[bool]]:
         return [test_takers.c.origin == query.origin]
     if query.search.strip():
         return []
-    singled_out = test_takers.c.id.in_(granted(caller.id, test_takers))
+    singled_out = test_takers.c.id.in_(TEST_TAKER.granted(caller.id))
     return [test_takers.c.origin.not_in(["pupil", "app_user"]) | singled_out]
 
 

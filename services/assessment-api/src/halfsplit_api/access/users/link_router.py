@@ -14,8 +14,8 @@ from halfsplit_api.access.users.schemas import (
     PasswordReset,
 )
 from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.sessions.links import Origin
 
 router = make_router("users")
 

@@ -11,6 +11,7 @@ from sqlalchemy import (
     func,
 )
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 
 organisations = Table(
@@ -37,6 +38,7 @@ users = Table(
     Column("totp_enabled", Boolean, nullable=False, server_default=false()),
     # The 30-second step of the last code that was accepted.
     Column("totp_step", Integer, nullable=False, server_default="0"),
+    info=seen_by.organisation(),
 )
 
 # An invitation has a role, and a reset link a user. Deleting a row revokes its link.
@@ -50,6 +52,7 @@ account_links = Table(
     Column("role", String),
     Column("user_id", ForeignKey(users.c.id)),
     Column("expires_at", UtcDateTime, nullable=False),
+    info=seen_by.administrators(),
 )
 
 examiner_name = func.coalesce(users.c.name, users.c.email).label("examiner")

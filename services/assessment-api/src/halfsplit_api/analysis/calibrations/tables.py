@@ -11,6 +11,7 @@ from sqlalchemy import (
     Uuid,
 )
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 from halfsplit_api.catalogue.instruments.tables import definitions
@@ -41,6 +42,7 @@ calibrations = Table(
     Column("error", LargeBinary),  # sealed, as it may quote a file
     Column("review", LargeBinary),
     Index(None, "organisation_id", "created_at"),
+    info=seen_by.organisation(),
 )
 
 # Apart, since SQLite rewrites a whole row for each note of progress.
@@ -61,4 +63,5 @@ instrument_versions = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("published_at", UtcDateTime, nullable=False),
     Column("calibration", JSON),  # none for a return to the defaults
+    info=seen_by.organisation(),
 )

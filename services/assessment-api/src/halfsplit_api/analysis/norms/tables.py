@@ -1,5 +1,6 @@
 from sqlalchemy import Column, ForeignKey, Index, LargeBinary, String, Table, Uuid
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 from halfsplit_api.sessions.tables import sessions
@@ -17,6 +18,7 @@ references = Table(
     Column("instrument", String, nullable=False),
     Column("content", LargeBinary, nullable=False),
     Index(None, "organisation_id", "instrument"),
+    info=seen_by.organisation(),
 )
 
 # The sessions behind local norms, so that nobody is compared with themselves.

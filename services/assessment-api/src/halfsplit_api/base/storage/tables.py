@@ -1,6 +1,6 @@
 from sqlalchemy import Column, Integer, LargeBinary, String, Table
 
-from halfsplit_api.base.storage.columns import metadata
+from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 
 # One row, which says what key the data was written with.
 installation = Table(
@@ -9,4 +9,14 @@ installation = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("key_id", String, nullable=False),
     Column("keyring", LargeBinary),  # what earlier keys handed on, sealed under this one
+)
+
+# The counters of `throttle`.
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("counter", String, primary_key=True),
+    Column("account", String),
+    Column("tries", Integer, nullable=False),
+    Column("resets_at", UtcDateTime, nullable=False, index=True),
 )

@@ -11,10 +11,10 @@ from datetime import UTC, datetime
 
 from fastapi import Request
 
-from halfsplit_api.access.auth.attempts import network_of
 from halfsplit_api.base import throttle, tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotSignedIn, TooMany, Unavailable
+from halfsplit_api.base.web.addresses import network_of
 from halfsplit_api.base.web.tallies import Tally
 
 _BATCHES = 100

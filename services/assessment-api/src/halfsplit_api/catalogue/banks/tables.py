@@ -10,6 +10,7 @@ from sqlalchemy import (
     Uuid,
 )
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 from halfsplit_api.catalogue.instruments.tables import definitions
@@ -35,6 +36,7 @@ banks = Table(
     Column("published_changes", Integer),
     Column("training", String),
     Column("network", String),
+    info=seen_by.organisation(),
 )
 
 draft_questions = Table(
@@ -71,6 +73,7 @@ pictures = Table(
     Column("media_type", String, nullable=False),
     Column("data", LargeBinary, nullable=False, info={"plain": True}),
     Column("needed_at", UtcDateTime),  # None once a version holds it, which is for good
+    info=seen_by.organisation(),
 )
 
 deadlines = Table(

@@ -1,5 +1,6 @@
 from sqlalchemy import JSON, Column, ForeignKey, String, Table
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.base.storage.columns import metadata
 
@@ -11,4 +12,5 @@ wordings = Table(
     Column("questionnaire", String, primary_key=True),
     Column("language", String, primary_key=True),
     Column("wording", JSON, nullable=False),
+    info=seen_by.organisation(),
 )

@@ -2,8 +2,8 @@ from uuid import UUID
 
 from fastapi import Request
 
-from halfsplit_api.access.auth.attempts import network_of
 from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.addresses import Origin, network_of
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.delivery.classes import attempts, joining
 from halfsplit_api.delivery.classes.joining import PupilCaller
@@ -17,7 +17,6 @@ from halfsplit_api.delivery.classes.schemas import (
     PupilToken,
     ReturnRequest,
 )
-from halfsplit_api.sessions.links import Origin
 from halfsplit_engine.contract.instruments.quiz.results import QuizSummary
 
 router = make_router("pupils", prefix="/api/v1/pupil")

@@ -6,6 +6,7 @@ from fastapi import Query, Response
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.files import MEDIA_TYPES, download, gives_file
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.delivery.classes import assignments, gradebook, results, roster, service
@@ -25,7 +26,6 @@ from halfsplit_api.delivery.classes.schemas import (
     ReturnCode,
     SchoolClass,
 )
-from halfsplit_api.sessions.links import Origin
 
 router = make_router("classes", prefix="/api/v1/classes")
 

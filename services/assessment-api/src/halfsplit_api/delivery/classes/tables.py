@@ -10,6 +10,7 @@ from sqlalchemy import (
     Uuid,
 )
 
+from halfsplit_api.access.sharing.tables import shareable
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
@@ -46,6 +47,8 @@ pupils = Table(
     Column("removed", Boolean, nullable=False),
     UniqueConstraint("class_id", "number"),
 )
+
+shareable("class", classes, members=pupils.c.class_id)
 
 assignments = Table(
     "assignments",

@@ -8,6 +8,7 @@ from halfsplit_api.access.auth.callers import Administrator, Examiner, Participa
 from halfsplit_api.analysis.opinions import service as summaries
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.catalogue.wordings import service as wording
 from halfsplit_api.catalogue.wordings import wording_file
@@ -20,7 +21,6 @@ from halfsplit_api.delivery.questionnaires.schemas import (
     SummaryQuery,
     WordingDraft,
 )
-from halfsplit_api.sessions.links import Origin
 from halfsplit_api.sessions.schemas import SessionTicket
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused

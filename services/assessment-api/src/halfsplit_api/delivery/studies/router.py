@@ -6,6 +6,7 @@ from fastapi import Path, Query, Request
 from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.fields import Paging
+from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.files import TAKES_FILE
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.delivery.studies import access, enrolment, grid, service, summary
@@ -27,7 +28,6 @@ from halfsplit_api.delivery.studies.schemas import (
     StudySummary,
     Window,
 )
-from halfsplit_api.sessions.links import Origin
 
 router = make_router("studies", prefix="/api/v1/studies", max_body=MAX_FILE_BYTES)
 

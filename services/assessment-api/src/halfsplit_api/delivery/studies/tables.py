@@ -10,6 +10,7 @@ from sqlalchemy import (
     Uuid,
 )
 
+from halfsplit_api.access.sharing.tables import shareable
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
@@ -45,6 +46,8 @@ participants = Table(
     Column("withdrawn_at", UtcDateTime),
     UniqueConstraint("study_id", "number"),
 )
+
+shareable("study", studies, members=participants.c.study_id)
 
 visits = Table(
     "study_visits",

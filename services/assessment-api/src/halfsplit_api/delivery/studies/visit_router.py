@@ -1,9 +1,9 @@
 from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.delivery.studies import access, visiting
 from halfsplit_api.delivery.studies.access import VisitCaller
 from halfsplit_api.delivery.studies.schemas import GivenConsent, VisitHome
-from halfsplit_api.sessions.links import Origin
 from halfsplit_api.sessions.schemas import SessionTicket
 
 router = make_router("visits", prefix="/api/v1/visit")

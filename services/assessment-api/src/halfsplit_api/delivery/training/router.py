@@ -5,6 +5,7 @@ from fastapi import Query
 
 from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.delivery.training import access, plans, sittings
 from halfsplit_api.delivery.training.access import Trainer
@@ -17,7 +18,6 @@ from halfsplit_api.delivery.training.schemas import (
     TrainingPlanPage,
     TrainingPlanQuery,
 )
-from halfsplit_api.sessions.links import Origin
 from halfsplit_api.sessions.schemas import SessionTicket, TokenRequest
 
 router = make_router("training")

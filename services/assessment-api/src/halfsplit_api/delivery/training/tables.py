@@ -1,5 +1,6 @@
 from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Uuid
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
@@ -23,6 +24,7 @@ training_plans = Table(
     Column("start", LargeBinary, nullable=False),  # the standing before any session
     Index(None, "organisation_id", "created_at"),
     Index(None, "test_taker_id"),
+    info=seen_by.whoever_sees("test_taker_id"),
 )
 
 training_sessions = Table(

@@ -10,13 +10,12 @@ from typing import Any
 from sqlalchemy import Connection, Table, func, select, text
 
 from halfsplit_api.access.audit.tables import audit_log
-from halfsplit_api.access.auth.tables import attempts
 from halfsplit_api.base.problems import CannotStart
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage import secret as secrets
 from halfsplit_api.base.storage.database import Database
 from halfsplit_api.base.storage.opening import check_revision, exclusively, migrate
-from halfsplit_api.base.storage.tables import installation
+from halfsplit_api.base.storage.tables import attempts, installation
 from halfsplit_api.base.web.builds import page_files
 from halfsplit_api.operations.maintenance.archive import Archive
 from halfsplit_api.operations.maintenance.rotation import switch_key

@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.sharing import service as sharing
+from halfsplit_api.access.sharing.tables import TEST_TAKER
 from halfsplit_api.analysis.calibrations import service as calibration
 from halfsplit_api.analysis.calibrations.tables import calibrations
 from halfsplit_api.base.context import Context
@@ -87,9 +88,9 @@ async def remove(
 
 async def erase(context: Context, caller: Staff, person: UUID) -> None:
     async with context.database.write() as connection:
-        await sharing.find_managed(connection, caller, sharing.TEST_TAKER, person)
+        await sharing.find_managed(connection, caller, TEST_TAKER, person)
         await lock(connection, [person])
         # Again, as another request may have erased them while this one waited.
-        await sharing.find_managed(connection, caller, sharing.TEST_TAKER, person)
+        await sharing.find_managed(connection, caller, TEST_TAKER, person)
         await remove(context, connection, caller, [person], "request")
     await scrubbing.scrub(context)

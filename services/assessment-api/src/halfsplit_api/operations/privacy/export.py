@@ -24,6 +24,7 @@ from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.audit.tables import audit_log
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.sharing import service as sharing
+from halfsplit_api.access.sharing.tables import TEST_TAKER
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.base.context import Context
@@ -136,7 +137,7 @@ async def _document(context: Context, person: UUID) -> AsyncIterator[bytes]:
 
 async def download(context: Context, caller: Staff, person: UUID) -> StreamingResponse:
     async with context.database.read() as connection:
-        await sharing.find_managed(connection, caller, sharing.TEST_TAKER, person)
+        await sharing.find_managed(connection, caller, TEST_TAKER, person)
     await record_alone(context, caller, "test_taker.export", person)
     headers = {
         # Without the code, since file names linger in download lists.

@@ -1,5 +1,6 @@
 from sqlalchemy import Column, ForeignKey, Integer, String, Table
 
+from halfsplit_api.access import seen_by
 from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 
@@ -12,4 +13,5 @@ retention_rules = Table(
     Column("months", Integer, nullable=False),
     Column("starts_at", UtcDateTime, nullable=False),
     Column("checked_at", UtcDateTime, nullable=False),
+    info=seen_by.administrators(),
 )
