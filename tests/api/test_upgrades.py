@@ -37,7 +37,7 @@ async def test_a_builds_files_are_served_until_a_month_after_it_was_replaced(
         assert [(await get(name)).status_code for name in ("new.js", "revived.css")] == [200, 200]
 
 
-@pytest.mark.parametrize("code", ["engine_too_old", "invalid_request"])
+@pytest.mark.parametrize("code", ["cannot_continue", "invalid_request"])
 async def test_a_step_that_an_older_engine_cannot_take_is_to_be_sent_again(
     clinic, monkeypatch, code
 ):

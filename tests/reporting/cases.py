@@ -95,7 +95,6 @@ def request(case="completed", form="14+", policy="default", language="en"):
             policy=policy,
             instrument_version="1",
             definition_hash=_form(form)[0].content_hash(),
-            engine_version=1,
             status=status,
             started_at=datetime(2026, 3, 1, 23, 30, tzinfo=UTC),
             ended_at=None if case == "running" else datetime(2026, 3, 1, 23, 44, tzinfo=UTC),

@@ -5,7 +5,7 @@ import asyncio
 import httpx
 import pytest
 
-from halfsplit_engine.contract.definitions import ENGINE_VERSION, Setup
+from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.service import SessionRequest
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.service.app import create_app
@@ -118,7 +118,6 @@ async def test_items_come_from_the_log_even_when_the_policy_would_now_choose_oth
         ({"policy": "psychic"}, "unknown_policy"),
         ({"options": {"planning": "never"}}, "bad_option"),
         ({"options": {"stop_probability": 0.9}}, "bad_option"),
-        ({"engine_version": ENGINE_VERSION + 1}, "engine_too_old"),
         ({"seed": -1}, "invalid_request"),
     ],
 )
@@ -129,10 +128,22 @@ async def test_a_bad_set_up_is_refused_with_a_code(change, code):
     assert (problem["status"], problem["code"]) == (422, code)
 
 
-async def test_a_definition_must_have_the_hash_that_the_session_pinned():
+async def test_a_session_that_cannot_be_rebuilt_is_not_blamed_on_its_step():
     caller = Caller()
-    caller.definition["content"]["error_limit"] = 5
-    assert (await caller.begin(new_engine()))["code"] == "definition_mismatch"
+    caller.session["setup"] |= {"policy": "dropped since"}
+    reply = await caller.post(
+        new_engine(), "/submit-step", entry=caller.log[0], **caller.everything()
+    )
+    assert reply.json()["code"] == "cannot_continue"
+
+
+@pytest.mark.parametrize("name", STARTABLE)
+async def test_rescoring_under_its_own_definition_gives_a_log_its_result(name):
+    caller, engine = Caller(name), new_engine()
+    caller.sent, caller.session["log_digest"] = len(caller.log), "any"
+    first = await caller.post(engine, "/result", **caller.everything())
+    again = await caller.post(engine, "/rescore", **caller.everything())
+    assert again.raise_for_status().json() == first.json()
 
 
 async def test_the_form_cache_holds_many_small_banks_but_few_large_ones():

@@ -43,7 +43,6 @@ class SessionFacts(Schema):
     version: int | None = Field(default=None, description="The organisation's number for it.")
     calibration: CalibrationNote | None = Field(default=None, description="None has the defaults.")
     definition_hash: str
-    engine_version: int
     status: Literal["running", "completed", "stopped"]
     started_at: datetime
     ended_at: datetime | None

@@ -41,7 +41,6 @@ def method_section(context: Context, *explanation: Block) -> Section:
         session=session.id,
         version=session.instrument_version,
         definition=session.definition_hash[:12],
-        engine=str(session.engine_version),
         policy=session.policy,
     )
     if note := session.calibration:

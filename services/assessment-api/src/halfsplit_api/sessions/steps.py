@@ -86,7 +86,8 @@ async def _append(
     # Replicas' clocks differ a little, and the log's times must not run backwards.
     server_ms = max(session.state.server_ms, since_created)
     entry = LoggedStep(shown=shown, step=step, server_ms=server_ms)
-    request = StepRequest(entry=entry, **session.for_engine())
+    unsupervised = isinstance(caller, TokenHolder) and session.row["created_by"] is None
+    request = StepRequest(entry=entry, unsupervised=unsupervised, **session.for_engine())
     reply = await context.engine.submit_step(request, session)
 
     state = _state_after(session.state, entry, reply, device)
@@ -121,12 +122,8 @@ def _open_item(caller: Caller, session: StoredSession, step: Step) -> Shown:
         raise _ended(session)
     if session.seq > MAX_STEPS and step.stop is None:
         raise ApiError(422, "too_many_steps", f"After {MAX_STEPS} steps a session can only stop.")
-    if step.skip and isinstance(caller, TokenHolder):
-        if session.row["created_by"] is None and shown.item.kind == "quiz":
-            # A skip may go unscored, which would let a pupil answer only what they know.
-            raise ApiError(422, "cannot_skip", "Only an examiner may skip. Send `dont_know`.")
-        if not session.pinned.device_may_skip:
-            raise ApiError(422, "cannot_skip", "Only an examiner may skip in this session.")
+    if step.skip and isinstance(caller, TokenHolder) and not session.pinned.device_may_skip:
+        raise ApiError(422, "cannot_skip", "Only an examiner may skip in this session.")
     return shown
 
 

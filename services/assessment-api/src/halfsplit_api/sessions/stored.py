@@ -10,10 +10,12 @@ from sqlalchemy import RowMapping, select
 
 from halfsplit_api.base.context import Context
 from halfsplit_api.catalogue.instruments import service as instruments
+from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.sessions.schemas import NextItem, Status
 from halfsplit_api.sessions.tables import sessions, steps
-from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.contract.base import JsonObject, Schema
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, Setup
+from halfsplit_engine.contract.formats import holds, upgrader
 from halfsplit_engine.contract.results import Counts, SessionResult
 from halfsplit_engine.contract.scores import Device, MainScore
 from halfsplit_engine.contract.service import LoggedStep, Progress, SessionRequest, Shown
@@ -37,6 +39,11 @@ class Pinned(Schema):
     device_may_skip: bool = True
     version: int | None = None
     calibration: CalibrationNote | None = None
+
+
+@upgrader(Pinned, to=2)
+def _without_engine_version(pinned: JsonObject) -> None:
+    del pinned["setup"]["engine_version"]
 
 
 class State(Schema):
@@ -74,6 +81,10 @@ class State(Schema):
         return "stopped" if self.stopped_because else "completed"
 
 
+holds(State, Shown, "pending")
+holds(State, MainScore, "score")
+
+
 def step_key(session_id: UUID, seq: int) -> str:
     return f"{session_id}/{seq}"
 
@@ -91,10 +102,14 @@ class StoredSession:
 
     @classmethod
     def open(cls, context: Context, row: RowMapping) -> Self:
-        session_id = row["id"]
+        session_id, kind = row["id"], engine_instrument(row["instrument"])
         pinned = context.keys.open(sessions.c.pinned, session_id, row["pinned"], Pinned)
-        state = context.keys.open(sessions.c.state, session_id, row["state"], State)
+        state = context.keys.open(sessions.c.state, session_id, row["state"], State, kind)
         return cls(context, row, session_id, row["seq"], pinned, state)
+
+    @property
+    def kind(self) -> str:
+        return engine_instrument(self.row["instrument"])
 
     def next_item(self, seq: int, state: State) -> NextItem:
         """The only way out to a device: the item, without its secret."""
@@ -124,7 +139,8 @@ class StoredSession:
         }
 
     def open_entry(self, seq: int, sealed: bytes) -> LoggedStep:
-        return self.context.keys.open(steps.c.entry, step_key(self.id, seq), sealed, LoggedStep)
+        place = step_key(self.id, seq)
+        return self.context.keys.open(steps.c.entry, place, sealed, LoggedStep, self.kind)
 
     async def definition(self) -> Definition:
         return await instruments.load(self.context, self.row["definition_hash"])
@@ -132,7 +148,9 @@ class StoredSession:
     async def outcome(self) -> SessionResult:
         """So far, if it is running. The row must have been read with its result."""
         if sealed := self.row["result"]:
-            return self.context.keys.open(sessions.c.result, self.id, sealed, SessionResult)
+            return self.context.keys.open(
+                sessions.c.result, self.id, sealed, SessionResult, self.kind
+            )
         return await self.context.engine.result(SessionRequest(**self.for_engine()), self)
 
     async def history(self) -> list[LoggedStep]:

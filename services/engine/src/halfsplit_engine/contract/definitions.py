@@ -8,9 +8,7 @@ from pydantic import Field
 
 from halfsplit_engine.contract import large_json
 from halfsplit_engine.contract.base import JsonObject, Language, Schema, optional
-
-# Raised whenever the same definition, set-up and log would give another result.
-ENGINE_VERSION = 1
+from halfsplit_engine.contract.formats import FORMAT, STAMP
 
 Family = Literal["test", "task", "quiz", "questionnaire", "training"]
 
@@ -56,12 +54,17 @@ class Definition(Schema):
     content: JsonObject
     calibration: CalibrationNote | None = optional("Left out of one that was never fitted here.")
 
-    def canonical_json(self) -> str:
+    def stored(self) -> bytes:
         fields = self.model_dump(mode="json", exclude={"content"})
-        return large_json.canonical({**fields, "content": self.content})
+        return large_json.canonical({STAMP: FORMAT, **fields, "content": self.content}).encode()
 
     def content_hash(self) -> str:
-        return hashlib.sha256(self.canonical_json().encode()).hexdigest()
+        """What it would be stored under. One that was read keeps the hash that it was read by."""
+        return hash_of(self.stored())
+
+
+def hash_of(stored: bytes) -> str:
+    return hashlib.sha256(stored).hexdigest()
 
 
 class Setup(Schema):
@@ -72,4 +75,3 @@ class Setup(Schema):
     tutorial: bool = True
     language: Language = "en"
     options: JsonObject = Field(default={}, description="Checked by the instrument.")
-    engine_version: int = ENGINE_VERSION

@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 
+# A session that this engine cannot rebuild or carry on. It is no fault of the step that was sent.
+CANNOT_CONTINUE = "cannot_continue"
+
 
 class Refused(ValueError):
     """Input that the engine will not take. `code` is stable; the message names the cause."""

@@ -6,7 +6,8 @@ result or flags, comes with an upgrader that says what an older document means i
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from functools import cache
+from copy import deepcopy
+from functools import cache, reduce
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import NamedTuple, TypeVar
@@ -36,6 +37,12 @@ class _Upgrader(NamedTuple):
     upgrade: Upgrade
 
 
+class _Part(NamedTuple):
+    model: type[BaseModel]
+    path: tuple[str, ...]
+
+
+_parts: dict[type[BaseModel], list[_Part]] = defaultdict(list)
 _registered: dict[type[BaseModel], list[_Upgrader]] = defaultdict(list)
 
 
@@ -52,6 +59,11 @@ def upgrader(
     return register
 
 
+def holds(model: type[BaseModel], part: type[BaseModel], *path: str) -> None:
+    """Where `model` has a `part` at this path, that is upgraded with it."""
+    _parts[model].append(_Part(part, path))
+
+
 @cache
 def _register_shipped() -> None:
     for module in iter_modules(upgraders.__path__):
@@ -63,7 +75,12 @@ def stamped(value: BaseModel) -> JsonObject:
 
 
 def write(value: BaseModel) -> bytes:
-    return _CURRENT + value.model_dump_json().encode()[1:]
+    fields = value.model_dump_json().encode()[1:]
+    return _CURRENT + fields if fields != b"}" else _CURRENT[:-1] + fields
+
+
+def text(value: BaseModel) -> str:
+    return write(value).decode()
 
 
 def upgraded(
@@ -77,10 +94,19 @@ def upgraded(
     for to, instruments, upgrade in _registered[model]:
         if to > stored_as and (instruments is None or instrument in instruments):
             upgrade(document)
+    for part, path in _parts[model] if stored_as < FORMAT else ():
+        if held := reduce(lambda outer, name: outer.get(name) or {}, path, document):
+            held[STAMP] = stored_as
+            upgraded(part, held, None if "instrument" in held else instrument)
     return document
 
 
-def read(model: type[Model], stored: bytes, instrument: str | None = None) -> Model:
+def read(
+    model: type[Model], stored: bytes | str | JsonObject, instrument: str | None = None
+) -> Model:
+    if isinstance(stored, dict):
+        return model.model_validate(upgraded(model, deepcopy(stored), instrument))
+    stored = stored.encode() if isinstance(stored, str) else stored
     if stored.startswith(_CURRENT) and len(stored) < large_json.LARGE_BYTES:
         return model.model_validate_json(b"{" + stored[len(_CURRENT) :])
     return model.model_validate(upgraded(model, large_json.parse(stored), instrument))

@@ -5,6 +5,8 @@
     POST /next-item    SessionRequest      -> Progress
     POST /submit-step  StepRequest         -> StepReply
     POST /result       SessionRequest      -> SessionResult (partial, of a running session)
+    POST /rescore      SessionRequest      -> SessionResult (of an ended log, under any definition)
+    POST /renewal      RenewalRequest      -> Renewal
 
 Callers send the service token as a bearer token. They leave out `definition` and `history` until
 a 409 `Missing` asks for them. Refused input is a 422 problem document with a `code`.
@@ -40,8 +42,17 @@ class DefinitionRequest(Schema):
     age_years: int | None = None
 
 
+class RenewalRequest(Schema):
+    definition: Definition
+
+
+class Renewal(Schema):
+    renewed: Definition | None = Field(description="None if it has today's rules already.")
+    scoring_id: str = Field(description="Of what today's scoring uses, which leaves out wording.")
+
+
 class SessionRequest(Schema):
-    definition_hash: str
+    definition_hash: str = Field(description="Only a name: the API checks what it stores.")
     setup: Setup
     log_digest: str | None = Field(description="From the last committed reply; None at the start.")
     definition: Definition | None = None
@@ -50,6 +61,7 @@ class SessionRequest(Schema):
 
 class StepRequest(SessionRequest):
     entry: LoggedStep
+    unsupervised: bool = Field(default=False, description="No examiner began it or sent this.")
 
 
 class Progress(Schema):

@@ -44,6 +44,8 @@ class Stage(ABC):
     # For a last stage that no score rests on. The session is complete when it comes up, so
     # leaving it unanswered, or stopping there, costs nothing.
     optional: ClassVar[bool] = False
+    # For items whose skipping would raise a mark.
+    skip_needs_examiner: ClassVar[bool] = False
 
     @abstractmethod
     def present(self) -> Shown | None:
@@ -75,6 +77,8 @@ class Findings:
 class Run(ABC):
     stages: Sequence[Stage]
     has_tutorial: ClassVar[bool] = True  # so a result is flagged when it was left out
+    # Set before `findings` when an ended log is rescored, though these rules might ask on.
+    log_has_ended = False
 
     @abstractmethod
     def findings(self) -> Findings:
@@ -139,6 +143,17 @@ class Instrument(ABC):
         check_choice("form", form, self.simulated_forms)
         content = self.content(form)
         return Definition(instrument=self.name, version=self.version, form=form, content=content)
+
+    def renewed(self, definition: Definition) -> Definition | None:
+        """The same items and fitted parameters under today's rules, or None if it has them.
+
+        After an upgrade, new sessions get this and ended ones are rescored under it.
+        """
+        return None
+
+    def scored_content(self, definition: Definition) -> JsonObject:
+        """The content without its wording, so that a new language or title keeps its norms."""
+        return definition.content
 
     def summarise(self, measures: Mapping[str, NDArray[np.float64]]) -> dict[str, float]:
         """One row of `halfsplit simulate`, from each simulated person's measures."""

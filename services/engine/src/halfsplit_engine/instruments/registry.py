@@ -6,9 +6,10 @@ from pkgutil import iter_modules
 from typing import Any
 
 from halfsplit_engine import instruments
-from halfsplit_engine.contract.definitions import Column, Definition, InstrumentInfo
+from halfsplit_engine.contract import large_json
+from halfsplit_engine.contract.definitions import Column, Definition, InstrumentInfo, hash_of
 from halfsplit_engine.contract.errors import Refused, check_choice
-from halfsplit_engine.contract.service import DefinitionRequest
+from halfsplit_engine.contract.service import DefinitionRequest, Renewal
 from halfsplit_engine.instruments.plugin import Form, Instrument
 
 
@@ -31,6 +32,13 @@ def find_instrument(name: str) -> Instrument:
 
 def compile_definition(definition: Definition) -> Form:
     return find_instrument(definition.instrument).compile(definition)
+
+
+def renewal(definition: Definition) -> Renewal:
+    instrument = find_instrument(definition.instrument)
+    renewed = instrument.renewed(definition)
+    scored = large_json.canonical(instrument.scored_content(renewed or definition))
+    return Renewal(renewed=renewed, scoring_id=hash_of(scored.encode())[:16])
 
 
 def describe(instrument: Instrument) -> InstrumentInfo:

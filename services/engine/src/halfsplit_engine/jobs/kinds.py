@@ -1,16 +1,19 @@
 """What each kind of job makes of its parts."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from pydantic import ValidationError
 
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Schema
 from halfsplit_engine.contract.calibration import CalibrationRequest, SessionLog
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.hybrid import TrainingRequest
 from halfsplit_engine.contract.jobs import CalibrationTerms, Part
+from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.networks import train_network
 from halfsplit_engine.instruments.shared.recalibration import recalibrate
@@ -31,7 +34,7 @@ def _refusing_invalid_input() -> Iterator[None]:
 
 
 def _parts(**documents: Schema) -> list[Part]:
-    return [Part(name, document.model_dump_json().encode()) for name, document in documents.items()]
+    return [Part(name, formats.write(document)) for name, document in documents.items()]
 
 
 def _train_hybrid(given: Given, on_progress: OnProgress) -> list[Part]:
@@ -40,22 +43,31 @@ def _train_hybrid(given: Given, on_progress: OnProgress) -> list[Part]:
     return _parts(result=train_network(Answers.from_people(request.people), request.seed))
 
 
+def _session_log(data: bytes, instrument: str) -> SessionLog:
+    """Its result is as it was stored."""
+    log = json.loads(data)
+    if log.get("result"):
+        formats.upgraded(SessionResult, log["result"], instrument)
+    return SessionLog.model_validate(log)
+
+
 def _calibrate(given: Given, on_progress: OnProgress) -> list[Part]:
     with _refusing_invalid_input():
         terms = CalibrationTerms.model_validate_json(given["terms"][0])
-        current, *earlier = map(Definition.model_validate_json, given["definition"])
+        current, *earlier = (formats.read(Definition, each) for each in given["definition"])
         request = CalibrationRequest(
             definition=current,
             earlier_definitions=dict(zip(terms.definition_hashes[1:], earlier, strict=True)),
-            sessions=[SessionLog.model_validate_json(log) for log in given["session"]],
+            sessions=[_session_log(log, current.instrument) for log in given["session"]],
             answers_file=next(iter(given["file"]), None),
             model=terms.model,
             today=terms.today,
         )
     result = recalibrate(request, on_progress)
-    return _parts(
-        outcome=outcome_of(result), review=review_of(result), definition=result.definition
-    )
+    return [
+        *_parts(outcome=outcome_of(result), review=review_of(result)),
+        Part("definition", result.definition.stored()),
+    ]
 
 
 JOBS: dict[str, Callable[[Given, OnProgress], list[Part]]] = {

@@ -11,6 +11,8 @@ from halfsplit_engine.contract.service import (
     DefinitionRequest,
     Missing,
     Progress,
+    Renewal,
+    RenewalRequest,
     SessionRequest,
     StepReply,
     StepRequest,
@@ -78,5 +80,13 @@ def _session_router(engine: Engine) -> APIRouter:
     @router.post("/result")
     async def result(request: SessionRequest) -> SessionResult:
         return await engine.result(request)
+
+    @router.post("/rescore")
+    async def rescore(request: SessionRequest) -> SessionResult:
+        return await engine.rescore(request)
+
+    @router.post("/renewal")
+    def renew(request: RenewalRequest) -> Renewal:
+        return registry.renewal(request.definition)
 
     return router

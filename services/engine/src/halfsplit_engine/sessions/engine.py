@@ -2,13 +2,13 @@
 
 import asyncio
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Literal, TypeVar
 
 from cachetools import LRUCache
 
-from halfsplit_engine.contract.definitions import Definition
-from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.errors import CANNOT_CONTINUE, Refused
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.service import Progress, SessionRequest, StepReply, StepRequest
 from halfsplit_engine.instruments.plugin import Form
@@ -46,16 +46,22 @@ class Engine:
         return progress
 
     async def submit_step(self, request: StepRequest) -> StepReply:
-        session = await self._take(request)
+        with _no_fault_of_the_step():
+            session = await self._take(request)
 
         def step() -> StepReply:
-            outcome = session.apply(request.entry)
+            outcome = session.apply(request.entry, request.unsupervised)
             digest = _digest(_digest_so_far(request), request.entry.model_dump_json())
-            return StepReply(outcome=outcome, **dict(_progress(session, digest)))
+            with _no_fault_of_the_step():
+                return StepReply(outcome=outcome, **dict(_progress(session, digest)))
 
         reply = await _compute(session, step)
         self._keep(session, reply)
         return reply
+
+    async def rescore(self, request: SessionRequest) -> SessionResult:
+        """Never from the session cache, which knows a log only under its own definition."""
+        return await asyncio.to_thread((await self._rebuild(request)).rescored)
 
     async def result(self, request: SessionRequest) -> SessionResult:
         session = await self._take(request)
@@ -67,9 +73,12 @@ class Engine:
         """The session leaves the cache while in use, so a failed step leaves no trace."""
         if (session := self._sessions.pop(_digest_so_far(request), None)) is not None:
             return session
+        return await self._rebuild(request)
+
+    async def _rebuild(self, request: SessionRequest) -> Session:
         form = self._forms.get(request.definition_hash)
         if form is None and request.definition is not None:
-            form = await asyncio.to_thread(_compile, request.definition, request.definition_hash)
+            form = await asyncio.to_thread(compile_definition, request.definition)
             self._forms[request.definition_hash] = form
         missing: list[Literal["definition", "history"]] = [] if form else ["definition"]
         if request.log_digest is not None and request.history is None:
@@ -92,10 +101,13 @@ async def _compute(session: Session, work: Callable[[], Reply]) -> Reply:
     return work() if _size(session) <= _LIGHT_SESSION_BYTES else await asyncio.to_thread(work)
 
 
-def _compile(definition: Definition, expected_hash: str) -> Form:
-    if definition.content_hash() != expected_hash:
-        raise Refused("definition_mismatch", "The definition does not have the hash given for it.")
-    return compile_definition(definition)
+@contextmanager
+def _no_fault_of_the_step() -> Iterator[None]:
+    """A device drops a step that is refused, so only the step's own fault may refuse it."""
+    try:
+        yield
+    except Refused as error:
+        raise Refused(CANNOT_CONTINUE, f"{error.code}: {error}") from error
 
 
 def _progress(session: Session, digest: str) -> Progress:

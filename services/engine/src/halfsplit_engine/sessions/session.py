@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from halfsplit_engine.contract.definitions import ENGINE_VERSION, Setup
+from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.results import Flag, SessionResult
 from halfsplit_engine.contract.scores import MainScore
@@ -14,12 +14,6 @@ from halfsplit_engine.instruments.plugin import Form
 
 class Session:
     def __init__(self, form: Form, setup: Setup, history: Iterable[LoggedStep] = ()) -> None:
-        if setup.engine_version > ENGINE_VERSION:
-            raise Refused(
-                "engine_too_old",
-                f"This session needs engine version {setup.engine_version}, and this is "
-                f"{ENGINE_VERSION}. Upgrade the engine.",
-            )
         self.run = form.begin(setup)
         self._tutorial = setup.tutorial
         self._last: LoggedStep | None = None
@@ -30,12 +24,14 @@ class Session:
         for entry in history:
             self.apply(entry)
 
-    def apply(self, entry: LoggedStep) -> Outcome:
+    def apply(self, entry: LoggedStep, unsupervised: bool = False) -> Outcome:
         if self._stopped:
             raise Refused("session_ended", "The session was stopped and takes no more steps.")
         stage, step = self.run.stages[entry.shown.stage], entry.step
         in_test = entry.shown.item.phase == "test" and not stage.optional
         if step.skip is not None:
+            if unsupervised and stage.skip_needs_examiner:
+                raise Refused("cannot_skip", "Only an examiner may skip. Send `dont_know`.")
             stage.skip(entry)
             outcome = Outcome(verdict="unanswered")
         elif step.stop is not None or step.event is not None:
@@ -70,9 +66,15 @@ class Session:
     def has_result(self, presented: Shown | None) -> bool:
         return presented is None or self.run.stages[presented.stage].optional
 
+    def rescored(self) -> SessionResult:
+        """Of a log that ended under another definition, whatever this one would ask next."""
+        self.run.log_has_ended = True
+        return self.result()
+
     def result(self) -> SessionResult:
         findings = self.run.findings()
-        complete = self._stopped_because is None and self.has_result(self.present())
+        has_ended = self.run.log_has_ended or self.has_result(self.present())
+        complete = has_ended and self._stopped_because is None
         severities = Counter(flag.severity for flag in findings.flags)
         score = findings.score and MainScore(
             **dict(findings.score),

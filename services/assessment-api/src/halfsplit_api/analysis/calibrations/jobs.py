@@ -23,6 +23,7 @@ from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.problems import ApiError, Unavailable
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.jobs import CalibrationOutcome, JobProgress, JobRefusal
 
 logger = logging.getLogger(__name__)
@@ -98,7 +99,7 @@ class Attempt:
 
     async def _finish(self, results: dict[str, bytes]) -> None:
         context, seal = self.context, self.context.keys.seal_bytes
-        outcome = CalibrationOutcome.model_validate_json(results["outcome"])
+        outcome = formats.read(CalibrationOutcome, results["outcome"])
         fitted, column = outcome.definition_hash, definitions.c.definition
         base = select(definitions.c.instrument, definitions.c.version)
         [names] = await context.database.all(

@@ -23,7 +23,8 @@ from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.problems import ApiError, Forbidden, NotFound
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments import versions
-from halfsplit_engine.contract.jobs import JobRefusal
+from halfsplit_api.catalogue.names import engine_instrument
+from halfsplit_engine.contract.jobs import CalibrationReview, JobRefusal
 
 MAX_UNFINISHED = 5  # in one organisation
 
@@ -53,12 +54,18 @@ async def list_page(context: Context, caller: Actor, query: CalibrationQuery) ->
 
 
 async def review(context: Context, caller: Actor, calibration_id: UUID) -> bytes:
-    """As the worker wrote it, since it may be megabytes."""
-    if (await get(context, caller, calibration_id)).status != "done":
+    """As JSON, made off the event loop, since it may be megabytes."""
+    if (calibration := await get(context, caller, calibration_id)).status != "done":
         raise ApiError(409, "calibration_not_done", "This calibration has no result.")
     column = calibrations.c.review
     [row] = await context.database.all(select(column).where(calibrations.c.id == calibration_id))
-    return context.keys.open_bytes(column, calibration_id, row["review"])
+    kind = engine_instrument(calibration.instrument)
+
+    def opened() -> bytes:
+        stored = context.keys.open(column, calibration_id, row["review"], CalibrationReview, kind)
+        return stored.model_dump_json().encode()
+
+    return await in_background(opened)
 
 
 async def _check_room(connection: AsyncConnection, caller: Actor) -> None:

@@ -195,7 +195,7 @@ DETAILS = [
     _pinned("options", "json", "setup.options", "Those with which the session was created."),
     _pinned("title", "text", "title", "Of a quiz."),
     column("instrument_version", "text", _stored("version"), "Of the instrument's rules."),
-    _pinned("engine_version", "integer", "setup.engine_version", "Of the scoring engine."),
+    column("engine_version", "integer", lambda session: 1, "Of the scoring engine."),
     _pinned("local_version", "integer", "version", "The organisation's, of a quiz or calibration."),
     column("definition_hash", "text", _stored("definition_hash"), "Of the items and parameters."),
     _pinned(

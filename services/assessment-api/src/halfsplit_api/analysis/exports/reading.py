@@ -58,8 +58,8 @@ class Exported:
         """None for a running session that today's engine refuses to replay."""
         if self.running:
             return self.replayed
-        keys = self.stored.context.keys
-        return keys.open(sessions.c.result, self.stored.id, self.row["result"], SessionResult)
+        keys, kind = self.stored.context.keys, self.stored.kind
+        return keys.open(sessions.c.result, self.stored.id, self.row["result"], SessionResult, kind)
 
     @cached_property
     def validity(self) -> str:

@@ -16,6 +16,7 @@ from halfsplit_api.catalogue.banks.readiness import TrainedNetwork, meaning_of
 from halfsplit_api.catalogue.banks.schemas import Training
 from halfsplit_api.catalogue.banks.tables import banks
 from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.hybrid import (
     MAX_TRAINING_ANSWERS,
     MAX_TRAINING_PEOPLE,
@@ -87,7 +88,7 @@ async def _ask_engine(context: Context, people: list[dict[str, bool]]) -> Traini
     except EngineBusy:
         detail = "Another bank is being trained. Try again soon."
         raise ApiError(409, "training_busy", detail) from None
-    return TrainingResult.model_validate_json(results["result"])
+    return formats.read(TrainingResult, results["result"])
 
 
 async def train(context: Context, caller: Actor, bank_id: UUID) -> Training:
@@ -99,11 +100,11 @@ async def train(context: Context, caller: Actor, bank_id: UUID) -> Training:
     network = None
     if result.network:
         trained_on = {id: meanings[id] for id in result.network.question_ids}
-        network = TrainedNetwork(network=result.network, meanings=trained_on).model_dump_json()
+        network = formats.text(TrainedNetwork(network=result.network, meanings=trained_on))
     async with context.database.write() as connection:
         if (await service.lock(connection, caller, bank_id))["network"] != network:
             await service.note_change(context, connection, bank_id, network=network)
         update = banks.update().where(banks.c.id == bank_id)
-        await connection.execute(update.values(training=training.model_dump_json()))
+        await connection.execute(update.values(training=formats.text(training)))
         await record(context, connection, caller, "bank.train", bank_id, verdict=result.verdict)
     return training

@@ -43,7 +43,6 @@ def _facts(session: StoredSession) -> SessionFacts:
         version=pinned.version,
         calibration=pinned.calibration,
         definition_hash=row["definition_hash"],
-        engine_version=pinned.setup.engine_version,
         status=row["status"],
         # A link may be opened days after it was made.
         started_at=row["started_at"] or row["created_at"],

@@ -8,6 +8,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from halfsplit_api.base.clients.internal import InternalClient
 from halfsplit_api.base.problems import Unavailable
+from halfsplit_engine.contract import large_json
 from halfsplit_engine.contract.change import ChangeReply, ChangeRequest, Comparison
 from halfsplit_engine.contract.definitions import Definition, InstrumentInfo
 from halfsplit_engine.contract.export_columns import Layout
@@ -21,6 +22,8 @@ from halfsplit_engine.contract.service import (
     LoggedStep,
     Missing,
     Progress,
+    Renewal,
+    RenewalRequest,
     SessionRequest,
     StepReply,
     StepRequest,
@@ -82,6 +85,13 @@ class EngineClient(InternalClient):
 
     async def result(self, request: SessionRequest, source: Source) -> SessionResult:
         return await self._ask("/result", request, source, SessionResult)
+
+    async def rescore(self, request: SessionRequest, source: Source) -> SessionResult:
+        return await self._ask("/rescore", request, source, SessionResult)
+
+    async def renewal(self, definition: Definition) -> Renewal:
+        reply = await self._call("/renewal", RenewalRequest(definition=definition))
+        return Renewal.model_validate(await asyncio.to_thread(large_json.parse, reply.content))
 
     async def summarise_questionnaires(self, request: SummaryRequest) -> SummaryReply:
         reply = await self._call("/questionnaires/summarise", request)

@@ -7,6 +7,7 @@ import httpx
 from pydantic import BaseModel
 
 from halfsplit_api.base.problems import ApiError, Unavailable
+from halfsplit_engine.contract.errors import CANNOT_CONTINUE
 from halfsplit_engine.kit.monitoring.logs import REQUEST_ID_HEADER, request_id
 
 logger = logging.getLogger(__name__)
@@ -15,9 +16,9 @@ _JSON = {"Content-Type": "application/json"}
 
 
 def _is_our_fault(path: str, problem: dict[str, str]) -> bool:
-    """A replica of another version, during an upgrade. The device must keep its step."""
+    """Such as a replica of another version, during an upgrade. The device must keep its step."""
     unreadable_step = path == "/submit-step" and problem["code"] == "invalid_request"
-    return unreadable_step or problem["code"] == "engine_too_old"
+    return unreadable_step or problem["code"] == CANNOT_CONTINUE
 
 
 class InternalClient:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from sqlalchemy import Column
 
 from halfsplit_api.base.storage.tables import installation
+from halfsplit_engine.contract import formats
 
 Model = TypeVar("Model", bound=BaseModel)
 Sealed = Column[Any]
@@ -21,7 +22,7 @@ _NONCE_BYTES = 12
 
 
 class Unreadable(Exception):
-    """A stored value was damaged, moved from another place, or sealed with another key."""
+    """A stored value was damaged or moved, or has another key or an unknown format."""
 
 
 def _place(column: Sealed, row: object) -> str:
@@ -75,10 +76,23 @@ class Keys:
             raise Unreadable(f"{place} is damaged or belongs elsewhere.") from None
 
     def seal(self, column: Sealed, row: object, value: BaseModel) -> bytes:
-        return self.seal_bytes(column, row, value.model_dump_json().encode())
+        return self.seal_bytes(column, row, formats.write(value))
 
-    def open(self, column: Sealed, row: object, sealed: bytes, model: type[Model]) -> Model:
-        return model.model_validate_json(self.open_bytes(column, row, sealed))
+    def open(
+        self,
+        column: Sealed,
+        row: object,
+        sealed: bytes,
+        model: type[Model],
+        instrument: str | None = None,
+    ) -> Model:
+        """In today's format. `instrument` is the engine's, for a document that depends on it."""
+        stored = self.open_bytes(column, row, sealed)
+        try:
+            return formats.read(model, stored, instrument)
+        except (ValueError, LookupError) as error:  # Its own message would quote the document.
+            cause = type(error).__name__
+            raise Unreadable(f"{_place(column, row)} is no {model.__name__}: {cause}.") from None
 
     def blind(self, *parts: object) -> str:
         """Equal for equal parts, and tells nothing of them without the key."""

@@ -26,6 +26,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     TopicCount,
 )
 from halfsplit_api.catalogue.banks.tables import draft_questions as drafts
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.questions import MAX_QUESTIONS, Question
 
 Row = dict[str, Any]
@@ -46,12 +47,12 @@ def row_of(question: Question, question_id: str | None = None) -> Row:
         "level": question.level,
         "search_text": _searchable("\n".join(texts)),
         "digest": hashlib.sha256(question.model_dump_json(exclude={"id"}).encode()).hexdigest(),
-        "question": question.model_dump_json(),
+        "question": formats.text(question),
     }
 
 
 def _opened(revision: int, stored: str) -> DraftQuestion:
-    return DraftQuestion(revision=revision, question=Question.model_validate_json(stored))
+    return DraftQuestion(revision=revision, question=formats.read(Question, stored))
 
 
 def _this(bank_id: UUID, question_id: str) -> ColumnElement[bool]:
@@ -62,7 +63,7 @@ async def everything(context: Context, bank_id: UUID) -> list[Question]:
     """Of a bank that the caller is known to see."""
     query = select(drafts.c.question).where(drafts.c.bank_id == bank_id).order_by(drafts.c.position)
     rows = await context.database.all(query)
-    return await in_background(lambda: [Question.model_validate_json(r["question"]) for r in rows])
+    return await in_background(lambda: [formats.read(Question, r["question"]) for r in rows])
 
 
 async def list_page(

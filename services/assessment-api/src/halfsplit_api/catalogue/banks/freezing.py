@@ -16,6 +16,7 @@ from halfsplit_api.catalogue.banks.service import EditConflict
 from halfsplit_api.catalogue.banks.tables import bank_versions, banks
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
@@ -45,7 +46,7 @@ class Frozen:
                 number=number,
                 definition_hash=self.definition["hash"],
                 authored_hash=self.authored and self.authored["hash"],
-                outline=self.outline.model_dump_json(),
+                outline=formats.text(self.outline),
             )
         )
         update = banks.update().where(banks.c.id == bank_id)

@@ -13,6 +13,7 @@ from halfsplit_api.catalogue.banks.tables import bank_versions, banks
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.definitions import Column, FormInfo, InstrumentInfo
 from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizResult
 from halfsplit_engine.contract.results import SessionResult
@@ -45,7 +46,7 @@ def is_quiz(instrument: str) -> bool:
 
 
 def outline(row: RowMapping) -> BankVersion:
-    return BankVersion.model_validate_json(row["outline"])
+    return formats.read(BankVersion, row["outline"])
 
 
 async def latest_versions(context: Context, caller: Actor) -> list[BankVersion]:
@@ -96,7 +97,7 @@ async def offer(context: Context, actor: Actor, choices: SessionChoices) -> Offe
 
 
 def open_result(context: Context, session_id: UUID, sealed: bytes) -> QuizResult:
-    ended = context.keys.open(sessions.c.result, session_id, sealed, SessionResult)
+    ended = context.keys.open(sessions.c.result, session_id, sealed, SessionResult, "quiz")
     result = QuizResult.model_validate(ended.result)
     # Whoever stops at a lucky moment has not passed.
     return result if ended.complete else result.model_copy(update=_UNDECIDED)

@@ -20,6 +20,7 @@ from halfsplit_api.catalogue.banks.schemas import BankProblem, BankProblemPage, 
 from halfsplit_api.catalogue.banks.tables import bank_versions, banks
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureProblem
 from halfsplit_engine.contract.instruments.quiz.questions import Question
@@ -38,8 +39,8 @@ class _Draft:
 
 
 async def _draft(context: Context, bank: RowMapping) -> _Draft:
-    trained = TrainedNetwork.model_validate_json(bank["network"]) if bank["network"] else None
-    settings = QuizSettings.model_validate_json(bank["settings"])
+    trained = formats.read(TrainedNetwork, bank["network"]) if bank["network"] else None
+    settings = formats.read(QuizSettings, bank["settings"])
     questions = await drafts.everything(context, bank["id"])
     of_structure = await readiness.structure_problems(context, questions, settings)
     return _Draft(bank, questions, settings, trained, of_structure)

@@ -20,6 +20,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     Training,
 )
 from halfsplit_api.catalogue.banks.tables import banks, draft_questions
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 
 _COUNTED = select(
@@ -36,9 +37,9 @@ class EditConflict(ApiError):
 def _opened(row: RowMapping) -> Bank:
     derived = {
         "instrument": instrument_name(row["id"]),
-        "settings": QuizSettings.model_validate_json(row["settings"]),
+        "settings": formats.read(QuizSettings, row["settings"]),
         "has_unpublished_changes": row["changes"] != row["published_changes"],
-        "training": row["training"] and Training.model_validate_json(row["training"]),
+        "training": row["training"] and formats.read(Training, row["training"]),
     }
     return Bank.model_validate({**row, **derived}, extra="ignore")
 
@@ -83,7 +84,7 @@ async def insert(
             updated_at=now,
             title=new.title,
             language=new.language or caller.language,
-            settings=new.settings.model_dump_json(),
+            settings=formats.text(new.settings),
             model_written=model_written,
             archived=False,
             revision=1,
@@ -121,12 +122,13 @@ async def note_change(
 async def change(context: Context, caller: Actor, bank_id: UUID, wanted: BankChange) -> Bank:
     values = wanted.model_dump(include={"title", "language", "archived"}, exclude_none=True)
     if wanted.settings:
-        values["settings"] = wanted.settings.model_dump_json()
+        values["settings"] = formats.text(wanted.settings)
     async with context.database.write() as connection:
         row = await lock(connection, caller, bank_id)
         if row["revision"] != wanted.revision:
             raise EditConflict("bank")
-        if changed := [name for name, value in values.items() if value != row[name]]:
+        stored = {**row, "settings": formats.text(formats.read(QuizSettings, row["settings"]))}
+        if changed := [name for name, value in values.items() if value != stored[name]]:
             update = banks.update().where(banks.c.id == bank_id)
             await connection.execute(update.values(revision=wanted.revision + 1, **values))
             if changed != ["archived"]:

@@ -25,6 +25,7 @@ from halfsplit_api.catalogue.question_files.collecting import ImportedBank
 from halfsplit_api.catalogue.question_files.notices import Notice
 from halfsplit_api.catalogue.question_files.reading import read_bank
 from halfsplit_api.catalogue.question_files.writing import losses, write_bank
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.questions import Question
@@ -75,7 +76,7 @@ async def preview(context: Context, caller: Actor, bank_id: UUID, data: bytes) -
     async with context.database.read() as connection:
         rows = await _new_rows(connection, bank_id, upload)
         await drafts.check_room(connection, bank_id, len(rows))
-    sample = [Question.model_validate_json(row["question"]) for row in rows[:SAMPLE_QUESTIONS]]
+    sample = [formats.read(Question, row["question"]) for row in rows[:SAMPLE_QUESTIONS]]
     shown = [upload.file.pictures[id] for question in sample for id in review.picture_ids(question)]
     addresses = {
         raster.id: raster.data_url()

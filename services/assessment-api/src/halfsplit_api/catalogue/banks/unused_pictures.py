@@ -9,6 +9,7 @@ from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.catalogue.banks import review
 from halfsplit_api.catalogue.banks.tables import banks, draft_questions, pictures
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 
 # An upload may wait this long in an editor's unsaved question.
@@ -20,7 +21,7 @@ async def _in_drafts(context: Context, organisation_id: UUID) -> set[str]:
     stored = draft_questions.c.question
     query = select(stored).join(banks).where(banks.c.organisation_id == organisation_id)
     rows = await context.database.all(query.where(stored.contains('"picture":{')))
-    questions = (Question.model_validate_json(row["question"]) for row in rows)
+    questions = (formats.read(Question, row["question"]) for row in rows)
     return await in_background(lambda: {one for q in questions for one in review.picture_ids(q)})
 
 

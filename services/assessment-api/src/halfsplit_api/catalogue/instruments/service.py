@@ -10,8 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue.instruments.tables import definitions
-from halfsplit_engine.contract import large_json
-from halfsplit_engine.contract.definitions import CalibrationNote, Definition
+from halfsplit_engine.contract.definitions import CalibrationNote, Definition, hash_of
 from halfsplit_engine.contract.service import DefinitionRequest
 
 
@@ -50,12 +49,13 @@ async def built_in(context: Context, name: str, form: str | None, age_years: int
 
 def sealed_row(context: Context, definition: Definition) -> dict[str, Any]:
     """Slow for a large definition, so it can be made in a thread before the transaction."""
-    content_hash = definition.content_hash()
+    stored = definition.stored()
+    content_hash = hash_of(stored)
     return {
         "hash": content_hash,
         "instrument": definition.instrument,
         "version": definition.version,
-        "definition": context.keys.seal(definitions.c.definition, content_hash, definition),
+        "definition": context.keys.seal_bytes(definitions.c.definition, content_hash, stored),
     }
 
 
@@ -67,5 +67,5 @@ async def keep(context: Context, connection: AsyncConnection, row: dict[str, Any
 async def load(context: Context, content_hash: str) -> Definition:
     column = definitions.c.definition
     [row] = await context.database.all(select(column).where(definitions.c.hash == content_hash))
-    text = context.keys.open_bytes(column, content_hash, row["definition"])
-    return Definition.model_validate(await asyncio.to_thread(large_json.parse, text))
+    sealed = row["definition"]
+    return await asyncio.to_thread(context.keys.open, column, content_hash, sealed, Definition)

@@ -9,6 +9,7 @@ from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.catalogue.wordings.tables import wordings
 from halfsplit_api.delivery.questionnaires.schemas import CurrentWording, NewWording
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.instruments.questionnaire import QuestionnaireContent, Wording
@@ -27,7 +28,7 @@ async def _define(context: Context, actor: Actor, name: str, language: Language)
         select(wordings.c.wording).where(_theirs(actor, name, language))
     )
     content = QuestionnaireContent.model_validate(definition.content)
-    wording = Wording(**row["wording"]) if row else content.wordings[language]
+    wording = formats.read(Wording, row["wording"]) if row else content.wordings[language]
     shown = QuestionnaireContent(key=content.key, wordings={language: wording})
     return definition.model_copy(update={"content": shown.model_dump(mode="json")})
 
@@ -60,9 +61,12 @@ async def load(
     async with context.database.write() as connection:
         await connection.execute(
             context.database.upsert(wordings)
-            .values(organisation_id=actor.organisation_id, wording=wording.model_dump(), **place)
+            .values(
+                organisation_id=actor.organisation_id, wording=formats.stamped(wording), **place
+            )
             .on_conflict_do_update(
-                index_elements=list(wordings.primary_key), set_={"wording": wording.model_dump()}
+                index_elements=list(wordings.primary_key),
+                set_={"wording": formats.stamped(wording)},
             )
         )
         await record(context, connection, actor, "wording.load", None, id=wording.digest(), **place)

@@ -21,6 +21,7 @@ from halfsplit_api.delivery.studies.schemas import VisitLink, Window
 from halfsplit_api.delivery.studies.tables import participants, slots, studies, visits
 from halfsplit_api.sessions import steps
 from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract import formats
 
 # A link expires with its visit's window, which is read from the database on every request. So
 # moving a window needs no new link, and a sheet that is printed again has the same codes.
@@ -147,7 +148,7 @@ async def move_window(
             theirs = participants.c.id == participant_id, slots.c.visit == visit
             await shut_out_devices(connection, *theirs)
         if visit == 1:
-            protocol = Protocol.model_validate_json(person["protocol"])
+            protocol = formats.read(Protocol, person["protocol"])
             await time_later_visits(connection, protocol, participant_id, to.closes_at, False)
         moved = to.model_dump(mode="json") | {"visit": visit}
         await record(context, connection, caller, "participant.window", participant_id, **moved)

@@ -37,6 +37,7 @@ from halfsplit_api.delivery.studies.stored import (
     update_study,
 )
 from halfsplit_api.delivery.studies.tables import participants, visits
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.errors import Refused
 
 MAX_PARTICIPANTS = 20_000
@@ -162,7 +163,7 @@ async def _freeze(
 ) -> None:
     for definition in pinning.unstored:
         await instruments.keep(context, connection, instruments.sealed_row(context, definition))
-    pinned = pinning.pins.model_dump_json()
+    pinned = formats.text(pinning.pins)
     await update_study(context, connection, study_id, pins=pinned, frozen_at=context.now())
 
 

@@ -29,6 +29,7 @@ from halfsplit_api.delivery.studies.stored import (
     update_study,
 )
 from halfsplit_api.delivery.studies.tables import participants, studies
+from halfsplit_engine.contract import formats
 
 
 def _outline(study: StoredStudy) -> StudyOutline:
@@ -71,7 +72,7 @@ async def add(context: Context, caller: Staff, new: NewStudy) -> Study:
                 created_at=context.now(),
                 title=new.title,
                 archived=False,
-                protocol=(new.protocol or template(caller.language)).model_dump_json(),
+                protocol=formats.text(new.protocol or template(caller.language)),
                 enrolment=context.keys.seal(studies.c.enrolment, study_id, Enrolment()),
             )
         )
@@ -84,7 +85,7 @@ async def change(context: Context, caller: Staff, study_id: UUID, wanted: StudyC
     values: dict[str, Any] = wanted.model_dump(exclude_none=True)
     if wanted.protocol:
         await pins.pin(context, caller, wanted.protocol)
-        values["protocol"] = wanted.protocol.model_dump_json()
+        values["protocol"] = formats.text(wanted.protocol)
     async with context.database.write() as connection:
         study = await lock_study(context, connection, caller, study_id)
         if study.pins and wanted.protocol not in (None, study.protocol):

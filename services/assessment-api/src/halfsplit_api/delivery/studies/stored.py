@@ -14,6 +14,7 @@ from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.delivery.studies.pins import Pins
 from halfsplit_api.delivery.studies.protocol import Protocol
 from halfsplit_api.delivery.studies.tables import participants, studies
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Schema
 
 MAX_GROUPS = 20
@@ -69,8 +70,8 @@ class StoredStudy:
         return cls(
             row,
             row["id"],
-            Protocol.model_validate_json(row["protocol"]),
-            row["pins"] and Pins.model_validate_json(row["pins"]),
+            formats.read(Protocol, row["protocol"]),
+            row["pins"] and formats.read(Pins, row["pins"]),
             keys.open(studies.c.enrolment, row["id"], row["enrolment"], Enrolment),
         )
 

@@ -33,6 +33,7 @@ from halfsplit_api.delivery.classes.tables import classes, pupils
 from halfsplit_api.delivery.studies.tables import participants, studies
 from halfsplit_api.operations.privacy.personal import rows_about
 from halfsplit_api.sessions.tables import sessions, steps
+from halfsplit_engine.contract.formats import STAMP
 
 FORMAT = "halfsplit-person-1"
 MEDIA_TYPE = "application/octet-stream"  # so that generated clients save it, unparsed
@@ -55,13 +56,17 @@ _WITHHELD: dict[tuple[Column[Any], tuple[str, ...]], str] = {
 }
 
 
+def _document_of(text: str) -> Any:
+    return {name: value for name, value in json.loads(text).items() if name != STAMP}
+
+
 def _opened(keys: Keys, table: Table, row: RowMapping) -> dict[str, Any]:
     values = dict(row)
     place = "/".join(str(row[column.name]) for column in table.primary_key)
     for column in table.c:
         if isinstance(column.type, LargeBinary) and row[column.name] is not None:
             text = keys.open_bytes(column, place, row[column.name]).decode()
-            values[column.name] = text.rstrip() if column in _SEALED_TEXT else json.loads(text)
+            values[column.name] = text.rstrip() if column in _SEALED_TEXT else _document_of(text)
     for column, path in _WITHHELD:
         if column.table is table:
             *outer, last = column.name, *path

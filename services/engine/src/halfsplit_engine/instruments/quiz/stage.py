@@ -1,9 +1,12 @@
 """The questions of one session, and its clock."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from halfsplit_engine.adaptive import POOL_EXHAUSTED, Assessment
 from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.items import QuizItem, QuizOutcome, ShownOption
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.contract.instruments.quiz.results import Accuracy, QuestionRecord, QuizResult
@@ -23,6 +26,8 @@ GRACE_MS = 3000  # for an answer that was given in time to cross a slow network
 
 
 class Questions(Stage):
+    skip_needs_examiner = True  # or a pupil could answer only what they know
+
     def __init__(self, plan: Plan, setup: Setup) -> None:
         self._plan, self._bank, self._setup = plan, plan.bank, setup
         self._clock_ms = 0.0
@@ -94,7 +99,19 @@ class Questions(Stage):
         return Shown(item=item, secret={"order": order, "why": why})
 
     def _question(self, entry: LoggedStep) -> Question:
-        return self._bank.question(self._bank.index[entry.shown.item.id])
+        return self._bank.question(self._item(entry))
+
+    def _item(self, entry: LoggedStep) -> int:
+        """A log may be rescored under another version, in which the question may differ."""
+        shown, order = entry.shown.item.body(QuizItem), entry.shown.secret["order"]
+        if (item := self._bank.index.get(entry.shown.item.id)) is not None:
+            ours = self._bank.question(item)
+            options = [(option.text, option.picture) for option in ours.options]
+            seen = sorted(zip(order, shown.options, strict=True), key=itemgetter(0))
+            asked = shown.kind, shown.text, shown.picture, [(o.text, o.picture) for _, o in seen]
+            if asked == (ours.kind, ours.text, ours.picture, options):
+                return item
+        raise Refused("other_items", f"Question {shown.number} is missing or worded differently.")
 
     def _is_past(self, server_ms: float) -> bool:
         return self._plan.limit_ms is not None and server_ms >= self._plan.limit_ms
@@ -114,7 +131,7 @@ class Questions(Stage):
     ) -> QuestionRecord:
         """Without a mark, the question is used up but not scored."""
         self._clock_ms = max(self._clock_ms, entry.server_ms)
-        item, score = self._bank.index[entry.shown.item.id], None
+        item, score = self._item(entry), None
         self._assessment.ask(item)
         if given is not None:
             score = int(given.credit * int(self._plan.scale.scoring.bank.top_score[item]))
@@ -128,7 +145,7 @@ class Questions(Stage):
         given: Mark,
         score: int | None,
     ) -> QuestionRecord:
-        item, shown = self._bank.index[entry.shown.item.id], entry.shown.item.body(QuizItem)
+        item, shown = self._item(entry), entry.shown.item.body(QuizItem)
         level, ability = LEVELS[self._bank.levels[item]], self._assessment.belief
         record = QuestionRecord(
             id=entry.shown.item.id,
