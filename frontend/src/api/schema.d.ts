@@ -3239,6 +3239,8 @@ export interface components {
              */
             method: "posterior" | "reliable_change" | "retest";
             retest?: components["schemas"]["Retest"] | null;
+            /** @description What the interval allows for, unless `retest` does. */
+            day_to_day?: components["schemas"]["DayToDay"] | null;
             /**
              * Gained
              * @description Keys of `mastery`.
@@ -3678,6 +3680,22 @@ export interface components {
              * @default []
              */
             observed?: components["schemas"]["ObservedPoint"][];
+        };
+        /**
+         * DayToDay
+         * @description How much a person's true score varies between occasions, with no lasting change.
+         */
+        DayToDay: {
+            /**
+             * Sd
+             * @description On each occasion, in the score's unit.
+             */
+            sd: number;
+            /**
+             * Measured
+             * @description It comes from real people's retests, or else is assumed.
+             */
+            measured: boolean;
         };
         /** DeviceCheck */
         DeviceCheck: {
@@ -4521,10 +4539,10 @@ export interface components {
         MainScore: {
             /**
              * Measure
-             * @description `items_mastered` is the expected number; `rating` runs from 0 to 100.
+             * @description `items_mastered` is the expected number; `rating` runs from 0 to 100; `speed` is in responses a second.
              * @enum {string}
              */
-            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating";
+            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed";
             /**
              * Scale
              * @description An instrument's scores are on one scale only if this is equal.
@@ -4559,6 +4577,13 @@ export interface components {
             mastery?: {
                 [key: string]: number;
             } | null;
+            /** @description Left out where the one assumed for `measure` applies. */
+            day_to_day?: components["schemas"]["DayToDay"] | null;
+            /**
+             * At Most
+             * @description Of a run at chance, which is not usable: the most that ability can be, with a probability of 97.5%, if the person was trying.
+             */
+            at_most?: number | null;
             /**
              * Usable
              * @description The session is complete and has no invalid flag. Otherwise the value is no finding, and must stay out of every comparison and average.
@@ -6860,7 +6885,7 @@ export interface components {
              * Measure
              * @enum {string}
              */
-            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating";
+            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed";
             /** Limits */
             limits: number[] | null;
         };
@@ -7194,7 +7219,7 @@ export interface components {
             z: components["schemas"]["Ranged"];
             t_score: components["schemas"]["Ranged"];
             /** Cautions */
-            cautions: ("small_group" | "bounded" | "repeated")[];
+            cautions: ("small_group" | "bounded" | "repeated" | "device" | "input" | "equipment_unknown")[];
         };
         /**
          * Statement

@@ -154,7 +154,7 @@ async def test_a_history_names_its_method_and_corrects_for_practice_only_with_da
     history = ok(await clinic.http.get(path))
     [[comparison]] = [series["comparisons"] for series in history["series"]]
     assert (comparison["verdict"], comparison["differences"]) == ("within_error", ["device"])
-    for phrase in ("Jacobson–Truax", "leaves out day-to-day variation", "kind of device differs"):
+    for phrase in ("Jacobson–Truax", "That figure is assumed", "kind of device differs"):
         assert phrase in words(history["sections"])
 
     data = ok(
@@ -163,7 +163,7 @@ async def test_a_history_names_its_method_and_corrects_for_practice_only_with_da
     corrected = ok(await clinic.http.get(path))
     assert corrected["series"][0]["comparisons"][0]["change"]["net"]["value"] == pytest.approx(-0.2)
     assert "n = 30. Source: Invented" in words(corrected["sections"])
-    assert "leaves out day-to-day" not in words(corrected["sections"])
+    assert "is assumed" not in words(corrected["sections"])
     ok(await clinic.http.post(f"/retest-data/{data['id']}/retire"))
     assert ok(await clinic.http.get(path)) == history
     assert refusal(await (await site.add_clinic()).http.get(path)) == (404, "not_found")

@@ -8,6 +8,7 @@ from benchmarks.false_change import false_shares, twice_tested
 from halfsplit_engine.comparison.change import measure_change, verdict_of
 from halfsplit_engine.comparison.history import comparisons
 from halfsplit_engine.contract.change import Occasion, Retest, RetestFigures
+from halfsplit_engine.contract.scores import DayToDay
 from tests.engine.comparison.scores import DAY_ONE, REFERENCE, score
 
 
@@ -31,20 +32,39 @@ def occasion(turn, main=None, day=None, **differing):
 def counted(chances, mastery=None):
     chances = np.array(chances) / np.sum(chances)
     value = float(chances @ np.arange(len(chances)))
-    return score(value, 1, measure="items_mastered", distribution=list(chances), mastery=mastery)
+    more = {"distribution": list(chances), "mastery": mastery, "limits": (0, len(chances) - 1)}
+    return score(value, 1, measure="items_mastered", **more)
 
 
 @pytest.mark.parametrize(
-    ("later", "verdict"), [(0.97, "within_error"), (0.99, "higher"), (-0.99, "lower")]
+    ("later", "verdict"), [(1.28, "within_error"), (1.29, "higher"), (-1.29, "lower")]
 )
-def test_a_change_counts_past_196_standard_errors_of_the_difference(later, verdict):
-    assert verdict_of(measure_change(score(0, 0.3), score(later, 0.4))) == verdict
+def test_a_change_counts_past_196_deviations_of_error_and_daily_variation(later, verdict):
+    change = measure_change(score(0, 0.3), score(later, 0.4))
+    assert verdict_of(change) == verdict
+    assert change.day_to_day == DayToDay(sd=0.3, measured=False)
+
+
+def test_one_in_twenty_who_only_vary_from_day_to_day_is_called_changed():
+    rng, daily = np.random.default_rng(2), DayToDay(sd=0.5, measured=True)
+    values = rng.normal(0, 0.5, (2000, 2)) + rng.normal(0, 0.2, (2000, 2))
+    changes = [measure_change(*(score(v, 0.2, day_to_day=daily) for v in pair)) for pair in values]
+    assert 0.035 < np.mean([verdict_of(each) != "within_error" for each in changes]) < 0.065
+    assert changes[0].day_to_day == daily
+
+
+def test_retest_data_replace_the_allowance():
+    earlier, later = score(0, 0.05), score(0.5, 0.05)
+    assert verdict_of(measure_change(earlier, later)) == "within_error"
+    change = measure_change(earlier, later, retest(mean=0, sd=0.1))
+    assert (verdict_of(change), change.day_to_day) == ("higher", None)
 
 
 def test_the_interval_of_a_difference_in_counts_agrees_with_drawing_from_both():
     rng = np.random.default_rng(0)
-    earlier, later = (counted(stats.binom.pmf(range(21), 20, p)) for p in (0.3, 0.9))
-    drawn = rng.binomial(20, 0.9, 200_000) - rng.binomial(20, 0.3, 200_000)
+    earlier, later = (counted(stats.binom.pmf(range(51), 50, p)) for p in (0.3, 0.9))
+    drawn = rng.binomial(50, 0.9, 200_000) - rng.binomial(50, 0.3, 200_000)
+    drawn = drawn + rng.normal(0, 0.04 * 50, (2, 200_000)).sum(axis=0).round()
     net = measure_change(earlier, later).net
     assert [net.low, net.high] == np.quantile(drawn, [0.025, 0.975]).tolist()
 
@@ -86,13 +106,19 @@ def test_practice_is_corrected_only_for_the_sessions_that_the_retest_data_descri
     assert corrected([first, second], retest(scale="other")) == [None]
 
 
+def test_a_later_pair_takes_the_spread_of_retest_data_without_their_gain():
+    _, later, _ = comparisons([occasion(1), occasion(2), occasion(3)], [retest()])
+    assert (later.change.method, later.change.practice) == ("retest", None)
+
+
 def test_only_usable_scores_on_one_scale_are_compared():
+    moved = {"definition_hash": "j", "version": 2, "devices": ["phone"]}
     history = [
         occasion(1),
         occasion(2, score(-3, 0.1, usable=False)),
         occasion(3, score(9, 0.1, scale="other"), form="b", definition_hash="i"),
-        occasion(4, score(1, 0.1), definition_hash="j", devices=["phone"], inputs=[]),
-        occasion(5, score(1, 0.1), definition_hash="j", devices=["phone"], policy="paper"),
+        occasion(4, score(1, 0.1), inputs=[], **moved),
+        occasion(5, score(1, 0.1), policy="paper", **moved),
     ]
     assert [(c.earlier, c.later, c.verdict, c.differences) for c in comparisons(history, [])] == [
         ("1", "3", "not_comparable", ["form"]),

@@ -31,7 +31,9 @@ def _compare(
     change = None
     if earlier.score.scale == later.score.scale:
         retest = next((each for each in retests if _covers(each, earlier, later)), None)
-        change = measure_change(earlier.score, later.score, retest)
+        # Practice gives most the first time, so a gain over two sessions says little of a third.
+        practised = (earlier.turn, later.turn) != (1, 2)
+        change = measure_change(earlier.score, later.score, retest, practised)
     return Comparison(
         earlier=earlier.session_id,
         later=later.session_id,
@@ -43,11 +45,9 @@ def _compare(
 
 
 def _covers(retest: Retest, earlier: Occasion, later: Occasion) -> bool:
-    """Practice gives most the first time, so data on two sessions say little about a third."""
     days = round((later.taken_at - earlier.taken_at).total_seconds() / 86_400)
     return (
-        (earlier.turn, later.turn) == (1, 2)
-        and retest.definition_hash == earlier.definition_hash == later.definition_hash
+        retest.definition_hash == earlier.definition_hash == later.definition_hash
         and retest.scale == later.score.scale
         and retest.figures.min_days <= days <= retest.figures.max_days
     )
@@ -60,11 +60,11 @@ def _differences(earlier: Occasion, later: Occasion) -> list[Difference]:
         "form": other_form,
         "version": not other_form and earlier.definition_hash != later.definition_hash,
         "policy": earlier.policy != later.policy,
-        "device": _known_to_differ(earlier.devices, later.devices),
-        "input": _known_to_differ(earlier.inputs, later.inputs),
+        "device": known_to_differ(earlier.devices, later.devices),
+        "input": known_to_differ(earlier.inputs, later.inputs),
     }
     return [name for name, found in differs.items() if found]
 
 
-def _known_to_differ(first: Sequence[str], second: Sequence[str]) -> bool:
+def known_to_differ(first: Sequence[str], second: Sequence[str]) -> bool:
     return bool(first and second) and set(first) != set(second)

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import get_args
 
+from halfsplit_engine.comparison.history import known_to_differ
 from halfsplit_engine.comparison.regression import regress, without
 from halfsplit_engine.comparison.single_case import Prediction, t_score
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.norms import (
     Candidate,
+    Equipment,
     NormCaution,
     NormMethod,
     NormOutcome,
@@ -79,6 +81,15 @@ def _in_sample(candidate: Candidate, age: int) -> _Peers | WhyNoNorms:
     return _Peers(fit.at(age), fit.method, fit.n, (min(ages), max(ages)))
 
 
+def _equipment_cautions(own: Equipment, theirs: Equipment) -> dict[NormCaution, bool]:
+    """A touch screen alone can add more to a response time than people differ by."""
+    return {
+        "device": known_to_differ(own.devices, theirs.devices),
+        "input": known_to_differ(own.inputs, theirs.inputs),
+        "equipment_unknown": not (own.devices and own.inputs and theirs.devices and theirs.inputs),
+    }
+
+
 def _standing(request: StandingRequest, candidate: Candidate, peers: _Peers) -> Standing:
     score, prediction = request.score, peers.prediction
     assert score.interval
@@ -89,6 +100,8 @@ def _standing(request: StandingRequest, candidate: Candidate, peers: _Peers) -> 
         "bounded": bool(limits and not limits[0] + reach <= prediction.mean <= limits[1] - reach),
         "repeated": request.repeated,
     }
+    if score.measure == "speed":
+        cautions |= _equipment_cautions(request.equipment, candidate.equipment)
     return Standing(
         reference=candidate.reference,
         method=peers.method,

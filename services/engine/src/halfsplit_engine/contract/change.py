@@ -10,7 +10,7 @@ from pydantic import Field
 
 from halfsplit_engine.contract.base import Schema, optional
 from halfsplit_engine.contract.norms import FEWEST_PEOPLE, MOST_PEOPLE, Ranged, Reference
-from halfsplit_engine.contract.scores import Device, MainScore
+from halfsplit_engine.contract.scores import DayToDay, Device, MainScore
 
 ChangeMethod = Literal["posterior", "reliable_change", "retest"]
 ChangeVerdict = Literal["higher", "lower", "within_error", "not_comparable"]
@@ -55,6 +55,7 @@ class Change(Schema):
     net: Ranged = Field(description="`observed` less `practice`, with a 95% interval.")
     method: ChangeMethod
     retest: Retest | None = optional()
+    day_to_day: DayToDay | None = optional("What the interval allows for, unless `retest` does.")
     gained: list[str] = Field(description="Keys of `mastery`.")
     lost: list[str]
 

@@ -10,13 +10,14 @@ from typing import Literal
 from pydantic import Field
 
 from halfsplit_engine.contract.base import Schema, WholeSpan, optional
-from halfsplit_engine.contract.scores import MainScore
+from halfsplit_engine.contract.scores import Device, MainScore
+from halfsplit_engine.contract.steps import InputKind
 
 FEWEST_PEOPLE = 5
 MOST_PEOPLE = 10**7
 
 NormMethod = Literal["table", "mean", "linear", "quadratic"]
-NormCaution = Literal["small_group", "bounded", "repeated"]
+NormCaution = Literal["small_group", "bounded", "repeated", "device", "input", "equipment_unknown"]
 # From the farthest miss to the nearest, after those that rule out all norms.
 WhyNoNorms = Literal[
     "unusable", "none", "form", "version", "scale", "age", "schooling", "no_schooling", "too_few"
@@ -29,6 +30,13 @@ class Scope(Schema):
     form: str | None = Field(description="None for a quiz, which has only versions.")
     definition_hash: str
     scale: str
+
+
+class Equipment(Schema):
+    """What responses were made on. A list is empty if that is not known."""
+
+    devices: list[Device] = Field(default=[], max_length=3)
+    inputs: list[InputKind] = Field(default=[], max_length=4)
 
 
 class Band(Schema):
@@ -93,6 +101,7 @@ class Candidate(Schema):
     bands: list[Band] = []
     groups: list[AgeGroup] = []
     own: Person | None = optional("What the test-taker added to `groups`, if anything.")
+    equipment: Equipment = Equipment()
 
 
 class StandingRequest(Schema):
@@ -100,6 +109,7 @@ class StandingRequest(Schema):
     scope: Scope
     age: int | None
     schooling: int | None
+    equipment: Equipment = Equipment()
     repeated: bool = Field(description="The person had begun this instrument before.")
     candidates: list[Candidate] = Field(description="The first that fits is used.")
 

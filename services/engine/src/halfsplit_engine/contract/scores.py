@@ -6,15 +6,23 @@ from pydantic import Field
 
 from halfsplit_engine.contract.base import Probability, Schema, Span, optional
 
-Measure = Literal["items_mastered", "logit", "d_prime", "probit", "rating"]
+Measure = Literal["items_mastered", "logit", "d_prime", "probit", "rating", "speed"]
 Device = Literal["phone", "tablet", "computer"]
+
+
+class DayToDay(Schema):
+    """How much a person's true score varies between occasions, with no lasting change."""
+
+    sd: float = Field(ge=0, description="On each occasion, in the score's unit.")
+    measured: bool = Field(description="It comes from real people's retests, or else is assumed.")
 
 
 class Measurement(Schema):
     """Higher is always better."""
 
     measure: Measure = Field(
-        description="`items_mastered` is the expected number; `rating` runs from 0 to 100."
+        description="`items_mastered` is the expected number; `rating` runs from 0 to 100; "
+        "`speed` is in responses a second."
     )
     scale: str = Field(description="An instrument's scores are on one scale only if this is equal.")
     value: float
@@ -23,6 +31,11 @@ class Measurement(Schema):
     limits: Span | None = optional("The lowest and highest value, if there are any.")
     distribution: list[Probability] | None = optional("Of 0, 1, 2, ... items being mastered.")
     mastery: dict[str, Probability] | None = optional("Of each skill, or else of each item.")
+    day_to_day: DayToDay | None = optional("Left out where the one assumed for `measure` applies.")
+    at_most: float | None = optional(
+        "Of a run at chance, which is not usable: the most that ability can be, with a probability "
+        "of 97.5%, if the person was trying."
+    )
 
 
 class MainScore(Measurement):

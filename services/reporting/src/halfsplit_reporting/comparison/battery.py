@@ -32,6 +32,8 @@ def _row(request: ReportRequest, report: Report, zone: tzinfo) -> list[str]:
     heading = [say.day(request.session.started_at.astimezone(zone).date()), report.title]
     if score is None or score.interval is None:
         return [*heading, say("battery.see_report"), "–", "–"]
+    if score.at_most is not None and not report.partial:
+        return [*heading, shown.measure_name(say, score), shown.at_most(say, score), "–"]
     if not score.usable:
         return [*heading, say("compared.unusable"), "–", "–"]
     value, interval = shown.score_and_interval(say, score)

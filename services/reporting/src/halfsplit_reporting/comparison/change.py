@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import tzinfo
+from math import hypot, sqrt
 
 from halfsplit_engine.contract.change import Comparison, Occasion
 from halfsplit_reporting import instruments
@@ -27,6 +28,7 @@ class _Account:
     def __init__(self, series: Series, say: Wording, zone: tzinfo) -> None:
         self.series, self.say, self.zone = series, say, zone
         self.occasions = {each.session_id: each for each in series.occasions}
+        self.of_speed = series.occasions[0].score.measure == "speed"
 
     def section(self) -> Section:
         say, series = self.say, self.series
@@ -40,8 +42,9 @@ class _Account:
             *self._skills(),
             text(*self._method(), style="small"),
         ]
-        title = say("change.title", instrument=series.title or say("title"))
-        return Section(id=f"change-{series.instrument}", title=title, blocks=blocks)
+        topic = "speed" if self.of_speed else "change"
+        title = say(f"{topic}.title_over_time", instrument=series.title or say("title"))
+        return Section(id=f"{topic}-{series.instrument}", title=title, blocks=blocks)
 
     def _pair(self, comparison: Comparison) -> tuple[Occasion, Occasion]:
         return self.occasions[comparison.earlier], self.occasions[comparison.later]
@@ -58,7 +61,7 @@ class _Account:
 
     def _headline(self, comparison: Comparison) -> str:
         earlier, later = map(self._day, self._pair(comparison))
-        corrected = comparison.change is not None and comparison.change.retest is not None
+        corrected = comparison.change is not None and comparison.change.practice is not None
         kind = "corrected" if corrected else "headline"
         return self.say(f"change.{kind}.{comparison.verdict}", earlier=earlier, later=later)
 
@@ -72,7 +75,8 @@ class _Account:
             for code in codes:
                 pairs.setdefault(code, []).append(self._name(comparison))
         for code, names in pairs.items():
-            sentence = self.say(f"change.warning.{code}", sessions=", ".join(names))
+            topic = "speed" if self.of_speed and code in ("device", "input") else "change"
+            sentence = self.say(f"{topic}.warning.{code}", sessions=", ".join(names))
             yield notice(self.say, code, "caution", sentence)
 
     def _charts(self) -> Iterator[Block]:
@@ -102,6 +106,8 @@ class _Account:
             score = [say("compared.unusable"), "–"]
             if occasion.score.usable:
                 score = shown.score_and_interval(say, occasion.score)
+            elif occasion.score.at_most is not None:
+                score = [shown.at_most(say, occasion.score), "–"]
             session = say("change.numbered", number=occasion.turn, day=self._day(occasion))
             return [session, *score, ", ".join(each for each in conditions if each)]
 
@@ -113,26 +119,23 @@ class _Account:
         )
 
     def _changes(self) -> Block:
-        say = self.say
-        corrects = any(each.change and each.change.retest for each in self.series.comparisons)
+        say, comparisons = self.say, self.series.comparisons
+        corrects = any(each.change and each.change.practice is not None for each in comparisons)
 
         def row(comparison: Comparison) -> list[str]:
-            change, decimals = comparison.change, shown.decimals_of(self._pair(comparison)[1].score)
-            values = [None, None] if change is None else [change.observed, change.practice]
-            cells = [
-                "–" if value is None else shown.figure(say, value, decimals, signed=True)
-                for value in values[: 1 + corrects]
-            ]
-            net = change and shown.span(say, change.net.low, change.net.high, decimals, signed=True)
+            cells = ("–",) * 4
+            if change := comparison.change:
+                earlier, later = self._pair(comparison)
+                cells = shown.change_figures(say, earlier.score, later.score, change)
             verdict = say(f"change.verdict.{comparison.verdict}")
-            return [self._name(comparison), verdict, *cells, net or "–"]
+            return [self._name(comparison), verdict, *(cells if corrects else cells[::3])]
 
-        titles = ["change.change", "change.practice", "change.net_interval"]
-        titles = titles if corrects else ["change.change", "compared.interval"]
+        titles = ["change.change", "change.practice", "change.net", "compared.interval"]
+        columns = (figures(say(title)) for title in (titles if corrects else titles[::3]))
         return table(
             say("change.changes"),
-            [say("change.sessions"), say("change.finding"), *(figures(say(t)) for t in titles)],
-            map(row, self.series.comparisons),
+            [say("change.sessions"), say("change.finding"), *columns],
+            map(row, comparisons),
         )
 
     def _skills(self) -> Iterator[Block]:
@@ -165,17 +168,30 @@ class _Account:
     def _tracks_skills(self) -> bool:
         return any(c.change and self._pair(c)[1].score.mastery for c in self.series.comparisons)
 
+    def _allowances(self) -> Iterator[str]:
+        for comparison in self.series.comparisons:
+            if allowance := comparison.change and comparison.change.day_to_day:
+                earlier, later = (each.score for each in self._pair(comparison))
+                sd = shown.figure(self.say, allowance.sd, shown.decimals_of(later))
+                if self.of_speed:
+                    sd = self.say.percent(
+                        sqrt(2) * allowance.sd / hypot(earlier.value, later.value)
+                    )
+                basis = "measured" if allowance.measured else "assumed"
+                yield self.say(f"change.method.{basis}", sd=sd)
+
     def _method(self) -> Iterator[str]:
         say, series = self.say, self.series
         changes = [(each, each.change) for each in series.comparisons if each.change]
         plain = dict.fromkeys(change.method for _, change in changes if not change.retest)
         yield from (say(f"change.method.{method}") for method in plain)
+        yield from dict.fromkeys(self._allowances())
         if plain:
             yield say("change.method.uncorrected")
         for comparison, change in changes:
             if retest := change.retest:
                 yield say(
-                    "change.method.retest",
+                    f"change.method.{'retest_spread' if change.practice is None else 'retest'}",
                     sessions=self._name(comparison),
                     name=retest.reference.name,
                     source=retest.reference.source.rstrip("."),

@@ -1,12 +1,14 @@
 """Main scores in words and figures."""
 
+from halfsplit_engine.contract.change import Change
 from halfsplit_engine.contract.norms import Ranged
 from halfsplit_engine.contract.scores import Measurement
 from halfsplit_reporting.wording import Wording
 
 
 def figure(say: Wording, value: float, decimals: int, signed: bool = False) -> str:
-    size, rounded = say.number(abs(value), decimals), round(value, decimals)
+    rounded = round(value, decimals)
+    size = say.number(abs(rounded), decimals)
     return f"−{size}" if rounded < 0 else f"+{size}" if signed and rounded > 0 else size
 
 
@@ -29,6 +31,30 @@ def score_and_interval(say: Wording, score: Measurement) -> list[str]:
     assert score.interval
     decimals = decimals_of(score)
     return [figure(say, score.value, decimals), span(say, *score.interval, decimals)]
+
+
+def at_most(say: Wording, score: Measurement) -> str:
+    assert score.at_most is not None
+    return say("compared.at_most", bound=figure(say, score.at_most, decimals_of(score)))
+
+
+def change_figures(
+    say: Wording, earlier: Measurement, later: Measurement, change: Change
+) -> tuple[str, str, str, str]:
+    """Observed, practice, net and its interval, which add up from the scores as printed."""
+    decimals = decimals_of(later)
+    observed = round(later.value, decimals) - round(earlier.value, decimals)
+    practice = round(change.practice or 0, decimals)
+    net, unit = observed - practice, 10.0**-decimals
+    # An interval that leaves out 0 must not be rounded onto it.
+    low = max(change.net.low, unit) if change.net.low > 0 else change.net.low
+    high = min(change.net.high, -unit) if change.net.high < 0 else change.net.high
+    return (
+        figure(say, observed, decimals, signed=True),
+        "–" if change.practice is None else figure(say, practice, decimals, signed=True),
+        figure(say, net, decimals, signed=True),
+        span(say, min(low, net), max(high, net), decimals, signed=True),
+    )
 
 
 def percentile(say: Wording, value: float) -> str:
