@@ -85,7 +85,7 @@ async def _append(
     since_created = (now - session.row["created_at"]) / timedelta(milliseconds=1)
     # Replicas' clocks differ a little, and the log's times must not run backwards.
     server_ms = max(session.state.server_ms, since_created)
-    entry = LoggedStep(shown=shown, step=step, server_ms=server_ms)
+    entry = LoggedStep.of(shown, step, server_ms)
     unsupervised = isinstance(caller, TokenHolder) and session.row["created_by"] is None
     request = StepRequest(entry=entry, unsupervised=unsupervised, **session.for_engine())
     reply = await context.engine.submit_step(request, session)

@@ -12,7 +12,7 @@ Callers send the service token as a bearer token. They leave out `definition` an
 a 409 `Missing` asks for them. Refused input is a 422 problem document with a `code`.
 """
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -34,6 +34,16 @@ class LoggedStep(Schema):
     shown: Shown
     step: Step
     server_ms: float = Field(ge=0, description="Since the session began, by the server's clock.")
+    unseen: bool = Field(
+        default=False, description="A stop or an event that came before the item had appeared."
+    )
+
+    @classmethod
+    def of(cls, shown: Shown, step: Step, server_ms: float) -> Self:
+        # After a reload, no time on the item may only mean that the time was lost.
+        is_control = step.stop is not None or step.event in ("pause", "resume")
+        unseen = is_control and step.elapsed_ms == 0
+        return cls(shown=shown, step=step, server_ms=server_ms, unseen=unseen)
 
 
 class DefinitionRequest(Schema):

@@ -61,6 +61,9 @@ class Stage(ABC):
     def interrupt(self, entry: LoggedStep) -> None:  # noqa: B027 - most stages need not know
         """The item was paused, reloaded, or open when the examiner stopped the session."""
 
+    def interrupt_between_items(self, entry: LoggedStep) -> None:  # noqa: B027
+        """The same, before the item had appeared. Nothing may be charged to it."""
+
     def show_again(self, entry: LoggedStep) -> Shown | None:
         """The item to show after a pause or a reload."""
         return entry.shown

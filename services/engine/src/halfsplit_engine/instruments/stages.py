@@ -13,8 +13,10 @@ _MOST_PRACTICE_ERRORS = 0.75
 class Notice(Stage):
     """A screen that is read and then left with `proceed`."""
 
-    def __init__(self, kind: str, phase: Phase, when: Callable[[], bool]) -> None:
-        self._item = Item(id=kind, kind=kind, phase=phase)
+    def __init__(
+        self, kind: str, phase: Phase, when: Callable[[], bool], item_id: str | None = None
+    ) -> None:
+        self._item = Item(id=item_id or kind, kind=kind, phase=phase)
         self._when = when
         self._read = False
 
@@ -28,6 +30,11 @@ class Notice(Stage):
 
 def instructions(when: Callable[[], bool] = lambda: True) -> Notice:
     return Notice("instructions", "instructions", when)
+
+
+def instructions_again(when: Callable[[], bool]) -> Notice:
+    """Under an id of their own, so that the device can say why they come twice."""
+    return Notice("instructions", "instructions", when, "instructions_again")
 
 
 class PracticeReview(Notice):

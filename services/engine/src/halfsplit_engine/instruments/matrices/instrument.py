@@ -23,7 +23,7 @@ from halfsplit_engine.instruments.matrices.simulated import POPULATIONS, Matrice
 from halfsplit_engine.instruments.matrices.stages import Practice, Test
 from halfsplit_engine.instruments.matrices.templates import FORMS
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run, read_options
-from halfsplit_engine.instruments.stages import PracticeReview, instructions
+from halfsplit_engine.instruments.stages import PracticeReview, instructions, instructions_again
 from halfsplit_engine.kst.policies import POLICY_NAMES
 from halfsplit_engine.kst.structure import Floats
 
@@ -39,7 +39,7 @@ class MatricesRun(Run):
         self._second = Practice(model.content.practice, f"{setup.seed}/practice again", again)
         self._review = PracticeReview(lambda: self._second.solved() or first.solved())
         self._test = Test(model, Assessment(policy, setup.seed))
-        tutorial = [instructions(), first, instructions(again), self._second, self._review]
+        tutorial = [instructions(), first, instructions_again(again), self._second, self._review]
         self.stages = [*(tutorial if setup.tutorial else []), self._test]
 
     def findings(self) -> Findings:

@@ -84,6 +84,10 @@ class BlockStage(Stage):
             # After a reload the screen may be another one.
             self.dealer.check_due |= entry.step.event == "interruption"
 
+    def interrupt_between_items(self, entry: LoggedStep) -> None:
+        """No trial is voided, but the next block must not begin unannounced."""
+        self.interrupt(entry)
+
     def _note_device(self, check: DeviceCheck) -> Outcome:
         if not self.dealer.check_due:
             raise Refused("device_not_asked", "Send `device` only when `check_device` is true.")
