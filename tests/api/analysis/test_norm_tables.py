@@ -82,6 +82,7 @@ def test_an_age_band_that_a_spreadsheet_took_for_a_date_is_named(tmp_path):
         ("age_from,mean,sd,n", "unpaired_column"),
         ("age,mean,sd,n,M", "repeated_column"),
         ("a,b,c", "no_header"),
+        ("Age (months),mean,sd,n", "no_header"),
     ],
 )
 def test_a_header_that_cannot_be_used_is_refused(header, code):

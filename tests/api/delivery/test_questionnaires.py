@@ -198,12 +198,12 @@ async def test_a_wording_file_is_read_as_people_save_it_or_refused_with_its_row(
         assert read["statements"] == statements
 
     for lines, cause in (
-        (rows, "one column titled"),
+        (rows, "the headings “item” and “text”"),
         (["item;text", *rows[:6]], "no row: 7, 8"),
         (["item;text", *rows, rows[0]], "Row 10: item 1 is given twice"),
-        (["item;text", *rows, "9;More"], "Row 10: the item must be a number from 1 to 8"),
-        (["item;text", "1;", *rows[1:]], "Row 2: the text cannot be used"),
-        (["item;text", "1;Half; other half", *rows[1:]], "Row 2: there are more cells"),
+        (["item;text", *rows, "9;More"], "Row 10, column item: '9' is not a number from 1"),
+        (["item;text", "1;", *rows[1:]], "Row 2, column text: it is empty"),
+        (["item;text", "1;Half; other half", *rows[1:]], "Row 2 has more cells"),
     ):
         reply = await clinic.http.post(f"{path}/file", content="\n".join(lines).encode())
         assert reply.status_code == 422

@@ -24,9 +24,10 @@ def people_by_items(data):
         b"Spring test\n\nStudent ID;Name;A;B;C\n7;x;TRUE;0,0;2\n;;;;\n8;y;1;no;2,00\n9;z;0;-;1\n",
         b"a,b,c,Freq\n1,1,1,0\n1,0,2,2\n0,,1,1\n",
         b"person_id,Item,score\np,a,1\nq,a,1\nr,a,0\np,b,0\nq,B,0\nr,b,\np,c,2\nq,c,2\nR,c,1\n",
+        b"```csv\nid,a,b,c\n1,1,0,2\n2,1,0,2\n3,0,,1\nTotal,2,0,5\n```\n",
         write_xlsx([["a", "b", "c", "count"], [1, 0, 2, 2], [0, None, 1, 1]]),
     ],
-    ids=["wide", "from R", "typed", "patterns", "long", "workbook"],
+    ids=["wide", "from R", "typed", "patterns", "long", "fenced, with a total", "workbook"],
 )
 def test_every_layout_gives_the_same_people(data):
     items, table = people_by_items(data)
@@ -40,6 +41,22 @@ def test_a_long_file_keeps_the_order_asked():
     assert (answers.ordered, answers.person.tolist()) == (True, [0, 0, 1])
     assert [answers.item_ids[item] for item in answers.item] == ["b", "a", "b"]
     assert answers.score.tolist() == [1, 0, 0]
+
+
+def test_a_platforms_log_is_read_by_its_user_and_not_by_its_row_or_chosen_option():
+    file = read_answers(b"id,user_id,question_id,response,is_correct\n1,u,a,3,1\n2,u,b,2,0\n")
+    assert file.table().tolist() == [[1, 0]]
+
+
+def test_names_that_look_the_same_are_one_item_and_one_person():
+    rows = ["person,item,score", "Zoè,città 1,1", "Zoe\u0300.,b,0", "Al,citta\u0300\xa01,0"]
+    file = read_answers("\n".join(rows).encode())
+    assert file.items == ["città 1", "b"]
+    np.testing.assert_array_equal(file.table(), [[1, 0], [0, np.nan]])
+
+
+def test_scores_that_look_like_the_numbered_header_are_still_a_person():
+    assert read_answers(b"1,2,3\n1,2,3\n0,1,1\n").table().tolist() == [[1, 2, 3], [0, 1, 1]]
 
 
 def test_numbers_may_name_items_and_stay_as_written():
@@ -57,8 +74,8 @@ def test_numbers_may_name_items_and_stay_as_written():
         (b"a,b\n1,-99\n", "Row 2, item b: '-99'"),
         (b"a,b\n1,0\n1,0,1\n", "Row 3 has more cells"),
         (b"1,0,0,35\n1,1,0,12\n", "Row 1 holds scores"),
-        (b"a,b,count\n1,0,1.000\n", "Row 2: the count '1.000'"),
-        (b"a,b,count\n1,0,\n", "Row 2: the count ''"),
+        (b"a,b,count\n1,0,1.000\n", "Row 2, column count: '1.000' is not a whole number of people"),
+        (b"a,b,count\n1,0,\n", "Row 2, column count: it is empty"),
         (b"a,b,count\n1,0,999999999\n", "The limit is 200,000 people"),
         (b"a,b\nNA,NA\n", "a row of scores"),
     ],

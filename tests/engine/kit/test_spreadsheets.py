@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.kit.encodings import decode_text
 from halfsplit_engine.kit.spreadsheets import (
-    decode_text,
     guard_formula,
     read_table,
     read_tables,
@@ -89,6 +89,51 @@ def test_files_past_the_limits_or_of_another_kind_are_refused():
     assert refusal(b"a,b\n" + b"1,2\n" * 101, max_rows=100).code == "too_many_rows"
     assert refusal(b"").code == "no_header"
     assert refusal(bytes(range(256)) * 4).code == "not_text"
+
+
+def with_rows(*rows_xml):
+    """A workbook with a header and one row of values, and then these rows as they are stored."""
+    book = Workbook()
+    book.active.append(["a", "b"])
+    book.active.append([1, 2])
+    source, out = zipfile.ZipFile(io.BytesIO(saved(book))), io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in source.namelist():
+            more = "".join(rows_xml).encode() + b"</sheetData>"
+            archive.writestr(name, source.read(name).replace(b"</sheetData>", more))
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("blank", ["\n", ",\r\n", " \t, \n", '"",""\n'])
+def test_blank_lines_count_towards_the_limit_on_rows(blank):
+    def table(blanks):
+        return f"a,b\n1,2\n{blank * blanks}3,4\n".encode()
+
+    assert [row.number for row in read_table(table(1000), max_rows=10).rows] == [2, 1003]
+    refused = refusal(table(100_010), max_rows=10)
+    assert refused.code == "too_many_empty_rows"
+    assert "100,010 rows, counting the empty ones" in str(refused)
+
+
+def test_the_million_blank_lines_that_a_spreadsheet_saves_below_a_table_are_passed_over():
+    table = read_table(b"a;b\r\n1;2\r\n" + b";\r\n" * (2**20 - 2), max_rows=10)
+    assert [row.cells for row in table.rows] == [["1", "2"]]
+
+
+def test_a_workbook_counts_the_empty_rows_that_it_stores_but_not_the_gaps_between():
+    assert len(read_table(with_rows('<row r="1048576" ht="12"/>'), max_rows=10).rows) == 1
+    assert refusal(with_rows("<row/>" * 100_100), max_rows=10).code == "too_many_empty_rows"
+
+
+def test_rows_longer_or_lower_than_any_spreadsheet_has_are_refused():
+    assert refusal(with_rows('<row r="999999999"/>')).code == "damaged_file"
+    assert refusal(with_rows("<row>", "<c/>" * 200_000, "</row>")).code == "damaged_file"
+    assert refusal(b"a,b\n" + b"1,2\n" * 300 + b"1," * 600_000 + b"\n").code == "file_too_large"
+
+
+def test_a_long_file_loses_no_row_and_no_line_of_a_cell():
+    rows = [[str(number), f"first\nsecond {'x' * 100}"] for number in range(6000)]
+    assert [row.cells for row in read_table(write_csv([["a", "b"], *rows])).rows] == rows
 
 
 @given(st.text("'=+-@ \t1a.", max_size=5))

@@ -163,3 +163,8 @@ def test_a_structure_found_in_answers_is_written_converted_and_drawn(shared_data
     assert "is the file being read" in run("convert", found, found).stderr
     clustered = run("k-states", shared_data / "kst/pisa_responses.csv", "--states", 5, "--json")
     assert json.loads(clustered.stdout)["state_count"] == 5
+
+
+def test_states_saved_by_numpy_and_beside_notes_are_read():
+    named = read_structure(b"a,b,Notes\n0.0e+00,0.0e+00,none\n1.0e+00,0.0e+00,\n1,1,all\n")
+    assert (named.items, named.structure.state_count) == (["a", "b"], 3)

@@ -95,3 +95,8 @@ async def test_a_roster_is_stored_whole_or_not_at_all_and_can_be_sent_again_long
     assert refusal(await lab.upload("code,age\nP1,66")) == (422, "enrolled_differently")
     named = "code,age,group\n" + "".join(f"G{n},30,Name {n}\n" for n in range(21))
     assert refusal(await lab.upload(named)) == (422, "too_many_groups")
+
+
+def test_a_row_of_totals_is_not_enrolled():
+    roster = read_roster(b"code,age\nA,30\nB,40\nTotal,70\n")
+    assert [person.code for person in roster.people.values()] == ["A", "B"]

@@ -8,8 +8,9 @@ import numpy as np
 from halfsplit_engine.calibration.fit import Fit, FittedItem, FittedState
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.files.answers import AnswerFile
-from halfsplit_engine.files.structures.named import NamedStructure, tidy_name
+from halfsplit_engine.files.structures.named import NamedStructure
 from halfsplit_engine.instruments.shared.mixtures import mixture, prior_parts
+from halfsplit_engine.kit.cell_types import tidy_name
 from halfsplit_engine.kst.blim import Blim
 from halfsplit_engine.kst.dense import DenseLikelihood
 from halfsplit_engine.kst.diagram import Diagram

@@ -16,7 +16,7 @@ from halfsplit_engine.files.answers import AnswerFile, read_answers
 from halfsplit_engine.files.structures import read_structure
 from halfsplit_engine.instruments.tasks.past_trials import TASKS
 from halfsplit_engine.irt.parameters import Model
-from halfsplit_engine.kit.spreadsheets import check_size
+from halfsplit_engine.kit.archives import check_size
 
 MODELS = ("blim", *get_args(Model), *TASKS)
 

@@ -33,7 +33,7 @@ def fit_in(path: Path) -> "Fit":
     from pydantic import ValidationError
 
     from halfsplit_engine.calibration.fit import Fit
-    from halfsplit_engine.kit.spreadsheets import decode_text
+    from halfsplit_engine.kit.encodings import decode_text
 
     try:
         return Fit.model_validate_json(decode_text(path.read_bytes()))

@@ -14,17 +14,33 @@ from numpy.typing import ArrayLike, NDArray
 
 from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.files import cells
+from halfsplit_engine.files.headings import ASIDES, NOTES, PERSON
 from halfsplit_engine.irt.answers import Answers
-from halfsplit_engine.kit.spreadsheets import MAX_CELLS, Row, Table, read_table, unguard_formula
+from halfsplit_engine.kit.cell_types import BadCell, as_written, name_key, whole_number
+from halfsplit_engine.kit.columns import Column, Columns, Record, Sheet
+from halfsplit_engine.kit.spreadsheets import MAX_CELLS, Row, read_table
 
 MAX_PEOPLE = 200_000
 MAX_ANSWERS = 10_000_000
 MAX_SCORE = 10
 
-_ITEM = ("item", "question", "problem")
-_COUNT = ("count", "freq", "frequency")
-_ROW_LABELS = {*cells.PERSON, "name", "state", "pattern", "notes", "remarks", "comments"}
+_NOT_GIVEN = -1
+
+
+def _people(text: str) -> int:
+    could_be_thousands = text.endswith((".000", ",000"))
+    if could_be_thousands or not _is_whole(text) or (count := whole_number(text)) is None:
+        raise BadCell("a whole number of people, without separators")
+    return min(count, MAX_PEOPLE + 1)  # enough to be refused, and no overflow
+
+
+_ITEM = Column("item", ["item", "question", "problem"], as_written)
+_SCORE = Column("score", ["score", "correct", "is correct", "response", "resp"], whole_number)
+_COUNT = Column("count", ["count", "freq", "frequency"], _people)
+_LABEL = Column("label", ["state", *NOTES.headings], as_written)
+_COLUMNS = Columns(
+    PERSON, _ITEM, _SCORE, _COUNT, _LABEL, code="bad_score", asides=ASIDES, repeats="earliest"
+)
 
 
 @dataclass(frozen=True)
@@ -60,8 +76,7 @@ class AnswerFile:
         """One top score, or one for each item."""
         tops = np.broadcast_to(top_score, len(self.items))[self.item]
         for at in np.flatnonzero(self.score > tops):
-            place = f"item {self.items[self.item[at]]}"
-            raise cells.bad_score(self.row[at], place, self.score[at], tops[at])
+            raise _bad_score(self.row[at], self.items[self.item[at]], self.score[at], tops[at])
 
     def table(self) -> NDArray[np.float64]:
         """Respondents by items, with NaN where the item was not given."""
@@ -74,8 +89,8 @@ class AnswerFile:
     def right_wrong(self, items: Sequence[str] | None = None) -> NDArray[np.float64]:
         """The table of 1, 0 and NaN. Given `items`, it must have just those, and follows them."""
         self.check_scores(1)
-        column = {item.casefold(): index for index, item in enumerate(self.items)}
-        wanted = [item.casefold() for item in items or self.items]
+        column = {name_key(item): index for index, item in enumerate(self.items)}
+        wanted = [name_key(item) for item in items or self.items]
         if differing := sorted(column.keys() ^ set(wanted)):
             where = "the answers" if differing[0] in column else "the structure"
             raise Refused("items_differ", f"Item {differing[0]} is only in {where}.")
@@ -95,94 +110,94 @@ class AnswerFile:
 
 def read_answers(data: bytes) -> AnswerFile:
     """Whoever has no answer is left out. An item that has none is kept."""
-    table = read_table(data)
-    header = table.header.cells
-    person, item, score = (cells.find_column(header, n) for n in (cells.PERSON, _ITEM, cells.SCORE))
-    if item is None or score is None:
-        return _read_wide(table)
-    if person is None:
+    sheet = _COLUMNS.match(read_table(data)).without_total()
+    if _ITEM not in sheet or _SCORE not in sheet:
+        return _read_wide(sheet)
+    if PERSON not in sheet:
         raise Refused("no_header", "With a row an answer, the file needs a column `person`.")
-    return _read_long(table, person, item, score)
+    return _read_long(sheet)
 
 
-def _score(row: Row, column: int, item: str) -> int:
-    score = cells.whole_number(row.cells[column])
-    if score is None or score > MAX_SCORE:
-        raise cells.bad_score(row.number, f"item {item}", row.cells[column], MAX_SCORE)
-    return score
+def _is_whole(text: str) -> bool:
+    try:
+        whole_number(text)
+    except BadCell:
+        return False
+    return True
 
 
-def _read_wide(table: Table) -> AnswerFile:
-    count = cells.find_column(table.header.cells, _COUNT)
-    columns = {at: name for at, name in _item_columns(table).items() if at != count}
+def _bad_score(row: int, item: str, cell: object, top_score: int) -> Refused:
+    allowed = "1 (right), 0 (wrong)" if top_score == 1 else f"a whole score from 0 to {top_score}"
+    return Refused(
+        "bad_score",
+        f"Row {row}, item {item}: {str(cell)[:40]!r} is not {allowed} or empty (not given).",
+    )
+
+
+def _score(row: Row, at: int, item: str) -> int:
+    try:
+        if (score := whole_number(row.cells[at])) is None:
+            return _NOT_GIVEN
+        if score <= MAX_SCORE:
+            return score
+    except BadCell:
+        pass
+    raise _bad_score(row.number, item, row.cells[at], MAX_SCORE)
+
+
+def _read_wide(sheet: Sheet) -> AnswerFile:
+    # Not `sheet.records()`: under numbered items, a row of scores may look just like the header.
+    table, columns = sheet.table, _item_columns(sheet)
     scores = np.empty((len(table.rows), len(columns)), np.int8)
     counts = np.ones(len(table.rows), np.intp)
     for at, row in enumerate(table.rows):
-        cells.check_width(row, table.header)
+        record = Record(sheet, row)
+        record.check_width()
         scores[at] = [_score(row, column, name) for column, name in columns.items()]
-        if count is not None:
-            counts[at] = _count(row, count)
-    kept = np.flatnonzero((scores != cells.NOT_GIVEN).any(axis=1) & (counts > 0))
-    respondent, item = np.nonzero(scores[kept] != cells.NOT_GIVEN)
+        if _COUNT in sheet:
+            counts[at] = record[_COUNT]
+    kept = np.flatnonzero((scores != _NOT_GIVEN).any(axis=1) & (counts > 0))
+    respondent, item = np.nonzero(scores[kept] != _NOT_GIVEN)
     rows = kept[respondent]
     numbers = np.array([row.number for row in table.rows], np.intp)[rows]
     score = scores[rows, item].astype(np.intp)
     return AnswerFile([*columns.values()], respondent, item, score, numbers, counts[kept], False)
 
 
-def _count(row: Row, column: int) -> int:
-    count = cells.whole_number(row.cells[column])
-    could_be_thousands = row.cells[column].endswith((".000", ",000"))
-    if count is None or count == cells.NOT_GIVEN or could_be_thousands:
-        raise Refused(
-            "bad_count",
-            f"Row {row.number}: the count {row.cells[column][:40]!r} must be a whole number of "
-            "people, without separators.",
-        )
-    return min(count, MAX_PEOPLE + 1)  # enough to be refused, and no overflow
-
-
-def _item_columns(table: Table) -> dict[int, str]:
-    """All but those that label the rows. R leaves that heading empty."""
-    header = table.header
+def _item_columns(sheet: Sheet) -> dict[int, str]:
+    """All but those that label or count the rows."""
+    header = sheet.table.header
     named = [cell for cell in header.cells if cell]
-    scores = [score for cell in named if (score := cells.whole_number(cell)) is not None]
+    scores = [whole_number(cell) or 0 for cell in named if _is_whole(cell)]
     # Items may be numbered, but no two alike, and the first pattern's count is any number.
     if len(scores) == len(named) and (len(set(scores)) < len(scores) or max(scores) < 2):
         raise Refused("no_header", f"Row {header.number} holds scores. Put item names above it.")
-    columns: dict[int, str] = {}
-    seen = set()
-    for column, name in enumerate(map(unguard_formula, header.cells)):
-        if not name and column > 0 and any(row.cells[column] for row in table.rows):
-            raise Refused("no_header", f"Column {column + 1} has values but no item name.")
-        if name and cells.heading(name) not in _ROW_LABELS:
-            if name.casefold() in seen:
-                raise Refused("duplicate_item", f"Item {name} has two columns.")
-            seen.add(name.casefold())
-            columns[column] = name
-    return columns
+    meanings = map(_COLUMNS.meaning, header.cells)
+    labels = {at for at, name in enumerate(meanings) if name in (PERSON.name, _LABEL.name)}
+    return sheet.own_columns(labels | {sheet.places.get(_COUNT.name, -1)})
 
 
-def _read_long(table: Table, person_at: int, item_at: int, score_at: int) -> AnswerFile:
+def _read_long(sheet: Sheet) -> AnswerFile:
     people: dict[str, dict[int, tuple[int, int]]] = {}
     items: dict[str, tuple[int, str]] = {}
-    for row in table.rows:
-        cells.check_width(row, table.header)
-        person, name = row.cells[person_at], unguard_formula(row.cells[item_at])
-        score = _score(row, score_at, name)
+    for record in sheet.records():
+        record.check_width()
+        person, name = record[PERSON], record[_ITEM]
+        score = _score(record.row, sheet.places[_SCORE.name], name)
         if not person or not name:
-            if score == cells.NOT_GIVEN:
+            if score == _NOT_GIVEN:
                 continue
-            raise Refused("bad_answer", f"Row {row.number} lacks its person or its item.")
-        item, _ = items.setdefault(name.casefold(), (len(items), name))
-        if score == cells.NOT_GIVEN:
+            raise Refused("bad_answer", f"Row {record.number} lacks its person or its item.")
+        item, _ = items.setdefault(name_key(name), (len(items), name))
+        if score == _NOT_GIVEN:
             continue
-        if item in (given := people.setdefault(person.casefold(), {})):
+        if item in (given := people.setdefault(person, {})):
             raise Refused(
                 "repeated_answer",
-                f"Row {row.number}: {person} answers {name} again. Keep one attempt a person.",
+                f"Row {record.number}: {record.text(PERSON.name)} answers {name} again. Keep one "
+                "attempt a person.",
             )
-        given[item] = score, row.number
+        given[item] = score, record.number
     entries = [
         (respondent, item, *entry)
         for respondent, given in enumerate(people.values())

@@ -25,7 +25,7 @@ def check(
     """Show what an import of FILE would take, and why it would skip the rest."""
     from halfsplit_api.catalogue.question_files.reading import read_bank
     from halfsplit_engine.contract.errors import Refused
-    from halfsplit_engine.kit.spreadsheets import MAX_UNPACKED_BYTES
+    from halfsplit_engine.kit.archives import MAX_UNPACKED_BYTES
 
     try:
         with file.open("rb") as source:

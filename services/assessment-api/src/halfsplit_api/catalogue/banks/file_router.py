@@ -20,7 +20,7 @@ from halfsplit_api.catalogue.banks.schemas import (
 from halfsplit_api.catalogue.question_files.notices import Notice
 from halfsplit_api.catalogue.question_files.writing import TableFormat, write_template
 from halfsplit_engine.contract.base import Language
-from halfsplit_engine.kit.spreadsheets import MAX_UNPACKED_BYTES
+from halfsplit_engine.kit.archives import MAX_UNPACKED_BYTES
 
 router = make_router("banks", max_body=MAX_UNPACKED_BYTES)
 

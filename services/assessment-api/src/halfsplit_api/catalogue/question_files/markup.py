@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from halfsplit_api.catalogue.question_files.notices import Skip, WarningCode
 from halfsplit_engine.contract.instruments.quiz.questions import MAX_TEXT
-from halfsplit_engine.kit.spreadsheets import in_script
+from halfsplit_engine.kit.scripts import in_script
 
 TEX_DELIMITER = re.compile(r"\\[(\[]|\$\$")
 

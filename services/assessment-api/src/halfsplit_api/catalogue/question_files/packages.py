@@ -11,7 +11,7 @@ from defusedxml.ElementTree import iterparse
 
 from halfsplit_api.catalogue.question_files.collecting import FindFile
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.kit.spreadsheets import DAMAGED_ARCHIVE, open_archive
+from halfsplit_engine.kit.archives import DAMAGED_ARCHIVE, open_archive
 
 MAX_DEPTH = 100
 MAX_TAGS = 6_000_000

@@ -11,7 +11,8 @@ from halfsplit_api.catalogue.question_files.packages import Package
 from halfsplit_api.catalogue.question_files.spreadsheet import read_spreadsheet
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.kit.spreadsheets import ZIP_SIGNATURE, check_size, decode_text, open_archive
+from halfsplit_engine.kit.archives import ZIP_SIGNATURE, check_size, open_archive
+from halfsplit_engine.kit.encodings import decode_text
 
 _XML_ROOT = re.compile(
     rb"[\xef\xbb\xbf\xff\xfe\s]*+(?:(?><\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\])?\s*>)\s*+)*+"

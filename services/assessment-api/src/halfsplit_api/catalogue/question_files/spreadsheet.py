@@ -15,16 +15,13 @@ from halfsplit_api.catalogue.question_files.markup import Rich
 from halfsplit_api.catalogue.question_files.notices import Place, Skip, notice
 from halfsplit_api.catalogue.question_files.numbers import read_accepted_number
 from halfsplit_api.catalogue.question_files.packages import rows_under_drawings
-from halfsplit_api.catalogue.question_files.words import meaning
+from halfsplit_api.catalogue.question_files.words import meaning, spellings
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.questions import MAX_QUESTIONS
-from halfsplit_engine.kit.spreadsheets import (
-    ZIP_SIGNATURE,
-    Row,
-    Table,
-    read_tables,
-    unguard_formula,
-)
+from halfsplit_engine.kit.archives import ZIP_SIGNATURE
+from halfsplit_engine.kit.cell_types import as_written
+from halfsplit_engine.kit.columns import Column, Columns, Record, Sheet
+from halfsplit_engine.kit.spreadsheets import Row, Table, read_tables
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -42,12 +39,11 @@ _MONTHS += "січ лют бер кві тра чер лип сер вер жо�
 Cells = dict[str, str]  # by column; an option's column is its letter
 
 
-def _column(heading: str) -> str | None:
-    if name := meaning("columns", heading):
-        return None if name == "option" else name
-    if numbered := _NUMBERED.fullmatch(heading[:40]):
+def _lettered(heading: str) -> str | None:
+    """An option's column is its letter, and its feedback's is `feedback A`."""
+    if numbered := _NUMBERED.fullmatch(heading):
         heading = f"{numbered[1]} {LETTERS[int(numbered[2]) - 1]}"
-    lettered = re.fullmatch(r"(?:(.+)[ _-])?\(?([^\W\d_])[).]?", heading[:40])
+    lettered = re.fullmatch(r"(?:(.+)[ _-])?\(?([^\W\d_])[).]?", heading)
     if not lettered:
         return None
     letter = lettered[2].upper()
@@ -59,8 +55,17 @@ def _column(heading: str) -> str | None:
     return None
 
 
-def _is_header(cells: list[str]) -> bool:
-    return {"question", "answer"} <= {meaning("columns", cell[:40]) for cell in cells}
+def _declared(*left_out: str) -> Columns:
+    columns = [
+        Column(name, headings, as_written, required=name in ("question", "answer"))
+        for name, headings in spellings("columns").items()
+        if name not in ("option", *left_out)
+    ]
+    return Columns(*columns, code="invalid_question", family=_lettered)
+
+
+_COLUMNS = _declared()
+_WITHOUT_STRUCTURE = _declared("code")  # which may well hold a program
 
 
 def read_spreadsheet(data: bytes, bank: ImportedBank, find_file: FindFile) -> None:
@@ -69,7 +74,7 @@ def read_spreadsheet(data: bytes, bank: ImportedBank, find_file: FindFile) -> No
         bank.warnings.append(notice("sheet_ignored", place, "", sheet))
 
     try:
-        tables = list(read_tables(data, _is_header, MAX_QUESTIONS, passed_over))
+        tables = list(read_tables(data, _COLUMNS.is_header, MAX_QUESTIONS, passed_over))
     except Refused as error:
         if error.code != "too_many_rows":
             raise
@@ -79,31 +84,22 @@ def read_spreadsheet(data: bytes, bank: ImportedBank, find_file: FindFile) -> No
         _read_table(table, bank, find_file, drawn_over.get(table.sheet or "", ()))
 
 
-def _columns(table: Table, bank: ImportedBank) -> dict[str, int]:
+def _match(table: Table, bank: ImportedBank) -> Sheet:
+    has_structure = _COLUMNS.among(table.header.cells) & {"prerequisites", "skills"}
+    sheet = (_COLUMNS if has_structure else _WITHOUT_STRUCTURE).match(table)
     place = Place(unit="row", number=table.header.number, part=table.sheet)
-    columns: dict[str, int] = {}
-    names = [_column(heading) for heading in table.header.cells]
-    if {"prerequisites", "skills"}.isdisjoint(names):  # then `code` may well hold a program
-        names = [None if name == "code" else name for name in names]
-    for at, (heading, name) in enumerate(zip(table.header.cells, names, strict=True)):
-        if name in columns:
-            first = table.header.cells[columns[str(name)]]
-            raise Refused(
-                "repeated_column", f"In {place}, “{first}” and “{heading}” mean the same column."
-            )
-        if name:
-            columns[name] = at
-        elif any(row.cells[at] for row in table.rows):
-            bank.warnings.append(notice("column_ignored", place, "", heading or f"#{at + 1}"))
-    return columns
+    for at, heading in sheet.unread().items():
+        if sheet.has_values(at):
+            bank.warnings.append(notice("column_ignored", place, "", heading))
+    return sheet
 
 
 def _read_table(
     table: Table, bank: ImportedBank, find_file: FindFile, drawn_over: Collection[int]
 ) -> None:
-    columns = _columns(table, bank)
-    rows = [row for row in table.rows if row.cells != table.header.cells]
-    levels = {row.cells[columns["difficulty"]] for row in rows} if "difficulty" in columns else ()
+    sheet = _match(table, bank)
+    columns, records = sheet.places, list(sheet.records())
+    levels = {record.text("difficulty") for record in records}
     # On a scale of 1 to 5, a 3 is not "high".
     is_three_point = all(level in _LEVEL_NUMBERS for level in levels if re.match(r"-?\d", level))
     # Options under headings that were not understood must not leave a typed question behind.
@@ -113,19 +109,19 @@ def _read_table(
     # One key of 0 shows that the file may count its options from there.
     counts_from_one = (
         "A" in columns
-        and bool(_NUMBERED.fullmatch(table.header.cells[columns["A"]]))
-        and all("0" not in re.split(r"[,; ]+", row.cells[columns["answer"]]) for row in rows)
+        and bool(_NUMBERED.fullmatch(sheet.heading("A")))
+        and all("0" not in re.split(r"[,; ]+", record.text("answer")) for record in records)
     )
-    spellings: dict[str, str] = {}
-    for row in rows:
-        cells = {name: unguard_formula(row.cells[at]) for name, at in columns.items()}
+    topics: dict[str, str] = {}
+    for record in records:
+        row, cells = record.row, {name: record.text(name) for name in columns}
         if "kind" not in cells and (topic := cells.get("topic")):  # an export's are exact
-            cells["topic"] = spellings.setdefault(topic.casefold().rstrip("."), topic)
+            cells["topic"] = topics.setdefault(topic.casefold().rstrip("."), topic)
         place = Place(unit="row", number=row.number, part=table.sheet)
         with bank.entry(place, cells["question"], find_file) as entry:
             if row.number in drawn_over:
                 raise Skip("picture_floating")
-            _check_row(row, table.header, columns.values())
+            _check_row(record)
             if has_unread_options and not cells.get("kind") and _key_is_elsewhere(row, cells):
                 raise Skip("too_few_options")
             _read_row(entry, cells, counts_from_one)
@@ -136,11 +132,11 @@ def _key_is_elsewhere(row: Row, cells: Cells) -> bool:
     return row.cells.count(cells["answer"]) > 1 or len(cells["answer"]) == 1
 
 
-def _check_row(row: Row, header: Row, read: Collection[int]) -> None:
-    if len(row.cells) > len(header.cells):
+def _check_row(record: Record) -> None:
+    if record.has_extra_cells:
         raise Skip("extra_cells")
-    if retyped := row.retyped.intersection(read):
-        raise Skip("retyped_cell", header.cells[min(retyped)])
+    for name in filter(record.is_retyped, record.sheet.places if record.row.retyped else ()):
+        raise Skip("retyped_cell", record.sheet.heading(name))
 
 
 def _read_level(entry: Entry, cell: str, is_three_point: bool) -> None:

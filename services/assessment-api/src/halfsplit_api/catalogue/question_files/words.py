@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any, get_args
 
 from halfsplit_engine.contract.base import Language
+from halfsplit_engine.kit.cell_types import Words
 
 
 @cache
@@ -21,18 +22,15 @@ def truth_labels(language: Language) -> list[str]:
 
 def meaning(group: str, spelling: str) -> str | None:
     """What a word stands for, in any language and letter case."""
-    return _meanings(group).get(_plain(spelling))
+    return _words(group).meaning(spelling)
 
 
-def _plain(spelling: str) -> str:
-    return " ".join(spelling.casefold().replace("_", " ").replace("-", " ").strip(" :*").split())
+def spellings(group: str) -> dict[str, list[str]]:
+    """Of each meaning in the group, in every language."""
+    groups = [words(language)[group] for language in get_args(Language)]
+    return {key: [each for group in groups for each in group.get(key, ())] for key in groups[0]}
 
 
 @cache
-def _meanings(group: str) -> dict[str, str]:
-    return {
-        _plain(spelling): key
-        for language in get_args(Language)
-        for key, spellings in words(language)[group].items()
-        for spelling in spellings
-    }
+def _words(group: str) -> Words[str]:
+    return Words(spellings(group))

@@ -2,21 +2,22 @@
 
 import json
 import re
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 
 from halfsplit_api.delivery.studies.schemas import NewParticipant, RosterFault, RosterProblem
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.kit.spreadsheets import Row, Table, read_tables, unguard_formula
+from halfsplit_engine.kit.cell_types import BadCell, Words, one_line
+from halfsplit_engine.kit.columns import CellRefused, Column, Columns, Record
 
 MAX_ROWS = 5000
 MAX_FILE_BYTES = 5 * 2**20
 
-_REQUIRED = ("code", "age_years")
 _YEARS = ("age_years", "years_of_schooling")
 _NUMBER_OF_YEARS = re.compile(r"\+?([0-9]{1,3})(?:[.,][0-9]{1,2}|[.,]0+)?\s*([^\W\d]*)\.?")
 _EMAIL_ADDRESS = re.compile(r"\S@\S+\.\w")
@@ -48,78 +49,81 @@ class Roster:
     problems: list[RosterProblem] = field(default_factory=list)
 
 
-def _plain(spelling: str) -> str:
-    return "".join(filter(str.isalnum, spelling.casefold()))
+def _spellings(kind: str) -> dict[str, list[str]]:
+    """Of each meaning, in every language."""
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for locale in sorted((files(__package__) / "locales").iterdir(), key=str):
+        for meaning, each in json.loads(locale.read_bytes())[kind].items():
+            spellings[meaning] += each
+    return spellings
 
 
-@cache
-def _meanings(kind: str) -> dict[str, str]:
-    """Each spelling in any language, and what it stands for."""
-    locales = (files("halfsplit_api.delivery.studies") / "locales").iterdir()
-    return {
-        _plain(spelling): meaning
-        for locale in locales
-        for meaning, spellings in json.loads(locale.read_bytes())[kind].items()
-        for spelling in spellings
-    }
+_HEADINGS = _spellings("columns")
+_VALUES = Words(_spellings("values"), asides=r"\W")
 
 
-def _field_of(heading: str) -> str | None:
-    return _meanings("columns").get(_plain(heading))
+def _code(text: str) -> str | None:
+    if _EMAIL_ADDRESS.search(text):
+        raise BadCell("free of anything that names the person", "email_address")
+    return one_line(text) or None
 
 
-def _is_header(cells: list[str]) -> bool:
-    return set(_REQUIRED) <= set(map(_field_of, cells))
+def _label(text: str) -> str | None:
+    says_nothing = _VALUES.meaning(text) == "none" or set(text) <= set("-–—.?")
+    return None if says_nothing else _code(text)
 
 
-def _only_table(data: bytes) -> Table:
-    try:
-        tables = list(read_tables(data, _is_header, MAX_ROWS))
-    except Refused as error:
-        if error.code != "no_header":
-            raise
-        raise Refused("no_header", "No row has both the headings code and age.") from error
-    filled = [table for table in tables if table.rows]
-    if len(filled) > 1:
-        raise Refused("several_sheets", "More than one sheet holds a roster. Put them into one.")
-    return (filled or tables)[0]
+def _gender(text: str) -> str | None:
+    return (label := _label(text)) and (_VALUES.meaning(label) or label)
+
+
+def _completed_years(text: str) -> int | None:
+    if (label := _label(text)) is None:
+        return None
+    found = _NUMBER_OF_YEARS.fullmatch(label)
+    if not found or (found[2] and _VALUES.meaning(found[2]) != "years"):
+        raise BadCell("a number of years", "not_years")
+    return int(found[1])
+
+
+def _column(name: str, cell: Callable[[str], object], required: bool = False) -> Column[object]:
+    return Column(name, _HEADINGS[name], cell, required, as_typed=True)
+
+
+_FIELDS = [
+    _column("code", _code, required=True),
+    _column("age_years", _completed_years, required=True),
+    _column("gender", _gender),
+    _column("nationality", _label),
+    _column("years_of_schooling", _completed_years),
+    _column("group", _label),
+]
+_COLUMNS = Columns(*_FIELDS, code="bad_roster", asides=r"\W")
 
 
 def read_roster(data: bytes) -> Roster:
-    table, roster = _only_table(data), Roster()
-    places: dict[str, int] = {}
-    for place, heading in enumerate(table.header.cells):
-        if (name := _field_of(heading)) is None:
-            if heading or any(row.cells[place] for row in table.rows):
-                roster.ignored_columns.append(heading or f"#{place + 1}")
-        elif places.setdefault(name, place) != place:
-            both = f"Columns {places[name] + 1} and {place + 1}"
-            raise Refused("repeated_column", f"{both} both give {name}. Rename or remove one.")
-    for row in table.rows:
-        if len(row.cells) > len(table.header.cells):
-            # Its cells may have slipped sideways, and a name into a column that is stored.
-            roster.problems.append(problem(row.number, "", "extra_cells"))
-        elif row.cells != table.header.cells:
-            _read_row(row, places, roster)
+    sheets = _COLUMNS.read(data, MAX_ROWS)
+    [sheet, *others] = [each for each in sheets if each.table.rows] or sheets[:1]
+    if others:
+        raise Refused("several_sheets", "More than one sheet holds a roster. Put them into one.")
+    roster = Roster(ignored_columns=[*sheet.unread().values()])
+    for record in sheet.without_total().records():
+        if record.has_extra_cells:  # A name may have slipped into a column that is stored.
+            roster.problems.append(problem(record.number, "", "extra_cells"))
+        else:
+            _read_person(record, roster)
     return roster
 
 
-def _read_row(row: Row, places: dict[str, int], roster: Roster) -> None:
+def _read_person(record: Record, roster: Roster) -> None:
     values: dict[str, Any] = {}
     faults: dict[str, RosterFault] = {}
-    for name, place in places.items():
-        text = " ".join(unguard_formula(row.cells[place]).split())
-        meaning = _meanings("values").get(_plain(text))
-        if not text or (name != "code" and (meaning == "none" or set(text) <= set("-–—.?"))):
-            continue
-        if place in row.retyped:
-            faults[name] = "retyped"
-        elif _EMAIL_ADDRESS.search(text):
-            faults[name] = "email_address"
-        elif name in _YEARS:
-            values[name] = _completed_years(text)
-        else:
-            values[name] = meaning or text if name == "gender" else text
+    for column in _FIELDS:
+        try:
+            if (value := record[column]) is not None:
+                values[column.name] = value
+        except CellRefused as refused:
+            faults[column.name] = cast(RosterFault, refused.fault)
     try:
         person = NewParticipant(**values)
     except ValidationError as error:
@@ -127,16 +131,9 @@ def _read_row(row: Row, places: dict[str, int], roster: Roster) -> None:
             name = str(each["loc"][0])
             faults.setdefault(name, _fault(name, each["type"]))
     if faults:
-        roster.problems += [problem(row.number, name, code) for name, code in faults.items()]
+        roster.problems += [problem(record.number, name, code) for name, code in faults.items()]
     else:
-        roster.people[row.number] = person
-
-
-def _completed_years(text: str) -> int | str:
-    """The text itself if it is no number of years, for the schema to refuse."""
-    found = _NUMBER_OF_YEARS.fullmatch(text)
-    is_years = found and (not found[2] or _meanings("values").get(_plain(found[2])) == "years")
-    return int(found[1]) if found and is_years else text
+        roster.people[record.number] = person
 
 
 def _fault(name: str, error_type: str) -> RosterFault:

@@ -8,7 +8,9 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.files.structures.digits import is_digit_format, read_digits, write_digits
 from halfsplit_engine.files.structures.named import MAX_FILE_STATES, NamedStructure
 from halfsplit_engine.files.structures.sheets import read_sheet
-from halfsplit_engine.kit.spreadsheets import check_size, decode_text, write_csv
+from halfsplit_engine.kit.archives import check_size
+from halfsplit_engine.kit.encodings import decode_text
+from halfsplit_engine.kit.spreadsheets import write_csv
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.prerequisites import Prerequisites
 from halfsplit_engine.kst.relations import direct, space_of

@@ -2,7 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from halfsplit_engine.files.structures.named import NamedStructure, tidy_name
+from halfsplit_engine.files.structures.named import NamedStructure
+from halfsplit_engine.kit.cell_types import tidy_name
 from halfsplit_engine.kit.graph_drawing import lay_out
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.prerequisites import Prerequisites

@@ -5,10 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Literal
-from unicodedata import normalize
 
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.kit.spreadsheets import unguard_formula
 from halfsplit_engine.kst.diagram import TooWide
 from halfsplit_engine.kst.prerequisites import Cycle
 from halfsplit_engine.kst.structure import Structure
@@ -25,12 +23,6 @@ class NamedStructure:
     structure: Structure
     source: Source
     by_position: bool = False  # the file had no names, so answers are matched by their order
-
-
-def tidy_name(name: str) -> str:
-    """Names that look the same are the same."""
-    spaced = " ".join(normalize("NFC", unguard_formula(name)).split())
-    return "".join(filter(str.isprintable, spaced))
 
 
 def letter_names(count: int) -> list[str]:

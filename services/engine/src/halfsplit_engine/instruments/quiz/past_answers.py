@@ -15,6 +15,7 @@ from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.marking import partial_credit
 from halfsplit_engine.instruments.shared.recalibration import usable_sessions
 from halfsplit_engine.irt.answers import Answers
+from halfsplit_engine.kit.cell_types import name_key
 
 Questions = Mapping[str, JsonObject]
 
@@ -95,11 +96,11 @@ def _matching_ids(items: list[str], questions: Questions) -> list[str]:
     by_name = defaultdict(set)
     for name, question in questions.items():
         for spelling in (name, question["text"], question.get("code", name)):
-            by_name[" ".join(spelling.casefold().split())].add(name)
+            by_name[name_key(spelling)].add(name)
     ids: list[str] = []
     taken: set[str] = set()
     for item in items:
-        fitting = {item} if item in questions else by_name[" ".join(item.casefold().split())]
+        fitting = {item} if item in questions else by_name[name_key(item)]
         if len(fitting) > 1 or fitting & taken:
             raise Refused(
                 "duplicate_item", f"Item {item[:80]!r} is ambiguous. Name each question by its id."

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
+from typing import Any
 
 from halfsplit_engine.conditions.model import Trial
 from halfsplit_engine.conditions.trials import Run, Trials
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.errors import Refused, check_choice
-from halfsplit_engine.files.cells import heading
-from halfsplit_engine.files.trials import Block, TrialRow, read_trials
+from halfsplit_engine.files.trials import BLOCK, CONDITION, CORRECT, Block, read_trials
 from halfsplit_engine.instruments.flanker import instrument as flanker
+from halfsplit_engine.kit.cell_types import BadCell, Words, flag, name_key
+from halfsplit_engine.kit.columns import Column, Record
 
 FLANKER_NAMES = {
     flanker.CONGRUENT: "congruent",
@@ -17,15 +19,36 @@ FLANKER_NAMES = {
     flanker.PARTIAL: "incongruent_part",
     flanker.INCONGRUENT: "incongruent_all",
 }
-_FLANKER_LEVELS = {
-    spelling: level
-    for level, name in FLANKER_NAMES.items()
-    for spelling in (heading(name), str(level))
-} | {"partial": flanker.PARTIAL, "incongruent": flanker.INCONGRUENT}
+_SHORT_NAMES = {flanker.PARTIAL: "partial", flanker.INCONGRUENT: "incongruent"}
+_FLANKER_LEVELS = Words(
+    {
+        level: [name, str(level), _SHORT_NAMES.get(level, name)]
+        for level, name in FLANKER_NAMES.items()
+    },
+    asides=r"(?<!\d)\.|\.0+$",
+)
 _FLANKER_GUESS = 0.5
 _MOST_KINDS = 2000
 
 Scored = Iterator[tuple[Trial, bool]]
+
+
+def _flanker_level(text: str) -> int:
+    if (level := _FLANKER_LEVELS.meaning(text)) is None:
+        raise BadCell(f"one of {', '.join(FLANKER_NAMES.values())}")
+    return level
+
+
+def _side(text: str) -> str:
+    if not text:
+        raise BadCell("a side")
+    return name_key(text)
+
+
+_FLANKER_CONDITION = Column(CONDITION.name, CONDITION.headings, _flanker_level)
+_TARGET = Column("target", ["target"], flag)
+_BETTER_SIDE = Column("better_side", ["better_side"], _side)
+_REWARDED_SIDE = Column("rewarded_side", ["rewarded_side"], _side)
 
 
 def level_name(task: str, level: float) -> str:
@@ -42,53 +65,45 @@ def _picks(load: float, new: Sequence[bool | None], scoring: str) -> Scored:
         distinct += bool(is_new)
 
 
+def _answered(block: Block) -> Iterator[tuple[Record, bool]]:
+    return ((row, correct) for row in block if (correct := row[CORRECT]) is not None)
+
+
 def _detection(block: Block, scoring: str) -> Scored:
-    for row in block:
-        if row.answered:
-            yield Trial(row.number("condition"), row.flag("target")), row.flag("correct")
+    return ((Trial(row[CONDITION], row[_TARGET]), correct) for row, correct in _answered(block))
 
 
 def _flanker(block: Block, scoring: str) -> Scored:
-    if (level := _FLANKER_LEVELS.get(heading(block[0].text("condition")))) is None:
-        raise block[0].refusal("condition", f"one of {', '.join(FLANKER_NAMES.values())}")
-    for row in block:
-        if row.answered:
-            yield Trial(level, guess=_FLANKER_GUESS), row.flag("correct")
+    trial = Trial(block[0][_FLANKER_CONDITION], guess=_FLANKER_GUESS)
+    return ((trial, correct) for _, correct in _answered(block))
 
 
 def _pointing(block: Block, scoring: str) -> Scored:
-    load = block[0].number("condition")
+    load = block[0][CONDITION]
     if load < max(len(block), 2):
-        raise block[-1].refusal("condition", f"the load of a block of {len(block)} picks")
-    return _picks(load, [row.flag("correct") if row.answered else None for row in block], scoring)
+        raise block[-1].refusal(CONDITION, f"the load of a block of {len(block)} picks")
+    return _picks(load, [row[CORRECT] for row in block], scoring)
 
 
 def _learning(block: Block, scoring: str) -> Scored:
     """Win-stay and lose-shift both mean choosing the shape that won last."""
-
-    def better_won(row: TrialRow) -> bool:
-        for name in ("better_side", "rewarded_side"):
-            if not row.text(name):
-                raise row.refusal(name, "a side")
-        return row.text("better_side") == row.text("rewarded_side")
-
-    trial = Trial(block[0].number("condition"))
+    trial = Trial(block[0][CONDITION])
     if scoring == "accuracy":
-        yield from ((trial, row.flag("correct")) for row in block if row.answered)
+        yield from ((trial, correct) for _, correct in _answered(block))
         return
     for last, row in pairwise(block):
-        if last.answered and row.answered:
-            yield trial, row.flag("correct") == better_won(last)
+        if last[CORRECT] is not None and row[CORRECT] is not None:
+            yield trial, row[CORRECT] == (last[_BETTER_SIDE] == last[_REWARDED_SIDE])
 
 
 # For each task: how a block is scored, the columns that it needs, and its other scorings.
-_RULES: dict[str, tuple[Callable[[Block, str], Scored], tuple[str, ...], tuple[str, ...]]] = {
-    "cpt": (_detection, ("target",), ()),
-    "flanker": (_flanker, (), ()),
-    "nback": (_detection, ("target",), ()),
-    "plt": (_learning, ("block", "better_side", "rewarded_side"), ("accuracy",)),
-    "sopt": (_pointing, ("block",), ("paper",)),
-    "sternberg": (_detection, ("target",), ()),
+_RULES: dict[str, tuple[Callable[[Block, str], Scored], list[Column[Any]], list[str]]] = {
+    "cpt": (_detection, [_TARGET], []),
+    "flanker": (_flanker, [], []),
+    "nback": (_detection, [_TARGET], []),
+    "plt": (_learning, [BLOCK, _BETTER_SIDE, _REWARDED_SIDE], ["accuracy"]),
+    "sopt": (_pointing, [BLOCK], ["paper"]),
+    "sternberg": (_detection, [_TARGET], []),
 }
 TASKS = tuple(_RULES)
 
@@ -96,7 +111,7 @@ TASKS = tuple(_RULES)
 def trials_in_file(task: str, data: bytes, scoring: str) -> Trials:
     score, columns, others = _RULES[task]
     check_choice("scoring", scoring, ("default", *others))
-    people = read_trials(data, columns)
+    people = read_trials(data, *columns)
     return _trials([[each for b in blocks for each in score(b, scoring)] for blocks in people])
 
 
