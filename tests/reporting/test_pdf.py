@@ -1,10 +1,12 @@
 import io
 import sys
+import unicodedata
 
 import pytest
+from fontTools.ttLib import TTFont
 from pypdf import PdfReader
 
-from halfsplit_reporting.pdf import _UNPRINTABLE, render_pdf
+from halfsplit_reporting.pdf import _FOLDER, _UNPRINTABLE, render_pdf
 from halfsplit_reporting.report import build_report
 from tests.reporting.cases import changed, request, texts
 
@@ -87,13 +89,25 @@ def test_the_pdf_is_tagged_a4_in_its_language_and_uses_only_the_bundled_font():
     [
         ('#panic("x") *a* $b$ <c> @d \\ ] {page}', '#panic("x") *a* $b$ <c> @d \\ ] {page}'),
         ("Їжак-Ґ Èlia", "Їжак-Ґ Èlia"),
+        ("H₂O ≠ √8, 10⁻³ ∈ ℝ, ⅔ ⇒ ✓", "H₂O ≠ √8, 10⁻³ ∈ ℝ, ⅔ ⇒ ✓"),
+        ("ℝ\u0363", "ℝ[U+0363]"),
         ("E\u0300lia", "Èlia"),
         ("患者🙂\x00\n\u202e", "[U+60A3][U+8005][U+1F642][U+0000][U+000A][U+202E]"),
         ("W" * 200, "W" * 200),
         ("W\xa0" * 100, "W" * 100),
         ("患" * 200, "[U+60A3]" * 200),
     ],
-    ids=["markup", "letters", "accent", "no glyph", "long", "no-break spaces", "long CJK"],
+    ids=[
+        "markup",
+        "letters",
+        "signs",
+        "accent on a sign",
+        "accent",
+        "no glyph",
+        "long",
+        "no-break spaces",
+        "long CJK",
+    ],
 )
 def test_an_odd_name_stays_text_inside_the_margins(name, shown):
     asked = changed(request("empty"), taker={"code": name}, session={"organisation": name})
@@ -119,3 +133,9 @@ def test_every_character_either_has_a_glyph_or_is_spelled_out():
     spaced = " ".join(kept[start : start + 10] for start in range(0, len(kept), 10))
     _, pdf = printed(changed(request("empty"), session={"title": spaced, "organisation": spaced}))
     assert "".join(pages(pdf)).count("Ѣ") == 2
+
+
+def test_nothing_visible_that_the_bundled_font_has_is_spelled_out():
+    drawn = map(chr, TTFont(_FOLDER / "fonts" / "LiberationSans-Regular.ttf").getBestCmap())
+    visible = "".join(each for each in drawn if not unicodedata.category(each).startswith("C"))
+    assert _UNPRINTABLE.findall(visible) == ["\u034f", "\ufffc"]  # a joiner and a placeholder
