@@ -1,6 +1,7 @@
 from pydantic import TypeAdapter
 
 from halfsplit_api.base.clients.internal import InternalClient
+from halfsplit_engine.contract.instruments.quiz.excerpts import abridged
 from halfsplit_reporting.schemas import (
     BatteryRequest,
     HistoryRequest,
@@ -12,17 +13,27 @@ from halfsplit_reporting.schemas import (
 _SECTIONS = TypeAdapter(list[Section])
 
 
+def _lightened(request: ReportRequest) -> ReportRequest:
+    """A quiz's questions may run to tens of megabytes, which no report prints."""
+    if request.session.instrument != "quiz":
+        return request
+    outcome = request.outcome.model_copy(update={"result": abridged(request.outcome.result)})
+    return request.model_copy(update={"outcome": outcome})
+
+
 class ReportingClient(InternalClient):
     service = "reporting"
 
     async def report(self, request: ReportRequest) -> Report:
-        return Report.model_validate_json((await self._call("/reports", request)).content)
+        reply = await self._call("/reports", _lightened(request))
+        return Report.model_validate_json(reply.content)
 
     async def pdf(self, request: ReportRequest) -> bytes:
-        return (await self._call("/reports/pdf", request)).content
+        return (await self._call("/reports/pdf", _lightened(request))).content
 
     async def history(self, request: HistoryRequest) -> list[Section]:
         return _SECTIONS.validate_json((await self._call("/reports/history", request)).content)
 
     async def battery(self, request: BatteryRequest) -> bytes:
-        return (await self._call("/battery/pdf", request)).content
+        lightened = request.model_copy(update={"reports": [*map(_lightened, request.reports)]})
+        return (await self._call("/battery/pdf", lightened)).content
