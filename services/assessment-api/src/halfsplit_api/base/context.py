@@ -9,6 +9,7 @@ from fastapi import Depends, Request
 
 from halfsplit_api.base.clients.engine import EngineClient
 from halfsplit_api.base.clients.reporting import ReportingClient
+from halfsplit_api.base.heavy import Rooms
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage.database import Database
 from halfsplit_api.base.storage.keys import Keys
@@ -28,6 +29,7 @@ class Context:
     reporting: ReportingClient
     now: Callable[[], datetime] = _system_clock
     tallies: Tallies = field(default_factory=Tallies)
+    rooms: Rooms = field(default_factory=Rooms)
 
 
 async def _context(request: Request) -> Context:

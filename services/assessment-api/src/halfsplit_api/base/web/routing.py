@@ -8,7 +8,8 @@ from fastapi.routing import APIRoute
 from pydantic_core import from_json
 
 from halfsplit_api.base.problems import ApiError, Problem
-from halfsplit_api.base.web import rates
+from halfsplit_api.base.web import rates, uploads
+from halfsplit_api.base.web.files import TAKES_FILE
 
 MAX_BODY_BYTES = 1024 * 1024
 
@@ -45,11 +46,16 @@ class CheckedRoute(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
+        takes_file = (self.openapi_extra or {}).get("requestBody") == TAKES_FILE["requestBody"]
 
         async def handle_checked(request: Request) -> Response:
             if self.is_counted:
                 await rates.admit(request.app.state.context, request)
-            return await handle(CheckedRequest(request, self.max_body))
+            if not takes_file:
+                return await handle(CheckedRequest(request, self.max_body))
+            room = request.app.state.context.rooms.uploads
+            async with uploads.taken_in_turn(request, room, self.max_body) as upload:
+                return await handle(CheckedRequest(upload, self.max_body))
 
         return handle_checked
 

@@ -3,7 +3,9 @@
 import base64
 import hashlib
 import io
+import threading
 import warnings
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 
 from PIL import Image, ImageOps
@@ -15,6 +17,8 @@ MAX_PICTURE_PIXELS = 64_000_000
 LONGEST_SIDE = 2000
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+_LARGE_PIXELS = 4_000_000
+_ONE_LARGE = threading.Lock()  # the largest takes half a gigabyte to scale down
 
 
 @dataclass(frozen=True)
@@ -28,26 +32,31 @@ class Raster:
         return f"data:{self.media_type};base64,{base64.b64encode(self.data).decode()}"
 
 
+class Unusable(Refused):
+    def __init__(self) -> None:
+        super().__init__(
+            "picture_unusable",
+            f"A picture must be a PNG, JPEG, GIF or WebP of at most {MAX_PICTURE_BYTES // 2**20} "
+            f"MB and {MAX_PICTURE_PIXELS // 10**6} megapixels.",
+        )
+
+
 def read_raster(data: bytes) -> Raster:
     """Decodes it whole. Photographs are scaled down and lose their metadata, such as the place."""
-    unusable = Refused(
-        "picture_unusable",
-        f"A picture must be a PNG, JPEG, GIF or WebP of at most {MAX_PICTURE_BYTES // 2**20} MB "
-        f"and {MAX_PICTURE_PIXELS // 10**6} megapixels.",
-    )
     if len(data) > MAX_PICTURE_BYTES:
-        raise unusable
+        raise Unusable
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=_FORMATS)
         if (pixels := image.width * image.height) > MAX_PICTURE_PIXELS:
-            raise unusable
+            raise ValueError("too many pixels")
         kind = "JPEG" if image.format == "MPO" else str(image.format)
-        image.load()
-        if max(image.size) > LONGEST_SIDE or image.info.keys() & {"exif", "xmp", "photoshop"}:
-            data = _redrawn(image, kind)
+        with _ONE_LARGE if pixels > _LARGE_PIXELS else nullcontext(), closing(image):
+            image.load()
+            if max(image.size) > LONGEST_SIDE or image.info.keys() & {"exif", "xmp", "photoshop"}:
+                data = _redrawn(image, kind)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise unusable from error
+        raise Unusable from error
     return Raster(hashlib.sha256(data).hexdigest(), f"image/{kind.lower()}", data, pixels)
 
 

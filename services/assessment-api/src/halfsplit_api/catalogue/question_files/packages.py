@@ -5,9 +5,9 @@ import posixpath
 from collections.abc import Iterator
 from html import escape
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, ParseError, tostring
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder, tostring
 
-from defusedxml.ElementTree import iterparse
+from defusedxml.ElementTree import XMLParser, iterparse
 
 from halfsplit_api.catalogue.question_files.collecting import FindFile
 from halfsplit_engine.contract.errors import Refused
@@ -28,8 +28,9 @@ def walk_xml(data: bytes, name: str = "The file") -> Iterator[tuple[Element, lis
     if data.count(b"<") > MAX_TAGS:
         raise Refused("file_too_large", f"{name} has more than {MAX_TAGS:,} tags. Split it.")
     ancestors: list[Element] = []
+    file, parser = io.BytesIO(data.lstrip()), XMLParser(target=TreeBuilder())
     try:
-        for event, element in iterparse(io.BytesIO(data.lstrip()), ("start", "end")):
+        for event, element in iterparse(file, ("start", "end"), parser):
             if event == "end":
                 yield ancestors.pop(), ancestors
                 continue
@@ -39,6 +40,9 @@ def walk_xml(data: bytes, name: str = "The file") -> Iterator[tuple[Element, lis
                 raise ParseError(f"elements are nested over {MAX_DEPTH} deep")
     except (ParseError, ValueError, LookupError) as error:
         raise Refused("bad_xml", f"{name} is not XML that can be read: {error}.") from error
+    finally:  # The parser refers to itself, and would keep all it has read until a collection.
+        vars(parser).clear()
+        file.close()
 
 
 def inner_html(element: Element) -> str:

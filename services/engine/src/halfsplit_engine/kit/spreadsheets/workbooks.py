@@ -27,14 +27,16 @@ def sheets(data: bytes, max_rows: int) -> Iterator[tuple[str, Iterator[Row]]]:
 
     if "xl/workbook.xml" not in open_archive(data).namelist():
         raise Refused("unknown_format", "This is not an XLSX workbook. Save it as XLSX or CSV.")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, rich_text=True)
-    except Exception as error:  # openpyxl has no error class of its own
-        raise Refused("damaged_file", "This workbook is damaged. Save it again.") from error
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            yield sheet.title, _rows(sheet, max_rows)
+    # A workbook and its sheets refer to each other, so only closing this lets go of the file.
+    with io.BytesIO(data) as file:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                book = load_workbook(file, read_only=True, data_only=True, rich_text=True)
+        except Exception as error:  # openpyxl has no error class of its own
+            raise Refused("damaged_file", "This workbook is damaged. Save it again.") from error
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                yield sheet.title, _rows(sheet, max_rows)
 
 
 def _rows(sheet: Any, max_rows: int) -> Iterator[Row]:
