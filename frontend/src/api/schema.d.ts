@@ -1754,7 +1754,8 @@ export interface paths {
          * @description The body is the file. Nothing is stored.
          *
          *     Refusals (422): `unknown_format`, `not_text`, `damaged_file`, `bad_xml`, `bad_quotes`,
-         *     `repeated_column`, `file_too_large`, `too_many_questions`; and `body_too_large` (413).
+         *     `repeated_column`, `file_too_large`, `too_many_questions`, `too_many_empty_rows`,
+         *     `bank_too_large`; `picture_quota` (409); and `body_too_large` (413).
          */
         post: operations["preview_import"];
         delete?: never;
@@ -1812,7 +1813,7 @@ export interface paths {
         };
         /**
          * Export bank
-         * @description Refusal, if there are losses and they were not accepted: `export_incomplete` (409).
+         * @description Refusals: `export_incomplete` (409) if losses were not accepted, `export_too_large` (422).
          */
         get: operations["export_bank"];
         put?: never;
@@ -1851,7 +1852,7 @@ export interface paths {
         put?: never;
         /**
          * Add picture
-         * @description The body is a PNG, JPEG, GIF or WebP. Refusal: `picture_unusable` (422).
+         * @description The body is a PNG, JPEG, GIF or WebP. Refusals: `picture_unusable`, `picture_quota`.
          */
         post: operations["add_picture"];
         delete?: never;

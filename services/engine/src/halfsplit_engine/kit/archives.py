@@ -25,6 +25,16 @@ def open_archive(data: bytes) -> zipfile.ZipFile:
     return archive
 
 
+def unpacked_size(data: bytes) -> int:
+    """Of any file, for judging the work of reading it. A workbook in an archive packs tenfold."""
+    try:
+        members = open_archive(data).infolist() if data.startswith(ZIP_SIGNATURE) else []
+    except Refused:
+        members = []
+    sizes = (each.file_size * (10 if each.filename.endswith(".xlsx") else 1) for each in members)
+    return max(len(data), sum(sizes))
+
+
 def check_size(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         limit = MAX_UNPACKED_BYTES // 2**20

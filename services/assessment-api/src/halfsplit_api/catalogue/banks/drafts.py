@@ -4,7 +4,8 @@ import hashlib
 import secrets
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import Any
 from uuid import UUID
 
@@ -15,9 +16,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_background, in_bulk
 from halfsplit_api.base.problems import ApiError, NotFound
-from halfsplit_api.catalogue.banks import pictures, review, service
+from halfsplit_api.catalogue.banks import limits, pictures, review, service
 from halfsplit_api.catalogue.banks.schemas import (
     DraftQuestion,
     DraftQuestionPage,
@@ -51,6 +52,10 @@ def row_of(question: Question, question_id: str | None = None) -> Row:
     }
 
 
+def size_of(rows: Sequence[Row]) -> int:
+    return sum(len(row["question"].encode()) for row in rows)
+
+
 def _opened(revision: int, stored: str) -> DraftQuestion:
     return DraftQuestion(revision=revision, question=formats.read(Question, stored))
 
@@ -59,11 +64,20 @@ def _this(bank_id: UUID, question_id: str) -> ColumnElement[bool]:
     return and_(drafts.c.bank_id == bank_id, drafts.c.id == question_id)
 
 
+@asynccontextmanager
+async def turn(context: Context, bank_id: UUID) -> AsyncIterator[None]:
+    """For work that holds the whole draft in memory."""
+    async with context.rooms.banks.take(await limits.draft_bytes(context, bank_id)):
+        yield
+
+
 async def everything(context: Context, bank_id: UUID) -> list[Question]:
     """Of a bank that the caller is known to see."""
+    if await limits.draft_bytes(context, bank_id) > limits.MAX_VERSION_BYTES:
+        raise limits.TooLarge(limits.MAX_VERSION_BYTES)
     query = select(drafts.c.question).where(drafts.c.bank_id == bank_id).order_by(drafts.c.position)
     rows = await context.database.all(query)
-    return await in_background(lambda: [formats.read(Question, r["question"]) for r in rows])
+    return await in_bulk(lambda: [formats.read(Question, r["question"]) for r in rows])
 
 
 async def list_page(
@@ -80,7 +94,7 @@ async def list_page(
     if query.kind:
         matching = matching.where(drafts.c.kind == query.kind)
     rows, total = await context.database.page(matching.order_by(drafts.c.position), query)
-    items = [_opened(row["revision"], row["question"]) for row in rows]
+    items = await in_background(lambda: [_opened(r["revision"], r["question"]) for r in rows])
     return DraftQuestionPage(items=items, total=total)
 
 
@@ -137,7 +151,9 @@ async def _checked(context: Context, caller: Actor, question: Question) -> Quest
 
 
 async def add(context: Context, caller: Actor, bank_id: UUID, new: Question) -> DraftQuestion:
+    await service.find_row(context, caller, bank_id)
     row = row_of(await _checked(context, caller, new))
+    await limits.check_growth(context, bank_id, size_of([row]))
     async with context.database.write() as connection:
         await append(context, connection, caller, bank_id, [row])
         await record(context, connection, caller, "question.add", bank_id, question=row["id"])
@@ -160,7 +176,10 @@ async def _claim(
 async def change(
     context: Context, caller: Actor, bank_id: UUID, question_id: str, wanted: QuestionChange
 ) -> DraftQuestion:
+    await service.find_row(context, caller, bank_id)
     row = row_of(await _checked(context, caller, wanted.question), question_id)
+    replaced = await limits.draft_bytes(context, bank_id, question_id)
+    await limits.check_growth(context, bank_id, size_of([row]) - replaced)
     revision = wanted.revision
     async with context.database.write() as connection:
         if await _claim(connection, caller, bank_id, question_id, revision) != row["digest"]:

@@ -5,7 +5,7 @@ from fastapi import Path, Query, Request, Response
 
 from halfsplit_api.access.auth.callers import Examiner, Participant
 from halfsplit_api.base.context import AppContext
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.web.files import MEDIA_TYPES, TAKES_FILE, download, gives_file
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.catalogue.banks import pictures, transfers
@@ -36,7 +36,8 @@ async def preview_import(
     """The body is the file. Nothing is stored.
 
     Refusals (422): `unknown_format`, `not_text`, `damaged_file`, `bad_xml`, `bad_quotes`,
-    `repeated_column`, `file_too_large`, `too_many_questions`; and `body_too_large` (413).
+    `repeated_column`, `file_too_large`, `too_many_questions`, `too_many_empty_rows`,
+    `bank_too_large`; `picture_quota` (409); and `body_too_large` (413).
     """
     return await transfers.preview(context, caller, bank_id, await request.body())
 
@@ -61,7 +62,7 @@ async def list_export_losses(
 async def export_bank(
     context: AppContext, caller: Examiner, bank_id: UUID, query: Annotated[DownloadQuery, Query()]
 ) -> Response:
-    """Refusal, if there are losses and they were not accepted: `export_incomplete` (409)."""
+    """Refusals: `export_incomplete` (409) if losses were not accepted, `export_too_large` (422)."""
     file = await transfers.export(context, caller, bank_id, query)
     return download(file, f"questions-{bank_id.hex[:8]}", _EXTENSIONS[query.format])
 
@@ -70,13 +71,13 @@ async def export_bank(
 async def get_question_template(
     caller: Examiner, format: TableFormat = "xlsx", language: Language | None = None
 ) -> Response:
-    file = await in_background(write_template, format, language or caller.language)
+    file = await in_bulk(write_template, format, language or caller.language)
     return download(file, "questions-template", format)
 
 
 @router.post("/pictures", status_code=201, openapi_extra=TAKES_FILE)
 async def add_picture(context: AppContext, caller: Examiner, request: Request) -> UploadedPicture:
-    """The body is a PNG, JPEG, GIF or WebP. Refusal: `picture_unusable` (422)."""
+    """The body is a PNG, JPEG, GIF or WebP. Refusals: `picture_unusable`, `picture_quota`."""
     return UploadedPicture(id=await pictures.add(context, caller, await request.body()))
 
 

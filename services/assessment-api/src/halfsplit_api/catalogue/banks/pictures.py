@@ -3,16 +3,18 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from itertools import islice
+from typing import Any
 from uuid import UUID
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.catalogue.banks import limits
 from halfsplit_api.catalogue.banks.images import Raster, read_raster
 from halfsplit_api.catalogue.banks.tables import pictures
 from halfsplit_api.sessions import steps
@@ -21,6 +23,32 @@ from halfsplit_engine.contract.instruments.quiz.items import QuizItem
 from halfsplit_engine.contract.service import Shown
 
 _UNPUBLISHED = pictures.c.needed_at.is_not(None)
+_BYTES = func.length(pictures.c.data).label("size")
+
+
+async def sizes(context: Context, caller: Actor, ids: Iterable[str]) -> dict[str, int]:
+    """In bytes, of those that are stored."""
+    rows = await _rows(context, caller, ids, _BYTES)
+    return {row["id"]: row["size"] for row in rows}
+
+
+async def _rows(
+    context: Context, caller: Actor, ids: Iterable[str], *columns: ColumnElement[Any]
+) -> list[RowMapping]:
+    rows, waiting = [], iter(ids)
+    while batch := list(islice(waiting, 500)):
+        query = select(pictures.c.id, *columns).where(caller.sees(pictures))
+        rows += await context.database.all(query.where(pictures.c.id.in_(batch)))
+    return rows
+
+
+async def check_quota(context: Context, caller: Actor, rasters: Collection[Raster]) -> None:
+    held = await sizes(context, caller, (raster.id for raster in rasters))
+    if more := sum(len(raster.data) for raster in rasters if raster.id not in held):
+        total = select(func.sum(_BYTES).label("size")).where(caller.sees(pictures))
+        [row] = await context.database.all(total)
+        if (row["size"] or 0) + more > (quota := context.settings.picture_quota_mb) * limits.MB:
+            raise limits.OverQuota("picture", quota)
 
 
 async def keep(
@@ -51,9 +79,10 @@ async def note_need(
 
 async def add(context: Context, caller: Actor, data: bytes) -> str:
     try:
-        raster = await in_background(read_raster, data)
+        raster = await in_bulk(read_raster, data)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error
+    await check_quota(context, caller, [raster])
     async with context.database.write() as connection:
         await keep(context, connection, caller, [raster])
         await record(context, connection, caller, "picture.add", picture=raster.id)
@@ -71,12 +100,8 @@ async def check_known(context: Context, caller: Actor, ids: Collection[str]) -> 
 
 
 async def load(context: Context, caller: Actor, ids: Iterable[str]) -> dict[str, Raster]:
-    found, waiting = {}, iter(ids)
-    while batch := list(islice(waiting, 500)):
-        query = select(pictures).where(caller.sees(pictures), pictures.c.id.in_(batch))
-        for row in await context.database.all(query):
-            found[row["id"]] = Raster(row["id"], row["media_type"], row["data"])
-    return found
+    rows = await _rows(context, caller, ids, pictures.c.media_type, pictures.c.data)
+    return {row["id"]: Raster(row["id"], row["media_type"], row["data"]) for row in rows}
 
 
 async def get(context: Context, caller: Actor, picture_id: str) -> Raster:

@@ -1,5 +1,8 @@
 """Questions from a file into a draft, and from a draft or a version into a file."""
 
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -9,9 +12,18 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from halfsplit_api.access.audit.service import record, record_alone
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.catalogue.banks import drafts, pictures, publishing, review, service, starter
+from halfsplit_api.catalogue.banks import (
+    drafts,
+    limits,
+    pictures,
+    publishing,
+    review,
+    service,
+    starter,
+)
+from halfsplit_api.catalogue.banks.images import Raster
 from halfsplit_api.catalogue.banks.schemas import (
     Bank,
     DownloadQuery,
@@ -29,6 +41,7 @@ from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.kit.archives import unpacked_size
 
 SAMPLE_QUESTIONS = 30
 MAX_SAMPLE_PICTURE_BYTES = 300_000
@@ -58,9 +71,20 @@ def _read(data: bytes, language: Language) -> _Upload:
     return _Upload(file, [drafts.row_of(question) for question in file.questions])
 
 
-async def _upload(context: Context, caller: Actor, bank_id: UUID, data: bytes) -> _Upload:
+@asynccontextmanager
+async def _upload(
+    context: Context, caller: Actor, bank_id: UUID, data: bytes
+) -> AsyncIterator[tuple[_Upload, list[drafts.Row]]]:
+    """The file, and those of its questions that are new, if the bank has room for them."""
     bank = await service.find_row(context, caller, bank_id)
-    return await in_background(_read, data, bank["language"])
+    async with context.rooms.banks.take(await in_bulk(unpacked_size, data)):
+        upload = await in_bulk(_read, data, bank["language"])
+        async with context.database.read() as connection:
+            rows = await _new_rows(connection, bank_id, upload)
+            await drafts.check_room(connection, bank_id, len(rows))
+        await limits.check_growth(context, bank_id, await in_bulk(drafts.size_of, rows))
+        await pictures.check_quota(context, caller, upload.file.pictures.values())
+        yield upload, rows
 
 
 async def _new_rows(
@@ -72,10 +96,11 @@ async def _new_rows(
 
 
 async def preview(context: Context, caller: Actor, bank_id: UUID, data: bytes) -> ImportPreview:
-    upload = await _upload(context, caller, bank_id, data)
-    async with context.database.read() as connection:
-        rows = await _new_rows(connection, bank_id, upload)
-        await drafts.check_room(connection, bank_id, len(rows))
+    async with _upload(context, caller, bank_id, data) as (upload, rows):
+        return await in_bulk(_preview, upload, rows)
+
+
+def _preview(upload: _Upload, rows: list[drafts.Row]) -> ImportPreview:
     sample = [formats.read(Question, row["question"]) for row in rows[:SAMPLE_QUESTIONS]]
     shown = [upload.file.pictures[id] for question in sample for id in review.picture_ids(question)]
     addresses = {
@@ -87,8 +112,10 @@ async def preview(context: Context, caller: Actor, bank_id: UUID, data: bytes) -
 
 
 async def commit(context: Context, caller: Actor, bank_id: UUID, data: bytes) -> ImportOutcome:
-    upload = await _upload(context, caller, bank_id, data)
-    async with context.database.write() as connection:
+    async with (
+        _upload(context, caller, bank_id, data) as (upload, _),
+        context.database.write() as connection,
+    ):
         await service.lock(connection, caller, bank_id)
         if rows := await _new_rows(connection, bank_id, upload):
             await drafts.append(context, connection, caller, bank_id, rows)
@@ -98,7 +125,7 @@ async def commit(context: Context, caller: Actor, bank_id: UUID, data: bytes) ->
 
 
 async def add_starter(context: Context, caller: Staff, language: starter.StarterLanguage) -> Bank:
-    questions = await in_background(starter.starter_questions, language)
+    questions = await in_bulk(starter.starter_questions, language)
     new = NewBank(title=starter.TITLES[language], language=language)
     async with context.database.write() as connection:
         bank_id = await service.insert(context, connection, caller, new, model_written=True)
@@ -119,20 +146,36 @@ async def _exported(
 async def export_losses(
     context: Context, caller: Actor, bank_id: UUID, query: ExportQuery
 ) -> list[Notice]:
-    questions, _ = await _exported(context, caller, bank_id, query.version)
-    return await in_background(losses, questions, query.format)
+    await service.find_row(context, caller, bank_id)
+    async with drafts.turn(context, bank_id):
+        questions, _ = await _exported(context, caller, bank_id, query.version)
+        return await in_bulk(losses, questions, query.format)
 
 
 async def export(context: Context, caller: Actor, bank_id: UUID, query: DownloadQuery) -> bytes:
-    questions, language = await _exported(context, caller, bank_id, query.version)
-    if not query.accept_losses and (lost := await in_background(losses, questions, query.format)):
-        detail = (
-            f"Losses: {len(lost)}. The first is at {lost[0].place}. {lost[0].reason} "
-            "Choose another format, or set accept_losses."
-        )
-        raise ApiError(409, "export_incomplete", detail)
-    ids = {id for question in questions for id in review.picture_ids(question)}
-    rasters = await pictures.load(context, caller, () if query.format == "csv" else ids)
-    file = await in_background(write_bank, questions, rasters, query.format, language)
+    async with context.rooms.banks.take(limits.MAX_EXPORTED_PICTURE_BYTES):
+        questions, language = await _exported(context, caller, bank_id, query.version)
+        if not query.accept_losses and (lost := await in_bulk(losses, questions, query.format)):
+            detail = (
+                f"Losses: {len(lost)}. The first is at {lost[0].place}. {lost[0].reason} "
+                "Choose another format, or set accept_losses."
+            )
+            raise ApiError(409, "export_incomplete", detail)
+        rasters = {} if query.format == "csv" else await _embedded(context, caller, questions)
+        file = await in_bulk(write_bank, questions, rasters, query.format, language)
     await record_alone(context, caller, "bank.export", bank_id, format=query.format)
     return file
+
+
+async def _embedded(
+    context: Context, caller: Actor, questions: list[Question]
+) -> dict[str, Raster]:
+    """A file holds a picture once for each place that shows it."""
+    shown = (each for q in questions for each in (q.picture, *(o.picture for o in q.options)))
+    uses = await in_bulk(lambda: Counter(picture.id for picture in shown if picture))
+    sizes = await pictures.sizes(context, caller, uses)
+    if sum(size * uses[id] for id, size in sizes.items()) > limits.MAX_EXPORTED_PICTURE_BYTES:
+        megabytes = limits.MAX_EXPORTED_PICTURE_BYTES // limits.MB
+        detail = f"The file would hold over {megabytes} MB of pictures. Export it as CSV instead."
+        raise ApiError(422, "export_too_large", detail)
+    return await pictures.load(context, caller, uses)

@@ -3,10 +3,10 @@
 from datetime import timedelta
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, select
 
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.catalogue.banks import review
 from halfsplit_api.catalogue.banks.tables import banks, draft_questions, pictures
 from halfsplit_engine.contract import formats
@@ -18,11 +18,18 @@ SWEEP_SECONDS = 6 * 3600
 
 
 async def _in_drafts(context: Context, organisation_id: UUID) -> set[str]:
-    stored = draft_questions.c.question
-    query = select(stored).join(banks).where(banks.c.organisation_id == organisation_id)
-    rows = await context.database.all(query.where(stored.contains('"picture":{')))
+    held: set[str] = set()
+    own = select(banks.c.id).filter_by(organisation_id=organisation_id)
+    for bank in await context.database.all(own):
+        stored = draft_questions.c.question
+        query = select(stored).filter_by(bank_id=bank["id"]).where(stored.contains('"picture":{'))
+        held |= await in_bulk(_shown_in, await context.database.all(query))
+    return held
+
+
+def _shown_in(rows: list[RowMapping]) -> set[str]:
     questions = (formats.read(Question, row["question"]) for row in rows)
-    return await in_background(lambda: {one for q in questions for one in review.picture_ids(q)})
+    return {one for question in questions for one in review.picture_ids(question)}
 
 
 async def sweep(context: Context) -> None:

@@ -14,6 +14,9 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kit.archives import ZIP_SIGNATURE, check_size, open_archive
 from halfsplit_engine.kit.encodings import decode_text
 
+MAX_LINES = 2_000_000
+
+_PIECE = 250_000  # characters, since a search holds up every other thread
 _XML_ROOT = re.compile(
     rb"[\xef\xbb\xbf\xff\xfe\s]*+(?:(?><\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\])?\s*>)\s*+)*+"
     rb"<(?:\w+:)?([\w-]+)",
@@ -94,12 +97,15 @@ def _read_if_table(data: bytes, bank: ImportedBank, find_file: FindFile) -> bool
 
 
 def _read_text(text: str, bank: ImportedBank, find_file: FindFile) -> None:
-    sample = text[:1_000_000]
+    if text.count("\n") > MAX_LINES:
+        detail = f"The file has more than {MAX_LINES:,} lines, counting the empty ones. Split it."
+        raise Refused("too_many_empty_rows", detail)
+    sample = text[:_PIECE]
     answer_lines, gift_signs = len(ANSWER_LINE.findall(sample)), len(_GIFT_SIGN.findall(sample))
     if answer_lines > gift_signs:
         bank.format = "aiken"
         read_aiken(text, bank, find_file)
-    elif gift_signs or _GIFT_SIGN.search(text):
+    elif any(_GIFT_SIGN.search(text, at, at + _PIECE) for at in range(0, len(text), _PIECE)):
         bank.format = "gift"
         read_gift(text, bank, find_file)
     else:
