@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from halfsplit_engine.contract.base import JsonObject, Schema
+from halfsplit_engine.contract.base import JsonObject, Schema, optional
 from halfsplit_engine.contract.scores import MainScore
 from halfsplit_engine.contract.steps import StopReason
 
@@ -35,3 +35,4 @@ class SessionResult(Schema):
     stopped_because: StopReason | None
     inputs: list[str] = Field(description="The kinds of input that were used.")
     score: MainScore | None = Field(default=None, description="None if there is nothing to score.")
+    speed: MainScore | None = optional("A timed task's second score, given enough response times.")

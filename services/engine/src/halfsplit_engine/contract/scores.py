@@ -9,6 +9,8 @@ from halfsplit_engine.contract.base import Probability, Schema, Span, optional
 Measure = Literal["items_mastered", "logit", "d_prime", "probit", "rating", "speed"]
 Device = Literal["phone", "tablet", "computer"]
 
+SPEED_SCALE = "speed"  # one for each task, whatever its calibration or policy
+
 
 class DayToDay(Schema):
     """How much a person's true score varies between occasions, with no lasting change."""
@@ -18,7 +20,7 @@ class DayToDay(Schema):
 
 
 class Measurement(Schema):
-    """Higher is always better."""
+    """Higher is better, except that in `plt` it only means following feedback more closely."""
 
     measure: Measure = Field(
         description="`items_mastered` is the expected number; `rating` runs from 0 to 100; "

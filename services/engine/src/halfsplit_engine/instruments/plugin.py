@@ -75,6 +75,7 @@ class Findings:
     result: Schema
     flags: list[Flag] = field(default_factory=list)
     score: Measurement | None = None
+    speed: Measurement | None = None
 
 
 class Run(ABC):

@@ -7,8 +7,6 @@ from halfsplit_engine.contract.service import LoggedStep, Shown
 from halfsplit_engine.contract.steps import Item, Outcome, Phase
 from halfsplit_engine.instruments.plugin import Stage
 
-_MOST_PRACTICE_ERRORS = 0.75
-
 
 class Notice(Stage):
     """A screen that is read and then left with `proceed`."""
@@ -38,16 +36,16 @@ def instructions_again(when: Callable[[], bool]) -> Notice:
 
 
 class PracticeReview(Notice):
-    """Asks the examiner whether to go on, if over 75% of the practice went wrong."""
+    """Asks the examiner whether to go on, if over `most_errors` of the practice went wrong."""
 
-    def __init__(self, solved: Callable[[], Sequence[bool]]) -> None:
+    def __init__(self, solved: Callable[[], Sequence[bool]], most_errors: float = 0.75) -> None:
         super().__init__("practice_review", "practice", lambda: bool(self.flags()))
-        self._solved = solved
+        self._solved, self._most_errors = solved, most_errors
 
     def flags(self) -> list[Flag]:
         solved = self._solved()
         wrong, total = solved.count(False), len(solved)
-        if wrong <= _MOST_PRACTICE_ERRORS * total:
+        if wrong <= self._most_errors * total:
             return []
         values: dict[str, int | float | str] = {"wrong": wrong, "total": total}
         return [Flag(code="practice_failed", severity="caution", values=values)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.results import Flag, SessionResult
-from halfsplit_engine.contract.scores import MainScore
+from halfsplit_engine.contract.scores import MainScore, Measurement
 from halfsplit_engine.contract.service import LoggedStep, Shown
 from halfsplit_engine.contract.steps import Outcome, StopReason
 from halfsplit_engine.instruments.plugin import Form
@@ -76,11 +76,14 @@ class Session:
         has_ended = self.run.log_has_ended or self.has_result(self.present())
         complete = has_ended and self._stopped_because is None
         severities = Counter(flag.severity for flag in findings.flags)
-        score = findings.score and MainScore(
-            **dict(findings.score),
-            usable=complete and not severities["invalid"],
-            cautions=severities["caution"],
-        )
+
+        def judged(found: Measurement) -> MainScore:
+            return MainScore(
+                **dict(found) | ({} if complete else {"at_most": None}),
+                usable=complete and not severities["invalid"],
+                cautions=severities["caution"],
+            )
+
         return SessionResult(
             counts=findings.counts,
             result=findings.result.model_dump(mode="json"),
@@ -88,7 +91,8 @@ class Session:
             complete=complete,
             stopped_because=self._stopped_because,
             inputs=sorted(self._inputs),
-            score=score,
+            score=findings.score and judged(findings.score),
+            speed=findings.speed and judged(findings.speed),
         )
 
     def _conduct_flags(self) -> list[Flag]:
