@@ -640,9 +640,31 @@ export interface paths {
         put?: never;
         /**
          * Get training link
-         * @description The same link until `revoke_earlier` replaces it. Refusal: `plan_closed` (409).
+         * @description The caller's own link, which lasts 180 days. `revoke_earlier` ends everyone's.
+         *
+         *     Refusal: `plan_closed` (409).
          */
         post: operations["get_training_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/training-plans/{plan_id}/next-session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get next training
+         * @description Whether a session could be opened now. It has the same callers and refusals as that.
+         */
+        get: operations["get_next_training"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2353,7 +2375,7 @@ export interface paths {
         put?: never;
         /**
          * Reissue visit link
-         * @description The old link dies, with each device that it let in. The participant's record has the new.
+         * @description Ends everyone's links to it, and their devices. The participant's record has a new one.
          */
         post: operations["reissue_visit_link"];
         delete?: never;
@@ -2373,6 +2395,8 @@ export interface paths {
         /**
          * Move visit window
          * @description For this participant alone. The link stays the same.
+         *
+         *     A task under way goes on unless the visit is now shut. Refusal: `closes_before_opening` (422).
          */
         put: operations["move_visit_window"];
         post?: never;
@@ -5250,6 +5274,14 @@ export interface components {
              */
             offer_questionnaire?: boolean;
         };
+        /** NextTraining */
+        NextTraining: {
+            /**
+             * Resuming
+             * @description A session was left unfinished.
+             */
+            resuming: boolean;
+        };
         /** Norms */
         Norms: {
             /** Name */
@@ -7915,6 +7947,12 @@ export interface components {
             token: string;
             /** Link */
             link: string;
+            /**
+             * Expires At
+             * Format: date-time
+             * @description In its last 30 days, asking again gives a new link.
+             */
+            expires_at: string;
         };
         /** TrainingOffer */
         TrainingOffer: {
@@ -8223,7 +8261,7 @@ export interface components {
             state: "upcoming" | "due" | "partial" | "done" | "missed" | "withdrawn";
             /**
              * Opens At
-             * @description None until the first visit has begun.
+             * @description None until the first visit has begun or been missed.
              */
             opens_at: string | null;
             /**
@@ -8279,7 +8317,7 @@ export interface components {
             state: "upcoming" | "due" | "partial" | "done" | "missed" | "withdrawn";
             /**
              * Opens At
-             * @description None until the first visit has begun.
+             * @description None until the first visit has begun or been missed.
              */
             opens_at: string | null;
             /**
@@ -8293,18 +8331,15 @@ export interface components {
             /** Task Count */
             task_count: number;
         };
-        /** Window */
+        /**
+         * Window
+         * @description An end that is left out stays as it is.
+         */
         Window: {
-            /**
-             * Opens At
-             * Format: date-time
-             */
-            opens_at: string;
-            /**
-             * Closes At
-             * Format: date-time
-             */
-            closes_at: string;
+            /** Opens At */
+            opens_at?: string | null;
+            /** Closes At */
+            closes_at?: string | null;
         };
         /** Wording */
         Wording: {
@@ -10144,6 +10179,46 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TrainingLink"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_next_training: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plan_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextTraining"];
                 };
             };
             /** @description Refused. Nothing was changed. */

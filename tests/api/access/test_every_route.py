@@ -71,7 +71,10 @@ OPEN_TO = {
         "POST /visit/task",
         "POST /visit/withdrawal",
     ],
-    "training token": ["POST /training-plans/{plan_id}/sessions"],
+    "training token": [
+        "POST /training-plans/{plan_id}/sessions",
+        "GET /training-plans/{plan_id}/next-session",
+    ],
     "examiner": _EXAMINING,
     "administrator": _EXAMINING + _ADMINISTERING,
 }

@@ -76,7 +76,7 @@ async def test_one_link_carries_a_plan_on_and_only_later_reports_tell_of_it(clin
 
     days = []
     for _ in range(2):
-        clock.advance(days=200)
+        clock.advance(days=80)
         last = await home.train()
         days.append((await last.stored()).row["started_at"].astimezone(UTC).date().isoformat())
     await signed_in_again(clinic)

@@ -7,7 +7,6 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from halfsplit_api.access.api_keys.router import router as apps
 from halfsplit_api.access.audit.router import router as audit
 from halfsplit_api.access.auth.router import router as auth
 from halfsplit_api.access.first_run.router import router as first_run
@@ -28,6 +27,7 @@ from halfsplit_api.base.web.pages import SPA_FOLDER, serve_pages
 from halfsplit_api.catalogue.banks.file_router import router as bank_files
 from halfsplit_api.catalogue.banks.router import router as banks
 from halfsplit_api.catalogue.instruments.router import router as instruments
+from halfsplit_api.delivery.apps.router import router as apps
 from halfsplit_api.delivery.classes.pupil_router import router as pupils
 from halfsplit_api.delivery.classes.router import router as classes
 from halfsplit_api.delivery.questionnaires.router import router as questionnaires

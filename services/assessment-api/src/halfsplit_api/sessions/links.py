@@ -1,13 +1,18 @@
-"""Session tokens, and the links that carry them."""
+"""Session tokens, and the links that carry them. Each is given out under a pass."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
+from halfsplit_api.sessions import passes
+from halfsplit_api.sessions.passes import PassHolder, Subject
 from halfsplit_api.sessions.schemas import SessionToken, TokenRequest
 from halfsplit_api.sessions.tables import sessions
 
@@ -15,14 +20,17 @@ from halfsplit_api.sessions.tables import sessions
 TIME_TO_FINISH = timedelta(days=23)
 
 
-def mint(
+async def give(
     context: Context,
+    connection: AsyncConnection,
+    actor: Actor,
     session_id: UUID,
+    holder: UUID | None,
     origin: str,
-    generation: int = 0,
     limits: tuple[datetime, timedelta] | None = None,
 ) -> SessionToken:
     """`limits` are a latest start and the time to finish after it, where those are stricter."""
+    generation = await passes.let_in(context, connection, actor, session_id, holder)
     start_by = context.now().replace(microsecond=0) + timedelta(days=context.settings.link_days)
     expires_at = start_by + TIME_TO_FINISH
     if limits:
@@ -31,21 +39,25 @@ def mint(
         expires_at = min(expires_at, latest_start + time_to_finish)
     claims = {"gen": generation, "start_by": int(start_by.timestamp())}
     token = tokens.sign(context, "session", session_id.hex, expires_at, **claims)
-    link = f"{origin}/run#session={session_id}&token={token}"
+    way_back = actor.way_back if isinstance(actor, PassHolder) else ""
+    link = f"{origin}/run#session={session_id}{way_back}&token={token}"
     return SessionToken(token=token, link=link, start_by=start_by, expires_at=expires_at)
 
 
 async def issue(
-    context: Context, caller: Actor, session_id: UUID, request: TokenRequest, origin: str
+    context: Context, caller: Actor, session_id: UUID, origin: str, again: TokenRequest | None
 ) -> SessionToken:
+    """An examiner's link to one session. `again` is None for the first, of a new session."""
+    taken_by = select(sessions.c.test_taker_id).where(
+        sessions.c.id == session_id, caller.sees(sessions)
+    )
     async with context.database.write() as connection:
-        generation = await connection.scalar(
-            sessions.update()
-            .where(sessions.c.id == session_id, caller.sees(sessions))
-            .values(token_generation=sessions.c.token_generation + int(request.revoke_earlier))
-            .returning(sessions.c.token_generation)
-        )
-        if generation is None:
+        await passes.take_turn(connection, taken_by)
+        if (session := (await connection.execute(taken_by)).first()) is None:
             raise NotFound("session")
-        await record(context, connection, caller, "session.token", session_id, **dict(request))
-    return mint(context, session_id, origin, generation)
+        if again:
+            await record(context, connection, caller, "session.token", session_id, **dict(again))
+        if again and again.revoke_earlier:
+            await passes.revoke(connection, Subject("session", session_id).passes)
+            await passes.shut_out(connection, [session_id])
+        return await give(context, connection, caller, session_id, session.test_taker_id, origin)

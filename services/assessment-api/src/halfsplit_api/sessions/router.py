@@ -65,7 +65,8 @@ async def create_session(
     `bad_option`.
     """
     session = await creation.create(context, caller, body)
-    return CreatedSession(**dict(session), **dict(links.mint(context, session.id, origin)))
+    token = await links.issue(context, caller, session.id, origin, again=None)
+    return CreatedSession(**dict(session), **dict(token))
 
 
 @router.get("/sessions")
@@ -90,7 +91,7 @@ async def issue_session_token(
     body: TokenRequest | None = None,
 ) -> SessionToken:
     """A fresh token, to resume or to move to another device. Earlier ones go on working."""
-    return await links.issue(context, caller, session_id, body or TokenRequest(), origin)
+    return await links.issue(context, caller, session_id, origin, body or TokenRequest())
 
 
 @router.post("/sessions/{session_id}/stop")

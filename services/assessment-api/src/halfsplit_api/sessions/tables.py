@@ -1,6 +1,18 @@
-from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Uuid
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    UniqueConstraint,
+    Uuid,
+)
 
 from halfsplit_api.access import seen_by
+from halfsplit_api.access.api_keys.tables import api_keys
 from halfsplit_api.access.test_takers import activity
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations, users
@@ -44,4 +56,30 @@ steps = Table(
     Column("seq", Integer, primary_key=True, autoincrement=False),
     Column("entry", LargeBinary, nullable=False),
     Column("receipt", LargeBinary, nullable=False),
+)
+
+passes = Table(
+    "passes",
+    metadata,
+    Column("id", Uuid, primary_key=True),
+    Column("organisation_id", ForeignKey(organisations.c.id), nullable=False),
+    Column("test_taker_id", ForeignKey(test_takers.c.id), index=True),  # the holder
+    Column("purpose", String, nullable=False),
+    Column("subject", String, nullable=False),
+    Column("number", BigInteger, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("expires_at", UtcDateTime),
+    # Its maker. A pupil's first pass has none.
+    Column("created_by", ForeignKey(users.c.id)),
+    Column("api_key_id", ForeignKey(api_keys.c.id)),
+    UniqueConstraint("subject", "purpose", "number"),
+    info=seen_by.whoever_sees("test_taker_id", otherwise="created_by"),
+)
+
+# The sessions that each pass has given out a token for.
+admissions = Table(
+    "admissions",
+    metadata,
+    Column("pass_id", ForeignKey(passes.c.id), primary_key=True),
+    Column("session_id", ForeignKey(sessions.c.id), primary_key=True, index=True),
 )

@@ -1,11 +1,9 @@
 from datetime import datetime
 from uuid import UUID
 
-from pydantic import Field, StrictBool
+from pydantic import Field
 
-from halfsplit_api.access.test_takers.schemas import Age
 from halfsplit_api.base.fields import Name
-from halfsplit_api.sessions.schemas import SessionChoices, SessionToken
 from halfsplit_engine.contract.base import Schema
 
 
@@ -30,19 +28,3 @@ class ApiKey(Schema):
 
 class CreatedApiKey(ApiKey):
     key: str = Field(description="Shown only now. Keep it on the app's server.")
-
-
-class NewAppSession(SessionChoices):
-    user_id: str = Field(min_length=1, max_length=200, description="The app's own. Not stored.")
-    age_years: Age | None = Field(
-        default=None, description="Chooses a test's form. Not for quizzes."
-    )
-    resume: StrictBool = Field(
-        default=True, description="Continue a running session that the same request began."
-    )
-
-
-class AppSession(SessionToken):
-    id: UUID
-    test_taker_code: str = Field(description="What examiners see for this user.")
-    resumed: bool

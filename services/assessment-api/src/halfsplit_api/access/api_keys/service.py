@@ -9,18 +9,17 @@ from uuid import UUID, uuid4
 from fastapi import Depends
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import func, literal, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.api_keys.schemas import ApiKey, CreatedApiKey, NewApiKey
-from halfsplit_api.access.api_keys.tables import api_keys, app_sessions
+from halfsplit_api.access.api_keys.tables import api_keys
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
-from halfsplit_api.base.problems import ApiError, Forbidden, NotFound, NotSignedIn
+from halfsplit_api.base.problems import Forbidden, NotFound, NotSignedIn
 from halfsplit_api.base.storage.columns import UtcDateTime
 from halfsplit_api.base.web.rates import recognise_api_key
-from halfsplit_api.catalogue.banks.offers import list_quizzes
-from halfsplit_api.sessions.tables import sessions
 
 PREFIX = "hsk_"
 
@@ -58,9 +57,6 @@ AppCaller = Annotated[App, Depends(_app)]
 
 
 async def add(context: Context, caller: Staff, new: NewApiKey) -> CreatedApiKey:
-    known = [*await context.engine.instruments(), *await list_quizzes(context, caller)]
-    if unknown := set(new.instruments) - {instrument.name for instrument in known}:
-        raise ApiError(422, "unknown_instrument", f"There is no instrument {min(unknown)}.")
     key = PREFIX + secrets.token_urlsafe(32)
     shown = ApiKey(
         id=uuid4(),
@@ -74,7 +70,7 @@ async def add(context: Context, caller: Staff, new: NewApiKey) -> CreatedApiKey:
     async with context.database.write() as connection:
         row = {**dict(shown), **owner, "secret_hash": _hash(key)}
         await connection.execute(api_keys.insert().values(row))
-        await record(context, connection, caller, "api_key.add", shown.id)
+        await record(context, connection, caller, "api_key.add", shown.id, app=new.app)
     return CreatedApiKey(key=key, **dict(shown))
 
 
@@ -84,16 +80,19 @@ async def list_all(context: Context, caller: Actor) -> list[ApiKey]:
     return [ApiKey.model_validate(dict(row), extra="ignore") for row in rows]
 
 
-async def revoke(context: Context, caller: Actor, key_id: UUID) -> None:
+async def note_use(context: Context, connection: AsyncConnection, app: App) -> None:
+    """Locks the key, so that a revocation also catches what this transaction gives out."""
+    update = api_keys.update().where(api_keys.c.id == app.id, api_keys.c.revoked_at.is_(None))
+    if (await connection.execute(update.values(last_used_at=context.now()))).rowcount == 0:
+        raise tokens.invalid_token()
+
+
+async def revoke(
+    context: Context, connection: AsyncConnection, caller: Actor, key_id: UUID
+) -> None:
     since = func.coalesce(api_keys.c.revoked_at, literal(context.now(), UtcDateTime))
-    minted = select(app_sessions.c.session_id).where(app_sessions.c.api_key_id == key_id)
-    async with context.database.write() as connection:
-        update = api_keys.update().where(api_keys.c.id == key_id, caller.sees(api_keys))
-        if (await connection.execute(update.values(revoked_at=since))).rowcount == 0:
-            raise NotFound("API key")
-        await connection.execute(
-            sessions.update()
-            .where(sessions.c.id.in_(minted))
-            .values(token_generation=sessions.c.token_generation + 1)
-        )
-        await record(context, connection, caller, "api_key.revoke", key_id)
+    update = api_keys.update().where(api_keys.c.id == key_id, caller.sees(api_keys))
+    app = await connection.scalar(update.values(revoked_at=since).returning(api_keys.c.app))
+    if app is None:
+        raise NotFound("API key")
+    await record(context, connection, caller, "api_key.revoke", key_id, app=app)

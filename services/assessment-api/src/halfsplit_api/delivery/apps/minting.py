@@ -3,21 +3,20 @@
 import json
 from uuid import UUID
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.api_keys.schemas import AppSession, NewAppSession
+from halfsplit_api.access.api_keys import service as api_keys
 from halfsplit_api.access.api_keys.service import App
-from halfsplit_api.access.api_keys.tables import api_keys, app_sessions, app_users
-from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import Personal, TestTaker
-from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import Forbidden
-from halfsplit_api.sessions import creation, links
-from halfsplit_api.sessions import deadlines as sittings
+from halfsplit_api.delivery.apps.schemas import AppSession, NewAppSession
+from halfsplit_api.delivery.apps.tables import app_sessions, app_users
+from halfsplit_api.sessions import creation, deadlines, passes, tables
+from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_api.sessions.tables import sessions
 
 
@@ -37,36 +36,34 @@ async def _test_taker(context: Context, app: App, user_index: str, age: int | No
     return taker
 
 
-async def _running(connection: AsyncConnection, request_index: str) -> RowMapping | None:
-    query = (
-        select(sessions.c.id, sessions.c.token_generation, app_sessions.c.api_key_id)
-        .join(app_sessions)
-        .where(app_sessions.c.request_index == request_index, sessions.c.status == "running")
-        .order_by(sessions.c.created_at.desc())
-    )
-    return (await connection.execute(query)).mappings().first()
+class _Sessions(Series):
+    """Of one user, that the same request began."""
 
+    table = app_sessions
 
-async def _use_key(context: Context, connection: AsyncConnection, app: App) -> None:
-    """Locks the key, so that a revocation also catches the token about to be minted."""
-    update = api_keys.update().where(api_keys.c.id == app.id, api_keys.c.revoked_at.is_(None))
-    if (await connection.execute(update.values(last_used_at=context.now()))).rowcount == 0:
-        raise tokens.invalid_token()
+    def __init__(
+        self, context: Context, app: App, taker: TestTaker, new: NewAppSession, request_index: str
+    ) -> None:
+        super().__init__(context, app, taker.id, request_index=request_index)
+        self.app, self.taker, self.new = app, taker, new
 
+    def resumes(self, latest: Slot) -> bool:
+        # An app may leave a task's optional rating unanswered, and ask for the next session.
+        return self.new.resume and latest.session.row["status"] == "running"
 
-async def _take_over(
-    context: Context, connection: AsyncConnection, app: App, running: RowMapping
-) -> tuple[UUID, int]:
-    """A session answers to one key at a time, so another key's tokens for it stop working."""
-    session_id, generation = running["id"], running["token_generation"]
-    if running["api_key_id"] != app.id:
-        generation += 1
-        this_one = sessions.update().where(sessions.c.id == session_id)
-        await connection.execute(this_one.values(token_generation=generation))
-        its_key = app_sessions.update().where(app_sessions.c.session_id == session_id)
-        await connection.execute(its_key.values(api_key_id=app.id))
-    await record(context, connection, app, "session.token", session_id)
-    return session_id, generation
+    async def prepare(self, latest: Slot | None) -> creation.Prepared:
+        return await creation.plan(self.context, self.app, self.taker, self.new)
+
+    async def entered(
+        self, connection: AsyncConnection, number: int, session_id: UUID, resumed: bool
+    ) -> None:
+        await api_keys.note_use(self.context, connection, self.app)
+        # A session answers to one key at a time, so that revoking a replaced key costs nothing.
+        if resumed:
+            of_other_keys = tables.passes.c.api_key_id != self.app.id
+            await passes.revoke(
+                connection, passes.Subject("session", session_id).passes, of_other_keys
+            )
 
 
 async def open_session(context: Context, app: App, new: NewAppSession, origin: str) -> AppSession:
@@ -76,17 +73,11 @@ async def open_session(context: Context, app: App, new: NewAppSession, origin: s
     asked = json.dumps(new.model_dump(exclude={"resume", "age_years"}), sort_keys=True)
     request_index = context.keys.blind("app session", user_index, asked)
     taker = await _test_taker(context, app, user_index, new.age_years)
-    await sittings.close_overdue(context, sessions.c.test_taker_id == taker.id)
-    prepared = await creation.plan(context, app, taker, new)
-    async with context.database.write() as connection:
-        await _use_key(context, connection, app)
-        if running := await _running(connection, request_index) if new.resume else None:
-            session_id, generation = await _take_over(context, connection, app, running)
-        else:
-            session_id, generation = await creation.store(context, connection, app, prepared), 0
-            minted = {"session_id": session_id, "api_key_id": app.id}
-            await connection.execute(
-                app_sessions.insert().values(**minted, request_index=request_index)
-            )
-    token = dict(links.mint(context, session_id, origin, generation))
-    return AppSession(id=session_id, test_taker_code=taker.code, resumed=bool(running), **token)
+    await deadlines.close_overdue(context, sessions.c.test_taker_id == taker.id)
+    opened = await _Sessions(context, app, taker, new, request_index).start_or_resume(origin)
+    return AppSession(
+        id=opened.session_id,
+        test_taker_code=taker.code,
+        resumed=opened.resumed,
+        **dict(opened.token),
+    )

@@ -1,10 +1,9 @@
 """Quizzes set for a class."""
 
-from collections.abc import Sequence
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import Column, ColumnElement, RowMapping, Select, and_, func, select
+from sqlalchemy import ColumnElement, RowMapping, Select, and_, func, select
 from sqlalchemy.exc import IntegrityError
 
 from halfsplit_api.access.audit.service import record
@@ -42,13 +41,11 @@ def of_class(actor: Actor, class_id: UUID) -> Select[Any]:
     )
 
 
-async def attempts(
-    context: Context, *which: ColumnElement[bool], also: Sequence[Column[Any]] = ()
-) -> list[RowMapping]:
+def attempts(*which: ColumnElement[bool]) -> Select[Any]:
     """Oldest first."""
     of_session = sessions.c.status, sessions.c.created_at.label("started_at")
-    query = select(quiz_attempts, *of_session, *also).join(sessions).where(*which)
-    return await context.database.all(query.order_by(quiz_attempts.c.number))
+    query = select(quiz_attempts, *of_session).join(sessions).where(*which)
+    return query.order_by(quiz_attempts.c.number)
 
 
 def _opened(row: RowMapping) -> Assignment:
@@ -93,7 +90,7 @@ async def change(
         )
     if wanted.end_attempts:
         these = quiz_attempts.c.assignment_id == assignment_id
-        for attempt in await attempts(context, these, sessions.c.status == "running"):
+        for attempt in await context.database.all(attempts(these, sessions.c.status == "running")):
             try:
                 await steps.stop(context, caller, attempt["session_id"], "out_of_time")
             except ApiError as error:

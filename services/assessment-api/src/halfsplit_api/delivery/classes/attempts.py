@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
-from sqlalchemy import RowMapping, and_
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import RowMapping
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue.banks import offers
 from halfsplit_api.delivery.classes import assignments
-from halfsplit_api.delivery.classes.joining import Member
-from halfsplit_api.delivery.classes.roster import identity_of, revoke_session_tokens
+from halfsplit_api.delivery.classes.joining import Member, active_pupil
+from halfsplit_api.delivery.classes.roster import identity_of, shut_out_of_attempts
 from halfsplit_api.delivery.classes.schemas import (
     AttemptRequest,
     OpenAttempt,
@@ -23,16 +23,17 @@ from halfsplit_api.delivery.classes.schemas import (
     PupilHome,
 )
 from halfsplit_api.delivery.classes.tables import assignments as assigned
-from halfsplit_api.delivery.classes.tables import pupils, quiz_attempts
-from halfsplit_api.sessions import creation, links
-from halfsplit_api.sessions import deadlines as sittings
-from halfsplit_api.sessions.schemas import SessionChoices, TokenRequest
+from halfsplit_api.delivery.classes.tables import quiz_attempts
+from halfsplit_api.sessions import creation, deadlines
+from halfsplit_api.sessions.schemas import SessionChoices
+from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.instruments.quiz.bank import QuizPolicy
 from halfsplit_engine.contract.instruments.quiz.results import QuizSummary
 
 MAX_ATTEMPTS = 200
 
+_TERMS = ("mode", "max_length", "time_limit_seconds")
 _OBSTACLES = {
     "assignment_closed": "Your teacher has closed this quiz.",
     "no_attempts_left": "You have taken this quiz. Only your teacher can let you take it again.",
@@ -77,11 +78,14 @@ class _Standing:
         return "none" if self.obstacle(everything) else "resume" if self.running else "start"
 
 
-async def _standings(context: Context, pupil: Member) -> list[_Standing]:
-    await sittings.close_overdue(context, sessions.c.test_taker_id == pupil.id)
-    rows = await context.database.all(assignments.of_class(pupil, pupil.row["class_id"]))
-    made = await assignments.attempts(context, quiz_attempts.c.pupil_id == pupil.id)
-    return [_Standing(row, [a for a in made if a["assignment_id"] == row["id"]]) for row in rows]
+async def _standings(connection: AsyncConnection, pupil: Member) -> list[_Standing]:
+    rows = await connection.execute(assignments.of_class(pupil, pupil.row["class_id"]))
+    theirs = await connection.execute(assignments.attempts(quiz_attempts.c.pupil_id == pupil.id))
+    made = theirs.mappings().all()
+    return [
+        _Standing(row, [each for each in made if each["assignment_id"] == row["id"]])
+        for row in rows.mappings()
+    ]
 
 
 def past_attempt(row: RowMapping) -> PastAttempt:
@@ -104,7 +108,10 @@ def _shown(standing: _Standing, everything: Sequence[_Standing]) -> PupilAssignm
 
 
 async def home(context: Context, pupil: Member, origin: str) -> PupilHome:
-    standings, identity = await _standings(context, pupil), identity_of(context, pupil.row)
+    await deadlines.close_overdue(context, sessions.c.test_taker_id == pupil.id)
+    async with context.database.read() as connection:
+        standings = await _standings(connection, pupil)
+    identity = identity_of(context, pupil.row)
     visible = [s for s in standings if s.attempts or (s.row["open"] and not s.row["archived"])]
     return PupilHome(
         class_name=pupil.row["name"],
@@ -116,56 +123,62 @@ async def home(context: Context, pupil: Member, origin: str) -> PupilHome:
     )
 
 
+class _Attempts(Series):
+    table = quiz_attempts
+    standing: _Standing  # as last checked
+
+    def __init__(
+        self, context: Context, pupil: Member, assignment_id: UUID, request: AttemptRequest
+    ) -> None:
+        super().__init__(context, pupil, pupil.id, assignment_id=assignment_id, pupil_id=pupil.id)
+        self.pupil, self.assignment_id, self.request = pupil, assignment_id, request
+
+    async def check(self, connection: AsyncConnection, latest: Slot | None) -> None:
+        await active_pupil(connection, self.holder)
+        standings = await _standings(connection, self.pupil)
+        standing = next((s for s in standings if s.row["id"] == self.assignment_id), None)
+        if standing is None:
+            raise NotFound("assignment")
+        if code := standing.obstacle(standings):
+            raise ApiError(409, code, _OBSTACLES[code])
+        self.standing = standing
+
+    async def prepare(self, latest: Slot | None) -> creation.Prepared:
+        row, version = self.standing.row, offers.outline(self.standing.row)
+        terms = {name: row[name] for name in _TERMS if row[name]}
+        choices = SessionChoices(
+            instrument=version.instrument,
+            form=version.form,
+            policy=self.standing.policy,
+            language=self.request.language or self.pupil.row["language"],
+            options=self.request.model_dump(exclude={"language"}, exclude_none=True) | terms,
+        )
+        taker = await test_takers.find(self.context, self.pupil, self.holder)
+        return await creation.plan(self.context, self.pupil, taker, choices)
+
+    async def entered(
+        self, connection: AsyncConnection, number: int, session_id: UUID, resumed: bool
+    ) -> None:
+        # Practice that was left open in another tab would show the exam's keys.
+        if not resumed and self.standing.row["mode"] == "exam":
+            await shut_out_of_attempts(
+                connection,
+                quiz_attempts.c.pupil_id == self.holder,
+                assigned.c.bank_id == self.standing.row["bank_id"],
+                assigned.c.mode == "practice",
+            )
+
+
 async def start_or_resume(
     context: Context, pupil: Member, assignment_id: UUID, request: AttemptRequest, origin: str
 ) -> OpenAttempt:
-    standings = await _standings(context, pupil)
-    standing = next((each for each in standings if each.row["id"] == assignment_id), None)
-    if standing is None:
-        raise NotFound("assignment")
-    if code := standing.obstacle(standings):
-        raise ApiError(409, code, _OBSTACLES[code])
-    if running := standing.running:
-        token = await links.issue(context, pupil, running["session_id"], TokenRequest(), origin)
-        return OpenAttempt(session_id=running["session_id"], resumed=True, **dict(token))
-    if (session_id := await _start(context, pupil, standing, request)) is None:
-        return await start_or_resume(context, pupil, assignment_id, request, origin)
-    token = links.mint(context, session_id, origin)
-    return OpenAttempt(session_id=session_id, resumed=False, **dict(token))
-
-
-async def _start(
-    context: Context, pupil: Member, standing: _Standing, request: AttemptRequest
-) -> UUID | None:
-    """None if another device began this attempt first."""
-    row, version = standing.row, offers.outline(standing.row)
-    terms = {name: row[name] for name in ("mode", "max_length", "time_limit_seconds") if row[name]}
-    choices = SessionChoices(
-        instrument=version.instrument,
-        form=version.form,
-        policy=standing.policy,
-        language=request.language or pupil.row["language"],
-        options=request.model_dump(exclude={"language"}, exclude_none=True) | terms,
-    )
-    taker = await test_takers.find(context, pupil, pupil.id)
-    prepared = await creation.plan(context, pupil, taker, choices)
-    number = len(standing.attempts) + 1
-    key = {"assignment_id": row["id"], "pupil_id": pupil.id, "number": number}
-    try:
-        async with context.database.write() as connection:
-            if row["mode"] == "exam":  # practice left open in another tab would show its keys
-                theirs = and_(pupils.c.id == pupil.id, assigned.c.bank_id == row["bank_id"])
-                await revoke_session_tokens(connection, theirs & (assigned.c.mode == "practice"))
-            session_id = await creation.store(context, connection, pupil, prepared)
-            attempt = {**key, "session_id": session_id, "retake_allowed": False}
-            await connection.execute(quiz_attempts.insert().values(attempt))
-    except IntegrityError:
-        return None
-    return session_id
+    await deadlines.close_overdue(context, sessions.c.test_taker_id == pupil.id)
+    opened = await _Attempts(context, pupil, assignment_id, request).start_or_resume(origin)
+    return OpenAttempt(session_id=opened.session_id, resumed=opened.resumed, **dict(opened.token))
 
 
 async def own_result(context: Context, pupil: Member, session_id: UUID) -> QuizSummary:
     theirs = quiz_attempts.c.pupil_id == pupil.id, quiz_attempts.c.session_id == session_id
-    if not await assignments.attempts(context, *theirs):
+    if await context.database.first(assignments.attempts(*theirs)) is None:
         raise NotFound("attempt")
-    return await sittings.own_result(context, pupil, session_id)
+    return await deadlines.own_result(context, pupil, session_id)

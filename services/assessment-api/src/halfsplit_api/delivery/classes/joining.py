@@ -23,6 +23,8 @@ from halfsplit_api.delivery.classes import codes
 from halfsplit_api.delivery.classes.roster import Identity, identity_of
 from halfsplit_api.delivery.classes.schemas import ClassPreview, JoinRequest, PupilToken
 from halfsplit_api.delivery.classes.tables import classes, pupils
+from halfsplit_api.sessions import passes
+from halfsplit_api.sessions.passes import Pass, PassHolder, Subject
 
 MAX_PUPILS = 1000
 TOKEN_LIFETIME = timedelta(days=180)
@@ -37,19 +39,27 @@ _scheme = HTTPBearer(scheme_name="pupilToken", auto_error=False)
 
 
 @dataclass(frozen=True)
-class Member(Actor):
+class Member(PassHolder):
     id: UUID
     row: RowMapping  # with the class's name and language
+    way_back = "&pupil=1"
+
+
+async def active_pupil(connection: AsyncConnection, pupil_id: UUID) -> RowMapping:
+    found = await connection.execute(_ACTIVE_PUPILS.where(pupils.c.id == pupil_id))
+    if (row := found.mappings().first()) is None:
+        raise tokens.invalid_token()
+    return row
 
 
 async def member_with(context: Context, token: str) -> Member:
     claims = tokens.verify(context, token, "pupil", "access", "session")
     if claims["aud"] != "pupil":
         raise Forbidden("This is for a pupil's token only.")
-    this_one = pupils.c.id == UUID(claims["sub"]), pupils.c.token_generation == claims["gen"]
-    if (row := await context.database.first(_ACTIVE_PUPILS.where(*this_one))) is None:
-        raise tokens.invalid_token()
-    return Member("pupil", row["id"], row["organisation_id"], row)
+    held = await passes.admit(context, claims)
+    async with context.database.read() as connection:
+        row = await active_pupil(connection, held.subject.id)
+    return Member("pupil", row["id"], row["organisation_id"], row, pass_id=held.id)
 
 
 async def _member(
@@ -63,13 +73,20 @@ async def _member(
 PupilCaller = Annotated[Member, Depends(_member)]
 
 
-def _token(context: Context, pupil: RowMapping, identity: Identity, origin: str) -> PupilToken:
+async def _pass_of(context: Context, pupil: RowMapping) -> Pass | None:
+    """Their return code works only while they have one."""
+    async with context.database.read() as connection:
+        return await passes.find(connection, Subject("pupil", pupil["id"]))
+
+
+def _token(context: Context, pupil: RowMapping, held: Pass, origin: str) -> PupilToken:
     expires_at = context.now().replace(microsecond=0) + TOKEN_LIFETIME
-    token = tokens.sign(
-        context, "pupil", pupil["id"].hex, expires_at, gen=pupil["token_generation"]
+    return PupilToken(
+        token=held.token(context, expires_at),
+        expires_at=expires_at,
+        number=pupil["number"],
+        **dict(identity_of(context, pupil).way_back(origin)),
     )
-    way_back = dict(identity.way_back(origin))
-    return PupilToken(token=token, expires_at=expires_at, number=pupil["number"], **way_back)
 
 
 async def _joinable(context: Context, code: str, network: str) -> RowMapping:
@@ -105,7 +122,9 @@ async def join(context: Context, request: JoinRequest, network: str, origin: str
         if pupil is None:
             _check_place(context, classmates, request.nickname)
             pupil = await _add_pupil(context, connection, row, identity)
-    return _token(context, pupil, identity, origin)
+    if (held := await _pass_of(context, pupil)) is None:
+        raise tokens.invalid_token()
+    return _token(context, pupil, held, origin)
 
 
 def _check_place(context: Context, classmates: Sequence[RowMapping], nickname: str) -> None:
@@ -137,20 +156,26 @@ async def _add_pupil(
             class_id=group["id"],
             number=number,
             joined_at=context.now(),
-            token_generation=0,
             removed=False,
             **identity.sealed(context, taker.id),
         )
         .returning(pupils)
     )
     pupil = added.mappings().one()
+    await passes.issue(context, connection, newcomer, Subject("pupil", taker.id), taker.id)
     await record(context, connection, newcomer, "pupil.join", taker.id)
     return pupil
 
 
 async def come_back(context: Context, code: str, network: str, origin: str) -> PupilToken:
     query = _ACTIVE_PUPILS.where(pupils.c.return_code_index == codes.index(context, "return", code))
-    row = await codes.throttled(context, network, lambda: context.database.first(query))
+
+    async def look_up() -> tuple[RowMapping, Pass] | None:
+        if (row := await context.database.first(query)) and (held := await _pass_of(context, row)):
+            return row, held
+        return None
+
+    row, held = await codes.throttled(context, network, look_up)
     pupil = Actor("pupil", row["id"], row["organisation_id"])
     await record_alone(context, pupil, "pupil.return", row["id"])
-    return _token(context, row, identity_of(context, row), origin)
+    return _token(context, row, held, origin)

@@ -53,7 +53,9 @@ async def gather(
     attempted = select(quiz_attempts.c.session_id).where(these)
     await sittings.close_overdue(context, sessions.c.id.in_(attempted))
     by_pupil = defaultdict(list)
-    for row in await assignments.attempts(context, these, also=[sessions.c.result]):
+    for row in await context.database.all(
+        assignments.attempts(these).add_columns(sessions.c.result)
+    ):
         by_pupil[row["pupil_id"]].append(row)
 
     def summarise() -> ClassResults:

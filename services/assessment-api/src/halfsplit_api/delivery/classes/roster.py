@@ -13,10 +13,9 @@ from halfsplit_api.base.problems import NotFound
 from halfsplit_api.delivery.classes import codes
 from halfsplit_api.delivery.classes.schemas import Pupil, PupilChange, ReturnCode
 from halfsplit_api.delivery.classes.tables import assignments, classes, pupils, quiz_attempts
-from halfsplit_api.sessions.tables import sessions
+from halfsplit_api.sessions import passes
+from halfsplit_api.sessions.passes import Subject
 from halfsplit_engine.contract.base import Schema
-
-_ITS_ASSIGNMENT = assignments.c.id == quiz_attempts.c.assignment_id
 
 
 class Identity(Schema):
@@ -60,29 +59,21 @@ async def lock(
     connection: AsyncConnection, caller: Actor, class_id: UUID, pupil_id: UUID
 ) -> RowMapping:
     query = _members(caller, class_id).where(pupils.c.id == pupil_id)
-    found = await connection.execute(query.with_for_update(of=pupils, key_share=True))
+    await passes.take_turn(connection, query.with_only_columns(pupils.c.id))
+    found = await connection.execute(query)
     if (row := found.mappings().first()) is None:
         raise NotFound("pupil")
     return row
 
 
-async def revoke_session_tokens(connection: AsyncConnection, whose: ColumnElement[bool]) -> None:
-    attempted = (
-        select(quiz_attempts.c.session_id)
-        .join(pupils)
-        .join(assignments, _ITS_ASSIGNMENT)
-        .where(whose)
-    )
-    revoked = {"token_generation": sessions.c.token_generation + 1}
-    await connection.execute(sessions.update().where(sessions.c.id.in_(attempted)).values(revoked))
+async def shut_out_of_attempts(connection: AsyncConnection, *whose: ColumnElement[bool]) -> None:
+    attempted = select(quiz_attempts.c.session_id).join(assignments).where(*whose)
+    await passes.shut_out(connection, attempted)
 
 
-async def _shut_out_devices(connection: AsyncConnection, pupil_id: UUID, **values: Any) -> None:
-    update = pupils.update().where(pupils.c.id == pupil_id)
-    await connection.execute(
-        update.values(token_generation=pupils.c.token_generation + 1, **values)
-    )
-    await revoke_session_tokens(connection, pupils.c.id == pupil_id)
+async def _revoke(connection: AsyncConnection, pupil_id: UUID, **values: Any) -> None:
+    await connection.execute(pupils.update().where(pupils.c.id == pupil_id).values(values))
+    await passes.revoke(connection, Subject("pupil", pupil_id).passes)
 
 
 async def change(
@@ -104,7 +95,8 @@ async def renew_return_code(
     async with context.database.write() as connection:
         earlier = identity_of(context, await lock(connection, caller, class_id, pupil_id))
         identity = earlier.model_copy(update={"return_code": codes.new_code("return")})
-        await _shut_out_devices(connection, pupil_id, **identity.sealed(context, pupil_id))
+        await _revoke(connection, pupil_id, **identity.sealed(context, pupil_id))
+        await passes.issue(context, connection, caller, Subject("pupil", pupil_id), pupil_id)
         await record(context, connection, caller, "pupil.return_code", pupil_id)
     return identity.way_back(origin)
 
@@ -113,7 +105,5 @@ async def remove(context: Context, caller: Actor, class_id: UUID, pupil_id: UUID
     nameless = Identity(nickname="", return_code=codes.new_code("return"))
     async with context.database.write() as connection:
         await lock(connection, caller, class_id, pupil_id)
-        await _shut_out_devices(
-            connection, pupil_id, removed=True, **nameless.sealed(context, pupil_id)
-        )
+        await _revoke(connection, pupil_id, removed=True, **nameless.sealed(context, pupil_id))
         await record(context, connection, caller, "pupil.remove", pupil_id)

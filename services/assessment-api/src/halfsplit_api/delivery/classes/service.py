@@ -18,7 +18,8 @@ from halfsplit_api.delivery.classes.schemas import (
     NewClass,
     SchoolClass,
 )
-from halfsplit_api.delivery.classes.tables import classes, pupils
+from halfsplit_api.delivery.classes.tables import assignments, classes, pupils
+from halfsplit_api.sessions import passes
 
 _COUNTED = select(
     classes,
@@ -84,7 +85,8 @@ async def _update(context: Context, caller: Actor, class_id: UUID, values: dict[
         if (await connection.execute(update.values(values))).rowcount == 0:
             raise NotFound("class")
         if values.get("archived"):
-            await roster.revoke_session_tokens(connection, pupils.c.class_id == class_id)
+            await passes.take_turn(connection, select(pupils.c.id).filter_by(class_id=class_id))
+            await roster.shut_out_of_attempts(connection, assignments.c.class_id == class_id)
         await record(context, connection, caller, "class.change", class_id, fields=[*values])
 
 

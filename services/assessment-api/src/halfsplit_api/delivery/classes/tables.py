@@ -43,7 +43,6 @@ pupils = Table(
     Column("joined_at", UtcDateTime, nullable=False),
     Column("identity", LargeBinary, nullable=False),
     Column("return_code_index", String, nullable=False, unique=True),
-    Column("token_generation", Integer, nullable=False),
     Column("removed", Boolean, nullable=False),
     UniqueConstraint("class_id", "number"),
 )
@@ -65,6 +64,7 @@ assignments = Table(
     Column("open", Boolean, nullable=False),
 )
 
+# Slots: one series for each assignment and pupil.
 quiz_attempts = Table(
     "quiz_attempts",
     metadata,
@@ -72,5 +72,5 @@ quiz_attempts = Table(
     Column("pupil_id", ForeignKey(pupils.c.id), primary_key=True, index=True),
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("session_id", ForeignKey(sessions.c.id), nullable=False, index=True),
-    Column("retake_allowed", Boolean, nullable=False),
+    Column("retake_allowed", Boolean, nullable=False, default=False),
 )

@@ -1,76 +1,80 @@
 """The UAS that follows a test."""
 
-from contextlib import suppress
-from uuid import UUID, uuid5
+from uuid import UUID
 
 from sqlalchemy import select
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Actor, Staff, TokenHolder
 from halfsplit_api.access.test_takers import service as test_takers
+from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import ApiError, Forbidden, NotFound
+from halfsplit_api.base.problems import ApiError, Forbidden
 from halfsplit_api.catalogue.wordings import service as wording
 from halfsplit_api.delivery.questionnaires.schemas import QUESTIONNAIRES, FollowUp
-from halfsplit_api.sessions import creation, links, listing, steps
+from halfsplit_api.delivery.questionnaires.tables import follow_ups
+from halfsplit_api.sessions import creation, listing, steps
+from halfsplit_api.sessions.passes import PassHolder
 from halfsplit_api.sessions.schemas import SessionChoices, SessionTicket
+from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_api.sessions.stored import StoredSession
-from halfsplit_api.sessions.tables import sessions
+from halfsplit_api.sessions.tables import admissions, passes
 from halfsplit_engine.contract.instruments.questionnaire import Subject
 
 
-def _id_after(test_id: UUID) -> UUID:
-    """Derived, so that the primary key allows a test only one, whoever asks and however often."""
-    return uuid5(test_id, "uas")
+class _FollowUp(Series):
+    table = follow_ups
+
+    def __init__(self, context: Context, actor: Actor, test: StoredSession) -> None:
+        super().__init__(context, actor, test.row["test_taker_id"], test_id=test.id)
+        self.test = test
+
+    async def check(self, connection: AsyncConnection, latest: Slot | None) -> None:
+        if latest and latest.session.row["token_generation"] and self.actor.kind != "user":
+            raise Forbidden("The examiner has revoked this device's access to the questionnaire.")
+
+    def resumes(self, latest: Slot) -> bool:
+        """A test has only one, whoever asks and however often."""
+        return True
+
+    async def prepare(self, latest: Slot | None) -> creation.Prepared:
+        context, actor, test = self.context, self.actor, self.test
+        row, pinned, language = test.row, test.pinned, test.pinned.setup.language
+        taker = await test_takers.find(context, actor, row["test_taker_id"])
+        taker = taker.model_copy(update={"age_years": pinned.age_years})
+        subject = Subject(about=row["instrument"], about_form=row["form"], about_title=pinned.title)
+        choices = SessionChoices(instrument="uas", language=language, options=subject.model_dump())
+        offer = await wording.offer(context, actor, "uas", language)
+        return await creation.prepare(context, taker, offer, choices)
 
 
 async def find(context: Context, caller: Staff, test_id: UUID) -> FollowUp:
     await steps.read(context, caller, test_id)
-    try:
-        return FollowUp(session=await listing.get(context, caller, _id_after(test_id)))
-    except NotFound:
-        return FollowUp(session=None)
+    slot = await context.database.first(select(follow_ups).filter_by(test_id=test_id))
+    return FollowUp(
+        session=await listing.get(context, caller, slot["session_id"]) if slot else None
+    )
+
+
+async def _device(context: Context, test: StoredSession) -> Actor:
+    """It goes on under the pass that let it in to the test, and so loses both together."""
+    if not test.offers_questionnaire(test.state):
+        raise Forbidden("This session offers no questionnaire now. The examiner can start one.")
+    let_in_by = select(passes.c.id).join(admissions).where(admissions.c.session_id == test.id)
+    if (
+        row := await context.database.first(let_in_by.order_by(passes.c.created_at.desc()))
+    ) is None:
+        raise tokens.invalid_token()
+    return PassHolder("session_token", None, test.row["organisation_id"], pass_id=row["id"])
 
 
 async def begin(
     context: Context, caller: Staff | TokenHolder, test_id: UUID, origin: str
 ) -> SessionTicket:
-    test, session_id = await steps.read(context, caller, test_id), _id_after(test_id)
-    if isinstance(caller, Staff):
-        actor: Actor = caller
-    elif test.offers_questionnaire(test.state):
-        actor = Actor("session_token", None, test.row["organisation_id"])
-    else:
-        raise Forbidden("This session offers no questionnaire now. The examiner can start one.")
+    test = await steps.read(context, caller, test_id)
+    actor = caller if isinstance(caller, Staff) else await _device(context, test)
     if test.row["instrument"] in QUESTIONNAIRES:
         raise ApiError(409, "not_a_test", "A questionnaire has no questionnaire about it.")
     if test.state.status == "running":
         raise ApiError(409, "test_running", "The questionnaire comes after the test has ended.")
-
-    if (generation := await _token_generation(context, session_id)) is None:
-        await _create(context, actor, test, session_id)
-    if generation and isinstance(caller, TokenHolder):
-        raise Forbidden("The examiner has revoked this device's access to the questionnaire.")
-    await record_alone(context, actor, "session.token", session_id, after=str(test_id))
-    token = links.mint(context, session_id, origin, generation or 0)
-    return SessionTicket(id=session_id, language=test.pinned.setup.language, **dict(token))
-
-
-async def _token_generation(context: Context, session_id: UUID) -> int | None:
-    query = select(sessions.c.token_generation).where(sessions.c.id == session_id)
-    row = await context.database.first(query)
-    return row["token_generation"] if row else None
-
-
-async def _create(context: Context, actor: Actor, test: StoredSession, session_id: UUID) -> None:
-    row, pinned, language = test.row, test.pinned, test.pinned.setup.language
-    taker = await test_takers.find(context, actor, row["test_taker_id"])
-    taker = taker.model_copy(update={"age_years": pinned.age_years})
-    subject = Subject(about=row["instrument"], about_form=row["form"], about_title=pinned.title)
-    choices = SessionChoices(instrument="uas", language=language, options=subject.model_dump())
-    offer = await wording.offer(context, actor, "uas", language)
-    prepared = await creation.prepare(context, taker, offer, choices)
-    with suppress(IntegrityError):  # another request made it first
-        async with context.database.write() as connection:
-            await creation.store(context, connection, actor, prepared, session_id)
+    return (await _FollowUp(context, actor, test).start_or_resume(origin)).ticket

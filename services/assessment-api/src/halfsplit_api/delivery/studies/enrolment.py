@@ -3,9 +3,7 @@
 import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from functools import cache, partial
-from typing import Any
 from uuid import UUID
 
 from sqlalchemy import RowMapping, select
@@ -22,7 +20,6 @@ from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.delivery.studies import access, pins
-from halfsplit_api.delivery.studies.protocol import Protocol
 from halfsplit_api.delivery.studies.roster_file import Roster, problem, read_roster
 from halfsplit_api.delivery.studies.schemas import NewParticipant, RosterPreview, RosterProblem
 from halfsplit_api.delivery.studies.stored import (
@@ -37,6 +34,7 @@ from halfsplit_api.delivery.studies.stored import (
     update_study,
 )
 from halfsplit_api.delivery.studies.tables import participants, visits
+from halfsplit_api.delivery.studies.windows import planned_windows
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.errors import Refused
 
@@ -167,15 +165,6 @@ async def _freeze(
     await update_study(context, connection, study_id, pins=pinned, frozen_at=context.now())
 
 
-def _first_windows(protocol: Protocol, now: datetime) -> list[dict[str, Any]]:
-    first, *later = protocol.visits
-    latest_start = now + timedelta(days=first.closes_day)
-    return [
-        {"opens_at": now + timedelta(days=first.opens_day), "closes_at": latest_start},
-        *({"opens_at": None, "closes_at": latest_start + timedelta(v.closes_day)} for v in later),
-    ]
-
-
 async def _insert(
     context: Context,
     connection: AsyncConnection,
@@ -190,7 +179,7 @@ async def _insert(
     """
     ids = await test_takers.insert_participants(context, connection, caller, people)
     now, protocol, last = context.now(), study.protocol, dict(study.enrolment.last_schedules)
-    schedules, windows = protocol.schedule_count(), _first_windows(protocol, now)
+    schedules, windows = protocol.schedule_count(), planned_windows(protocol, now)
     enrolled, planned = [], []
     for number, (its_id, person) in enumerate(zip(ids, people, strict=True), study.enrolment.count):
         # A new group starts where the whole study has got to, or small ones would all get 1.
@@ -207,7 +196,7 @@ async def _insert(
     await connection.execute(
         participants.insert().values(study_id=study.id, enrolled_at=now), enrolled
     )
-    await connection.execute(visits.insert().values(link_generation=0, position=0), planned)
+    await connection.execute(visits.insert().values(position=0), planned)
     count, erased = study.enrolment.count + len(people), study.enrolment.erased
     enrolment = Enrolment(count=count, erased=erased, last_schedules=last)
     await update_study(context, connection, study.id, enrolment=enrolment)

@@ -7,14 +7,14 @@ from uuid import UUID
 
 from sqlalchemy import RowMapping, Select, func, select
 
-from halfsplit_api.access.audit.service import record_alone
+from halfsplit_api.access.audit.service import record, record_alone
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import codes
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.problems import NotFound
-from halfsplit_api.delivery.studies.access import link_to
+from halfsplit_api.delivery.studies.access import links_to
 from halfsplit_api.delivery.studies.progress import progress_of, visits_at
 from halfsplit_api.delivery.studies.schemas import (
     Grid,
@@ -107,10 +107,13 @@ async def record_of(
         .where(slots.c.participant_id == participant_id)
         .order_by(slots.c.visit, slots.c.position)
     )
-    await record_alone(context, caller, "participant.read", participant_id)
+    async with context.database.write() as connection:
+        staying = [] if row["withdrawn_at"] else [participant_id]
+        links = await links_to(context, connection, caller, staying, origin)
+        await record(context, connection, caller, "participant.read", participant_id)
     return ParticipantRecord(
         **dict(_opened(context, row, theirs)),
-        links=[] if row["withdrawn_at"] else [link_to(context, each, origin) for each in theirs],
+        links=links.get(participant_id, []),
         sessions=[SlotSession(**slot) for slot in begun],
     )
 
@@ -122,12 +125,13 @@ async def slips(
     rows, total = await context.database.page(
         people.where(participants.c.withdrawn_at.is_(None)), paging
     )
-    by_person = await _visits_of(context, rows)
-    await record_alone(context, caller, "study.links", study_id, shown=len(rows))
+    async with context.database.write() as connection:
+        links = await links_to(context, connection, caller, [row["id"] for row in rows], origin)
+        await record(context, connection, caller, "study.links", study_id, shown=len(rows))
     items = [
         Slip(
             code=codes.read(context.keys, row["id"], row["code"]),
-            links=[link_to(context, visit, origin) for visit in by_person[row["id"]]],
+            links=links[row["id"]],
         )
         for row in rows
     ]

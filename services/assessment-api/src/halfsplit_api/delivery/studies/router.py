@@ -9,7 +9,7 @@ from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.files import TAKES_FILE
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.delivery.studies import access, enrolment, grid, service, summary
+from halfsplit_api.delivery.studies import access, enrolment, grid, service, summary, windows
 from halfsplit_api.delivery.studies.protocol import MAX_VISITS
 from halfsplit_api.delivery.studies.roster_file import MAX_FILE_BYTES, Roster
 from halfsplit_api.delivery.studies.schemas import (
@@ -129,7 +129,7 @@ async def withdraw_participant(
 async def reissue_visit_link(
     context: AppContext, caller: Examiner, study_id: UUID, participant_id: UUID, visit: VisitNumber
 ) -> None:
-    """The old link dies, with each device that it let in. The participant's record has the new."""
+    """Ends everyone's links to it, and their devices. The participant's record has a new one."""
     await access.reissue(context, caller, study_id, participant_id, visit)
 
 
@@ -142,8 +142,11 @@ async def move_visit_window(
     visit: VisitNumber,
     body: Window,
 ) -> None:
-    """For this participant alone. The link stays the same."""
-    await access.move_window(context, caller, study_id, participant_id, visit, body)
+    """For this participant alone. The link stays the same.
+
+    A task under way goes on unless the visit is now shut. Refusal: `closes_before_opening` (422).
+    """
+    await windows.move(context, caller, study_id, participant_id, visit, body)
 
 
 @router.get("/{study_id}/links")

@@ -95,14 +95,16 @@ class RosterPreview(Schema):
 
 
 class Window(Schema):
-    opens_at: AwareDatetime
-    closes_at: AwareDatetime
+    """An end that is left out stays as it is."""
+
+    opens_at: AwareDatetime | None = None
+    closes_at: AwareDatetime | None = None
 
     @model_validator(mode="after")
     def _is_in_order(self) -> Self:
-        if not 2000 <= self.opens_at.year <= self.closes_at.year < 2200:
-            raise ValueError("the years must lie in order between 2000 and 2199")
-        if self.closes_at <= self.opens_at:
+        if not all(2000 <= end.year < 2200 for end in (self.opens_at, self.closes_at) if end):
+            raise ValueError("the years must lie between 2000 and 2199")
+        if self.opens_at and self.closes_at and self.closes_at <= self.opens_at:
             raise ValueError("closes_at must come after opens_at")
         return self
 
@@ -110,7 +112,9 @@ class Window(Schema):
 class VisitProgress(Schema):
     visit: int
     state: VisitState = Field(description="`done`: each task was completed or stopped.")
-    opens_at: datetime | None = Field(description="None until the first visit has begun.")
+    opens_at: datetime | None = Field(
+        description="None until the first visit has begun or been missed."
+    )
     closes_at: datetime = Field(description="The link expires then.")
     tasks_ended: int
     task_count: int

@@ -29,6 +29,7 @@ from halfsplit_api.delivery.studies.stored import (
     update_study,
 )
 from halfsplit_api.delivery.studies.tables import participants, studies
+from halfsplit_api.sessions import passes
 from halfsplit_engine.contract import formats
 
 
@@ -95,5 +96,7 @@ async def change(context: Context, caller: Staff, study_id: UUID, wanted: StudyC
             await update_study(context, connection, study_id, **values)
             await record(context, connection, caller, "study.change", study_id, fields=[*values])
         if wanted.archived:
+            enrolled = select(participants.c.id).filter_by(study_id=study_id)
+            await passes.take_turn(connection, enrolled)
             await access.shut_out_devices(connection, participants.c.study_id == study_id)
     return await get(context, caller, study_id)

@@ -57,13 +57,17 @@ visits = Table(
     # Until the first visit begins, a later one has no opening, and closes as late as it could.
     Column("opens_at", UtcDateTime),
     Column("closes_at", UtcDateTime, nullable=False),
-    Column("link_generation", Integer, nullable=False),
+    # The opening that holds if the first visit's window closes with nothing begun.
+    Column("opens_if_missed_at", UtcDateTime),
+    # A researcher chose `closes_at`, so the first visit's date no longer moves it.
+    Column("closing_chosen", Boolean, nullable=False, default=False),
     Column("task_count", Integer, nullable=False),
     # The last slot that was begun, so that the grid reads one session for each visit.
     Column("position", Integer, nullable=False),
     Column("session_id", ForeignKey(sessions.c.id), index=True),
 )
 
+# Slots: one series for each visit.
 slots = Table(
     "study_slots",
     metadata,

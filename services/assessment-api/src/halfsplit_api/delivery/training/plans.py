@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import RowMapping, Select, select
+from sqlalchemy import RowMapping, Select, func, select
 from sqlalchemy.exc import IntegrityError
 
 from halfsplit_api.access.audit.service import record, record_alone
@@ -50,7 +50,9 @@ _OBSTACLES: dict[Obstacle, str] = {
 
 
 def _visible(actor: Actor) -> Select[Any]:
-    return select(plans, test_takers.c.code).join(test_takers).where(actor.sees(plans))
+    count = select(func.count()).where(training_sessions.c.plan_id == plans.c.id)
+    columns = plans, test_takers.c.code, count.label("session_count")
+    return select(*columns).join_from(plans, test_takers).where(actor.sees(plans))
 
 
 async def find(context: Context, actor: Actor, plan_id: UUID) -> RowMapping:
@@ -116,8 +118,6 @@ async def build(
         "definition_hash": stored["hash"],
         "language": new.language or assessment.pinned.setup.language,
         "created_at": context.now(),
-        "link_generation": 0,
-        "session_count": 0,
         "start": context.keys.seal(plans.c.start, plan_id, PlanStanding(**start.result)),
     }
     with suppress(IntegrityError):  # the result has its plan already

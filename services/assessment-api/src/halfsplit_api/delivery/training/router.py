@@ -11,6 +11,7 @@ from halfsplit_api.delivery.training import access, plans, sittings
 from halfsplit_api.delivery.training.access import Trainer
 from halfsplit_api.delivery.training.schemas import (
     NewTrainingPlan,
+    NextTraining,
     TrainingLink,
     TrainingOffer,
     TrainingPlanChange,
@@ -71,8 +72,17 @@ async def get_training_link(
     origin: Origin,
     body: TokenRequest | None = None,
 ) -> TrainingLink:
-    """The same link until `revoke_earlier` replaces it. Refusal: `plan_closed` (409)."""
+    """The caller's own link, which lasts 180 days. `revoke_earlier` ends everyone's.
+
+    Refusal: `plan_closed` (409).
+    """
     return await access.link(context, caller, plan_id, bool(body and body.revoke_earlier), origin)
+
+
+@router.get("/training-plans/{plan_id}/next-session")
+async def get_next_training(context: AppContext, caller: Trainer, plan_id: UUID) -> NextTraining:
+    """Whether a session could be opened now. It has the same callers and refusals as that."""
+    return await sittings.look_ahead(context, caller, plan_id)
 
 
 @router.post("/training-plans/{plan_id}/sessions")

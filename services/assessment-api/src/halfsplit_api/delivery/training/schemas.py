@@ -67,3 +67,8 @@ class TrainingPlanChange(Schema):
 class TrainingLink(Schema):
     token: str = Field(description="Good only for starting this plan's sessions.")
     link: str
+    expires_at: datetime = Field(description="In its last 30 days, asking again gives a new link.")
+
+
+class NextTraining(Schema):
+    resuming: bool = Field(description="A session was left unfinished.")

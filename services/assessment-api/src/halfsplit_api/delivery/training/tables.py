@@ -19,14 +19,13 @@ training_plans = Table(
     Column("language", String, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
     Column("closed_at", UtcDateTime),
-    Column("link_generation", Integer, nullable=False),
-    Column("session_count", Integer, nullable=False),
     Column("start", LargeBinary, nullable=False),  # the standing before any session
     Index(None, "organisation_id", "created_at"),
     Index(None, "test_taker_id"),
     info=seen_by.whoever_sees("test_taker_id"),
 )
 
+# Slots: one series for each plan.
 training_sessions = Table(
     "training_sessions",
     metadata,

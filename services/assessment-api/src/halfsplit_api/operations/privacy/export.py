@@ -19,7 +19,7 @@ from sqlalchemy import (
 )
 from starlette.responses import StreamingResponse
 
-from halfsplit_api.access.api_keys.tables import api_keys, app_sessions, app_users
+from halfsplit_api.access.api_keys.tables import api_keys
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.audit.tables import audit_log
 from halfsplit_api.access.auth.callers import Staff
@@ -29,6 +29,7 @@ from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.delivery.apps.tables import app_sessions, app_users
 from halfsplit_api.delivery.classes.tables import classes, pupils
 from halfsplit_api.delivery.studies.tables import participants, studies
 from halfsplit_api.operations.privacy.personal import rows_about

@@ -3,17 +3,16 @@ from uuid import UUID
 from halfsplit_api.access.api_keys import service
 from halfsplit_api.access.api_keys.schemas import (
     ApiKey,
-    AppSession,
     CreatedApiKey,
     NewApiKey,
-    NewAppSession,
 )
 from halfsplit_api.access.api_keys.service import AppCaller
 from halfsplit_api.access.auth.callers import Administrator
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.delivery.apps import minting
+from halfsplit_api.delivery.apps import keys, minting
+from halfsplit_api.delivery.apps.schemas import AppSession, NewAppSession
 
 router = make_router("apps")
 
@@ -21,7 +20,7 @@ router = make_router("apps")
 @router.post("/api-keys", status_code=201)
 async def add_api_key(context: AppContext, caller: Administrator, body: NewApiKey) -> CreatedApiKey:
     """Refusal: `unknown_instrument` (422)."""
-    return await service.add(context, caller, body)
+    return await keys.add(context, caller, body)
 
 
 @router.get("/api-keys")
@@ -33,7 +32,7 @@ async def list_api_keys(context: AppContext, caller: Administrator) -> list[ApiK
 @router.delete("/api-keys/{key_id}", status_code=204)
 async def revoke_api_key(context: AppContext, caller: Administrator, key_id: UUID) -> None:
     """The session tokens that it minted stop working too."""
-    await service.revoke(context, caller, key_id)
+    await keys.revoke(context, caller, key_id)
 
 
 @router.post("/app-sessions")
