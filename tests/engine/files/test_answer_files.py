@@ -70,6 +70,8 @@ def test_numbers_may_name_items_and_stay_as_written():
         (b"person,question,correct\np,a,1\np,b,2", "Row 3, item b: '2' is not 1"),
         (b"person,question,correct\np,a,1\n,b,1", "Row 3 lacks its person"),
         (b"question,correct\na,1\n", "needs a column `person`"),
+        (b"person,stimulus,correct\np,1,1\np,2,0", "Rows 2 and 3 .* needs a column `item`"),
+        (b"person,item,points\np,1,1\nq,1,1\nP,2,0", "Rows 2 and 4 .* needs a column `score`"),
         (b"a,b\n1,0.5\n", "Row 2, item b: '0.5'"),
         (b"a,b\n1,-99\n", "Row 2, item b: '-99'"),
         (b"a,b\n1,0\n1,0,1\n", "Row 3 has more cells"),

@@ -105,6 +105,10 @@ def test_a_three_means_high_only_on_a_scale_of_three():
     assert [warning.code for warning in bank.warnings] == ["unknown_level"] * 2
 
 
+def test_a_full_stop_after_a_level_changes_nothing():
+    assert read("question,answer,difficulty\nx,y,Low.").questions[0].level == "low"
+
+
 def test_two_columns_with_one_meaning_are_refused():
     with pytest.raises(Refused, match="“answer” and “Correct”"):
         read("question,answer,Correct\nx,y,z")

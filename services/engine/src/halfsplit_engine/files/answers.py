@@ -111,11 +111,26 @@ class AnswerFile:
 def read_answers(data: bytes) -> AnswerFile:
     """Whoever has no answer is left out. An item that has none is kept."""
     sheet = _COLUMNS.match(read_table(data)).without_total()
+    if (_ITEM in sheet) != (_SCORE in sheet):
+        _check_one_row_each(sheet, lacking=_SCORE if _ITEM in sheet else _ITEM)
     if _ITEM not in sheet or _SCORE not in sheet:
         return _read_wide(sheet)
     if PERSON not in sheet:
         raise Refused("no_header", "With a row an answer, the file needs a column `person`.")
     return _read_long(sheet)
+
+
+def _check_one_row_each(sheet: Sheet, lacking: Column[object]) -> None:
+    """A list of answers with one unknown heading must not pass for a table of two items."""
+    rows: dict[str, int] = {}
+    for record in sheet.records():
+        person, number = record[PERSON], record.number
+        if person and (first := rows.setdefault(person, number)) != number:
+            raise Refused(
+                "no_header",
+                f"Rows {first} and {number} are of one person. With a row an answer, the file "
+                f"needs a column `{lacking.name}`.",
+            )
 
 
 def _is_whole(text: str) -> bool:

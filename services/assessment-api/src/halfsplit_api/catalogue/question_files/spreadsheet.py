@@ -140,7 +140,8 @@ def _check_row(record: Record) -> None:
 
 
 def _read_level(entry: Entry, cell: str, is_three_point: bool) -> None:
-    level = meaning("levels", cell) or (_LEVEL_NUMBERS.get(cell) if is_three_point else None)
+    word = cell.removesuffix(".")
+    level = meaning("levels", word) or (_LEVEL_NUMBERS.get(word) if is_three_point else None)
     if cell and not level:
         entry.warn("unknown_level", cell)
     entry.fields["level"] = level
