@@ -1,12 +1,15 @@
 import createClient, { type ClientOptions } from "openapi-fetch";
 
+import { idempotency } from "./idempotency";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
 
 /** A typed client for this server. Whoever makes one decides which token it carries. */
 export function createApi(options: ClientOptions = {}) {
-  return createClient<paths>({ baseUrl: location.origin, ...options });
+  const client = createClient<paths>({ baseUrl: location.origin, ...options });
+  client.use(idempotency);
+  return client;
 }
 
 /** A refusal by the server, with the stable `code` of its problem document. */

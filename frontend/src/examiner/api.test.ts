@@ -1,7 +1,8 @@
 // @vitest-environment jsdom
-import { beforeEach, expect, it, vi } from "vitest";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 
 import { unwrap } from "../api/client";
+import { forgetUnanswered } from "../api/idempotency";
 import { currentSignIn, forgetSignIn, keepSignIn } from "../api/signIn";
 import { api } from "./api";
 
@@ -49,4 +50,43 @@ it("signs out when the server refuses the refresh token", async () => {
   refresh.mockResolvedValue(Response.json({ code: "invalid_token" }, { status: 401 }));
   await expect(readMe()).rejects.toMatchObject({ status: 401 });
   expect(currentSignIn()).toBeNull();
+});
+
+describe("the Idempotency-Key of a POST", () => {
+  const add = (age_years) => api.POST("/api/v1/test-takers", { body: { age_years } });
+  const reply = vi.fn();
+  let keys;
+
+  beforeEach(() => {
+    keys = [];
+    reply.mockReset().mockImplementation(() => Response.json({}, { status: 201 }));
+    vi.stubGlobal("fetch", async (request) => {
+      keys.push(request.headers.get("Idempotency-Key"));
+      await new Promise((resolve) => setTimeout(resolve));
+      return reply();
+    });
+  });
+
+  it("is shared by two clicks, and by no other body or later request", async () => {
+    await Promise.all([add(7), add(7), add(8)]);
+    await add(7);
+    expect(keys[0]).toMatch(/^[0-9a-f]{32}$/);
+    expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 0, 2, 3]);
+  });
+
+  it("is kept for as long as the outcome is unknown", async () => {
+    reply.mockRejectedValueOnce(new TypeError("Failed to fetch"));
+    reply.mockResolvedValueOnce(Response.json({}, { status: 502 }));
+    await expect(add(7)).rejects.toThrow(TypeError);
+    for (let more = 0; more < 3; more++) await add(7);
+    expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 0, 0, 3]);
+  });
+
+  it("is not handed on to the next form", async () => {
+    reply.mockRejectedValueOnce(new TypeError("Failed to fetch"));
+    await expect(add(7)).rejects.toThrow(TypeError);
+    forgetUnanswered();
+    await add(7);
+    expect(keys[1]).not.toBe(keys[0]);
+  });
 });

@@ -1,4 +1,5 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useRef } from "react";
 
 import { ApiError, createApi, unwrap } from "../api/client";
 import {
@@ -8,6 +9,7 @@ import {
   type SignIn,
   withRefreshToken,
 } from "../api/signIn";
+import { areEqual } from "../ui/useFields";
 import { idleSeconds, noteIdleSignOut } from "./access/idleness";
 
 export const PAGE_SIZE = 25;
@@ -31,13 +33,22 @@ export function useChange<Input = void, Output = unknown>(
   onDone?: (output: Output, input: Input) => void,
 ) {
   const queries = useQueryClient();
-  return useMutation({
+  // Two clicks can come before the render that would show the first as pending.
+  const running = useRef<{ input: Input }>(null);
+  const mutation = useMutation({
     mutationFn: change,
     async onSuccess(output, input) {
       await queries.invalidateQueries();
       onDone?.(output, input);
     },
+    onSettled: () => (running.current = null),
   });
+  function mutate(input: Input) {
+    if (running.current && areEqual(running.current.input, input)) return;
+    running.current = { input };
+    mutation.mutate(input);
+  }
+  return { ...mutation, mutate };
 }
 
 /** The whole of a list that is short enough to search in the browser. */

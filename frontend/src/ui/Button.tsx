@@ -1,3 +1,4 @@
+import { useRef } from "react";
 import { Button as AriaButton, type ButtonProps } from "react-aria-components";
 
 import styles from "./Button.module.css";
@@ -21,12 +22,23 @@ export function Button({
   onPress,
   ...props
 }: ButtonProps & ButtonLook & { className?: string }) {
+  // A quick server has answered the first half of a double click before the second comes.
+  const clicks = useRef({ hasHadOne: false, isSecond: false });
+  const sendsRequest = isPending !== undefined || props.type === "submit";
   // React Aria's own pending state leaves an unlabelled announcement behind once the button goes.
   return (
     <AriaButton
       {...props}
       aria-disabled={isPending || undefined}
-      onPress={isPending ? undefined : onPress}
+      onClickCapture={(event) => {
+        const isSecond = sendsRequest && clicks.current.hasHadOne && event.detail > 1;
+        clicks.current = { hasHadOne: true, isSecond };
+        if (isSecond) event.preventDefault();
+      }}
+      onPress={(event) => {
+        const isRepeated = clicks.current.isSecond && event.pointerType !== "keyboard";
+        if (!isPending && !isRepeated) onPress?.(event);
+      }}
       className={classes(buttonClass({ variant, size }), className)}
     />
   );

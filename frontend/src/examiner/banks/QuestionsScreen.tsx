@@ -20,13 +20,20 @@ import { SearchField } from "../../ui/SearchField";
 import { useSettled } from "../../ui/useSettled";
 import { api, PAGE_SIZE } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { useKept, useKeptKeys } from "../shell/useKept";
 import { BankPage } from "./BankPage";
 import styles from "./banks.module.css";
 import { ImportButton, TemplateButton } from "./files/buttons";
 import { ExportDialog } from "./files/ExportDialog";
 import { ImportDialog } from "./files/ImportDialog";
-import { KINDS, MAX_LISTED_TOPICS, type Question, useBank, useTopics } from "./records";
-import { questionDraftName, useKept, useKeptKeys } from "./useKept";
+import {
+  KINDS,
+  MAX_LISTED_TOPICS,
+  type Question,
+  useBank,
+  useTopics,
+  questionDraftName,
+} from "./records";
 
 export default function QuestionsScreen({ id }: { id: string }) {
   const { t } = useTranslation(["banks", "quiz"]);

@@ -54,3 +54,5 @@ export function changeBank({ id, revision }: Bank, change: Partial<Schemas["Bank
   const body = { ...change, revision };
   return unwrap(api.PATCH("/api/v1/banks/{bank_id}", { ...ofBank(id), body }));
 }
+
+export const questionDraftName = (bank: string, question: string) => `question.${bank}.${question}`;

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
@@ -21,15 +20,15 @@ interface Props {
 export function ClassDialog({ existing, onDone, onClose }: Props) {
   const { t } = useTranslation("classes");
   const own = useLanguage();
-  const [body, bind] = useFields({
+  const [{ archived, ...body }, bind, form] = useFields({
     name: existing?.name ?? "",
     language: existing?.language ?? own,
+    archived: existing?.archived ?? false,
   });
-  const [archived, setArchived] = useState(existing?.archived ?? false);
   const save = useChange(
     () =>
       existing
-        ? changeClass(existing.id, { ...body, archived })
+        ? changeClass(existing.id, form.changes())
         : unwrap(api.POST("/api/v1/classes", { body })),
     onDone,
   );
@@ -47,7 +46,7 @@ export function ClassDialog({ existing, onDone, onClose }: Props) {
           label={t("shell:archived")}
           hint={t("archiveHint")}
           isSelected={archived}
-          onChange={setArchived}
+          onChange={bind("archived").onChange}
         />
       )}
     </FormDialog>

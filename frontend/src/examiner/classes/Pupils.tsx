@@ -119,7 +119,8 @@ function PupilRow({ classId, pupil }: { classId: string; pupil: Pupil }) {
 function PupilDialog(props: { classId: string; pupil: Pupil; onClose: () => void }) {
   const { t } = useTranslation("classes");
   const { classId, pupil, onClose } = props;
-  const [body, bind] = useFields({ nickname: pupil.nickname, label: pupil.label });
+  const [, bind, form] = useFields({ nickname: pupil.nickname, label: pupil.label });
+  const body = form.changes();
   const params = { path: { class_id: classId, pupil_id: pupil.id } };
   const save = useChange(
     () => unwrap(api.PATCH("/api/v1/classes/{class_id}/pupils/{pupil_id}", { params, body })),

@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "../../ui/Button";
@@ -7,6 +7,7 @@ import { Form } from "../../ui/Form";
 import { useChange } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
+import { UnsavedGuard } from "../shell/UnsavedGuard";
 import { useDescription } from "./fields";
 
 interface Props {
@@ -21,13 +22,14 @@ export function NewRecord({ title, save, children }: Props) {
   const { t } = useTranslation("norms");
   const navigate = useNavigate();
   const [described, description] = useDescription();
+  const [hasTyped, setTyped] = useState(false);
   const change = useChange(
     async () => save?.(described),
     () => void navigate({ to: "/norms" }),
   );
   return (
     <Page title={title} back={{ to: "/norms", label: t("title") }}>
-      <Form onSubmit={() => save && !change.isPending && change.mutate()}>
+      <Form onType={() => setTyped(true)} onSubmit={() => save && change.mutate()}>
         {children}
         {description}
         <ErrorNotice error={change.error} namespace="norms" />
@@ -41,6 +43,7 @@ export function NewRecord({ title, save, children }: Props) {
           {t("common:save")}
         </Button>
       </Form>
+      <UnsavedGuard when={hasTyped && !change.isPending && !change.isSuccess} />
     </Page>
   );
 }

@@ -6,6 +6,7 @@ import { unwrap } from "../../api/client";
 import { Button, buttonClass } from "../../ui/Button";
 import { Card, Row } from "../../ui/Layout";
 import { api } from "../api";
+import { WATCH_INTERVAL_MS } from "../sessions/records";
 import { ErrorNotice } from "../shell/ErrorNotice";
 
 const ROUTE = "/api/v1/sessions/{session_id}/questionnaire";
@@ -18,6 +19,9 @@ export function FollowUpCard({ testId }: { testId: string }) {
   const { data, error } = useQuery({
     queryKey: ["follow-ups", testId],
     queryFn: () => unwrap(api.GET(ROUTE, { params })),
+    // The tablet offers it only after the test has ended, and this reading is not audited.
+    refetchInterval: ({ state }) =>
+      [undefined, "running"].includes(state.data?.session?.status) && WATCH_INTERVAL_MS,
     gcTime: 0,
   });
   const begin = useMutation({

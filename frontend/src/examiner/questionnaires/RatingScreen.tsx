@@ -1,6 +1,6 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { useRef, useState } from "react";
+import { useRef } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../../api/client";
@@ -14,12 +14,18 @@ import { Notice } from "../../ui/Notice";
 import { api, useChange } from "../api";
 import { instrumentsQuery, useInstrumentTexts } from "../sessions/instruments";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { KeptNotice } from "../shell/KeptNotice";
 import { useLanguage } from "../shell/language";
 import { Page } from "../shell/Page";
+import { useKeptFields } from "../shell/useKept";
 import styles from "./Questionnaires.module.css";
 import { type Name, nameIn, RATED_BY_EXAMINERS, sendAnswers, wordingQuery } from "./records";
 
 const SKIPPED = "skipped";
+const BLANK = {
+  subject: {} as Schemas["Subject"],
+  given: { words: "", answers: {} as Record<number, string> },
+};
 
 export default function RatingScreen({ id }: { id: string }) {
   const name = nameIn(id, RATED_BY_EXAMINERS);
@@ -36,8 +42,7 @@ export default function RatingScreen({ id }: { id: string }) {
         {wording.name === null ? t("ownWording") : t("loadedWording", { name: wording.name })}{" "}
         {t("benchmarks")}
       </Notice>
-      {/* Answers given to one wording must not be sent under another. */}
-      <RatingForm key={JSON.stringify(wording)} name={name} language={language} wording={wording} />
+      <RatingForm key={language} name={name} language={language} wording={wording} />
     </Page>
   );
 }
@@ -48,8 +53,11 @@ function RatingForm(props: { name: Name; language: Language; wording: Schemas["W
   const navigate = useNavigate();
   const instruments = useSuspenseQuery(instrumentsQuery).data;
   const textsOf = useInstrumentTexts(instruments.map((each) => each.name));
-  const [subject, setSubject] = useState<Schemas["Subject"]>({});
-  const [answers, setAnswers] = useState<Record<number, string>>({});
+  const [{ subject, given }, bind, form] = useKeptFields(`rating.${name}.${language}`, BLANK);
+  const setSubject = bind("subject").onChange;
+  // Answers given to one wording must not be sent under another.
+  const words = JSON.stringify(wording);
+  const answers = given.words === words ? given.answers : {};
   // After a failure, the same answers go on in the same session, and are not counted twice.
   const begun = useRef<{ content: string; id: string }>(null);
   const rated = instruments.find((each) => each.name === subject.about);
@@ -66,11 +74,14 @@ function RatingForm(props: { name: Name; language: Language; wording: Schemas["W
       );
       await sendAnswers(begun.current.id, wording, choices);
     },
-    () => void navigate({ to: `/questionnaires/${name}` }),
+    () => {
+      form.reset();
+      void navigate({ to: `/questionnaires/${name}` });
+    },
   );
 
   return (
-    <Form onSubmit={() => send.isPending || send.mutate()}>
+    <Form onSubmit={() => send.mutate()}>
       <Card>
         <Choices
           label={t("rating.subject")}
@@ -108,7 +119,9 @@ function RatingForm(props: { name: Name; language: Language; wording: Schemas["W
                 { value: SKIPPED, label: t("rating.skip") },
               ]}
               value={answers[at] ?? null}
-              onChange={(value) => setAnswers((earlier) => ({ ...earlier, [at]: value }))}
+              onChange={(value) =>
+                bind("given").onChange({ words, answers: { ...answers, [at]: value } })
+              }
               requiredMessage={t("rating.required")}
             />
           </div>
@@ -119,6 +132,7 @@ function RatingForm(props: { name: Name; language: Language; wording: Schemas["W
         {t("rating.send")}
       </Button>
       <Hint>{t("rating.named")}</Hint>
+      <KeptNotice form={form} />
     </Form>
   );
 }

@@ -15,8 +15,10 @@ import { api, useChange } from "../api";
 import { download } from "../shell/download";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
+import { KeptNotice } from "../shell/KeptNotice";
 import { LanguageField, useLanguage } from "../shell/language";
 import { Page } from "../shell/Page";
+import { useKeptFields } from "../shell/useKept";
 import { type Name, nameIn, WORDING, wordingQuery } from "./records";
 
 export default function WordingScreen({ id }: { id: string }) {
@@ -78,10 +80,16 @@ interface FormProps {
 function WordingForm({ path, current: { key, wording } }: FormProps) {
   const { t } = useTranslation(["questionnaires", path.name]);
   const params = { path };
-  const [draft, setDraft] = useState({ ...wording, name: wording.name ?? "" });
+  const [draft, bind, form] = useKeptFields(`wording.${path.name}.${path.language}`, {
+    ...wording,
+    name: wording.name ?? "",
+  });
   const save = useChange(
     () => unwrap(api.PUT(WORDING, { params, body: draft })),
-    () => scrollTo({ top: 0 }),
+    () => {
+      form.reset();
+      scrollTo({ top: 0 });
+    },
   );
   const template = useMutation({
     mutationFn: () => download(api.GET(`${WORDING}/file`, { params, parseAs: "blob" })),
@@ -96,20 +104,17 @@ function WordingForm({ path, current: { key, wording } }: FormProps) {
           headers: { "Content-Type": "application/octet-stream" },
         }),
       ),
-    onSuccess: (read) => setDraft((earlier) => ({ ...earlier, ...read })),
+    onSuccess: ({ statements }) => bind("statements").onChange(statements),
   });
 
   function line(part: "statements" | "labels", at: number) {
     const onChange = (text: string) =>
-      setDraft({
-        ...draft,
-        [part]: draft[part].map((each, place) => (place === at ? text : each)),
-      });
+      bind(part).onChange(draft[part].map((each, place) => (place === at ? text : each)));
     return { value: draft[part][at], onChange, isRequired: true };
   }
 
   return (
-    <Form onSubmit={() => save.isPending || save.mutate()}>
+    <Form onSubmit={() => save.mutate()}>
       <Card title={t("wording.statements")}>
         <Row>
           <FileTrigger
@@ -157,8 +162,7 @@ function WordingForm({ path, current: { key, wording } }: FormProps) {
         <TextField
           label={t("wording.name")}
           hint={t("wording.nameHint")}
-          value={draft.name}
-          onChange={(name) => setDraft({ ...draft, name })}
+          {...bind("name")}
           maxLength={120}
           isRequired
         />
@@ -167,6 +171,7 @@ function WordingForm({ path, current: { key, wording } }: FormProps) {
       <Button type="submit" variant="primary" size="large" isPending={save.isPending}>
         {t("wording.save")}
       </Button>
+      <KeptNotice form={form} />
     </Form>
   );
 }

@@ -14,7 +14,7 @@ export interface SessionFilter {
   search?: string;
 }
 
-const WATCH_INTERVAL_MS = 4000;
+export const WATCH_INTERVAL_MS = 4000;
 
 /** Read again and again for as long as it is running. */
 export function sessionQuery(id: string) {

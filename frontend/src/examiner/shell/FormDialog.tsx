@@ -1,15 +1,17 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { forgetUnanswered } from "../../api/idempotency";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Form } from "../../ui/Form";
 import { ErrorNotice } from "./ErrorNotice";
+import { DiscardDialog, UnsavedGuard } from "./UnsavedGuard";
 
 interface Props {
   title: string;
   /** The state of the `useChange` that `onSubmit` starts. */
-  change: { isPending: boolean; error: unknown };
+  change: { isPending: boolean; isSuccess: boolean; error: unknown };
   /** Where the texts for its error codes are. */
   namespace?: string;
   submitLabel?: string;
@@ -23,9 +25,17 @@ interface Props {
 
 export function FormDialog({ change, onClose, ...props }: Props) {
   const { t } = useTranslation();
+  const [hasTyped, setTyped] = useState(false);
+  const [isLeaving, setLeaving] = useState(false);
+  useEffect(() => forgetUnanswered, []);
+  // What is typed to confirm a deletion is no work.
+  const isUnsaved = hasTyped && !props.isDestructive && !change.isPending && !change.isSuccess;
   return (
-    <Dialog title={props.title} onClose={onClose}>
-      <Form onSubmit={(button) => change.isPending || props.onSubmit(button)}>
+    <Dialog title={props.title} onClose={isUnsaved ? () => setLeaving(true) : onClose}>
+      <Form
+        onType={() => setTyped(true)}
+        onSubmit={(button) => change.isPending || props.onSubmit(button)}
+      >
         {props.children}
         <ErrorNotice error={change.error} namespace={props.namespace} />
         <DialogActions>
@@ -42,6 +52,8 @@ export function FormDialog({ change, onClose, ...props }: Props) {
           </Button>
         </DialogActions>
       </Form>
+      <UnsavedGuard when={isUnsaved} />
+      {isLeaving && <DiscardDialog onDiscard={onClose} onStay={() => setLeaving(false)} />}
     </Dialog>
   );
 }

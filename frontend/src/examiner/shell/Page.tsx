@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { ArrowLeft } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 
+import { forgetUnanswered } from "../../api/idempotency";
 import { Row } from "../../ui/Layout";
 import styles from "./Page.module.css";
 
@@ -19,6 +20,7 @@ export function Page({ title, tabTitle = title, subtitle, back, actions, childre
   const heading = useRef<HTMLHeadingElement>(null);
   // A screen reader learns of the new screen by this, as no document loads.
   useEffect(() => heading.current?.focus({ preventScroll: true }), []);
+  useEffect(() => forgetUnanswered, []);
   useTabTitle(tabTitle);
   return (
     <div className={styles.page}>

@@ -1,11 +1,39 @@
-import { QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 
 import { ApiError } from "../../api/client";
+
+/** The record was erased or unshared, or the examiner's role has changed. */
+const isWithdrawn = (error: unknown) =>
+  error instanceof ApiError && ["not_found", "forbidden"].includes(error.code ?? "");
 
 export function makeQueryClient(): QueryClient {
   // A laptop with no internet calls itself offline, and yet reaches the server that runs on it.
   const networkMode = "always";
-  return new QueryClient({
+
+  /** Any list or report in memory may name the same person. */
+  function readEverythingAgain() {
+    queries.removeQueries({ type: "inactive" });
+    void queries.invalidateQueries(
+      { predicate: ({ state }) => state.data !== undefined },
+      { cancelRefetch: false },
+    );
+  }
+
+  const queries = new QueryClient({
+    queryCache: new QueryCache({
+      onError(error, query) {
+        // Left alone, a query goes on showing what it last read.
+        if (!isWithdrawn(error) || query.state.data === undefined) return;
+        query.setState({ data: undefined });
+        readEverythingAgain();
+      },
+    }),
+    mutationCache: new MutationCache({
+      onError(error) {
+        const wasDone = error instanceof ApiError && error.code === "already_done";
+        if (wasDone || isWithdrawn(error)) readEverythingAgain();
+      },
+    }),
     defaultOptions: {
       queries: {
         networkMode,
@@ -15,4 +43,5 @@ export function makeQueryClient(): QueryClient {
       mutations: { networkMode },
     },
   });
+  return queries;
 }

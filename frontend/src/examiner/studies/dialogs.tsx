@@ -6,6 +6,7 @@ import { unwrap } from "../../api/client";
 import { TextField } from "../../ui/Field";
 import { Hint } from "../../ui/Layout";
 import { Switch } from "../../ui/Switch";
+import { useFields } from "../../ui/useFields";
 import { api, useChange } from "../api";
 import { FormDialog } from "../shell/FormDialog";
 import { changeStudy, type Protocol, type Study } from "./records";
@@ -49,17 +50,16 @@ export function NewStudyDialog({
 
 export function EditStudyDialog({ study, onClose }: { study: Study; onClose: () => void }) {
   const { t } = useTranslation("studies");
-  const [title, setTitle] = useState(study.title);
-  const [archived, setArchived] = useState(study.archived);
-  const save = useChange(() => changeStudy(study.id, { title, archived }), onClose);
+  const [{ archived }, bind, form] = useFields({ title: study.title, archived: study.archived });
+  const save = useChange(() => changeStudy(study.id, form.changes()), onClose);
   return (
     <FormDialog title={study.title} change={save} onSubmit={() => save.mutate()} onClose={onClose}>
-      <TitleField value={title} onChange={setTitle} />
+      <TitleField {...bind("title")} />
       <Switch
         label={t("shell:archived")}
         hint={t("archiveHint")}
         isSelected={archived}
-        onChange={setArchived}
+        onChange={bind("archived").onChange}
       />
     </FormDialog>
   );

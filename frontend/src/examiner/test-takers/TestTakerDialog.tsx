@@ -16,26 +16,25 @@ const GENDERS = ["female", "male", "other"] as const;
 export function TestTakerDialog({ taker, onClose }: { taker?: TestTaker; onClose: () => void }) {
   const { t } = useTranslation("test-takers");
   const navigate = useNavigate();
-  const [fields, bind] = useFields({
+  const [fields, bind, form] = useFields({
     age: String(taker?.age_years ?? ""),
     code: taker?.code ?? "",
     gender: (taker?.gender ?? "") as (typeof GENDERS)[number] | "",
     nationality: taker?.nationality ?? "",
     schooling: String(taker?.years_of_schooling ?? ""),
   });
+  const toBody = (typed: typeof fields) => ({
+    age_years: Number(typed.age),
+    code: typed.code.trim() || undefined,
+    gender: typed.gender || null,
+    nationality: typed.nationality.trim() || null,
+    years_of_schooling: typed.schooling === "" ? null : Number(typed.schooling),
+  });
   const save = useChange<{ thenStart: boolean }, TestTaker>(
-    () => {
-      const body = {
-        age_years: Number(fields.age),
-        code: fields.code.trim() || undefined,
-        gender: fields.gender || null,
-        nationality: fields.nationality.trim() || null,
-        years_of_schooling: fields.schooling === "" ? null : Number(fields.schooling),
-      };
-      return taker
-        ? changeTestTaker(taker.id, body)
-        : unwrap(api.POST("/api/v1/test-takers", { body }));
-    },
+    () =>
+      taker
+        ? changeTestTaker(taker.id, form.changes(toBody))
+        : unwrap(api.POST("/api/v1/test-takers", { body: toBody(fields) })),
     ({ id }, { thenStart }) => {
       if (taker) onClose();
       // Either screen shows the code, which the examiner needs if the server made it up.

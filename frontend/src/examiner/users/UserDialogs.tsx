@@ -49,9 +49,13 @@ export function AddUserDialog({ onClose }: Pick<Props, "onClose">) {
 
 export function EditUserDialog({ user, onClose }: Props) {
   const { t } = useTranslation("users");
-  const [fields, bind] = useFields({ name: user.name ?? "", role: user.role, active: user.active });
+  const [fields, bind, form] = useFields({
+    name: user.name ?? "",
+    role: user.role,
+    active: user.active,
+  });
   const params = { path: { user_id: user.id } };
-  const body = { ...fields, name: fields.name.trim() || null };
+  const body = form.changes((each) => ({ ...each, name: each.name.trim() || null }));
   const save = useChange(
     () => unwrap(api.PATCH("/api/v1/users/{user_id}", { params, body })),
     onClose,

@@ -13,6 +13,7 @@ import { useChange } from "../../api";
 import { Confirm } from "../../shell/Confirm";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { LanguageField, useLanguage } from "../../shell/language";
+import { useKept } from "../../shell/useKept";
 import { BankPage } from "../BankPage";
 import { DecimalField } from "../fields";
 import {
@@ -25,7 +26,6 @@ import {
   useBank,
   useTopics,
 } from "../records";
-import { useKept } from "../useKept";
 import { MoreSettings } from "./MoreSettings";
 import { type Bind, changeOf, typedSettings, type TypedSettings } from "./typed";
 
