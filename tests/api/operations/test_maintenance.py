@@ -1,10 +1,13 @@
 import asyncio
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from halfsplit_api.base.problems import CannotStart
 from halfsplit_api.base.storage import secret
+from halfsplit_api.base.storage.columns import metadata
 from halfsplit_api.operations.maintenance import backup, rotation
 from tests.api.clinic import PAUSE, Tablet, clean_result, ok, refusal
 from tests.api.installations import PASSPHRASE, Installation
@@ -68,6 +71,20 @@ def test_a_backup_holds_one_moment_while_steps_arrive(
 
     assert len(source.contents()[0]["steps"]) == 6
     assert target.contents()[0] == before
+
+
+def test_the_commands_find_every_table_without_the_application():
+    program = (
+        "import sys\n"
+        "from halfsplit_api.operations.maintenance import backup, restore, rotation\n"
+        "print(*sorted(table.name for table in rotation.model_tables()))\n"
+        "print(*sys.modules)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    tables, modules = map(str.split, printed.splitlines())
+
+    assert tables == sorted(metadata.tables)
+    assert not {f"halfsplit_api.{name}" for name in ("app", "wiring", "serving")} & {*modules}
 
 
 def in_a_thread(coroutine):

@@ -32,8 +32,12 @@ def check_revision(revision: str, what_it_did: str) -> None:
         raise CannotStart(f"A newer Halfsplit {what_it_did} (schema {revision}). Upgrade this one.")
 
 
+def revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
 def migrate(connection: Connection, revision: str = "head") -> None:
-    if current := MigrationContext.configure(connection).get_current_revision():
+    if current := revision_of(connection):
         check_revision(current, "has written to this database")
     command.upgrade(_alembic(connection), revision)
 

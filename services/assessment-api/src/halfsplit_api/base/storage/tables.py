@@ -20,3 +20,12 @@ attempts = Table(
     Column("tries", Integer, nullable=False),
     Column("resets_at", UtcDateTime, nullable=False, index=True),
 )
+
+# The scripts and recordings of recent builds of the SPA.
+page_files = Table(
+    "page_files",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("replaced_at", UtcDateTime),  # when a build without it first started
+    Column("deflated", LargeBinary, nullable=False, info={"plain": True}),
+)

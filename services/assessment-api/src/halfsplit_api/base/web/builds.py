@@ -9,21 +9,13 @@ import zlib
 from datetime import timedelta
 from pathlib import Path
 
-from sqlalchemy import Column, LargeBinary, String, Table, select
+from sqlalchemy import select
 
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 from halfsplit_api.base.storage.opening import exclusively
+from halfsplit_api.base.storage.tables import page_files
 
 KEPT_FOR = timedelta(days=30)
-
-page_files = Table(
-    "page_files",
-    metadata,
-    Column("name", String, primary_key=True),
-    Column("replaced_at", UtcDateTime),  # when a build without it first started
-    Column("deflated", LargeBinary, nullable=False, info={"plain": True}),
-)
 
 
 async def keep(context: Context, spa_folder: Path) -> None:

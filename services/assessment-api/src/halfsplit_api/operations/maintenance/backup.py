@@ -8,17 +8,15 @@ from collections.abc import Iterator
 from contextlib import aclosing
 from pathlib import Path
 
-from alembic.runtime.migration import MigrationContext
 from sqlalchemy import Connection, select
 
 from halfsplit_api.base.problems import CannotStart
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage.database import Database, outage_as_refusal, require_existing
 from halfsplit_api.base.storage.files import written_whole
-from halfsplit_api.base.storage.opening import check_revision
+from halfsplit_api.base.storage.opening import check_revision, revision_of
 from halfsplit_api.base.storage.secret import secret_of
-from halfsplit_api.base.storage.tables import installation
-from halfsplit_api.base.web.builds import page_files
+from halfsplit_api.base.storage.tables import installation, page_files
 from halfsplit_api.operations.maintenance.archive import write_records
 from halfsplit_api.operations.maintenance.rows import stored_tables, to_json
 
@@ -45,7 +43,7 @@ def back_up(settings: Settings, path: Path, passphrase: str) -> None:
 
 
 def _records(connection: Connection, settings: Settings) -> Iterator[object]:
-    if (revision := MigrationContext.configure(connection).get_current_revision()) is None:
+    if (revision := revision_of(connection)) is None:
         raise CannotStart("This database holds no Halfsplit data. Check HALFSPLIT_DATABASE_URL.")
     check_revision(revision, "has written to this database")
     key_id = connection.execute(select(installation.c.key_id)).scalar_one()

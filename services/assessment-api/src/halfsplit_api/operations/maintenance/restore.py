@@ -15,8 +15,7 @@ from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage import secret as secrets
 from halfsplit_api.base.storage.database import Database
 from halfsplit_api.base.storage.opening import check_revision, exclusively, migrate
-from halfsplit_api.base.storage.tables import attempts, installation
-from halfsplit_api.base.web.builds import page_files
+from halfsplit_api.base.storage.tables import attempts, installation, page_files
 from halfsplit_api.operations.maintenance.archive import Archive
 from halfsplit_api.operations.maintenance.rotation import switch_key
 from halfsplit_api.operations.maintenance.rows import from_json, stored_tables

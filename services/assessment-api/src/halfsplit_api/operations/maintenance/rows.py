@@ -7,13 +7,30 @@ before an upgrade has migrated it, and an old backup restored into its own schem
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from importlib import import_module
+from pkgutil import walk_packages
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import CHAR, JSON, Connection, DateTime, LargeBinary, MetaData, Table, Uuid, event
+from sqlalchemy import (
+    CHAR,
+    JSON,
+    Connection,
+    DateTime,
+    LargeBinary,
+    MetaData,
+    NullPool,
+    Table,
+    Uuid,
+    create_engine,
+    event,
+    inspect,
+)
 
+import halfsplit_api
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
+from halfsplit_api.base.storage.opening import migrate, revision_of
 
 Convert = Callable[[Any], Any]
 
@@ -25,13 +42,26 @@ _TO_AND_FROM_JSON: dict[type, tuple[Convert, Convert]] = {
 
 
 def model_tables() -> list[Table]:
-    import_module("halfsplit_api.app")  # which imports every subject, and so declares its tables
+    """Today's tables, each after those it refers to."""
+    for module in walk_packages(halfsplit_api.__path__, f"{halfsplit_api.__name__}."):
+        if module.name.endswith(".tables"):
+            import_module(module.name)
     return metadata.sorted_tables
 
 
+@cache
+def _table_names(revision: str) -> frozenset[str]:
+    """Later revisions drop tables, and the database may hold tables that are somebody else's."""
+    with create_engine("sqlite://", poolclass=NullPool).begin() as empty:
+        migrate(empty, revision)
+        return frozenset(inspect(empty).get_table_names()) - {"alembic_version"}
+
+
 def stored_tables(connection: Connection) -> list[Table]:
-    """Halfsplit's tables that exist, each after those it refers to."""
-    ours, found = {table.name for table in model_tables()}, MetaData()
+    """Halfsplit's tables at the database's own revision, each after those it refers to."""
+    if (revision := revision_of(connection)) is None:
+        return []
+    ours, found = _table_names(revision), MetaData()
     event.listen(found, "column_reflect", _use_portable_type)
     found.reflect(connection, only=lambda name, _: name in ours)
     return found.sorted_tables
