@@ -1,6 +1,8 @@
 """How often simulated people are called changed, when they did not change and when they did.
 
 python -m benchmarks.false_change [PEOPLE] [INSTRUMENT ...]
+
+Knowledge spaces have their own benchmark, knowledge_truth.
 """
 
 import sys
@@ -12,7 +14,6 @@ import numpy as np
 
 from halfsplit_engine.comparison.change import measure_change, verdict_of
 from halfsplit_engine.contract.definitions import Setup
-from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.contract.scores import MainScore
 from halfsplit_engine.instruments.quiz.simulated import Pupil
 from halfsplit_engine.instruments.registry import INSTRUMENTS
@@ -20,17 +21,12 @@ from halfsplit_engine.instruments.tasks.simulated import TaskTaker
 from halfsplit_engine.sessions.session import Session
 from halfsplit_engine.sessions.simulation import take
 
-KNOWLEDGE_QUIZ = "knowledge-quiz"
 TASKS = ("cpt", "flanker", "nback", "plt", "sopt", "sternberg")
 # Typical people first, then those whom the model expects least.
 POPULATIONS = {
-    "tower": ("typical", "impaired", "uneven"),
-    "matrices": ("typical", "impaired", "careless", "unstructured"),
-    KNOWLEDGE_QUIZ: ("typical",),
     "quiz": ("typical", "weak", "uneven"),
     **dict.fromkeys(TASKS, ("typical", "impaired")),
 }
-STRANDS, STRAND_LENGTH = 4, 8
 
 
 @dataclass
@@ -40,35 +36,8 @@ class Retested:
     second: MainScore
 
 
-class KnowingPupil(Pupil):
-    """Has a state from the quiz's own prior, and slips and guesses at its rates."""
-
-    def __init__(self, bank, rng):
-        self._bank, self._rng = bank, rng
-        self._state = bank.knowledge.mixture.prior().draw(rng)
-
-    def draw_answers(self):
-        rates = self._bank.knowledge.rates
-        chances = np.where(self._state, 1 - rates.slip, rates.guess)
-        self.scores = (self._rng.random(len(chances)) < chances).astype(int)
-
-
-def knowledge_quiz():
-    """Each four-option question needs the one before it in its strand."""
-    options = [{"text": str(number), "correct": number == 0} for number in range(4)]
-    questions = [
-        {"id": f"q{n}", "code": f"q{n}", "kind": "single", "text": f"{n}?", "options": options}
-        | {"prerequisites": [f"q{n - 1}"] if n % STRAND_LENGTH else None}
-        for n in range(STRANDS * STRAND_LENGTH)
-    ]
-    content = QuizContent(questions=questions, settings={"policy": "knowledge"})
-    return INSTRUMENTS["quiz"].compile(content.definition("v1"))
-
-
 def form_and_policy(name):
     """The oldest people's form, or the uncalibrated bank, under the default policy."""
-    if name == KNOWLEDGE_QUIZ:
-        return knowledge_quiz(), "knowledge"
     instrument = INSTRUMENTS[name]
     form = instrument.simulated_forms[-1 if instrument.forms else 0]
     return instrument.compile(instrument.define(form)), instrument.policies[0]
@@ -77,7 +46,7 @@ def form_and_policy(name):
 def truth_of(taker):
     if isinstance(taker, TaskTaker):
         return float(taker._effects[0])
-    return taker.ability if type(taker) is Pupil else float(taker._state.sum())
+    return taker.ability
 
 
 def twice_tested(name, population, people):
@@ -85,10 +54,7 @@ def twice_tested(name, population, people):
     (form, policy), found = form_and_policy(name), []
     for person in range(people):
         rng = np.random.default_rng([1, POPULATIONS[name].index(population), person])
-        if name == KNOWLEDGE_QUIZ:
-            taker = KnowingPupil(form.bank, rng)
-        else:
-            taker = form.simulate_taker(population, rng)
+        taker = form.simulate_taker(population, rng)
         scores = []
         for seed in rng.integers(2**63, size=2).tolist():
             if isinstance(taker, Pupil):

@@ -54,13 +54,13 @@ def assess_by_matrix(matrix, prior, state, asked):
 
 
 def compare_steps(model):
-    dense = DenseLikelihood(*model.diagram.list_states(model.mixture.edge_weights))
+    dense = DenseLikelihood(*model.diagram.list_states(model.prior.edge_weights))
     matrix = np.array([dense.structure.holding(item) for item in range(35)], dtype=float)
-    policies = [default_policy(start, 0.8) for start in (DiagramLikelihood(model.mixture), dense)]
+    policies = [default_policy(start, 0.8) for start in (DiagramLikelihood(model.prior), dense)]
     seconds = {"diagram": [], "dense, packed": [], "dense, matrix": []}
     rng = np.random.default_rng(1)
     for _ in range(PEOPLE):
-        state = model.mixture.draw(rng)
+        state = model.prior.draw(rng)
         quick, asked, mastery = assess(policies[0], state)
         packed, asked_densely, mastery_densely = assess(policies[1], state)
         plain, mastery_plainly = assess_by_matrix(matrix, dense.probabilities, state, asked)

@@ -11,6 +11,7 @@ from halfsplit_engine.contract.calibration import CalibrationRequest
 from halfsplit_engine.contract.instruments.tower import TowerOptions
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.shared.knowledge_calibration import calibrate_knowledge
+from halfsplit_engine.instruments.shared.mixture_model import STRUCTURED
 from halfsplit_engine.instruments.tower.calibration import tower_subject
 from halfsplit_engine.kst.fitting.moves import move_trials, rates_of
 from halfsplit_engine.kst.priors import population_prior
@@ -60,7 +61,7 @@ def give_test(model, truth, people, seed):
         while (item := assessment.choose()) is not None:
             assessment.ask(item)
             for move in truth.moves(model.starts[item], state[item], rng):
-                assessment.observe(model.process.evidence("pre", *move))
+                assessment.observe(model.trial(*move))
                 log.append(move)
         found = assessment.belief.safest_state()
         claimed = assessment.belief.expected_errors(found)
@@ -80,6 +81,9 @@ def rate_errors(model, truth, trials):
 
 def compare(form, calibrated_on, tested_on):
     definition = TOWER.define(form)
+    # These people obey the structure, and only that part of the model is fitted.
+    structured = {"mixture": STRUCTURED.model_dump(), "most_items": 35}
+    definition = definition.model_copy(update={"content": definition.content | structured})
     old = TOWER.compile(definition).model
     truth = Truth.unlike(old)
     trials = move_trials(old.process, give_test(old, truth, calibrated_on, seed=1)[0])

@@ -4,6 +4,7 @@ from pypdf import PdfReader
 
 from halfsplit_engine.contract.service import Shown
 from halfsplit_engine.instruments.registry import INSTRUMENTS
+from halfsplit_engine.instruments.tower.players import Structured
 from halfsplit_engine.instruments.tower.simulated import TowerTaker
 from tests.browser.devices import check_accessibility
 from tests.browser.pages.examiner import HistoryPage, Screen
@@ -32,7 +33,8 @@ class NormsPage(Screen):
 
 
 def solve_up_to(moves, records, taker, device="tablet"):
-    child = TowerTaker(MODEL, MODEL.difficulty < moves, np.random.default_rng(moves))
+    rng = np.random.default_rng(moves)
+    child = TowerTaker(Structured(MODEL.process, MODEL.difficulty < moves, rng), rng)
     path = f"/sessions/{records.add_session(taker)['id']}"
     now = records.get(f"{path}/next-item")
     while now["item"]:

@@ -4505,14 +4505,14 @@ export interface components {
         KnowledgeSummary: {
             /**
              * Mastered
-             * @description Questions of the whole bank, asked or inferred.
+             * @description The main score, rounded: questions of the whole bank.
              */
             mastered: number;
             /** Total */
             total: number;
             /**
              * Low
-             * @description With `high`, holds the true number with a probability of 90%.
+             * @description With `high`, the result's `mastered_interval`: a 95% interval.
              */
             low: number;
             /** High */
@@ -6345,9 +6345,9 @@ export interface components {
             topics_to_study: string[];
             /**
              * Ending
-             * @description None while running, or if stopped early.
+             * @description None while running, or if stopped early. `rescored`: other rules ended it.
              */
-            ending: ("precision" | "decision" | "length" | "time" | "pool_exhausted" | "three_on_each" | "three_wrong") | null;
+            ending: ("precision" | "decision" | "length" | "time" | "pool_exhausted" | "three_on_each" | "three_wrong" | "rescored") | null;
             /** @description Under the policy `knowledge`, once there is an answer. Show it in place of the level. */
             knowledge?: components["schemas"]["KnowledgeSummary"] | null;
             /** Estimates */

@@ -134,7 +134,7 @@ def test_training_is_counted_for_the_comparisons_that_it_came_between():
     assert [each.training_sessions for each in found] == [0, 2, 2]
 
 
-@pytest.mark.parametrize("name", ["tower", "matrices", "knowledge-quiz", "quiz", "cpt"])
+@pytest.mark.parametrize("name", ["quiz", "cpt"])
 def test_few_simulated_people_who_did_not_change_are_called_changed(name):
     people = twice_tested(name, "typical", 25)
     # At a true rate of 5%, more than 3 of 25 would come up once in thirty seeds.

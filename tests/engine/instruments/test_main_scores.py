@@ -45,7 +45,9 @@ def test_scales_differ_only_where_the_same_number_would_mean_something_else():
     def scale(name, **choices):
         return sitting(name, steps=0, **choices).score.scale
 
-    assert scale("tower", policy="paper") == scale("tower")
+    assert scale("tower", policy="fixed") == scale("tower")
+    # The paper's model takes every answer at face value, so its scores spread more widely.
+    assert scale("tower", policy="paper") != scale("tower")
     assert scale("tower", form=1) != scale("tower")
     assert scale("cpt", policy="fixed") == scale("cpt", policy="adaptive")
     assert scale("plt", policy="fixed") != scale("plt", policy="adaptive")

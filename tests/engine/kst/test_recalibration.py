@@ -35,12 +35,12 @@ def run(*arguments):
 def test_uploaded_answers_give_the_matrices_their_rates_and_prior():
     definition = INSTRUMENTS["matrices"].define("4-11")
     model, rng = compile_definition(definition).model, np.random.default_rng(0)
-    chances = model.mixture.probabilities * 0.9 ** model.structure.states.sum(axis=1)
+    chances = model.prior.probabilities * 0.9 ** model.structure.states.sum(axis=1)
     states = rng.choice(model.structure.states, 120, p=chances / chances.sum())
     result = recalibrated(definition, answers_file=table(model.ids, answers(states, 0.03, 0.35)))
     new = compile_definition(result.definition).model
     assert new.blim.guess.mean() > model.blim.guess.mean() + 0.08
-    errors = [np.abs(m.mixture.mastery - states.mean(axis=0)).mean() for m in (model, new)]
+    errors = [np.abs(m.prior.mastery - states.mean(axis=0)).mean() for m in (model, new)]
     assert errors[1] < errors[0] / 2
     assert result.replay.new.log_loss < result.replay.old.log_loss
 

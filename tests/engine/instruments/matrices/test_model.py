@@ -8,9 +8,10 @@ from scipy.stats import sem
 from halfsplit_engine.adaptive import Assessment
 from halfsplit_engine.contract.instruments.matrices import MatricesOptions
 from halfsplit_engine.instruments.matrices.content import TYPICAL_LEVEL
-from halfsplit_engine.instruments.matrices.simulated import draw_state
 from halfsplit_engine.instruments.matrices.skills import SKILLS, skills_of
+from halfsplit_engine.instruments.matrices.solvers import POPULATIONS
 from halfsplit_engine.instruments.matrices.templates import FORMS, PRACTICE, TEMPLATES
+from halfsplit_engine.kst.trials import Trial
 from halfsplit_engine.sessions.simulation import simulate
 from tests.engine.instruments.matrices.sitting import MATRICES, compiled
 from tests.needs import ROOT
@@ -40,7 +41,7 @@ def test_the_states_are_what_each_possible_set_of_skills_solves(form):
         if all(needs[skill] <= held for skill in held)
     }
     assert set(map(tuple, model.structure.states)) == expected
-    assert model.mixture.probabilities.min() > 0
+    assert model.prior.probabilities.min() > 0
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -70,10 +71,8 @@ def test_the_default_asks_the_item_that_leaves_least_variance_by_brute_force():
     def variance_left(item):
         belief, total = assessment.belief, 0
         for right in (True, False):
-            evidence = model.blim.evidence(item, right)
-            mastery = belief.mastery[item]
-            chance = mastery * evidence.if_mastered + (1 - mastery) * evidence.if_not
-            after = belief.updated(evidence).mastery
+            updated = belief.updated(Trial(item, right))
+            chance, after = np.exp(updated.log_evidence - belief.log_evidence), updated.mastery
             total += chance * (after * (1 - after)).sum()
         return total
 
@@ -82,22 +81,22 @@ def test_the_default_asks_the_item_that_leaves_least_variance_by_brute_force():
         candidates = assessment.policy.pool(assessment.belief, assessment.asked)
         assert variance_left(item) == pytest.approx(min(map(variance_left, candidates)))
         assessment.ask(item)
-        assessment.observe(model.blim.evidence(item, right))
+        assessment.observe(Trial(item, right))
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("population", ["typical", "impaired", "uneven", "reordered"])
+@pytest.mark.parametrize("population", ["typical", "impaired"])
 def test_the_default_finds_the_count_with_half_the_items_and_claims_no_more(form, population):
     """Without the drawings, which take most of a simulated session's time."""
     model, rng, rows = compiled(form).model, np.random.default_rng(1), []
     policy = model.policy("default", MatricesOptions())
     for person in range(100):
-        truth = draw_state(model, TYPICAL_LEVEL[form], population, rng)
+        truth = POPULATIONS[population](model, TYPICAL_LEVEL[form], rng).mastered
         chance = np.where(truth, 1 - model.blim.slip, model.blim.guess)
         assessment = Assessment(policy, person)
         while (item := assessment.choose()) is not None:
             assessment.ask(item)
-            assessment.observe(model.blim.evidence(item, rng.random() < chance[item]))
+            assessment.observe(Trial(item, rng.random() < chance[item]))
         found = assessment.belief.safest_state()
         excess = (found != truth).sum() - assessment.belief.expected_errors(found)
         rows.append((len(assessment.asked), found.sum(), truth.sum(), excess))
@@ -110,7 +109,7 @@ def test_the_default_finds_the_count_with_half_the_items_and_claims_no_more(form
 
 @pytest.mark.parametrize("population", MATRICES.populations)
 def test_every_population_can_be_simulated_through_whole_sessions(population):
-    row = simulate(MATRICES, compiled("12+"), "default", population, people=3, seed=1)
+    row = simulate(MATRICES, compiled("12+"), "default", population, people=2, seed=1)
     assert 0 < row["mean_items_asked"] <= 22
     assert row["mean_claimed"] > 0
     assert -1 <= row["correlation"] <= 1

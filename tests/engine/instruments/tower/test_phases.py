@@ -45,11 +45,12 @@ def test_a_pause_or_reload_keeps_the_item_and_its_place_and_is_flagged():
 
 
 def test_a_stop_ends_the_session_with_a_partial_result():
-    player = Player(policy="default")
-    player.solve(2)
+    player = Player("14+", "default")
+    player.finish_problem(solve=True)
+    player.finish_problem(solve=False)
     player.send(stop="fatigue")
     result = player.session.result()
     assert player.item is None
     assert (result.complete, result.stopped_because) == (False, "fatigue")
-    assert dict(result.counts) == {"correct": 2, "incorrect": 0, "unanswered": 1}
+    assert dict(result.counts) == {"correct": 1, "incorrect": 1, "unanswered": 1}
     assert "imprecise" in player.flags

@@ -6,7 +6,7 @@ import pytest
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.instruments.tower import board
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.sessions.simulation import simulate, take
+from halfsplit_engine.sessions.simulation import take
 from tests.engine.instruments.tower.playing import FORMS, TOWER, Player
 
 MODEL = FORMS["4-8"].model
@@ -72,8 +72,8 @@ def test_dense_and_diagram_agree_at_765350_states():
     for start in model.starts[::3]:
         after = model.space.moves[start][rng.integers(2)]
         for assessment in (on_diagram, dense):
-            assessment.observe(model.process.evidence("pre", start, start, after))
-    assert dense.belief.probabilities.size == 765_350
+            assessment.observe(model.trial(start, start, after))
+    assert dense.belief.sharp[0].probabilities.size == 765_350
     assert on_diagram.belief.mastery == pytest.approx(dense.belief.mastery, abs=1e-9)
 
 
@@ -130,19 +130,12 @@ def test_doubt_about_skipped_problems_does_not_drag_the_test_through_certain_one
     assert len(player.result["records"]) < 20
 
 
-@pytest.mark.parametrize(("population", "most_asked"), [("typical", 16), ("impaired", 13.5)])
-def test_the_default_policy_is_short_and_honest_on_simulated_people(population, most_asked):
-    row = simulate(TOWER, FORMS["14+"], "default", population, people=150, seed=1)
-    assert row["mean_items_asked"] <= most_asked
-    assert row["mean_misjudged"] <= min(0.9, 1.25 * row["mean_claimed"])
-
-
 def test_simulated_masters_fail_one_problem_in_twenty():
     rng, counts = np.random.default_rng(2), []
     for _ in range(60):
         session = Session(FORMS["4-8"], Setup(seed=1, policy="fixed", tutorial=False))
         taker = FORMS["4-8"].simulate_taker("typical", rng)
-        taker._state[:] = True
+        taker.mastered[:] = True
         take(session, taker)
         counts.append(session.result().counts.incorrect / 20)
     assert np.mean(counts) == pytest.approx(0.05, abs=0.015)

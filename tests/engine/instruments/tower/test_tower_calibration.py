@@ -44,18 +44,8 @@ def test_true_parameters_are_approached_and_the_calibrated_test_misjudges_less()
 
 
 def test_the_fit_scores_stored_moves_as_their_sessions_did(sessions):
-    expected = 0.0
-    for session, _ in sessions:
-        test = session.run.stages[-1]
-        belief = test.assessment.policy.start()
-        for attempt in test.attempts:
-            for evidence in test.evidence(attempt):
-                mastery = belief.mastery[evidence.items[0]]
-                expected += np.log(mastery * evidence.if_mastered + (1 - mastery) * evidence.if_not)
-                belief = belief.updated(evidence)
-            # The fit leaves out which of several optimal moves was made.
-            path = [attempt.start, *(move.position for move in attempt.moves if move.optimal)]
-            expected += sum(np.log(len(test.model.space.optimal_moves(at))) for at in path[:-1])
+    beliefs = [session.run.stages[-1].assessment.belief for session, _ in sessions]
+    expected = sum(belief.sharp[0].log_evidence for belief in beliefs)
     result = recalibrate(request(sessions=[log for _, log in sessions]))
     assert result.fit.old_log_likelihood == pytest.approx(expected, abs=1e-3)
 

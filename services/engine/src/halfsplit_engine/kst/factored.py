@@ -4,12 +4,14 @@ This is exact whenever each observation bears on one item. The cost follows the 
 and not its states.
 """
 
+from collections.abc import Sequence
+from math import log
 from typing import Self
 
 import numpy as np
 
 from halfsplit_engine.kst.diagram import Diagram
-from halfsplit_engine.kst.likelihood import Evidence, Impossible, Likelihood
+from halfsplit_engine.kst.likelihood import Evidence, Impossible, Likelihood, Pooled
 from halfsplit_engine.kst.priors import Prior
 from halfsplit_engine.kst.structure import Floats, State
 
@@ -17,13 +19,19 @@ _RESCALE_EVERY = 12  # layers: often enough against underflow, seldom enough to 
 
 
 class DiagramLikelihood(Likelihood):
-    def __init__(self, prior: Prior, item_weights: Floats | None = None) -> None:
-        """`item_weights[q]` is the evidence so far if q is not mastered, and if it is."""
+    def __init__(
+        self, prior: Prior, item_weights: Floats | None = None, log_scale: float = 0.0
+    ) -> None:
+        """`item_weights[q]` is the evidence so far if q is not mastered, and if it is.
+
+        `log_scale` is the factor that was taken out of those weights.
+        """
         self._prior = prior
         self._diagram = prior.diagram
         if item_weights is None:
             item_weights = np.ones((prior.diagram.item_count, 2))
         self._item_weights = item_weights
+        self._log_scale = log_scale
 
     @property
     def structure(self) -> Diagram:
@@ -32,6 +40,10 @@ class DiagramLikelihood(Likelihood):
     @property
     def size_in_bytes(self) -> int:
         return self._item_weights.nbytes
+
+    @property
+    def log_evidence(self) -> float:
+        return self._log_scale + self._forward(self._edge_weights())[1]
 
     def updated(self, evidence: Evidence) -> Self:
         if len(evidence.items) != 1:
@@ -44,7 +56,7 @@ class DiagramLikelihood(Likelihood):
             raise Impossible
         weights = self._item_weights.copy()
         weights[item] = if_not / largest, if_mastered / largest
-        return type(self)(self._prior, weights)
+        return type(self)(self._prior, weights, self._log_scale + log(largest))
 
     def _edge_weights(self) -> Floats:
         evidence = self._item_weights[self._diagram.edge_item, self._diagram.edge_mastered]
@@ -66,10 +78,27 @@ class DiagramLikelihood(Likelihood):
             above = here
         return forward, log_scale + _rescale(above)
 
+    @classmethod
+    def pooled(cls, group: Sequence[Self], log_shares: Floats) -> Pooled:
+        """One pass serves them all, side by side, for little more than the cost of one."""
+        log_factors = log_shares + [each._log_scale for each in group]
+        weights = np.hstack([each._edge_weights() for each in group])
+        first, columns = group[0], weights.shape[1] // len(group)
+        top, bottom = first._diagram.layers[0].edges, first._diagram.layers[-1].edges
+        weights[top] *= np.exp(log_factors - log_factors.max()).repeat(columns)
+        forward, log_total = first._forward(weights)
+        with np.errstate(divide="ignore"):
+            log_weights = np.log(forward[bottom].sum(axis=0).reshape(-1, columns).sum(axis=1))
+        mastery = first._backward(weights, forward)
+        return Pooled(log_weights + log_total + log_factors.max(), mastery)
+
     def _marginals(self) -> Floats:
-        diagram = self._diagram
         weights = self._edge_weights()
-        through, _ = self._forward(weights)
+        return self._backward(weights, self._forward(weights)[0])
+
+    def _backward(self, weights: Floats, through: Floats) -> Floats:
+        """Each item's probability. It uses up `through`, the result of the pass down."""
+        diagram = self._diagram
         below = weights[diagram.layers[-1].edges]
         for depth in reversed(range(len(diagram.links))):
             edges = diagram.layers[depth].edges

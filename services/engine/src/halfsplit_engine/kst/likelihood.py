@@ -1,12 +1,15 @@
 """What is believed about a person's knowledge state, whatever the representation."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from halfsplit_engine.kst.structure import Floats, State, Structure
+
+Seen = TypeVar("Seen")
 
 
 class Evidence(NamedTuple):
@@ -22,7 +25,7 @@ class Impossible(ValueError):
         super().__init__("No state can give these answers. Use slip and guess rates above 0.")
 
 
-class Likelihood(ABC):
+class Belief(ABC, Generic[Seen]):
     """A probability distribution over the states of a structure. It never changes."""
 
     @property
@@ -35,7 +38,7 @@ class Likelihood(ABC):
         """Memory that is not shared with other people's likelihoods."""
 
     @abstractmethod
-    def updated(self, evidence: Evidence) -> Self:
+    def updated(self, seen: Seen, /) -> Self:
         """Bayes' rule: L'(K) is proportional to P(observation | K) L(K)."""
 
     @abstractmethod
@@ -68,3 +71,28 @@ class Likelihood(ABC):
         tail = (1 - coverage) / 2
         low, high = self.size_distribution().cumsum().searchsorted([tail, 1 - tail])
         return int(low), int(high)
+
+
+class Pooled(NamedTuple):
+    log_weights: Floats  # each likelihood's share times its probability of the evidence
+    mastery: Floats  # averaged by those weights
+
+
+class Likelihood(Belief[Evidence]):
+    """The belief under one response model, for which each observation is `Evidence`."""
+
+    @property
+    @abstractmethod
+    def log_evidence(self) -> float:
+        """The log-probability of everything that was observed."""
+
+    @classmethod
+    def pooled(cls, group: Sequence[Self], log_shares: Floats) -> Pooled:
+        """The average of likelihoods that began as the same prior."""
+        log_weights = log_shares + [each.log_evidence for each in group]
+        return Pooled(log_weights, normalised(log_weights) @ [each.mastery for each in group])
+
+
+def normalised(log_weights: Floats) -> Floats:
+    weights = np.exp(log_weights - log_weights.max())
+    return np.asarray(weights / weights.sum())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,16 +16,17 @@ from halfsplit_engine.adaptive import (
     in_order,
     never,
 )
-from halfsplit_engine.kst.likelihood import Evidence, Likelihood
+from halfsplit_engine.kst.likelihood import Belief, Evidence, Likelihood
 from halfsplit_engine.kst.structure import State
 
 KnowledgePolicy = Policy[Likelihood, Evidence]
+Believed = TypeVar("Believed", bound=Belief[Any])
 
 POLICY_NAMES = ("default", "paper", "fixed")
 JUST_OVER_HALF = 0.500001
 
 
-def half_split(belief: Likelihood, candidates: Indices, rng: np.random.Generator, /) -> int:
+def half_split(belief: Belief[Any], candidates: Indices, rng: np.random.Generator, /) -> int:
     """The item whose probability of mastery is nearest to one half."""
     return best_of(candidates, -np.abs(belief.mastery[candidates] - 0.5), rng)
 
@@ -35,7 +37,7 @@ class StateLikely:
 
     probability: float
 
-    def __call__(self, belief: Likelihood, asked: Sequence[int], /) -> str | None:
+    def __call__(self, belief: Belief[Any], asked: Sequence[int], /) -> str | None:
         # Only the state of all items that are more likely mastered than not can pass one half.
         likely = belief.probability_of(belief.mastery > 0.5) > self.probability
         return "state_likely" if likely else None
@@ -47,7 +49,7 @@ class FewErrors:
 
     limit: float
 
-    def __call__(self, belief: Likelihood, asked: Sequence[int], /) -> str | None:
+    def __call__(self, belief: Belief[Any], asked: Sequence[int], /) -> str | None:
         return "precise" if belief.expected_errors(belief.safest_state()) < self.limit else None
 
 
@@ -61,27 +63,43 @@ class InDoubt:
 
     least_doubt: float = 0.03
 
-    def __call__(self, belief: Likelihood, asked: Sequence[int], /) -> Indices:
+    def __call__(self, belief: Belief[Any], asked: Sequence[int], /) -> Indices:
         doubt = np.minimum(belief.mastery, 1 - belief.mastery)
         doubt[list(asked)] = 0
         return np.flatnonzero(doubt > self.least_doubt)
 
 
-def paper_policy(uniform: Likelihood, probability: float = JUST_OVER_HALF) -> KnowledgePolicy:
+def paper_policy(uniform: Believed, probability: float = JUST_OVER_HALF) -> Policy[Believed, Any]:
     """PsycAssist's procedure."""
     return _policy(uniform, half_split, StateLikely(probability))
 
 
-def default_policy(prior: Likelihood, error_limit: float) -> KnowledgePolicy:
-    return replace(_policy(prior, half_split, FewErrors(error_limit)), pool=InDoubt())
+def default_policy(
+    prior: Believed, error_limit: float, least_doubt: float = InDoubt.least_doubt
+) -> Policy[Believed, Any]:
+    return replace(_policy(prior, half_split, FewErrors(error_limit)), pool=InDoubt(least_doubt))
 
 
-def fixed_policy(prior: Likelihood) -> KnowledgePolicy:
+def of_length(policy: Policy[Believed, Any], fewest: int, most: int) -> Policy[Believed, Any]:
+    """The policy's own pool and stopping rule apply only between these numbers of items."""
+
+    def pool(belief: Believed, asked: Sequence[int], /) -> Indices:
+        if len(asked) < fewest:
+            return Unasked(belief.structure.item_count)(belief, asked)
+        return policy.pool(belief, asked) if len(asked) < most else np.empty(0, dtype=np.intp)
+
+    def stop(belief: Believed, asked: Sequence[int], /) -> str | None:
+        return policy.stop(belief, asked) if len(asked) >= fewest else None
+
+    return replace(policy, pool=pool, stop=stop)
+
+
+def fixed_policy(prior: Believed) -> Policy[Believed, Any]:
     """Every item, in order."""
     return _policy(prior, in_order, never)
 
 
-def estimated_state(policy: KnowledgePolicy, belief: Likelihood) -> State:
+def estimated_state(policy: Policy[Believed, Any], belief: Believed) -> State:
     """The paper reports the likeliest state; the other policies, that with the fewest errors."""
     if isinstance(policy.stop, StateLikely):
         return belief.likeliest_state()
@@ -89,8 +107,8 @@ def estimated_state(policy: KnowledgePolicy, belief: Likelihood) -> State:
 
 
 def _policy(
-    prior: Likelihood, select: Select[Likelihood], stop: Stop[Likelihood]
-) -> KnowledgePolicy:
+    prior: Believed, select: Select[Believed], stop: Stop[Believed]
+) -> Policy[Believed, Any]:
     return Policy(
         pool=Unasked(prior.structure.item_count),
         start=lambda: prior,

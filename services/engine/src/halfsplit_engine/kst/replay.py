@@ -1,15 +1,21 @@
 """What an adaptive test would have found for people who answered every item."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from halfsplit_engine.adaptive import Assessment, Indices
+from halfsplit_engine.adaptive import Assessment, Indices, Policy
 from halfsplit_engine.kst.fitting.em import Rates, Trials
 from halfsplit_engine.kst.likelihood import Evidence, Likelihood
-from halfsplit_engine.kst.policies import KnowledgePolicy, estimated_state
+from halfsplit_engine.kst.mixture import Mixture
+from halfsplit_engine.kst.policies import estimated_state
 from halfsplit_engine.kst.structure import Booleans, Floats
+from halfsplit_engine.kst.trials import Trial
+
+Observations = Callable[[int], Sequence[Evidence | Trial]]  # of one person, on an item
 
 
 @dataclass(frozen=True)
@@ -23,34 +29,53 @@ class Replay:
     item_agreement: float  # share of items judged as in the full test
 
 
-def replay(policy: KnowledgePolicy, trials: Trials, rates: Rates, seed: int) -> Replay:
+def replay(policy: Policy[Any, Any], trials: Trials, rates: Rates, seed: int) -> Replay:
     """A person can be asked only the items that they have trials of."""
     items = policy.start().structure.item_count
     chances = np.exp(trials.evidence(rates, items)).transpose(1, 2, 0)
     seeds = np.random.default_rng(seed).integers(2**63, size=len(chances)).tolist()
-    people = zip(chances, trials.given(items), seeds, strict=True)
+    seen: list[Observations] = [partial(_evidence, each) for each in chances]
+    if isinstance(policy.start(), Mixture):
+        seen = [moves.__getitem__ for moves in _moves(trials)]
+    people = zip(seen, trials.given(items), seeds, strict=True)
     figures = [_replay_one(policy, *person) for person in people]
     return Replay(*np.average(figures, axis=0, weights=trials.counts).tolist())
 
 
+def _evidence(chances: Floats, item: int) -> list[Evidence]:
+    return [Evidence((item,), if_mastered=chances.item(item, 1), if_not=chances.item(item, 0))]
+
+
+def _moves(trials: Trials) -> list[dict[int, list[Trial]]]:
+    """Each person's trials by item. An item needs as many moves as anyone made on it."""
+    people: list[dict[int, list[Trial]]] = [{} for _ in trials.counts]
+    needed = np.zeros((len(trials.counts), trials.item.max() + 1), dtype=int)
+    np.add.at(needed, (trials.person, trials.item), 1)
+    most = needed.max(axis=0)
+    rows = zip(trials.person, trials.item, trials.success, trials.guess, strict=True)
+    for person, item, success, position in rows:
+        own = people[person].setdefault(item, [])
+        own.append(Trial(item, success, position, len(own), most[item]))
+    return people
+
+
 def _replay_one(
-    policy: KnowledgePolicy, chances: Floats, answered: Booleans, seed: int
+    policy: Policy[Any, Any], seen: Observations, answered: Booleans, seed: int
 ) -> list[float]:
     def answered_items(belief: Likelihood, asked: Sequence[int], /) -> Indices:
         candidates = policy.pool(belief, asked)
         return candidates[answered[candidates]]
 
-    def evidence(item: int) -> Evidence:
-        return Evidence((item,), if_mastered=chances.item(item, 1), if_not=chances.item(item, 0))
-
     adaptive = Assessment(replace(policy, pool=answered_items), seed)
     while (item := adaptive.choose()) is not None:
         adaptive.ask(item)
-        adaptive.observe(evidence(item))
+        for observation in seen(item):
+            adaptive.observe(observation)
 
     full = policy.start()
     for item in np.flatnonzero(answered).tolist():
-        full = full.updated(evidence(item))
+        for observation in seen(item):
+            full = full.updated(observation)
     agree = estimated_state(policy, adaptive.belief) == estimated_state(policy, full)
     given, asked = int(answered.sum()), len(adaptive.asked)
     return [given, asked, given - asked, float(agree.all()), float(agree.mean())]

@@ -90,9 +90,11 @@ class ErrorCount(Schema):
 class MatricesResult(KnowledgeResult):
     stop_probability: float | None = Field(description="Set under the `paper` policy.")
     skill_mastery: dict[str, Probability] = Field(
-        description="For each skill of the form, that some item which needs it is mastered."
+        description="For each skill of the form, that the items which it opens up are mastered."
     )
-    skills_mastered: list[str] = Field(description="Those that the mastered items need.")
+    skills_mastered: list[str] = Field(
+        description="Those that the mastered items need, if they are sure enough."
+    )
     skills_ready_to_learn: list[str] = Field(description="Each alone would add mastered items.")
     errors: dict[ErrorType, ErrorCount]
     total_ms: float = Field(description="On all test items, leaving out pauses.")

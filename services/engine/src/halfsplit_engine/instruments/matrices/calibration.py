@@ -10,6 +10,7 @@ from halfsplit_engine.contract.instruments.matrices import MatricesOptions, Matr
 from halfsplit_engine.instruments.matrices.content import MatricesContent
 from halfsplit_engine.instruments.matrices.model import MatricesModel
 from halfsplit_engine.instruments.plugin import OnProgress
+from halfsplit_engine.instruments.shared.knowledge import MixturePolicy
 from halfsplit_engine.instruments.shared.knowledge_calibration import (
     Subject,
     calibrate_knowledge,
@@ -20,7 +21,6 @@ from halfsplit_engine.instruments.shared.recalibration import PastSession, usabl
 from halfsplit_engine.kst.fitting.blim import answer_trials
 from halfsplit_engine.kst.fitting.em import Rates
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OverSkills
-from halfsplit_engine.kst.policies import KnowledgePolicy
 from halfsplit_engine.kst.structure import Floats
 
 
@@ -53,7 +53,7 @@ def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> Calibrati
     return calibrate_knowledge(request, subject, trials, findings, on_progress)
 
 
-def _policy(content: JsonObject) -> KnowledgePolicy:
+def _policy(content: JsonObject) -> MixturePolicy:
     model = MatricesModel(MatricesContent.model_validate(content))
     return model.policy("default", MatricesOptions())
 

@@ -1,8 +1,18 @@
 """A matrices definition, and the defaults that stand in it until a calibration replaces them."""
 
-from halfsplit_engine.contract.base import Probability, Schema
+from collections.abc import Sequence
+
+from halfsplit_engine.contract.base import JsonObject, Probability, Schema
 from halfsplit_engine.contract.instruments.matrices import Layout
-from halfsplit_engine.contract.knowledge import Levels, PriorPart
+from halfsplit_engine.contract.knowledge import (
+    GradedItem,
+    GradedPart,
+    KnowledgeLimits,
+    KnowledgeMixture,
+    Levels,
+    PriorPart,
+    SharpPart,
+)
 from halfsplit_engine.instruments.matrices.skills import SKILLS, skills_of
 from halfsplit_engine.instruments.matrices.templates import FORMS, PRACTICE, TEMPLATES
 
@@ -27,15 +37,72 @@ class SkillContent(Schema):
     difficulty: float
 
 
+class MatricesLimits(KnowledgeLimits):
+    rushed_ms: float  # too short to have compared the options
+    rushed_items: int
+    same_place_answers: int
+    same_place_share: Probability
+    practice_error_share: Probability  # beyond it, the examiner is asked whether to go on
+
+
 class MatricesContent(Schema):
     items: list[ItemContent]
     skills: list[SkillContent]
     practice: list[str]
     prior: list[PriorPart]
+    mixture: KnowledgeMixture
+    limits: MatricesLimits
     error_limit: float
     fewest_items: int
     most_items: int
     opening: list[list[str]] = []  # for each of the first items, those that it may be
+
+
+_SHARP = [
+    SharpPart(kind="structured", share=0.15),
+    SharpPart(kind="careless", share=0.1, lapse=0.13),
+]
+_DIFFICULTY_UNCERTAINTY = 1.1
+_LIMITS = MatricesLimits(
+    least_doubt=0.03,
+    interval_coverage=0.95,
+    secure_probability=0.8,
+    imprecise_errors=2.5,
+    imprecise_share=0.25,
+    contradictions=4,
+    contradicted_share=0.25,  # guesses are common, so the limit grows with the test
+    rushed_ms=1200,
+    rushed_items=3,
+    same_place_answers=5,
+    same_place_share=0.75,
+    practice_error_share=0.75,
+)
+
+
+def assumed_difficulty(item: ItemContent) -> float:
+    """That of its hardest skill, before any calibration."""
+    return max(SKILLS[name].difficulty for name in item.skills)
+
+
+def default_rules(form: str, items: Sequence[ItemContent]) -> JsonObject:
+    """The fields of a definition that don't come from its items' rates."""
+    levels = {"mean": TYPICAL_LEVEL[form] - 1, "deviation": 2.7, "unevenness": 0.7}
+    mixture = KnowledgeMixture(
+        sharp=_SHARP,
+        graded=[
+            GradedPart(share=0.6, slope=0.8, lapse=0.02, **levels),
+            GradedPart(share=0.15, slope=0.7, lapse=0.2, **levels),
+        ],
+        items={
+            item.id: GradedItem(
+                difficulty=assumed_difficulty(item),
+                guess=1 / TEMPLATES[item.id].option_count,
+                uncertainty=_DIFFICULTY_UNCERTAINTY,
+            )
+            for item in items
+        },
+    )
+    return {"mixture": mixture, "limits": _LIMITS}
 
 
 def _tested_skills(needs: list[list[str]]) -> list[str]:
@@ -50,17 +117,18 @@ def default_content(form: str) -> MatricesContent:
     templates = [TEMPLATES[name] for name in FORMS[form]]
     tested = _tested_skills([skills_of(template) for template in templates])
     level = TYPICAL_LEVEL[form]
+    items = [
+        ItemContent(
+            id=template.id,
+            layout=template.layout,
+            skills=[name for name in skills_of(template) if name in tested],
+            slip=_SLIP,
+            guess=1 / template.option_count,
+        )
+        for template in templates
+    ]
     return MatricesContent(
-        items=[
-            ItemContent(
-                id=template.id,
-                layout=template.layout,
-                skills=[name for name in skills_of(template) if name in tested],
-                slip=_SLIP,
-                guess=1 / template.option_count,
-            )
-            for template in templates
-        ],
+        items=items,
         skills=[
             SkillContent(
                 name=name,
@@ -81,4 +149,5 @@ def default_content(form: str) -> MatricesContent:
         fewest_items=10,
         most_items=len(templates) // 2,
         opening=_OPENING.get(form, []),
+        **default_rules(form, items),
     )

@@ -16,39 +16,35 @@ from halfsplit_engine.contract.instruments.matrices import (
     TemplateInfo,
 )
 from halfsplit_engine.contract.results import Flag
+from halfsplit_engine.instruments.matrices.content import MatricesLimits
 from halfsplit_engine.instruments.matrices.stages import Test
 from halfsplit_engine.instruments.plugin import Findings
 from halfsplit_engine.instruments.shared import knowledge
 from halfsplit_engine.instruments.shared.flags import counted_flag
-from halfsplit_engine.instruments.shared.knowledge import FlagLimits, effect
-from halfsplit_engine.kst.dense import DenseLikelihood
+from halfsplit_engine.instruments.shared.knowledge import effect
 from halfsplit_engine.kst.policies import StateLikely
-
-# These are our own rules of thumb, not norms.
-_IMPRECISE = 2.5  # misjudged items
-_CONTRADICTIONS = 4
-_CONTRADICTED_SHARE = 0.3  # guesses are common, so the limit grows with the test
-_RUSHED_MS = 1200  # too short to have compared the options
-_RUSHED_ITEMS = 3
-_SAME_PLACE_ANSWERS = 5
-_SAME_PLACE_SHARE = 0.75
+from halfsplit_engine.kst.trials import Trial
 
 
-def matrices_findings(test: Test, practice_flags: list[Flag], practice_repeated: bool) -> Findings:
+def matrices_findings(
+    test: Test, practice_flags: list[Flag], practice_repeated: bool, has_ended: bool
+) -> Findings:
     model, assessment = test.model, test.assessment
     belief, stop, structure = assessment.belief, assessment.policy.stop, model.structure
-    assert isinstance(belief, DenseLikelihood)
+    limits = model.content.limits
     records = list(_records(test))
     answered = [record for record in records if record.choice is not None]
-    shared = knowledge.knowledge_result(assessment, model.ids)
+    shared = knowledge.knowledge_result(assessment, model.ids, limits, has_ended)
     held = structure.skills_in(np.isin(model.ids, shared.mastered))
     next_up = structure.skills_in(np.isin(model.ids, shared.ready_to_learn)) & ~held
-    skill_mastery = structure.skill_probabilities(belief.probabilities).tolist()
+    skill_mastery = model.skill_mastery(belief)
     result = MatricesResult(
         **dict(shared),
         stop_probability=stop.probability if isinstance(stop, StateLikely) else None,
-        skill_mastery=dict(zip(model.skills, skill_mastery, strict=True)),
-        skills_mastered=list(compress(model.skills, held)),
+        skill_mastery=dict(zip(model.skills, skill_mastery.tolist(), strict=True)),
+        skills_mastered=list(
+            compress(model.skills, held & (skill_mastery >= limits.secure_probability))
+        ),
         skills_ready_to_learn=list(compress(model.skills, next_up)),
         errors=_error_profile(records),
         total_ms=sum(record.elapsed_ms for record in records),
@@ -63,12 +59,11 @@ def matrices_findings(test: Test, practice_flags: list[Flag], practice_repeated:
     )
     solved = {each.id: each.solved for each in test.attempts if each.solved is not None}
     skips = [record.skip_reason for record in records if record.skip_reason]
-    limits = FlagLimits(_IMPRECISE, max(_CONTRADICTIONS, round(_CONTRADICTED_SHARE * len(solved))))
     flags = [
         *knowledge.knowledge_flags(assessment, result, solved, skips, limits),
         *practice_flags,
         *([Flag(code="practice_repeated", severity="note")] if practice_repeated else []),
-        *_behaviour_flags(answered),
+        *_behaviour_flags(answered, limits),
     ]
     counts = knowledge.count_verdicts(record.verdict for record in records)
     score = knowledge.knowledge_score(belief, model.ids, result.skill_mastery)
@@ -81,7 +76,7 @@ def _records(test: Test) -> Iterator[MatrixRecord]:
     for item, attempt in zip(assessment.asked, test.attempts, strict=True):
         before = belief
         if attempt.solved is not None:
-            belief = belief.updated(test.model.blim.evidence(item, attempt.solved))
+            belief = belief.updated(Trial(item, attempt.solved))
         yield MatrixRecord(
             id=attempt.id,
             number=item + 1,
@@ -112,11 +107,11 @@ def _error_profile(records: Sequence[MatrixRecord]) -> dict[ErrorType, ErrorCoun
     }
 
 
-def _behaviour_flags(answered: Sequence[MatrixRecord]) -> list[Flag]:
-    rushed = sum(each.elapsed_ms < _RUSHED_MS and not each.interrupted for each in answered)
+def _behaviour_flags(answered: Sequence[MatrixRecord], limits: MatricesLimits) -> list[Flag]:
+    rushed = sum(each.elapsed_ms < limits.rushed_ms and not each.interrupted for each in answered)
     same_place = max(Counter(record.choice for record in answered).values(), default=0)
-    suspicious = max(_SAME_PLACE_ANSWERS, _SAME_PLACE_SHARE * len(answered))
+    suspicious = max(limits.same_place_answers, limits.same_place_share * len(answered))
     return [
-        *counted_flag("rushed", "caution", rushed, _RUSHED_ITEMS),
+        *counted_flag("rushed", "caution", rushed, limits.rushed_items),
         *counted_flag("same_place", "caution", same_place, suspicious),
     ]

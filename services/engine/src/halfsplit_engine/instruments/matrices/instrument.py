@@ -16,10 +16,12 @@ from halfsplit_engine.instruments.matrices.content import (
     TYPICAL_LEVEL,
     MatricesContent,
     default_content,
+    default_rules,
 )
 from halfsplit_engine.instruments.matrices.findings import matrices_findings
 from halfsplit_engine.instruments.matrices.model import MatricesModel
-from halfsplit_engine.instruments.matrices.simulated import POPULATIONS, MatricesTaker, draw_state
+from halfsplit_engine.instruments.matrices.simulated import MatricesTaker
+from halfsplit_engine.instruments.matrices.solvers import POPULATIONS
 from halfsplit_engine.instruments.matrices.stages import Practice, Test
 from halfsplit_engine.instruments.matrices.templates import FORMS
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run, read_options
@@ -37,13 +39,16 @@ class MatricesRun(Run):
         first = Practice(model.content.practice, f"{setup.seed}/practice")
         again = first.failed_a_single_figure
         self._second = Practice(model.content.practice, f"{setup.seed}/practice again", again)
-        self._review = PracticeReview(lambda: self._second.solved() or first.solved())
+        self._review = PracticeReview(
+            lambda: self._second.solved() or first.solved(),
+        )
         self._test = Test(model, Assessment(policy, setup.seed))
         tutorial = [instructions(), first, instructions_again(again), self._second, self._review]
         self.stages = [*(tutorial if setup.tutorial else []), self._test]
 
     def findings(self) -> Findings:
-        return matrices_findings(self._test, self._review.flags(), bool(self._second.attempts))
+        repeated = bool(self._second.attempts)
+        return matrices_findings(self._test, self._review.flags(), repeated, self.log_has_ended)
 
     def size_in_bytes(self) -> int:
         drawings = _BYTES_PER_DRAWN_ITEM * len(self._test.attempts)
@@ -59,8 +64,8 @@ class MatricesForm(Form):
         return MatricesRun(self.model, setup)
 
     def simulate_taker(self, population: str, rng: np.random.Generator) -> MatricesTaker:
-        state = draw_state(self.model, TYPICAL_LEVEL[self.name], population, rng)
-        return MatricesTaker(self.model, state, POPULATIONS[population], rng)
+        solver = POPULATIONS[population](self.model, TYPICAL_LEVEL[self.name], rng)
+        return MatricesTaker(self.model.ids, solver, rng)
 
 
 class Matrices(Instrument):
@@ -75,13 +80,20 @@ class Matrices(Instrument):
     populations = tuple(POPULATIONS)
     record = MatrixRecord
     result = MatricesResult
-    circumstances = ("stop_probability", "stop_reason", "practice_repeated")
+    circumstances = ("stop_probability", "stop_reason", "interval_coverage", "practice_repeated")
 
     def content(self, form: str) -> JsonObject:
         return default_content(form).model_dump(mode="json")
 
     def compile(self, definition: Definition) -> MatricesForm:
         return MatricesForm(definition.form, MatricesContent.model_validate(definition.content))
+
+    def renewed(self, definition: Definition) -> Definition | None:
+        content = MatricesContent.model_validate(definition.content)
+        if content.mixture.graded:
+            return None
+        content = content.model_copy(update=default_rules(definition.form, content.items))
+        return definition.model_copy(update={"content": content.model_dump(mode="json")})
 
     def summarise(self, measures: Mapping[str, Floats]) -> dict[str, float]:
         others = dict(measures)

@@ -2,44 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from halfsplit_engine.adaptive import Indices, Unasked, best_of
+from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.contract.errors import Refused, check_choice
 from halfsplit_engine.contract.instruments.matrices import MatricesOptions
 from halfsplit_engine.instruments.matrices.content import MatricesContent
 from halfsplit_engine.instruments.matrices.structure import SkillStructure
+from halfsplit_engine.instruments.shared.knowledge import MixturePolicy
+from halfsplit_engine.instruments.shared.mixture_model import (
+    STRUCTURED,
+    answers,
+    start_mixture,
+)
 from halfsplit_engine.kst import policies
 from halfsplit_engine.kst.blim import Blim
 from halfsplit_engine.kst.dense import DenseLikelihood
 from halfsplit_engine.kst.diagram import Diagram
-from halfsplit_engine.kst.likelihood import Likelihood
+from halfsplit_engine.kst.mixture import Mixture
 from halfsplit_engine.kst.prerequisites import Prerequisites
 from halfsplit_engine.kst.priors import population_prior
 from halfsplit_engine.kst.structure import Floats
+from halfsplit_engine.kst.telling import MostTelling
 
 
-def _of_length(
-    policy: policies.KnowledgePolicy, fewest: int, most: int
-) -> policies.KnowledgePolicy:
-    """The policy's own pool and stopping rule apply only between these numbers of items."""
-
-    def pool(belief: Likelihood, asked: Sequence[int], /) -> Indices:
-        if len(asked) < fewest:
-            return Unasked(belief.structure.item_count)(belief, asked)
-        return policy.pool(belief, asked) if len(asked) < most else np.empty(0, dtype=np.intp)
-
-    def stop(belief: Likelihood, asked: Sequence[int], /) -> str | None:
-        return policy.stop(belief, asked) if len(asked) >= fewest else None
-
-    return replace(policy, pool=pool, stop=stop)
-
-
-def _opening_with(
-    policy: policies.KnowledgePolicy, opening: Sequence[Sequence[int]]
-) -> policies.KnowledgePolicy:
-    def pool(belief: Likelihood, asked: Sequence[int], /) -> Indices:
+def _opening_with(policy: MixturePolicy, opening: Sequence[Sequence[int]]) -> MixturePolicy:
+    def pool(belief: Mixture, asked: Sequence[int], /) -> Indices:
         if len(asked) < len(opening):
             return np.array(opening[len(asked)], dtype=np.intp)
         return policy.pool(belief, asked)
@@ -63,8 +53,11 @@ class MatricesModel:
             guess=np.array([item.guess for item in content.items]),
         )
         self.uniform = DenseLikelihood(self.structure)
-        self.mixture = DenseLikelihood(self.structure, self._prior_weights())
-        self._states = self.structure.states.astype(np.float64)
+        self.prior = DenseLikelihood(self.structure, self._prior_weights())
+        responses = answers(self.blim)
+        self._start = start_mixture(content.mixture, self.ids, self.prior, responses)
+        self._paper_start = start_mixture(STRUCTURED, self.ids, self.uniform, responses)
+        self._most_telling = MostTelling(self._start)
 
     def _prior_weights(self) -> Floats:
         total = np.zeros(self.structure.state_count)
@@ -76,35 +69,39 @@ class MatricesModel:
             total += part.share * weights
         return total
 
-    def most_telling(
-        self, belief: Likelihood, candidates: Indices, rng: np.random.Generator, /
-    ) -> int:
-        """The item whose answer is expected to take most variance out of all items' mastery.
+    def skill_mastery(self, belief: Mixture) -> Floats:
+        """An all-or-none person has a skill if they master some item that needs it.
 
-        Unlike half-split, it knows that an easy guess tells less, and that some skills settle
-        many items.
+        A graded person has it as often as they master one of the easiest such items.
         """
-        assert isinstance(belief, DenseLikelihood)
-        mastery = belief.mastery
-        weighted = self._states[:, candidates].T * belief.probabilities
-        covariance = weighted @ self._states - np.outer(mastery[candidates], mastery)
-        guess = self.blim.guess[candidates]
-        gain = 1 - self.blim.slip[candidates] - guess
-        right = guess + gain * mastery[candidates]
-        merit = gain**2 * (covariance**2).sum(axis=1) / (right * (1 - right))
-        return best_of(candidates, merit, rng)
+        by_part = []
+        for likelihood in belief.sharp:
+            assert isinstance(likelihood, DenseLikelihood)
+            by_part.append(self.structure.skill_probabilities(likelihood.probabilities))
+        by_part += [person.mastery @ self._easiest_items for person in belief.graded]
+        return np.clip(belief.weights @ np.array(by_part), 0.0, 1.0)
 
-    def policy(self, name: str, options: MatricesOptions) -> policies.KnowledgePolicy:
+    @cached_property
+    def _easiest_items(self) -> Floats:
+        """[item, skill]: equal weights on the easiest items that need the skill."""
+        needs = self.structure.needs
+        hardest = np.where(needs, self.difficulty, -np.inf).max(axis=1)
+        needing = np.where(needs, hardest[:, None], np.inf)
+        easiest = needing == needing.min(axis=0)
+        return np.asarray(easiest / easiest.sum(axis=0))
+
+    def policy(self, name: str, options: MatricesOptions) -> MixturePolicy:
         check_choice("policy", name, policies.POLICY_NAMES)
         if name == "paper":
             probability = options.stop_probability or policies.JUST_OVER_HALF
-            return policies.paper_policy(self.uniform, probability)
+            return policies.paper_policy(self._paper_start, probability)
         if options.stop_probability is not None:
             raise Refused("bad_option", "options.stop_probability: only `paper` stops by it.")
+        start, content = self._start, self.content
         if name == "fixed":
-            return policies.fixed_policy(self.mixture)
-        policy = policies.default_policy(self.mixture, self.content.error_limit)
-        policy = replace(policy, select=self.most_telling)
-        policy = _of_length(policy, self.content.fewest_items, self.content.most_items)
+            return policies.fixed_policy(start)
+        policy = policies.default_policy(start, content.error_limit, content.limits.least_doubt)
+        policy = replace(policy, select=self._most_telling)
+        policy = policies.of_length(policy, content.fewest_items, content.most_items)
         opening = [[self.ids.index(name) for name in names] for names in self.content.opening]
         return _opening_with(policy, opening)

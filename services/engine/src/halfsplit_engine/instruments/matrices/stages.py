@@ -21,6 +21,7 @@ from halfsplit_engine.instruments.matrices.model import MatricesModel
 from halfsplit_engine.instruments.matrices.templates import TEMPLATES
 from halfsplit_engine.instruments.plugin import Stage
 from halfsplit_engine.instruments.shared.knowledge import KnowledgeAssessment
+from halfsplit_engine.kst.trials import Trial
 
 
 def show_clone(template_id: str, phase: Phase, seed: str) -> Shown:
@@ -137,5 +138,4 @@ class Test(Stage):
 
     def _score(self, attempt: Attempt) -> None:
         if attempt.solved is not None:
-            evidence = self.model.blim.evidence(self.assessment.asked[-1], attempt.solved)
-            self.assessment.observe(evidence)
+            self.assessment.observe(Trial(self.assessment.asked[-1], attempt.solved))

@@ -12,7 +12,7 @@ from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizDesign
 from halfsplit_engine.contract.instruments.quiz.knowledge import QuestionLinks
 from halfsplit_engine.contract.instruments.quiz.questions import Level, Question
-from halfsplit_engine.contract.instruments.quiz.results import LEVEL_EDGES
+from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
 from halfsplit_engine.instruments.quiz.networks import read_network
 from halfsplit_engine.instruments.quiz.structure import question_space
@@ -22,16 +22,14 @@ from halfsplit_engine.irt.hybrid.policy import Hybrid
 from halfsplit_engine.irt.items import Floats, Graded, ItemBank, Logistic, PartialCredit, Theta
 
 LEVELS: tuple[Level, ...] = get_args(Level)
-LEVEL_DIFFICULTY: dict[str, float] = {"low": -1.0, "medium": 0.0, "high": 1.0}
-LEVEL_POINTS: dict[str, int] = {"low": 1, "medium": 2, "high": 3}
 
 _PARAMETERS_OF = {"rasch": 0, "2pl": 1, "3pl": 2, "4pl": 3}
 _NEUTRAL = (("discrimination", 1.0), ("guess", 0.0), ("slip", 0.0))
 
 
-def level_at(logits: Theta) -> Indices:
+def level_at(logits: Theta, rules: QuizRules) -> Indices:
     """The level whose difficulty is nearest, as an index into LEVELS."""
-    return np.digitize(logits, LEVEL_EDGES)
+    return np.digitize(logits, rules.level_edges)
 
 
 class Scale:
@@ -60,7 +58,7 @@ class QuizBank:
     def __init__(self, content: JsonObject) -> None:
         design = {name: value for name, value in content.items() if name != "questions"}
         self.design = QuizDesign.model_validate(design)
-        settings = self.design.settings
+        settings, self.rules = self.design.settings, self.design.rules
         shares = settings.topic_shares
         questions = [q for q in content["questions"] if shares.get(q.get("topic"), 1) > 0]
         self._questions = [to_json(question) for question in questions]
@@ -73,9 +71,9 @@ class QuizBank:
         self.shares = np.array([shares.get(topic or "", 1.0) for topic in self.topic_index])
 
         self.calibrated = np.array([bool(question.get("parameters")) for question in questions])
-        self.items = item_bank(self.design.model, questions)
+        self.items = item_bank(self.design.model, questions, self.rules)
         labels = np.array([LEVELS.index(q["level"]) if q.get("level") else -1 for q in questions])
-        self.levels = np.where(labels >= 0, labels, level_at(self.items.difficulty))
+        self.levels = np.where(labels >= 0, labels, level_at(self.items.difficulty, self.rules))
 
         scoring = Scoring(self.items, settings.estimator, Prior(sd=self.design.prior_sd))
         # Fitted parameters anchor the scale. Without any, the three levels do, in every version.
@@ -95,7 +93,7 @@ class QuizBank:
     def size_in_bytes(self) -> int:
         """Roughly: the texts, the arrays beside them, and any knowledge space or network."""
         texts = sum(map(len, self._questions))
-        space = 1024 * self.knowledge.diagram.node_count + 4 * texts if self.knowledge else 0
+        space = self.knowledge.size_in_bytes + 4 * texts if self.knowledge else 0
         network = 4 * len(self.design.model_dump_json(include={"network"}))
         return 64 * 1024 + texts + 512 * len(self) + space + network
 
@@ -110,7 +108,7 @@ class QuizBank:
         kept = [at for at, question in enumerate(links) if question.id in self.index]
         diagram = question_space(links, kept)
         questions = [self.question(item) for item in range(len(self))]
-        return KnowledgeModel(questions, diagram, self.design.knowledge)
+        return KnowledgeModel(questions, diagram, self.design)
 
     def _hybrid(self) -> Hybrid | None:
         if (stored := self.design.network) is None:
@@ -120,12 +118,13 @@ class QuizBank:
         return Hybrid(read_network(stored).restricted(kept), self.items.difficulty, items[kept])
 
 
-def item_bank(model: ItemModel, questions: Sequence[JsonObject]) -> ItemBank:
-    parameters = [
-        question.get("parameters")
-        or {"difficulty": LEVEL_DIFFICULTY[question.get("level") or "medium"]}
-        for question in questions
-    ]
+def parameters_of(question: JsonObject, rules: QuizRules) -> JsonObject:
+    level = question.get("level") or "medium"
+    return question.get("parameters") or {"difficulty": rules.level_difficulty[level]}
+
+
+def item_bank(model: ItemModel, questions: Sequence[JsonObject], rules: QuizRules) -> ItemBank:
+    parameters = [parameters_of(question, rules) for question in questions]
     used = _NEUTRAL[: _PARAMETERS_OF.get(model, 1)]
     others = [[each.get(name, neutral) for each in parameters] for name, neutral in used]
     if model in _PARAMETERS_OF:

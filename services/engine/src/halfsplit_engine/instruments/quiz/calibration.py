@@ -16,10 +16,11 @@ from halfsplit_engine.contract.calibration import (
 from halfsplit_engine.contract.errors import check_choice
 from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizContent
+from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.bank import item_bank
 from halfsplit_engine.instruments.quiz.changes import item_changes
-from halfsplit_engine.instruments.quiz.conversion import converted, parameters_of, stored
+from halfsplit_engine.instruments.quiz.conversion import converted, stored
 from halfsplit_engine.instruments.quiz.knowledge_calibration import calibrate_knowledge_quiz
 from halfsplit_engine.instruments.quiz.past_answers import past_answers
 from halfsplit_engine.instruments.quiz.replay import log_likelihood, replay
@@ -50,7 +51,7 @@ def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> Calibrati
         return calibrate_knowledge_quiz(request, on_progress)
     quiz = _Quiz(request)
     tops = {
-        name: len(parameters_of(each).get("thresholds") or [0]) for name, each in quiz.new.items()
+        name: len(each["parameters"].get("thresholds") or [0]) for name, each in quiz.new.items()
     }
     answers, findings = past_answers(request, tops, on_progress)
     fit, checks, flagged = quiz.fit(answers, reporting(on_progress, "fitting", 0.1, 0.5))
@@ -103,7 +104,10 @@ class _Quiz:
         self.prior_sd: float = content["prior_sd"]
         check_choice("model", model := request.model or content["model"], get_args(ItemModel))
         self.model = cast(ItemModel, model)
-        self.new = {q["id"]: converted(q, content["model"], model) for q in content["questions"]}
+        self.rules = QuizRules.model_validate(content["rules"])
+        self.new = {
+            q["id"]: converted(q, content["model"], model, self.rules) for q in content["questions"]
+        }
         self._calibrated = {q["id"] for q in content["questions"] if q.get("parameters")}
         note = request.definition.calibration
         self._doubt = calibrated_doubt(note.people if note else None)
@@ -129,7 +133,7 @@ class _Quiz:
     def _fit(self, answers: Answers, on_share: OnShare) -> ItemFit:
         calibrated = np.array([name in self._calibrated for name in answers.item_ids])
         current = Current(
-            bank=item_bank(self.model, [self.new[name] for name in answers.item_ids]),
+            bank=item_bank(self.model, [self.new[name] for name in answers.item_ids], self.rules),
             doubt=np.where(calibrated, self._doubt, UNCALIBRATED_DOUBT),
             anchors=calibrated if calibrated.any() else ~calibrated,
             ability_sd=self.prior_sd,
@@ -147,7 +151,7 @@ class _Quiz:
             }
             if (top := fit.layout.top_score[at]) > 1:
                 fitted["thresholds"] = stored(values.steps[at, :top])
-            kept = {"slip": parameters_of(self.new[name]).get("slip", 0.0)}
+            kept = {"slip": self.new[name]["parameters"].get("slip", 0.0)}
             questions[name] = self.new[name] | {"parameters": kept | fitted}
         # The prior's mean stays 0, so its spread must also reach a sample that lies to one side.
         lowest, highest = min(_PRIOR_SD_RANGE[0], self.prior_sd), _PRIOR_SD_RANGE[1]
@@ -184,4 +188,5 @@ class _Quiz:
 
 def _items_of(content: JsonObject, answers: Answers) -> ItemBank:
     questions = {question["id"]: question for question in content["questions"]}
-    return item_bank(content["model"], [questions[name] for name in answers.item_ids])
+    rules = QuizRules.model_validate(content["rules"])
+    return item_bank(content["model"], [questions[name] for name in answers.item_ids], rules)

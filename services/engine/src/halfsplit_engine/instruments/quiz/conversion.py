@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from halfsplit_engine.contract.base import JsonObject
-from halfsplit_engine.instruments.quiz.bank import LEVEL_DIFFICULTY
+from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
+from halfsplit_engine.instruments.quiz.bank import parameters_of
 from halfsplit_engine.irt.objective import SLOPE_RANGE
 from halfsplit_engine.irt.parameters import POLYTOMOUS
 
@@ -13,20 +14,15 @@ _WITH_GUESS = ("3pl", "4pl")
 _MOST_STEPS, _LARGEST_LOGIT = 9, 20.0  # that a question can hold
 
 
-def parameters_of(question: JsonObject) -> JsonObject:
-    level = question.get("level") or "medium"
-    return question.get("parameters") or {"difficulty": LEVEL_DIFFICULTY[level]}
-
-
 def stored(logits: Iterable[float]) -> list[float]:
     return [round(float(np.clip(logit, -_LARGEST_LOGIT, _LARGEST_LOGIT)), 4) for logit in logits]
 
 
-def converted(question: JsonObject, old_model: str, model: str) -> JsonObject:
+def converted(question: JsonObject, old_model: str, model: str, rules: QuizRules) -> JsonObject:
     """Values that the old model ignored are dropped, and those it lacked get a first estimate."""
     if old_model == model and question.get("parameters"):
         return question if model in POLYTOMOUS else _with(question, thresholds=None)
-    old, options = parameters_of(question), question.get("options", [])
+    old, options = parameters_of(question, rules), question.get("options", [])
     keys = sum(option["correct"] for option in options)
     steps = old.get("thresholds") if old_model in POLYTOMOUS else None
     old_guess = old.get("guess", 0.0) if old_model in _WITH_GUESS else 0.0

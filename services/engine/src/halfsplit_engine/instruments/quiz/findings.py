@@ -9,21 +9,19 @@ from halfsplit_engine.contract.instruments.quiz.results import (
     QuizResult,
     TopicResult,
 )
+from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.results import Flag
 from halfsplit_engine.contract.scores import Measurement
-from halfsplit_engine.instruments.quiz.bank import LEVEL_POINTS, LEVELS, level_at
+from halfsplit_engine.instruments.quiz.bank import LEVELS, level_at
 from halfsplit_engine.instruments.quiz.plan import Plan
 from halfsplit_engine.instruments.shared.flags import counted_flag
 from halfsplit_engine.irt.estimation import Ability
-
-TOPICS_TO_STUDY = 3
-RAPID_MS = 1000
 
 
 def quiz_result(
     plan: Plan, ability: Ability, records: list[QuestionRecord], ending: str | None
 ) -> QuizResult:
-    bank, scoring = plan.bank, plan.scale.scoring
+    bank, scoring, rules = plan.bank, plan.scale.scoring, plan.bank.rules
     scored = [record for record in records if record.score is not None]
     items = np.array(ability.items, np.intp)
     shares = plan.scale.expected_shares(ability.estimate)
@@ -38,19 +36,19 @@ def quiz_result(
         answered=len(scored),
         right=sum(record.verdict == "correct" for record in scored),
         points=sum(record.points for record in scored),
-        points_possible=sum(LEVEL_POINTS[record.level] for record in scored),
+        points_possible=sum(rules.level_points[record.level] for record in scored),
         estimate=ability.estimate,
         standard_error=ability.standard_error,
         interval_low=low,
         interval_high=high,
-        level=LEVELS[level_at(ability.estimate)] if scored else None,
-        level_low=LEVELS[level_at(low)],
-        level_high=LEVELS[level_at(high)],
+        level=LEVELS[level_at(ability.estimate, rules)] if scored else None,
+        level_low=LEVELS[level_at(low, rules)],
+        level_high=LEVELS[level_at(high, rules)],
         expected_score=min(expected_score, 1),
         passed=passed,
         pass_is_clear=is_clear,
         topics=topics,
-        topics_to_study=_to_study(topics),
+        topics_to_study=_to_study(topics, rules),
         ending=ending,
         policy=plan.name,
         mode=plan.settings.mode,
@@ -60,6 +58,7 @@ def quiz_result(
         bank_size=len(bank),
         pass_mark=plan.settings.pass_mark,
         pass_ability=plan.scale.pass_ability,
+        level_edges=rules.level_edges,
         records=records,
     )
 
@@ -81,8 +80,10 @@ def quiz_flags(plan: Plan, result: QuizResult) -> list[Flag]:
     if result.ending == "time":
         flags.append(Flag(code="time_ran_out", severity="caution"))
     answers = [r for r in result.records if r.verdict != "unanswered" and not r.interrupted]
-    rapid = sum(record.elapsed_ms < RAPID_MS for record in answers)
-    return flags + counted_flag("rapid_answers", "caution", rapid, max(3, len(answers) / 3))
+    rules = plan.bank.rules
+    rapid = sum(record.elapsed_ms < rules.rapid_ms for record in answers)
+    too_many = max(rules.rapid_answers, len(answers) / rules.rapid_one_in)
+    return flags + counted_flag("rapid_answers", "caution", rapid, too_many)
 
 
 def _pass_or_fail(
@@ -118,11 +119,16 @@ def _topics(plan: Plan, ability: Ability, scored: list[QuestionRecord]) -> list[
     ]
 
 
-def _to_study(topics: list[TopicResult]) -> list[str]:
+def _to_study(topics: list[TopicResult], rules: QuizRules) -> list[str]:
     """Those mostly missed, or clearly below the pupil's own level.
 
     An adaptive test makes everyone miss questions, so one miss doesn't mark a topic as weak.
     """
-    weak = [t for t in topics if 2 * t.right < t.asked or t.expected_right - t.right >= 0.5]
+    weak = [
+        topic
+        for topic in topics
+        if topic.right < rules.weak_topic_share * topic.asked
+        or topic.expected_right - topic.right >= rules.weak_topic_shortfall
+    ]
     weak.sort(key=lambda topic: topic.right - topic.expected_right)
-    return [topic.topic for topic in weak[:TOPICS_TO_STUDY]]
+    return [topic.topic for topic in weak[: rules.topics_to_study]]

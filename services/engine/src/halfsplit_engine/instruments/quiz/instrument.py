@@ -10,6 +10,7 @@ from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.definitions import Definition, Setup
 from halfsplit_engine.contract.instruments.quiz.bank import QUIZ_VERSION, QuizPolicy
 from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizResult
+from halfsplit_engine.contract.instruments.quiz.rules import KnowledgeRules
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run
 from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.plan import Plan
@@ -34,13 +35,13 @@ class QuizRun(Run):
         self.stages = [self._questions]
 
     def findings(self) -> Findings:
-        return self._questions.findings()
+        return self._questions.findings(self.log_has_ended)
 
     def size_in_bytes(self) -> int:
         # With a step's working arrays, so that a large bank's steps run off the event loop.
         per_question = 64 if self._plan.settings.selection == "information" else 2048
         if knowledge := self._plan.knowledge:
-            per_question = 1024 * knowledge.diagram.node_count // len(self._plan.bank)
+            per_question = knowledge.size_in_bytes // len(self._plan.bank)
         held = sum(2048 + 2 * len(record.text) for record in self._questions.records)
         return super().size_in_bytes() + held + min(per_question * len(self._plan.bank), 2**20)
 
@@ -78,9 +79,10 @@ class Quiz(Instrument):
         "pass_mark",
         "answered",
         "ending",
+        "interval_coverage",
     )
     breakdowns = ("topics",)
-    unexported = ("title", "policy", "knowledge")
+    unexported = ("title", "policy", "knowledge", "level_edges")
 
     @property
     def simulated_forms(self) -> Sequence[str]:
@@ -92,6 +94,19 @@ class Quiz(Instrument):
     def compile(self, definition: Definition) -> QuizForm:
         return QuizForm(QuizBank(definition.content))
 
+    def renewed(self, definition: Definition) -> Definition | None:
+        content = definition.content
+        if not _is_knowledge_space(content) or content["rules"]["knowledge"]["mixture"]["graded"]:
+            return None
+        rules = content["rules"] | {"knowledge": KnowledgeRules().model_dump(mode="json")}
+        return definition.model_copy(update={"content": content | {"rules": rules}})
+
+    def scored_content(self, definition: Definition) -> JsonObject:
+        content = _without(definition.content, "title")
+        if not _is_knowledge_space(content):
+            content["rules"] = _without(content["rules"], "knowledge")
+        return content | {"questions": list(map(_unworded, content["questions"]))}
+
     def summarise(self, measures: Mapping[str, Floats]) -> dict[str, float]:
         return {
             "mean_asked": float(measures["asked"].mean()),
@@ -100,6 +115,24 @@ class Quiz(Instrument):
             "mean_standard_error": float(measures["standard_error"].mean()),
             "interval_coverage": float(measures["covered"].mean()),
         }
+
+
+def _is_knowledge_space(content: JsonObject) -> bool:
+    return bool(content["settings"]["policy"] == "knowledge")
+
+
+def _without(fields: JsonObject, *names: str) -> JsonObject:
+    return {name: value for name, value in fields.items() if name not in names}
+
+
+def _unworded(question: JsonObject) -> JsonObject:
+    """An accepted text stays, since marking uses it."""
+    shown = ("text", "passage", "picture", "feedback")
+    return _without(question, *shown) | {
+        "options": [_without(option, *shown) for option in question["options"]],
+        "accepted": [_without(answer, "feedback") for answer in question["accepted"]],
+        "numbers": [_without(answer, "feedback") for answer in question["numbers"]],
+    }
 
 
 INSTRUMENT = Quiz()

@@ -1,65 +1,95 @@
 """A bank as a knowledge space: its error rates, prior and policy."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from halfsplit_engine.adaptive import POOL_EXHAUSTED, Indices, Policy, Unasked
-from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeCalibration
+from halfsplit_engine.contract.instruments.quiz.bank import QuizDesign
 from halfsplit_engine.contract.instruments.quiz.questions import Question
-from halfsplit_engine.instruments.shared.mixtures import level_mixture
+from halfsplit_engine.contract.knowledge import GradedItem, KnowledgeMixture, PriorPart
+from halfsplit_engine.instruments.shared.knowledge import MixturePolicy
+from halfsplit_engine.instruments.shared.mixture_model import (
+    answers,
+    start_mixture,
+    state_prior,
+)
 from halfsplit_engine.irt.estimation import Ability, Scoring
 from halfsplit_engine.irt.policies import AbilityPolicy
 from halfsplit_engine.kst.blim import Blim
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.factored import DiagramLikelihood
-from halfsplit_engine.kst.fitting.levels import broad_mixture
-from halfsplit_engine.kst.likelihood import Likelihood
+from halfsplit_engine.kst.mixture import Mixture
 from halfsplit_engine.kst.policies import default_policy
-
-_SLIP = 0.1
-_GUESS_RANGE = (0.05, 0.8)
-_MISJUDGED_SHARE = 0.08  # of the bank: the quiz stops when it expects fewer
-_LEAST_ERROR_LIMIT = 0.8
-_LEVEL_SHIFT = {"low": -1.0, "high": 1.0}
+from halfsplit_engine.kst.relations import depths
+from halfsplit_engine.kst.structure import Floats
+from halfsplit_engine.kst.trials import Trial
 
 
 class KnowledgeModel:
-    def __init__(
-        self, questions: Sequence[Question], diagram: Diagram, fitted: KnowledgeCalibration | None
-    ) -> None:
-        self.questions, self.diagram = questions, diagram
+    def __init__(self, questions: Sequence[Question], diagram: Diagram, design: QuizDesign) -> None:
+        self.questions, self.diagram, self.rules = questions, diagram, design.rules
         self.ids = [question.id for question in questions]
-        mixture = broad_mixture(diagram)
-        difficulty = mixture.difficulty + [_LEVEL_SHIFT.get(q.level or "", 0) for q in questions]
-        slip = np.full(len(questions), _SLIP)
-        guess = np.clip([_chance(question) for question in questions], *_GUESS_RANGE)
+        rules, fitted = design.rules.knowledge, design.knowledge
+
+        # Until a calibration says otherwise, deeper questions are harder.
+        depth = depths(diagram.required())
+        depth = depth * rules.depth_span / max(depth.max(), rules.depth_span)
+        middle = float(depth.max()) / 2 + 1
+        labels = [design.rules.level_difficulty[each.level or "medium"] for each in questions]
+        self.difficulty: Floats = depth + labels
+        slip = np.full(len(questions), rules.slip)
+        guess = np.clip([_chance(question) for question in questions], *rules.guess_range)
+        self.mixture = self._mixture(design, middle, guess)
+        self.prior_parts = [_centred(part, middle) for part in rules.prior]
+
         self.calibrated = np.array([bool(fitted and q in fitted.questions) for q in self.ids])
-        self.mixture = replace(mixture, difficulty=difficulty)
         if fitted:
             for item in np.flatnonzero(self.calibrated):
                 own = fitted.questions[self.ids[item]]
-                slip[item], guess[item], difficulty[item] = own.slip, own.guess, own.difficulty
-            self.mixture = level_mixture(diagram, difficulty, fitted.prior)
+                slip[item], guess[item], self.difficulty[item] = own.slip, own.guess, own.difficulty
+            self.prior_parts = fitted.prior
         self.rates = Blim(slip, guess)
-        self.error_limit = max(_LEAST_ERROR_LIMIT, _MISJUDGED_SHARE * len(questions))
-        self.policy = default_policy(DiagramLikelihood(self.mixture.prior()), self.error_limit)
+        self.prior = state_prior(diagram, self.difficulty, self.prior_parts)
+        responses = answers(self.rates)
+        start = start_mixture(self.mixture, self.ids, DiagramLikelihood(self.prior), responses)
+        error_limit = max(rules.error_limit, rules.error_share * len(questions))
+        self.policy: MixturePolicy = default_policy(start, error_limit, rules.limits.least_doubt)
 
-    def belief(self, answers: Sequence[tuple[int, bool]]) -> Likelihood:
-        belief = self.policy.start()
-        for item, correct in answers:
-            belief = belief.updated(self.rates.evidence(item, correct))
-        return belief
+    def _mixture(self, design: QuizDesign, middle: float, guess: Floats) -> KnowledgeMixture:
+        rules, fitted = design.rules.knowledge, design.knowledge
+        items = {
+            name: GradedItem(difficulty=level, guess=luck, uncertainty=rules.difficulty_uncertainty)
+            for name, level, luck in zip(self.ids, self.difficulty, guess, strict=True)
+        }
+        if fitted and (mixture := fitted.mixture):
+            # A question that has changed since the fit is no longer among `questions`.
+            carried = items.keys() & fitted.questions.keys() & mixture.items.keys()
+            items |= {name: mixture.items[name] for name in carried}
+            return mixture.model_copy(update={"items": items})
+        graded = [it.model_copy(update={"mean": it.mean + middle}) for it in rules.mixture.graded]
+        return rules.mixture.model_copy(update={"graded": graded, "items": items})
+
+    @property
+    def size_in_bytes(self) -> int:
+        """Roughly, with a step's working arrays."""
+        sharp = 1024 * self.diagram.node_count * len(self.mixture.sharp)
+        return sharp + 2048 * len(self.ids) * len(self.mixture.graded)
 
     def quiz_policy(self, scoring: Scoring, fewest: int, most: int) -> AbilityPolicy:
         """The quiz's stage keeps the answers in an `Ability`, from which the belief follows."""
-        belief_from = lru_cache(maxsize=1)(self.belief)
+        known, answers_known = self.policy.start(), 0
 
-        def belief(ability: Ability) -> Likelihood:
-            right = np.array(ability.scores) == scoring.bank.top_score[list(ability.items)]
-            return belief_from(tuple(zip(ability.items, right.tolist(), strict=True)))
+        def belief(ability: Ability) -> Mixture:
+            """A session's answers only ever grow."""
+            nonlocal known, answers_known
+            for at in range(answers_known, len(ability.items)):
+                item = ability.items[at]
+                known = known.updated(
+                    Trial(item, ability.scores[at] == scoring.bank.top_score[item])
+                )
+            answers_known = len(ability.items)
+            return known
 
         def pool(ability: Ability, asked: Sequence[int], /) -> Indices:
             offered = Unasked(len(self.ids)) if len(ability.items) < fewest else self.policy.pool
@@ -77,6 +107,11 @@ class KnowledgeModel:
             return self.policy.select(belief(ability), candidates, rng)
 
         return Policy(pool=pool, start=scoring.start, select=select, score=scoring, stop=stop)
+
+
+def _centred(part: PriorPart, middle: float) -> PriorPart:
+    levels = part.levels and part.levels.model_copy(update={"mean": part.levels.mean + middle})
+    return PriorPart(share=part.share, levels=levels)
 
 
 def _chance(question: Question) -> float:

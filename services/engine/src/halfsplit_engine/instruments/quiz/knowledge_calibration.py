@@ -13,7 +13,7 @@ from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
 from halfsplit_engine.instruments.quiz.past_answers import past_answers
 from halfsplit_engine.instruments.shared.knowledge_calibration import Subject, calibrate_knowledge
-from halfsplit_engine.instruments.shared.mixtures import prior_parts
+from halfsplit_engine.instruments.shared.mixtures import level_mixture, prior_parts
 from halfsplit_engine.kst.fitting.em import Rates, Trials
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OnDiagram
 
@@ -51,7 +51,7 @@ def calibrate_knowledge_quiz(
     subject = Subject(
         method="blim",
         ids=model.ids,
-        population=OnDiagram(model.mixture),
+        population=OnDiagram(level_mixture(model.diagram, model.difficulty, model.prior_parts)),
         rates=Rates(model.rates.slip, model.rates.guess),
         content=content,
         policy=lambda changed: _model(changed).policy,

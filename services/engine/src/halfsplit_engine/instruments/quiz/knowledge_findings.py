@@ -11,23 +11,22 @@ from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_engine.contract.knowledge import KnowledgeResult
 from halfsplit_engine.contract.results import Flag
 from halfsplit_engine.contract.scores import Measurement
-from halfsplit_engine.instruments.quiz.findings import TOPICS_TO_STUDY
 from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
 from halfsplit_engine.instruments.shared.knowledge import (
-    FlagLimits,
     knowledge_flags,
     knowledge_result,
     knowledge_score,
 )
+from halfsplit_engine.kst.mixture import Mixture
 from halfsplit_engine.kst.relations import direct
 from halfsplit_engine.kst.structure import items_of
+from halfsplit_engine.kst.trials import Trial
 
 _EXCERPT = 160
-_CONTRADICTING_SHARE, _FEWEST_CONTRADICTIONS = 0.4, 4  # our own rule of thumb
 
 
 def with_knowledge(
-    result: QuizResult, model: KnowledgeModel, fewest: int
+    result: QuizResult, model: KnowledgeModel, fewest: int, has_ended: bool
 ) -> tuple[QuizResult, list[Flag], Measurement]:
     """A pass needs `fewest` scored answers."""
     assessment = Assessment(model.policy, seed=0)
@@ -37,7 +36,7 @@ def with_knowledge(
         assessment.ask(item)
         if record.score is not None:
             solved[record.id] = record.verdict == "correct"
-            assessment.observe(model.rates.evidence(item, solved[record.id]))
+            assessment.observe(Trial(item, solved[record.id]))
         after = assessment.belief
         course = {
             "mastery_before": float(before.mastery[item]),
@@ -46,34 +45,34 @@ def with_knowledge(
         }
         records.append(record.model_copy(update=course))
 
-    found = knowledge_result(assessment, model.ids)
+    belief, limits = assessment.belief, model.rules.knowledge.limits
+    found = knowledge_result(assessment, model.ids, limits, has_ended)
+    score = knowledge_score(belief, model.ids)
     ready = [q for q in model.questions if q.id in set(found.ready_to_learn)] if solved else []
     topics = Counter(question.topic for question in ready if question.topic)
     changes = {
         **dict(found),
-        **_score(result, model, found, solved, fewest),
-        "knowledge": _summary(model, found) if solved else None,
+        **_score(result, model, belief, found, solved, fewest),
+        "knowledge": _summary(model, found, score) if solved else None,
         "questions": _map(model),
-        "topics_to_study": [topic for topic, _ in topics.most_common(TOPICS_TO_STUDY)],
+        "topics_to_study": [topic for topic, _ in topics.most_common(model.rules.topics_to_study)],
         "calibrated": bool(solved) and bool(model.calibrated.all()),
         "records": records,
     }
-    contradictions = max(_FEWEST_CONTRADICTIONS, round(_CONTRADICTING_SHARE * len(solved)))
-    limits = FlagLimits(model.error_limit, contradictions)
     flags = knowledge_flags(assessment, found, solved, [], limits) if solved else []
-    return result.model_copy(update=changes), flags, knowledge_score(assessment.belief, model.ids)
+    return result.model_copy(update=changes), flags, score
 
 
 def _score(
     result: QuizResult,
     model: KnowledgeModel,
+    belief: Mixture,
     found: KnowledgeResult,
     solved: dict[str, bool],
     fewest: int,
 ) -> dict[str, float | None]:
-    mastery, rates = np.array(list(found.mastery.values())), model.rates
-    gain = 1 - rates.slip - rates.guess
-    predicted = zip(model.ids, rates.guess + gain * mastery, strict=True)
+    mastery, gain = belief.mastery, 1 - model.rates.slip - model.rates.guess
+    predicted = zip(model.ids, belief.success_chances(), strict=True)
     score = float(np.mean([solved.get(name, chance) for name, chance in predicted]))
     changes = {"expected_score": score, "passed": None, "pass_is_clear": None, "pass_ability": None}
     if result.pass_mark is not None and solved:
@@ -94,16 +93,17 @@ def _skills(model: KnowledgeModel, ids: Sequence[str]) -> dict[str, str]:
     return {key: spelling[key] for key in map(str.casefold, named)}
 
 
-def _summary(model: KnowledgeModel, found: KnowledgeResult) -> KnowledgeSummary:
+def _summary(model: KnowledgeModel, found: KnowledgeResult, score: Measurement) -> KnowledgeSummary:
     held, wanted = _skills(model, found.mastered), _skills(model, found.ready_to_learn)
     low, high = found.mastered_interval
     return KnowledgeSummary(
-        mastered=len(found.mastered),
+        # On a gradient, many questions in doubt add up to a number that no one state has.
+        mastered=round(score.value) if "graded" in found.profile else len(found.mastered),
         total=len(model.ids),
         low=low,
         high=high,
         ready=len(found.ready_to_learn),
-        skills_mastered=list(held.values()),
+        skills_mastered=list(_skills(model, found.secure).values()),
         skills_to_learn=[skill for key, skill in wanted.items() if key not in held],
     )
 

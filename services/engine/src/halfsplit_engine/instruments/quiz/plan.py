@@ -9,7 +9,7 @@ from halfsplit_engine.contract.errors import Refused, check_choice
 from halfsplit_engine.contract.instruments.quiz.bank import QuizOptions, QuizStart
 from halfsplit_engine.contract.instruments.quiz.results import WhyAsked
 from halfsplit_engine.instruments.plugin import read_options
-from halfsplit_engine.instruments.quiz.bank import LEVEL_DIFFICULTY, LEVELS, QuizBank, level_at
+from halfsplit_engine.instruments.quiz.bank import LEVELS, QuizBank, level_at
 from halfsplit_engine.irt import selection
 from halfsplit_engine.irt.estimation import Ability
 from halfsplit_engine.irt.policies import AbilityPolicy
@@ -43,12 +43,14 @@ class Plan:
         self.knowledge = bank.knowledge if self.name == "knowledge" else None
         self.scale = bank.hybrid_scale if self.hybrid and bank.hybrid_scale else bank.scale
         level = options.start_level
-        self._start_at = LEVEL_DIFFICULTY[level] if level else options.earlier_estimate
+        self._start_at = bank.rules.level_difficulty[level] if level else options.earlier_estimate
         self._strata = Strata(
             bank.items,
             bank.levels,
             bank.topics,
-            start_level=MEDIUM if self._start_at is None else int(level_at(self._start_at)),
+            start_level=MEDIUM
+            if self._start_at is None
+            else int(level_at(self._start_at, bank.rules)),
             start_topic=bank.topic_index[options.start_topic] if options.start_topic else None,
         )
 

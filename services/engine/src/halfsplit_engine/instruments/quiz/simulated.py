@@ -9,6 +9,7 @@ from halfsplit_engine.contract.instruments.quiz.questions import (
     QuestionParameters,
 )
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
+from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.service import Shown
 from halfsplit_engine.contract.steps import Step, make_step
 from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
@@ -108,6 +109,6 @@ def _sum_question(number: int, difficulty: float, calibrated: bool) -> Question:
             AnswerOption(text=str(number + addend + off), correct=not off) for off in range(4)
         ],
         topic=f"Adding {addend}",
-        level=LEVELS[level_at(difficulty)],
+        level=LEVELS[level_at(difficulty, QuizRules())],
         parameters=QuestionParameters(difficulty=difficulty) if calibrated else None,
     )

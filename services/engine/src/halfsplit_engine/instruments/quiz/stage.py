@@ -15,14 +15,12 @@ from halfsplit_engine.contract.scores import Measurement
 from halfsplit_engine.contract.service import LoggedStep, Shown
 from halfsplit_engine.contract.steps import Outcome, Verdict, make_item, make_outcome
 from halfsplit_engine.instruments.plugin import Findings, Stage
-from halfsplit_engine.instruments.quiz.bank import LEVEL_POINTS, LEVELS
+from halfsplit_engine.instruments.quiz.bank import LEVELS
 from halfsplit_engine.instruments.quiz.findings import quiz_flags, quiz_result, quiz_score
 from halfsplit_engine.instruments.quiz.knowledge_findings import with_knowledge
 from halfsplit_engine.instruments.quiz.marking import Mark, feedback, mark
 from halfsplit_engine.instruments.quiz.plan import Plan
 from halfsplit_engine.irt.estimation import Answer
-
-GRACE_MS = 3000  # for an answer that was given in time to cross a slow network
 
 
 class Questions(Stage):
@@ -55,7 +53,7 @@ class Questions(Stage):
         if entry.step.actions() == ["check_time"]:
             self._wait(entry)
             return self._outcome("in_progress" if self._open else "unanswered")
-        if self._is_past(entry.server_ms - GRACE_MS):
+        if self._is_past(entry.server_ms - self._bank.rules.grace_ms):
             self._wait(entry)
             return self._outcome("unanswered", QuizOutcome(late=True))
         question, order = self._question(entry), entry.shown.secret["order"]
@@ -67,7 +65,7 @@ class Questions(Stage):
         return self._outcome(record.verdict, QuizOutcome(feedback=told))
 
     def skip(self, entry: LoggedStep) -> None:
-        if self._is_past(entry.server_ms - GRACE_MS):
+        if self._is_past(entry.server_ms - self._bank.rules.grace_ms):
             self._wait(entry)
         else:
             self._close(entry, "unanswered", Mark() if entry.step.skip == "unable" else None)
@@ -76,8 +74,8 @@ class Questions(Stage):
         self._interrupted |= entry.step.stop is None
         self._wait(entry)
 
-    def findings(self) -> Findings:
-        result, flags, score = self._result()
+    def findings(self, has_ended: bool) -> Findings:
+        result, flags, score = self._result(has_ended)
         verdicts: list[str] = [record.verdict for record in self.records]
         counts = Counts(**{verdict: verdicts.count(verdict) for verdict in Counts.model_fields})
         return Findings(counts, result, flags, score)
@@ -160,7 +158,7 @@ class Questions(Stage):
             chosen=given.chosen,
             verdict=verdict,
             score=score,
-            points=LEVEL_POINTS[level] if verdict == "correct" else 0,
+            points=self._bank.rules.level_points[level] if verdict == "correct" else 0,
             elapsed_ms=entry.step.elapsed_ms,
             interrupted=self._interrupted,
             estimate=ability.estimate,
@@ -175,14 +173,14 @@ class Questions(Stage):
         reason = self._assessment.policy.stop(self._assessment.belief, asked)
         return reason or (POOL_EXHAUSTED if len(asked) == len(self._bank) else None)
 
-    def _result(self) -> tuple[QuizResult, list[Flag], Measurement]:
-        plan = self._plan
-        result = quiz_result(plan, self._assessment.belief, self.records, self._ending())
+    def _result(self, has_ended: bool = False) -> tuple[QuizResult, list[Flag], Measurement]:
+        plan, ending = self._plan, self._ending() or ("rescored" if has_ended else None)
+        result = quiz_result(plan, self._assessment.belief, self.records, ending)
         flags = quiz_flags(plan, result)
         if plan.knowledge is None:
             return result, flags, quiz_score(plan, result)
         fewest = min(plan.settings.min_length, plan.length)
-        result, more_flags, score = with_knowledge(result, plan.knowledge, fewest)
+        result, more_flags, score = with_knowledge(result, plan.knowledge, fewest, has_ended)
         return result, flags + more_flags, score
 
     def _outcome(self, verdict: Verdict, detail: QuizOutcome | None = None) -> Outcome:

@@ -20,6 +20,7 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.files.answers import read_answers
 from halfsplit_engine.instruments.plugin import OnProgress
+from halfsplit_engine.instruments.shared.knowledge import MixturePolicy
 from halfsplit_engine.instruments.shared.recalibration import (
     READING_SHARE,
     hold_out,
@@ -37,7 +38,6 @@ from halfsplit_engine.kst.fitting.em import (
     firmness_for,
 )
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OnDiagram
-from halfsplit_engine.kst.policies import KnowledgePolicy
 from halfsplit_engine.kst.replay import replay
 from halfsplit_engine.kst.structure import Floats
 
@@ -56,7 +56,7 @@ class Subject:
     population: OnDiagram
     rates: Rates
     content: Callable[[Rates, LevelMixture], JsonObject]
-    policy: Callable[[JsonObject], KnowledgePolicy]
+    policy: Callable[[JsonObject], MixturePolicy]
     labels: Mapping[str, str] = field(default_factory=dict)
 
     @property

@@ -7,6 +7,7 @@ from halfsplit_engine.contract.calibration import CalibrationRequest, Calibratio
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.tower import ProblemRecord, TowerOptions
 from halfsplit_engine.instruments.plugin import OnProgress
+from halfsplit_engine.instruments.shared.knowledge import MixturePolicy
 from halfsplit_engine.instruments.shared.knowledge_calibration import Subject, calibrate_knowledge
 from halfsplit_engine.instruments.shared.mixtures import level_mixture, prior_parts
 from halfsplit_engine.instruments.shared.recalibration import usable_sessions
@@ -17,7 +18,6 @@ from halfsplit_engine.instruments.tower.model import TowerModel
 from halfsplit_engine.kst.fitting.em import Rates
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OnDiagram
 from halfsplit_engine.kst.fitting.moves import move_trials, rates_of, with_rates
-from halfsplit_engine.kst.policies import KnowledgePolicy
 
 
 def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> CalibrationResult:
@@ -51,7 +51,7 @@ def tower_subject(model: TowerModel) -> Subject:
     return Subject("solution_process", model.ids, population, rates, content, _policy)
 
 
-def _policy(content: JsonObject) -> KnowledgePolicy:
+def _policy(content: JsonObject) -> MixturePolicy:
     return TowerModel(TowerContent.model_validate(content)).policy("default", TowerOptions())
 
 

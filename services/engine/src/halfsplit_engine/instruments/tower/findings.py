@@ -12,25 +12,19 @@ from halfsplit_engine.contract.results import Flag
 from halfsplit_engine.instruments.plugin import Findings
 from halfsplit_engine.instruments.shared import knowledge
 from halfsplit_engine.instruments.shared.flags import counted_flag
-from halfsplit_engine.instruments.shared.knowledge import FlagLimits, effect
+from halfsplit_engine.instruments.shared.knowledge import effect
 from halfsplit_engine.instruments.tower.board import hierarchy, position_id
 from halfsplit_engine.instruments.tower.model import TowerModel
 from halfsplit_engine.instruments.tower.stages import Test
 from halfsplit_engine.kst.policies import StateLikely
 
-# These are our own rules of thumb, not norms.
-_CONTRADICTIONS = 4
-_RUSHED_MS = 500  # too short to have looked at a problem of several moves
-_RUSHED_PROBLEMS = 3
-_MANY_VIOLATIONS = 6
 
-
-def tower_findings(test: Test, practice_flags: list[Flag]) -> Findings:
+def tower_findings(test: Test, practice_flags: list[Flag], has_ended: bool) -> Findings:
     model, assessment = test.model, test.assessment
     records = list(_records(test))
-    stop = assessment.policy.stop
+    stop, limits = assessment.policy.stop, model.content.limits
     result = TowerResult(
-        **dict(knowledge.knowledge_result(assessment, model.ids)),
+        **dict(knowledge.knowledge_result(assessment, model.ids, limits, has_ended)),
         planning=test.planning,
         stop_probability=stop.probability if isinstance(stop, StateLikely) else None,
         goal=list(model.space.goal),
@@ -43,7 +37,6 @@ def tower_findings(test: Test, practice_flags: list[Flag]) -> Findings:
         if record.verdict != "unanswered" or record.skip_reason == "unable"
     }
     skips = [record.skip_reason for record in records if record.skip_reason]
-    limits = FlagLimits(model.content.error_limit, _CONTRADICTIONS)
     flags = knowledge.knowledge_flags(assessment, result, solved, skips, limits)
     counts = knowledge.count_verdicts(record.verdict for record in records)
     score = knowledge.knowledge_score(assessment.belief, model.ids)
@@ -71,8 +64,8 @@ def _records(test: Test) -> Iterator[ProblemRecord]:
     belief = assessment.policy.start()
     for item, attempt in zip(assessment.asked, test.attempts, strict=True):
         before = belief
-        for evidence in test.evidence(attempt):
-            belief = belief.updated(evidence)
+        for trial in test.trials(attempt):
+            belief = belief.updated(trial)
         planning_ms = attempt.planning_ms
         yield ProblemRecord(
             id=test.model.ids[item],
@@ -93,15 +86,16 @@ def _records(test: Test) -> Iterator[ProblemRecord]:
 
 
 def _behaviour_flags(test: Test) -> list[Flag]:
+    limits = test.model.content.limits
     rushed = sum(
-        attempt.planning_ms < _RUSHED_MS
+        attempt.planning_ms < limits.rushed_ms and attempt.moves_allowed >= limits.rushed_moves
         for attempt in test.attempts
-        if attempt.planning_ms is not None and attempt.moves_allowed > 2 and not attempt.interrupted
+        if attempt.planning_ms is not None and not attempt.interrupted
     )
     violations = sum(sum(attempt.violations.values()) for attempt in test.attempts)
     backwards = sum(attempt.clock_ran_backwards for attempt in test.attempts)
     return [
-        *counted_flag("rushed", "caution", rushed, _RUSHED_PROBLEMS),
-        *counted_flag("many_violations", "caution", violations, _MANY_VIOLATIONS),
+        *counted_flag("rushed", "caution", rushed, limits.rushed_problems),
+        *counted_flag("many_violations", "caution", violations, limits.many_violations),
         *counted_flag("times_inconsistent", "note", backwards),
     ]

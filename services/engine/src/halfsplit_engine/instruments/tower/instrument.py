@@ -9,10 +9,11 @@ from halfsplit_engine.contract.instruments.tower import ProblemRecord, TowerOpti
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run, read_options
 from halfsplit_engine.instruments.stages import PracticeReview, instructions
 from halfsplit_engine.instruments.tower.board import problems_within
-from halfsplit_engine.instruments.tower.content import TowerContent, default_content
+from halfsplit_engine.instruments.tower.content import TowerContent, default_content, default_rules
 from halfsplit_engine.instruments.tower.findings import tower_findings
 from halfsplit_engine.instruments.tower.model import TowerModel
-from halfsplit_engine.instruments.tower.simulated import POPULATIONS, TowerTaker, draw_state
+from halfsplit_engine.instruments.tower.players import POPULATIONS
+from halfsplit_engine.instruments.tower.simulated import TowerTaker
 from halfsplit_engine.instruments.tower.stages import Practice, Test
 from halfsplit_engine.kst.policies import POLICY_NAMES
 
@@ -31,7 +32,7 @@ class TowerRun(Run):
         self.stages = [*tutorial, self._test]
 
     def findings(self) -> Findings:
-        return tower_findings(self._test, self._review.flags())
+        return tower_findings(self._test, self._review.flags(), self.log_has_ended)
 
     def size_in_bytes(self) -> int:
         # The test also keeps the belief from before the open problem.
@@ -46,7 +47,7 @@ class TowerForm(Form):
         return TowerRun(self.model, setup)
 
     def simulate_taker(self, population: str, rng: np.random.Generator) -> TowerTaker:
-        return TowerTaker(self.model, draw_state(self.model, population, rng), rng)
+        return TowerTaker(POPULATIONS[population](self.model, rng), rng)
 
 
 class Tower(Instrument):
@@ -67,7 +68,7 @@ class Tower(Instrument):
     populations = tuple(POPULATIONS)
     record = ProblemRecord
     result = TowerResult
-    circumstances = ("planning", "stop_probability", "stop_reason")
+    circumstances = ("planning", "stop_probability", "stop_reason", "interval_coverage")
     unexported = ("goal",)
 
     def content(self, form: str) -> JsonObject:
@@ -75,6 +76,13 @@ class Tower(Instrument):
 
     def compile(self, definition: Definition) -> TowerForm:
         return TowerForm(TowerContent.model_validate(definition.content))
+
+    def renewed(self, definition: Definition) -> Definition | None:
+        content = TowerContent.model_validate(definition.content)
+        if content.mixture.graded:
+            return None
+        content = content.model_copy(update=default_rules(content.goal, content.problems))
+        return definition.model_copy(update={"content": content.model_dump(mode="json")})
 
 
 INSTRUMENT = Tower()

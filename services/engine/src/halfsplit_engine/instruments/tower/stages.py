@@ -8,8 +8,8 @@ from halfsplit_engine.instruments.tower.attempt import Attempt, scored_moves
 from halfsplit_engine.instruments.tower.board import Position, parse_position
 from halfsplit_engine.instruments.tower.content import TowerContent
 from halfsplit_engine.instruments.tower.model import TowerModel
-from halfsplit_engine.kst.likelihood import Evidence
 from halfsplit_engine.kst.solution_process import Planning
+from halfsplit_engine.kst.trials import Trial
 
 
 class Practice(Stage):
@@ -76,9 +76,9 @@ class Test(Stage):
     def interrupt(self, entry: LoggedStep) -> None:
         self._attempt_of(entry).interrupt(entry.step)
 
-    def evidence(self, attempt: Attempt, since: int = 0) -> list[Evidence]:
+    def trials(self, attempt: Attempt, since: int = 0) -> list[Trial]:
         return [
-            self.model.process.evidence(self.planning, attempt.start, *move)
+            self.model.trial(attempt.start, *move)
             for move in scored_moves(attempt.start, attempt)[since:]
         ]
 
@@ -98,6 +98,6 @@ class Test(Stage):
         return self.attempts[-1]
 
     def _score(self) -> None:
-        for evidence in self.evidence(self.attempts[-1], since=self._moves_scored):
-            self.assessment.observe(evidence)
+        for trial in self.trials(self.attempts[-1], since=self._moves_scored):
+            self.assessment.observe(trial)
             self._moves_scored += 1

@@ -116,7 +116,7 @@ class QuizSubject(Subject):
 
     def ready(self, state: State) -> list[int]:
         fringe = self._model.diagram.outer_fringe(state)
-        return sorted(fringe, key=lambda item: self._model.mixture.difficulty[item])
+        return sorted(fringe, key=lambda item: self._model.difficulty[item])
 
     def describe(self, item: int) -> dict[str, Any]:
         text = self._model.questions[item].text

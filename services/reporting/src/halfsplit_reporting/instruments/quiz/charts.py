@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from halfsplit_engine.contract.instruments.quiz.results import LEVEL_EDGES, QuizResult
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_reporting.charts import marks
 from halfsplit_reporting.charts.svg import (
     AMBER,
@@ -44,7 +44,7 @@ def ability_scale(say: Wording, result: QuizResult) -> Picture:
     def x(value: float) -> float:
         return WIDTH / 2 + value / reach * (WIDTH / 2 - 24)
 
-    edges = [x(value) for value in (-reach, *LEVEL_EDGES, reach)]
+    edges = [x(value) for value in (-reach, *result.level_edges, reach)]
     parts = []
     for (level, shade), left, right in zip(_LEVEL_SHADES.items(), edges, edges[1:], strict=False):
         parts.append(shape("rect", x=left, y=22, width=right - left, height=56, fill=shade))

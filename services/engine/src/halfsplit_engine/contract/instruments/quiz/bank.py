@@ -17,6 +17,7 @@ from halfsplit_engine.contract.instruments.quiz.questions import (
     Question,
     Topic,
 )
+from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 
 QUIZ_VERSION = "1"
 MAX_LENGTH = 500
@@ -72,6 +73,7 @@ class QuizDesign(Schema):
     model: ItemModel = "rasch"
     prior_sd: float = Field(default=1, ge=0.2, le=4, description="Of ability, whose mean is 0.")
     settings: QuizSettings = QuizSettings()
+    rules: QuizRules = QuizRules()
     network: HybridNetwork | None = optional("Only from a training that was `enabled`.")
     knowledge: KnowledgeCalibration | None = optional("For the policy `knowledge`.")
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from halfsplit_engine.contract.base import Schema, optional
 from halfsplit_engine.contract.instruments.quiz.questions import Code, QuestionId, Skill
-from halfsplit_engine.contract.knowledge import PriorPart
+from halfsplit_engine.contract.knowledge import KnowledgeMixture, PriorPart
 
 MAX_KNOWLEDGE_QUESTIONS = 500
 
@@ -65,6 +65,7 @@ class FittedQuestion(Schema):
 class KnowledgeCalibration(Schema):
     questions: dict[QuestionId, FittedQuestion] = Field(description="Others have the defaults.")
     prior: list[PriorPart] = Field(min_length=1, max_length=100)
+    mixture: KnowledgeMixture | None = optional("If left out, that of the quiz's rules.")
 
 
 class MappedQuestion(Schema):
@@ -79,9 +80,9 @@ class MappedQuestion(Schema):
 
 
 class KnowledgeSummary(Schema):
-    mastered: int = Field(description="Questions of the whole bank, asked or inferred.")
+    mastered: int = Field(description="The main score, rounded: questions of the whole bank.")
     total: int
-    low: int = Field(description="With `high`, holds the true number with a probability of 90%.")
+    low: int = Field(description="With `high`, the result's `mastered_interval`: a 95% interval.")
     high: int
     ready: int = Field(description="Questions that are ready to learn.")
     skills_mastered: list[str]

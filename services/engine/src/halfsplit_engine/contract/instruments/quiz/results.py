@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from halfsplit_engine.contract.base import Probability, Schema, optional
+from halfsplit_engine.contract.base import Probability, Schema, Span, optional
 from halfsplit_engine.contract.instruments.quiz.bank import (
     Estimator,
     ItemModel,
@@ -13,12 +13,18 @@ from halfsplit_engine.contract.instruments.quiz.bank import (
 )
 from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeSummary, MappedQuestion
 from halfsplit_engine.contract.instruments.quiz.questions import Level, QuestionKind
-
-LEVEL_EDGES = (-0.5, 0.5)  # in logits, halfway between the levels' difficulties
+from halfsplit_engine.contract.knowledge import PersonKind
 
 Accuracy = Literal["correct", "incorrect", "unanswered"]
 QuizEnding = Literal[
-    "precision", "decision", "length", "time", "pool_exhausted", "three_on_each", "three_wrong"
+    "precision",
+    "decision",
+    "length",
+    "time",
+    "pool_exhausted",
+    "three_on_each",
+    "three_wrong",
+    "rescored",
 ]
 WhyAsked = Literal[
     "start_default",
@@ -96,7 +102,9 @@ class _Standing(Schema):
     pass_is_clear: bool | None = Field(description="More questions are unlikely to change it.")
     topics: list[TopicResult]
     topics_to_study: list[str] = Field(description="Up to three, weakest first.")
-    ending: QuizEnding | None = Field(description="None while running, or if stopped early.")
+    ending: QuizEnding | None = Field(
+        description="None while running, or if stopped early. `rescored`: other rules ended it."
+    )
     knowledge: KnowledgeSummary | None = optional(
         "Under the policy `knowledge`, once there is an answer. Show it in place of the level."
     )
@@ -117,14 +125,18 @@ class QuizResult(_Standing):
     bank_size: int = Field(description="Questions that could be asked.")
     pass_mark: float | None = Field(description="The expected score needed to pass.")
     pass_ability: float | None = Field(description="The pass mark, in logits.")
+    level_edges: Span = Field(description="Where the levels divide, in logits.")
     records: list[QuestionRecord]
     # Under the policy `knowledge`: the fields of a `KnowledgeResult`, and the map that they are on.
     mastery: dict[str, Probability] | None = optional("The probability for each question.")
     mastered: list[str] | None = optional("The estimated knowledge state.")
     ready_to_learn: list[str] | None = optional("Its outer fringe.")
+    secure: list[str] | None = optional("What in `mastered` is known well enough to build on.")
+    profile: dict[PersonKind, Probability] | None = optional("Of this kind of pupil.")
     expected_wrong: float | None = optional("Questions expected to be misjudged.")
     state_probability: Probability | None = optional("That `mastered` is exactly right.")
     mastered_interval: tuple[int, int] | None = optional("For the number mastered.")
+    interval_coverage: Probability | None = optional("Of `mastered_interval`.")
     stop_reason: str | None = optional("Why the policy asked no more.")
     questions: list[MappedQuestion] | None = optional()
 
