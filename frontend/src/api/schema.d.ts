@@ -7289,7 +7289,7 @@ export interface components {
              * Proceed
              * @description Leaves the instructions or the practice review.
              */
-            proceed?: true | null;
+            proceed?: boolean | null;
             /**
              * Skip
              * @description The examiner skips the item. `unable` is scored as not solved; `disturbed` is not scored.
@@ -7305,20 +7305,25 @@ export interface components {
              * @description Leaves the item as it is. Send `interruption` after a reload.
              */
             event?: ("pause" | "resume" | "interruption") | null;
+            /**
+             * Unseen
+             * @description With `interruption`: the item had not appeared yet, so it is not marked as interrupted. A pause or a stop says the same with an `elapsed_ms` of 0.
+             */
+            unseen?: boolean | null;
             /** Choices */
             choices?: number[] | null;
             /** Text */
             text?: string | null;
             /** Dont Know */
-            dont_know?: true | null;
+            dont_know?: boolean | null;
             /** Check Time */
-            check_time?: true | null;
+            check_time?: boolean | null;
             /** Trials */
             trials?: components["schemas"]["TrialResponse"][] | null;
             device?: components["schemas"]["DeviceCheck"] | null;
             move?: components["schemas"]["Move"] | null;
             /** Hint */
-            hint?: true | null;
+            hint?: boolean | null;
         };
         /** StepReceipt */
         StepReceipt: {

@@ -19,6 +19,11 @@ Span = Annotated[tuple[float, float], _two_of("number")]
 WholeSpan = Annotated[tuple[int, int], _two_of("integer")]
 
 
+def absent_if_blank(value: object) -> object:
+    """Generated clients send `false` or `[]` for a field that their user left alone."""
+    return None if value is False or value == [] else value
+
+
 class Schema(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
 

@@ -13,11 +13,11 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field, create_model, model_validator
+from pydantic import Field, StrictBool, create_model, field_validator, model_validator
 
 from halfsplit_engine import instruments
 from halfsplit_engine.contract import instruments as shipped
-from halfsplit_engine.contract.base import Milliseconds, Schema, optional
+from halfsplit_engine.contract.base import Milliseconds, Schema, absent_if_blank, optional
 from halfsplit_engine.contract.errors import Refused
 
 Body = TypeVar("Body")
@@ -50,7 +50,7 @@ class _Step(Schema):
     elapsed_ms: Milliseconds = Field(description="Since the item appeared, leaving out pauses.")
     input: InputKind | None = optional("How the answer was given.")
     choice: Annotated[int, Field(strict=True, ge=0, le=999)] | None = optional("An option, from 0.")
-    proceed: Literal[True] | None = optional("Leaves the instructions or the practice review.")
+    proceed: StrictBool | None = optional("Leaves the instructions or the practice review.")
     skip: SkipReason | None = optional(
         "The examiner skips the item. `unable` is scored as not solved; `disturbed` is not scored."
     )
@@ -58,16 +58,24 @@ class _Step(Schema):
     event: Literal["pause", "resume", "interruption"] | None = optional(
         "Leaves the item as it is. Send `interruption` after a reload."
     )
+    unseen: StrictBool | None = optional(
+        "With `interruption`: the item had not appeared yet, so it is not marked as interrupted. "
+        "A pause or a stop says the same with an `elapsed_ms` of 0."
+    )
+
+    _blank_is_absent = field_validator("*", mode="before")(absent_if_blank)
 
     def actions(self) -> list[str]:
         given = (name for name, value in vars(self).items() if value is not None)
-        return [name for name in given if name not in ("elapsed_ms", "input")]
+        return [name for name in given if name not in ("elapsed_ms", "input", "unseen")]
 
     @model_validator(mode="after")
     def _has_one_action(self) -> Self:
         if len(actions := self.actions()) != 1:
             found = ", ".join(actions) or "none"
             raise ValueError(f"a step holds exactly one answer or action; this one has {found}")
+        if self.unseen and self.event is None and self.stop is None:
+            raise ValueError("`unseen` goes with `event` or `stop`, not with an answer")
         return self
 
     def answer(self, field: str, expected: type[Body]) -> Body:

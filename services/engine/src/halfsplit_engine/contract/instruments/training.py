@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from halfsplit_engine.contract.base import Schema, optional
 from halfsplit_engine.contract.definitions import Definition
@@ -139,4 +139,4 @@ class PlanStanding(Schema):
 
 
 ITEM_FIELDS = {"training": Coaching}
-STEP_FIELDS = {"hint": Literal[True]}
+STEP_FIELDS = {"hint": StrictBool}

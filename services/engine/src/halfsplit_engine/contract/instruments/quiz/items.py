@@ -1,8 +1,8 @@
 """What the pupil's device sees and sends."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from halfsplit_engine.contract.base import Schema, optional
 from halfsplit_engine.contract.instruments.quiz.bank import QuizMode
@@ -57,9 +57,9 @@ class QuizOutcome(Schema):
 STEP_FIELDS = {
     "choices": Annotated[
         list[Annotated[int, Field(strict=True, ge=0, lt=MAX_OPTIONS)]],
-        Field(min_length=1, max_length=MAX_OPTIONS),
+        Field(max_length=MAX_OPTIONS),
     ],
     "text": Annotated[str, Field(max_length=MAX_TYPED_ANSWER, pattern=r"^[^\x00]*$")],
-    "dont_know": Literal[True],
-    "check_time": Literal[True],
+    "dont_know": StrictBool,
+    "check_time": StrictBool,
 }

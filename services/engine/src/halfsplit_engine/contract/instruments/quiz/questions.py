@@ -5,9 +5,9 @@ Every text is plain, never HTML. Mathematics is TeX between \\( \\) or \\[ \\].
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from halfsplit_engine.contract.base import Schema, optional
+from halfsplit_engine.contract.base import Schema, absent_if_blank, optional
 
 MAX_QUESTIONS = 50_000
 MAX_TEXT = 20_000
@@ -84,6 +84,8 @@ class QuestionParameters(Schema):
     thresholds: Annotated[list[Logit], Field(min_length=1, max_length=9)] | None = optional(
         "Steps of partial credit on a `multiple` question, for `graded` and `gpcm`."
     )
+
+    _blank_is_absent = field_validator("thresholds", mode="before")(absent_if_blank)
 
 
 class Question(Schema):
