@@ -70,12 +70,13 @@ def test_only_two_unaided_successes_in_a_row_make_an_item_learned():
 
 
 @pytest.mark.parametrize(("hints", "learned"), [(0, 1), (1, 0)])
-def test_a_streak_outlasts_a_stop_but_not_a_hint_taken_before_it(hints, learned):
+@pytest.mark.parametrize("unseen", [False, True])
+def test_a_streak_outlasts_a_stop_but_not_a_hint_taken_before_it(hints, learned, unseen):
     trainee = with_one_item_left()
     trainee.attempt()
     for _ in range(hints):
         trainee.send(hint=True)
-    trainee.send(stop="fatigue")
+    trainee.send(stop="fatigue", unseen=unseen)
     trainee = trainee.next_session()
     trainee.attempt()
     assert len(trainee.having("learned")) == learned

@@ -19,6 +19,8 @@ class Session:
         self._last: LoggedStep | None = None
         self._stopped = False
         self._stopped_because: StopReason | None = None  # only if that cut the test short
+        self._test_has_appeared = False
+        self._item_has_appeared = False  # the one that is open now
         self._events: Counter[str] = Counter()
         self._inputs: set[str] = set()
         for entry in history:
@@ -29,22 +31,27 @@ class Session:
             raise Refused("session_ended", "The session was stopped and takes no more steps.")
         stage, step = self.run.stages[entry.shown.stage], entry.step
         in_test = entry.shown.item.phase == "test" and not stage.optional
+        # The server is one item ahead of the screen.
+        appeared = self._item_has_appeared or not (entry.unseen or step.unseen)
+        self._test_has_appeared |= in_test and appeared
         if step.skip is not None:
             if unsupervised and stage.skip_needs_examiner:
                 raise Refused("cannot_skip", "Only an examiner may skip. Send `dont_know`.")
             stage.skip(entry)
             outcome = Outcome(verdict="unanswered")
         elif step.stop is not None or step.event is not None:
-            stage.interrupt(entry)
+            (stage.interrupt if appeared else stage.interrupt_between_items)(entry)
             self._stopped = step.stop is not None
             self._stopped_because = None if stage.optional else step.stop
-            if step.event is not None and in_test:
+            if step.event is not None and in_test and self._test_has_appeared:
                 self._events[step.event] += 1
             outcome = Outcome(verdict="recorded")
         else:
             outcome = stage.judge(entry)
             if step.input is not None and in_test:
                 self._inputs.add(step.input)
+        stays_open = step.event is not None or outcome.verdict == "in_progress"
+        self._item_has_appeared = appeared and stays_open
         self._last = entry
         return outcome
 

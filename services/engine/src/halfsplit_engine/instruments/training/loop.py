@@ -91,6 +91,10 @@ class TrainingLoop(Stage):
         if entry.step.stop is not None and self._open is not None:
             self._leave(self._open)
 
+    def interrupt_between_items(self, entry: LoggedStep) -> None:
+        """A problem that is about to come up again, with help, has been seen already."""
+        self.interrupt(entry)
+
     def standing(self) -> PlanStanding:
         subject = self._subject
         standings: dict[str, Standing] = {subject.ids[item]: "ready" for item in self._ready()}
