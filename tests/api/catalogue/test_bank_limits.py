@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from halfsplit_api.catalogue.banks import limits
+from halfsplit_api.catalogue.banks import freezing, limits
 from halfsplit_api.catalogue.question_files.reading import MAX_LINES, read_bank
 from halfsplit_engine.contract.errors import Refused
 from tests.api.clinic import ok, refusal
@@ -92,3 +92,10 @@ async def test_a_large_bank_waits_for_another_and_a_small_one_does_not(clinic):
         assert refusal(reply) == (429, "server_busy")
     reply = await clinic.http.post(f"{bank['path']}/imports", content=packed.getvalue())
     assert ok(reply)["added"] == 5
+
+
+async def test_a_cyrillic_draft_takes_no_more_room_as_a_version(clinic, monkeypatch):
+    monkeypatch.setattr(freezing, "MAX_VERSION_BYTES", 50_000)
+    path = (await add_bank(clinic, publish=False))["path"]
+    ok(await clinic.http.post(f"{path}/questions", json=question("ї" * 20_000)))
+    ok(await clinic.http.post(f"{path}/versions"))

@@ -12,10 +12,11 @@ VALUES = st.recursive(
 )
 
 
-@given(VALUES, st.sampled_from([0, 1, 200, 201, 450]))
+@given(VALUES, st.sampled_from([0, 1, 50, 51, 120]))
 def test_json_in_pieces_equals_json_in_one(value, count):
     whole = {"z": value, "content": {"questions": [[value, at] for at in range(count)], "a": value}}
     text = large_json.canonical(whole)
 
-    assert text == json.dumps(whole, sort_keys=True, separators=(",", ":"))
+    assert text == json.dumps(whole, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    assert large_json.canonical_bytes(whole) == text.encode()
     assert large_json.parse(text.encode()) == whole

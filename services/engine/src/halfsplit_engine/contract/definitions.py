@@ -56,7 +56,7 @@ class Definition(Schema):
 
     def stored(self) -> bytes:
         fields = self.model_dump(mode="json", exclude={"content"})
-        return large_json.canonical({STAMP: FORMAT, **fields, "content": self.content}).encode()
+        return large_json.canonical_bytes({STAMP: FORMAT, **fields, "content": self.content})
 
     def content_hash(self) -> str:
         """What it would be stored under. One that was read keeps the hash that it was read by."""
