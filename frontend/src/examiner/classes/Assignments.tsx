@@ -11,6 +11,7 @@ import { List, ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
 import { api } from "../api";
 import { useDates } from "../shell/dates";
+import { FOLLOW_INTERVAL_MS } from "../shell/queries";
 import { AssignDialog } from "./AssignDialog";
 import { Gradebook } from "./Gradebook";
 import { type Assignment, ofClass } from "./records";
@@ -22,6 +23,7 @@ export function Assignments({ classId }: { classId: string }) {
   const assignments = useSuspenseQuery({
     queryKey: ["classes", classId, "assignments"],
     queryFn: () => unwrap(api.GET("/api/v1/classes/{class_id}/assignments", ofClass(classId))),
+    refetchInterval: FOLLOW_INTERVAL_MS,
   }).data;
   return (
     <Card title={t("quizzes.title")}>

@@ -2,6 +2,7 @@ import { useSuspenseQuery } from "@tanstack/react-query";
 
 import { type Schemas, unwrap } from "../../api/client";
 import { api } from "../api";
+import { FOLLOW_INTERVAL_MS } from "../shell/queries";
 
 export type SchoolClass = Schemas["SchoolClass"];
 export type Pupil = Schemas["Pupil"];
@@ -14,7 +15,8 @@ export const classQuery = (id: string) => ({
   queryFn: () => unwrap(api.GET("/api/v1/classes/{class_id}", ofClass(id))),
 });
 
-export const useClass = (id: string) => useSuspenseQuery(classQuery(id)).data;
+export const useClass = (id: string) =>
+  useSuspenseQuery({ ...classQuery(id), refetchInterval: FOLLOW_INTERVAL_MS }).data;
 
 export function changeClass(id: string, body: Schemas["ClassChange"]) {
   return unwrap(api.PATCH("/api/v1/classes/{class_id}", { ...ofClass(id), body }));

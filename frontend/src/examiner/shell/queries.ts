@@ -2,6 +2,9 @@ import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 
 import { ApiError } from "../../api/client";
 
+/** For a screen that is left open while test-takers work elsewhere. */
+export const FOLLOW_INTERVAL_MS = 8000;
+
 /** The record was erased or unshared, or the examiner's role has changed. */
 const isWithdrawn = (error: unknown) =>
   error instanceof ApiError && ["not_found", "forbidden"].includes(error.code ?? "");

@@ -2,6 +2,7 @@ import { useSuspenseQuery } from "@tanstack/react-query";
 
 import { type Schemas, unwrap } from "../../api/client";
 import { api } from "../api";
+import { FOLLOW_INTERVAL_MS } from "../shell/queries";
 
 export type Study = Schemas["Study"];
 export type Protocol = Schemas["Protocol"];
@@ -13,6 +14,7 @@ export function useStudy(id: string): Study {
   return useSuspenseQuery({
     queryKey: ["studies", id],
     queryFn: () => unwrap(api.GET("/api/v1/studies/{study_id}", ofStudy(id))),
+    refetchInterval: FOLLOW_INTERVAL_MS,
   }).data;
 }
 

@@ -12,6 +12,7 @@ import { api, useChange } from "../api";
 import { handOver } from "../sessions/handOver";
 import { LOOPBACK } from "../sessions/LinkDialog";
 import { Confirm } from "../shell/Confirm";
+import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 
 const NAMESPACE = "training-plans";
@@ -20,6 +21,7 @@ const ROUTE = "/api/v1/training-plans/{plan_id}";
 /** The ways to train, and to put an end to it. */
 export function Access({ plan }: { plan: Schemas["TrainingPlanDetail"] }) {
   const { t } = useTranslation(["training-plans", "sessions"]);
+  const { day } = useDates();
   const params = { path: { plan_id: plan.id } };
   const getLink = (revoke_earlier: boolean) =>
     unwrap(api.POST(`${ROUTE}/link`, { params, body: { revoke_earlier } }));
@@ -33,7 +35,7 @@ export function Access({ plan }: { plan: Schemas["TrainingPlanDetail"] }) {
       await handOver(ticket, ticket.token);
     },
   });
-  const shared = link.data && (replace.data ?? link.data).link;
+  const shared = link.data && (replace.data ?? link.data);
 
   function closeDialog() {
     link.reset();
@@ -75,11 +77,11 @@ export function Access({ plan }: { plan: Schemas["TrainingPlanDetail"] }) {
       <Hint>{t("sessions:handOver")}</Hint>
       {shared && (
         <Dialog title={t("access.link")} onClose={closeDialog}>
-          <p>{t("access.linkIntro")}</p>
-          {LOOPBACK.test(new URL(shared).hostname) && (
+          <p>{t("access.linkIntro", { day: day(shared.expires_at) })}</p>
+          {LOOPBACK.test(new URL(shared.link).hostname) && (
             <Notice tone="caution">{t("sessions:link.local")}</Notice>
           )}
-          <ShareLink key={shared} link={shared} />
+          <ShareLink key={shared.link} link={shared.link} />
           {replace.isSuccess && (
             <Notice tone="success" role="status">
               {t("sessions:link.replaced")}

@@ -11,6 +11,7 @@ import { useInstrumentTexts } from "../sessions/instruments";
 import { useDates } from "../shell/dates";
 import { Page } from "../shell/Page";
 import { Paged } from "../shell/Paged";
+import { FOLLOW_INTERVAL_MS } from "../shell/queries";
 import { Access } from "./Access";
 import { Progress } from "./Progress";
 
@@ -21,6 +22,7 @@ export default function PlanScreen({ id }: { id: string }) {
   const { data: plan } = useSuspenseQuery({
     queryKey: ["training-plans", id],
     queryFn: () => unwrap(api.GET("/api/v1/training-plans/{plan_id}", { params })),
+    refetchInterval: FOLLOW_INTERVAL_MS,
   });
   const { name } = useInstrumentTexts([plan.instrument])(plan.instrument);
   const begun = plan.sessions.filter(({ started_at }) => started_at);

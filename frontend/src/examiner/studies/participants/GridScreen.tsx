@@ -1,7 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { QrCode, ScrollText, Users } from "lucide-react";
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../../api/client";
@@ -15,21 +14,28 @@ import { SearchField } from "../../../ui/SearchField";
 import { Table } from "../../../ui/Table";
 import { useSettled } from "../../../ui/useSettled";
 import { api, PAGE_SIZE } from "../../api";
+import { FOLLOW_INTERVAL_MS } from "../../shell/queries";
 import { ErrorNotice } from "../../shell/ErrorNotice";
+import { useDraft } from "../protocol/useDraft";
 import { type Study, useStudy, type Visit } from "../records";
 import styles from "../studies.module.css";
 import { StudyPage } from "../StudyPage";
 import { Enrol } from "./Enrol";
-import { STATES, VisitState } from "./VisitState";
+import { useGridFilter } from "./useGridFilter";
+import { STATES, useStateName, VisitState } from "./VisitState";
 
 export default function GridScreen({ id }: { id: string }) {
   const { t } = useTranslation("studies");
   const study = useStudy(id);
+  const { isEdited } = useDraft(study).form;
   function content() {
     if (study.frozen_at) return <Grid study={study} />;
-    if (!study.protocol.consent?.text) {
+    if (isEdited || !study.protocol.consent?.text) {
       return (
-        <EmptyState Icon={ScrollText} text={t("errors.consent_missing")}>
+        <EmptyState
+          Icon={ScrollText}
+          text={t(isEdited ? "grid.unsaved" : "errors.consent_missing")}
+        >
           <Link to={`/studies/${id}/protocol`} className={buttonClass({ variant: "primary" })}>
             {t("grid.toProtocol")}
           </Link>
@@ -49,7 +55,8 @@ export default function GridScreen({ id }: { id: string }) {
 
 function Grid({ study }: { study: Study }) {
   const { t } = useTranslation("studies");
-  const [filter, setFilter] = useState({ search: "", state: "", visit: "", offset: 0 });
+  const [filter, setFilter] = useGridFilter(study.id);
+  const stateName = useStateName(study);
   const bind = (name: "search" | "state" | "visit") => ({
     value: filter[name],
     onChange: (value: string) => setFilter({ ...filter, [name]: value, offset: 0 }),
@@ -66,6 +73,7 @@ function Grid({ study }: { study: Study }) {
     queryKey: ["studies", study.id, "grid", query],
     queryFn: () => unwrap(api.GET("/api/v1/studies/{study_id}/participants", { params })),
     placeholderData: keepPreviousData,
+    refetchInterval: FOLLOW_INTERVAL_MS,
   });
   const visits = study.protocol.visits.map((_, place) => t("visit", { number: place + 1 }));
   if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
@@ -84,7 +92,7 @@ function Grid({ study }: { study: Study }) {
           columns={[{ title: "" }, ...visits.map((title) => ({ title, align: "end" as const }))]}
           rows={STATES.filter(
             (state, place) => place < 3 || data.counts.some(({ states }) => states[state]),
-          ).map((state) => [t(`states.${state}`), ...data.counts.map((it) => it.states[state])])}
+          ).map((state) => [stateName(state), ...data.counts.map((it) => it.states[state])])}
         />
       </Card>
       <Card>
@@ -95,7 +103,7 @@ function Grid({ study }: { study: Study }) {
             label={t("grid.show")}
             options={[
               { value: "", label: t("grid.everyone") },
-              ...STATES.map((value) => ({ value, label: t(`states.${value}`) })),
+              ...STATES.map((value) => ({ value, label: stateName(value) })),
             ]}
           />
           {filter.state && (
@@ -110,7 +118,7 @@ function Grid({ study }: { study: Study }) {
           )}
         </Columns>
         <ErrorNotice error={error} />
-        {data.total === 0 ? (
+        {data.items.length === 0 ? (
           <Hint>{t("shell:noMatch")}</Hint>
         ) : (
           <Table
@@ -123,7 +131,9 @@ function Grid({ study }: { study: Study }) {
                 </Link>
                 <span className={styles.detail}>{person.group}</span>
               </>,
-              ...person.visits.map((visit) => <VisitState key={visit.visit} visit={visit} />),
+              ...person.visits.map((visit) => (
+                <VisitState key={visit.visit} study={study} visit={visit} />
+              )),
             ])}
           />
         )}

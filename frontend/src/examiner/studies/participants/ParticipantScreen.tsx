@@ -12,6 +12,7 @@ import { Confirm } from "../../shell/Confirm";
 import { useDates } from "../../shell/dates";
 import { FormDialog } from "../../shell/FormDialog";
 import { Page } from "../../shell/Page";
+import { FOLLOW_INTERVAL_MS } from "../../shell/queries";
 import { useStudy } from "../records";
 import { GroupField } from "./Enrol";
 import { VisitCard } from "./VisitCard";
@@ -27,6 +28,7 @@ export default function ParticipantScreen({ id }: { id: string }) {
   const person = useSuspenseQuery({
     queryKey: ["studies", id, "participants", participant],
     queryFn: () => unwrap(api.GET(ADDRESS, { params })),
+    refetchInterval: FOLLOW_INTERVAL_MS,
   }).data;
   const [group, setGroup] = useState<string>();
   const regroup = useChange(
@@ -43,6 +45,7 @@ export default function ParticipantScreen({ id }: { id: string }) {
       tabTitle={t("person.title")}
       back={{ to: `/studies/${id}`, label: study.title }}
     >
+      {study.archived && <Notice tone="caution">{t("archiveHint")}</Notice>}
       {withdrawn_at && (
         <Notice tone="caution">{t("person.withdrawn", { time: dayAndTime(withdrawn_at) })}</Notice>
       )}

@@ -43,7 +43,7 @@ export function VisitCard(props: Props) {
   const title = t("visit", { number: visit.visit });
   return (
     <Card title={title}>
-      <VisitState visit={visit} />
+      <VisitState study={study} visit={visit} />
       <ol className={styles.order}>
         {battery.map((task, place) => {
           const session = begun[place];
@@ -60,7 +60,7 @@ export function VisitCard(props: Props) {
           );
         })}
       </ol>
-      {link && (
+      {link && !study.archived && (
         <Row>
           <Button onPress={() => setOpen("link")}>{t("person.link")}</Button>
           <Confirm
@@ -92,33 +92,43 @@ export function VisitCard(props: Props) {
 
 /** As a `datetime-local` field holds it: this device's time, to the minute. */
 function localTime(moment: string | null): string {
-  const time = moment ? new Date(moment) : new Date();
+  if (!moment) return "";
+  const time = new Date(moment);
   return new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
 function WindowDialog(props: Props & { onClose: () => void }) {
   const { t } = useTranslation("studies");
-  const [{ opens, closes }, bind] = useFields({
+  const [{ opens }, bind, form] = useFields({
     opens: localTime(props.visit.opens_at),
     closes: localTime(props.visit.closes_at),
   });
+  const isTimed = props.visit.opens_at !== null;
   const move = useChange(() => {
-    const body = {
-      opens_at: new Date(opens).toISOString(),
+    // An end that was not touched keeps its seconds, and goes on following visit 1.
+    const body = form.changes(({ opens, closes }) => ({
+      opens_at: opens ? new Date(opens).toISOString() : null,
       closes_at: new Date(closes).toISOString(),
-    };
+    }));
     return unwrap(api.PUT(`${ADDRESS}/window`, { params: paramsOf(props), body }));
   }, props.onClose);
   return (
     <FormDialog
       title={t("person.move")}
       change={move}
+      namespace="studies"
       onSubmit={() => move.mutate()}
       onClose={props.onClose}
     >
       <Hint>{t("person.moveHint")}</Hint>
       <Columns>
-        <TextField {...bind("opens")} type="datetime-local" label={t("person.opens")} isRequired />
+        <TextField
+          {...bind("opens")}
+          type="datetime-local"
+          label={t("person.opens")}
+          hint={isTimed ? undefined : t("person.opensHint")}
+          isRequired={isTimed}
+        />
         <TextField
           {...bind("closes")}
           type="datetime-local"

@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 
 import { Badge, type Tone } from "../../../ui/Notice";
 import { useDates } from "../../shell/dates";
-import type { Visit } from "../records";
+import type { Study, Visit } from "../records";
 import styles from "../studies.module.css";
 
 export const STATES = ["due", "partial", "done", "upcoming", "missed", "withdrawn"] as const;
@@ -14,12 +14,22 @@ const TONES: Partial<Record<Visit["state"], Tone>> = {
   missed: "danger",
 };
 
-export function VisitState({ visit }: { visit: Visit }) {
+/** Nothing is due while a study's links do not work. */
+const isOnHold = (study: Study, state: Visit["state"]) => study.archived && state === "due";
+
+export function useStateName(study: Study) {
+  const { t } = useTranslation("studies");
+  return (state: Visit["state"]) => t(isOnHold(study, state) ? "onHold" : `states.${state}`);
+}
+
+export function VisitState({ study, visit }: { study: Study; visit: Visit }) {
   const { t } = useTranslation("studies");
   const { day } = useDates();
+  const stateName = useStateName(study);
   const { state, opens_at, closes_at } = visit;
   const isOver = new Date(closes_at) < new Date();
-  const end = t(isOver ? "grid.closed" : "grid.until", { day: day(closes_at) });
+  const until = study.archived ? "grid.archived" : "grid.until";
+  const end = t(isOver ? "grid.closed" : until, { day: day(closes_at) });
   const details: Partial<Record<Visit["state"], string>> = {
     due: end,
     missed: end,
@@ -28,7 +38,7 @@ export function VisitState({ visit }: { visit: Visit }) {
   };
   return (
     <div>
-      <Badge tone={TONES[state]}>{t(`states.${state}`)}</Badge>
+      <Badge tone={isOnHold(study, state) ? undefined : TONES[state]}>{stateName(state)}</Badge>
       <span className={styles.detail}>{details[state]}</span>
     </div>
   );

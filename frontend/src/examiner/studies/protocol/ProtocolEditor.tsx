@@ -1,9 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Plus, Trash2 } from "lucide-react";
-import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Schemas } from "../../../api/client";
 import { Button } from "../../../ui/Button";
 import { TextField, WholeNumberField } from "../../../ui/Field";
 import { Form } from "../../../ui/Form";
@@ -11,49 +9,29 @@ import { Card, Columns, Hint, Row } from "../../../ui/Layout";
 import { LongTextField } from "../../../ui/LongTextField";
 import { Notice } from "../../../ui/Notice";
 import { Switch } from "../../../ui/Switch";
-import { useFields } from "../../../ui/useFields";
+import { areEqual } from "../../../ui/useFields";
 import { useChange } from "../../api";
 import { ErrorNotice } from "../../shell/ErrorNotice";
+import { KeptNotice } from "../../shell/KeptNotice";
 import { LanguageField } from "../../shell/language";
 import { changeStudy, type Study } from "../records";
 import { Battery } from "./Battery";
+import { useDraft, type VisitDraft } from "./useDraft";
 
 const MAX_VISITS = 12;
 const MAX_DAYS = 3650;
 
-interface VisitDraft {
-  opens: string;
-  closes: string;
-  battery: Schemas["BatteryTask"][];
-}
-
-export function ProtocolEditor({ study: { id, protocol } }: { study: Study }) {
+export function ProtocolEditor({ study }: { study: Study }) {
   const { t } = useTranslation("studies");
-  const [fields, bind] = useFields({
-    language: protocol.language,
-    version: protocol.consent?.version ?? "",
-    text: protocol.consent?.text ?? "",
-    shuffled: protocol.counterbalance_order ?? true,
-  });
-  const [visits, setVisits] = useState<VisitDraft[]>(() =>
-    protocol.visits.map((visit) => ({
-      opens: String(visit.opens_day),
-      closes: String(visit.closes_day),
-      battery: visit.battery,
-    })),
+  const { id } = study;
+  const { fields, bind, form, edited } = useDraft(study);
+  const { value: visits, onChange: setVisits } = bind("visits");
+  const save = useChange(
+    (protocol: typeof edited) => changeStudy(id, { protocol }),
+    // What was typed while it was being saved is still to be saved.
+    (_, sent) => areEqual(sent, edited) && form.reset(),
   );
-  const edited = {
-    language: fields.language,
-    consent: { version: fields.version, text: fields.text },
-    counterbalance_order: fields.shuffled,
-    visits: visits.map(({ opens, closes, battery }) => ({
-      opens_day: Number(opens),
-      closes_day: Number(closes),
-      battery,
-    })),
-  };
-  const save = useChange((sent: typeof edited) => changeStudy(id, { protocol: sent }));
-  const isSaved = save.isSuccess && JSON.stringify(save.variables) === JSON.stringify(edited);
+  const isSaved = save.isSuccess && !form.isEdited;
 
   return (
     <Form onSubmit={() => save.isPending || save.mutate(edited)}>
@@ -107,6 +85,7 @@ export function ProtocolEditor({ study: { id, protocol } }: { study: Study }) {
           {t("protocol.save")}
         </Button>
       </Row>
+      <KeptNotice form={form} />
     </Form>
   );
 }

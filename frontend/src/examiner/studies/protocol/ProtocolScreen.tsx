@@ -16,6 +16,7 @@ import { type Study, useStudy } from "../records";
 import styles from "../studies.module.css";
 import { StudyPage } from "../StudyPage";
 import { ProtocolEditor } from "./ProtocolEditor";
+import { useDraft } from "./useDraft";
 import { useTaskName } from "./useTaskName";
 
 export default function ProtocolScreen({ id }: { id: string }) {
@@ -32,10 +33,12 @@ export default function ProtocolScreen({ id }: { id: string }) {
   );
 }
 
-function Frozen({ study: { protocol }, since }: { study: Study; since: string }) {
+function Frozen({ study, since }: { study: Study; since: string }) {
+  const { protocol } = study;
   const { t } = useTranslation("studies");
   const { day } = useDates();
   const [isCopying, setCopying] = useState(false);
+  const { form, edited } = useDraft(study);
   const windows = protocol.visits.map(({ opens_day, closes_day }, place) => ({
     label: t("visit", { number: place + 1 }),
     value: t(place ? "protocol.laterDays" : "protocol.firstDays", { opens_day, closes_day }),
@@ -43,6 +46,12 @@ function Frozen({ study: { protocol }, since }: { study: Study; since: string })
   return (
     <>
       <Notice>{t("protocol.frozen", { day: day(since) })}</Notice>
+      {form.isEdited && (
+        <Notice tone="caution">
+          <p>{t("protocol.editsLeftOut")}</p>
+          <Button onPress={form.reset}>{t("shell:unsaved.discard")}</Button>
+        </Notice>
+      )}
       <Card title={t("tabs.protocol")}>
         <Facts
           facts={[
@@ -61,7 +70,12 @@ function Frozen({ study: { protocol }, since }: { study: Study; since: string })
           </Button>
         </Row>
       </Card>
-      {isCopying && <NewStudyDialog protocol={protocol} onClose={() => setCopying(false)} />}
+      {isCopying && (
+        <NewStudyDialog
+          protocol={form.isEdited ? edited : protocol}
+          onClose={() => setCopying(false)}
+        />
+      )}
     </>
   );
 }
