@@ -15,7 +15,7 @@ from pathlib import Path
 from tests.needs import need
 
 _WAL_FILE_BYTES = 16 * 2**20
-_USER = "nobody" if os.geteuid() == 0 else None  # Postgres refuses to run as root.
+UNPRIVILEGED = "nobody" if os.geteuid() == 0 else None  # Postgres refuses to run as root.
 _SEARCHED = [os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
 
 
@@ -37,7 +37,9 @@ class Cluster:
     def _run(self, name, *arguments):
         command = [_program(name), "-D", "data", *arguments]
         env = {"LC_ALL": "C"}
-        return subprocess.check_output(command, cwd=self.folder, user=_USER, env=env, text=True)
+        return subprocess.check_output(
+            command, cwd=self.folder, user=UNPRIVILEGED, env=env, text=True
+        )
 
     def launch(self, file_limit=None):
         def limit_files():
@@ -48,7 +50,7 @@ class Cluster:
             self.popen = subprocess.Popen(
                 [_program("postgres"), "-D", "data", "-p", str(self.port), *options],
                 cwd=self.folder,
-                user=_USER,
+                user=UNPRIVILEGED,
                 env={"LC_ALL": "C"},
                 stderr=log,
                 preexec_fn=limit_files if file_limit else None,
@@ -84,8 +86,8 @@ class Cluster:
 def own_cluster():
     # Not under pytest's folder, which other users cannot enter.
     with tempfile.TemporaryDirectory(prefix="halfsplit-cluster-") as folder:
-        if _USER:
-            shutil.chown(folder, _USER)
+        if UNPRIVILEGED:
+            shutil.chown(folder, UNPRIVILEGED)
         cluster = Cluster(Path(folder))
         try:
             cluster.start()

@@ -13,6 +13,7 @@ from halfsplit_api.base.clients.reporting import ReportingClient
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage.database import Database
+from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.base.storage.opening import prepare
 
 _TIMEOUT = httpx.Timeout(30, connect=3)
@@ -31,18 +32,18 @@ def _client(settings: Settings, service: wiring.Internal) -> httpx.AsyncClient:
     )
 
 
-async def prepare_database(settings: Settings) -> None:
-    async with aclosing(Database(settings)) as database:
-        await prepare(database, settings)
+async def prepare_database(settings: Settings) -> Keys:
+    async with aclosing(Database(settings, patient=True)) as database:
+        return await prepare(database, settings)
 
 
 @asynccontextmanager
 async def open_context(settings: Settings) -> AsyncIterator[Context]:
     """Migrates the database, or raises `CannotStart`."""
+    keys = await prepare_database(settings)
     async with AsyncExitStack() as stack:
         database = Database(settings)
         stack.push_async_callback(database.aclose)
-        keys = await prepare(database, settings)
         engine = await stack.enter_async_context(_client(settings, "engine"))
         reporting = await stack.enter_async_context(_client(settings, "reporting"))
         yield Context(settings, database, keys, EngineClient(engine), ReportingClient(reporting))

@@ -36,6 +36,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.problems import CannotStart, Unavailable
 from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.storage import postgres
 from halfsplit_api.base.storage.batches import Batches
 
 logger = logging.getLogger(__name__)
@@ -64,9 +65,7 @@ def database_url(settings: Settings) -> URL:
         ) from None
     if url.database in (None, "", ":memory:"):
         raise CannotStart("HALFSPLIT_DATABASE_URL must name a database or a file.")
-    if "sslmode" in url.query:  # asyncpg's name for it is `ssl`
-        url = url.update_query_dict({"ssl": url.normalized_query["sslmode"][0]})
-    return url.difference_update_query(["sslmode"])
+    return url
 
 
 def require_existing(settings: Settings) -> None:
@@ -103,6 +102,14 @@ def _sqlite_pools(url: URL, readers: int) -> tuple[AsyncEngine, AsyncEngine]:
     return reader, writer
 
 
+def _postgres_pool(url: URL, size: int, patient: bool) -> AsyncEngine:
+    url, arguments = postgres.driver_arguments(url, patient)
+    pool = _pool(url, size, connect_args=arguments)
+    postgres.allow_for_a_pooler(pool)
+    postgres.replace_dropped_connections(pool)
+    return pool
+
+
 @contextmanager
 def _outage_as_problem() -> Iterator[None]:
     try:
@@ -120,14 +127,15 @@ def outage_as_refusal() -> Iterator[None]:
     try:
         yield
     except Unavailable as error:
-        cause = getattr(error.__cause__, "orig", error.__cause__)
+        cause = str(getattr(error.__cause__, "orig", error.__cause__)).rstrip(".")
         raise CannotStart(f"Cannot use the database: {cause or 'it did not answer'}.") from error
 
 
 class Database:
     """Hold a connection only for queries, never across an engine call, a hash or a PDF."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, patient: bool = False) -> None:
+        """Migrations and maintenance are `patient`: their statements take as long as they need."""
         url, size = database_url(settings), settings.database_connections
         self.is_sqlite = url.get_backend_name() == "sqlite"
         # The pool serves its waiters in no fair order; a semaphore does.
@@ -136,7 +144,7 @@ class Database:
             self._reader, self._writer = _sqlite_pools(url, size)
             self._write_turns = asyncio.Semaphore(1)
         else:
-            self._writer = _pool(url, size, connect_args={"timeout": 10, "command_timeout": 60})
+            self._writer = _postgres_pool(url, size, patient)
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
             self._write_turns = self._read_turns
         self._commits = Batches(self._commit_all)

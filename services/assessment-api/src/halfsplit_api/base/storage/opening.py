@@ -7,7 +7,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.base.problems import CannotStart
@@ -48,6 +48,7 @@ async def exclusively(database: Database) -> AsyncIterator[AsyncConnection]:
     with outage_as_refusal():
         async with database.write() as connection:
             if not database.is_sqlite:
+                await connection.execute(text("SET LOCAL statement_timeout = 0"))
                 await connection.execute(select(func.pg_advisory_xact_lock(_START_UP_LOCK)))
             yield connection
 

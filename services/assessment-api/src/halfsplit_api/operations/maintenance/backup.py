@@ -35,7 +35,10 @@ def back_up(settings: Settings, path: Path, passphrase: str) -> None:
             write_records(file, passphrase, _records(connection, settings))
 
     async def write_snapshot() -> None:
-        async with aclosing(Database(settings)) as database, database.snapshot() as connection:
+        async with (
+            aclosing(Database(settings, patient=True)) as database,
+            database.snapshot() as connection,
+        ):
             await connection.run_sync(write)
 
     with outage_as_refusal():

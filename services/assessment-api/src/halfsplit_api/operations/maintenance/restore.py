@@ -34,7 +34,10 @@ async def restore(settings: Settings, path: Path, passphrase: str) -> bool:
     header = next(records)
     check_revision(header["revision"], "made this backup")
     own = secrets.configured(settings)
-    async with aclosing(Database(settings)) as database, exclusively(database) as connection:
+    async with (
+        aclosing(Database(settings, patient=True)) as database,
+        exclusively(database) as connection,
+    ):
         await connection.run_sync(_load, header["revision"], records)
         if own is None:
             secrets.write(secrets.key_file(settings), header["secret"])

@@ -32,7 +32,7 @@ async def rotate(settings: Settings, new_secret: str | None) -> int:
         secrets.generate() if new_secret is None else new_secret, "The key"
     )
     require_existing(settings)
-    async with aclosing(Database(settings)) as database:
+    async with aclosing(Database(settings, patient=True)) as database:
         key_id = (await prepare(database, settings)).id.hex()
         async with exclusively(database) as connection:
             keys = await switch_key(connection, secrets.secret_of(settings, key_id), new_secret)
