@@ -2,9 +2,13 @@ from fractions import Fraction
 
 import pytest
 
+from halfsplit_engine.contract import formats
+from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.instruments.quiz.typed import read_number
+from halfsplit_engine.instruments.registry import compile_definition
 from tests.engine.instruments.quiz.sitting import Sitting, compiled, single
 
 
@@ -31,6 +35,44 @@ def _sitting(kind, model="rasch", language="en", **key):
 def test_short_answers_forgive_the_keyboard_but_not_the_word(key, typed, verdict):
     sitting = _sitting("short_answer", accepted=[{"text": "other"}, {"text": key}])
     assert sitting.send(text=typed).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [
+        ("10²", ["10²", "10^2", "10 ^ 2", "10^(2)", "10^{2}", "10ˆ2"], ["102", "10₂", "10 2"]),
+        ("102", ["102", "１０２"], ["10²", "10^2"]),
+        ("10^2", ["10²"], ["102"]),
+        ("10⁻³ m", ["10^-3 m", "10^(−3) m"], ["10-3 m", "10^3 m"]),
+        ("2ⁿ⁺¹", ["2^(n+1)", "2^{n + 1}"], ["2^n+1", "2n+1", "2ⁿ+1"]),
+        ("x⁻¹", ["x^-1"], ["x-1"]),
+        ("(a+b)²", ["(a + b)^2"], ["(a+b)2"]),
+        ("m²", ["m2", "M^2"], ["m₂", "m"]),
+        ("101₂", ["101_2"], ["1012", "101²"]),
+        ("Ca(OH)₂", ["Ca(OH)2", "Ca(OH)_2"], ["Ca(OH)²"]),
+        ("SO₄²⁻", ["SO42-", "SO4^2-", "SO_4^(2-)"], ["SO4"]),
+        ("¹⁴C", ["14C"], ["C"]),
+        ("1ˢᵗ", ["1st"], ["1"]),
+        ("1º", ["1o"], ["10"]),
+        ("1½", ["1 1/2", "1 ½"], ["11/2", "11⁄2", "112"]),
+        ("¾", ["3/4"], ["34"]),
+    ],
+)
+def test_a_raised_or_lowered_sign_counts_where_it_changes_the_meaning(key, right, wrong):
+    def is_right(typed):
+        sitting = _sitting("short_answer", accepted=[{"text": key}])
+        return sitting.send(text=typed).verdict == "correct"
+
+    assert list(filter(is_right, right + wrong)) == right
+
+
+def test_a_version_that_an_earlier_release_published_keeps_its_marking():
+    question = {"id": "q", "kind": "short_answer", "text": "?", "accepted": [{"text": "10²"}]}
+    stored = QuizContent(questions=[question]).definition("v1").model_dump(mode="json")
+    del stored["content"]["rules"]
+    form = compile_definition(formats.read(Definition, stored))
+    verdicts = [Sitting(form).send(text=typed).verdict for typed in ("102", "10^2")]
+    assert verdicts == ["correct", "incorrect"]
 
 
 def test_case_counts_where_the_teacher_says_so():

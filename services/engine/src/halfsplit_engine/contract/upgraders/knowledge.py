@@ -70,6 +70,7 @@ def _quiz_rules(definition: JsonObject) -> None:
     definition["content"]["rules"] = {
         "level_difficulty": {"low": -1.0, "medium": 0.0, "high": 1.0},
         "level_points": {"low": 1, "medium": 2, "high": 3},
+        "powers_count": False,
         "grace_ms": 3000.0,
         "rapid_ms": 1000.0,
         "rapid_answers": 3,

@@ -8,8 +8,9 @@ from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.items import QuizFeedback
 from halfsplit_engine.contract.instruments.quiz.questions import AcceptedNumber, Question
+from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.steps import Step
-from halfsplit_engine.instruments.quiz.typed import comparable, read_number, write_number
+from halfsplit_engine.instruments.quiz.typed import comparable, read_number, readings, write_number
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,9 @@ class Mark:
     remarks: list[str | None] = field(default_factory=list)
 
 
-def mark(question: Question, order: Sequence[int], step: Step, language: Language) -> Mark:
+def mark(
+    question: Question, order: Sequence[int], step: Step, language: Language, rules: QuizRules
+) -> Mark:
     """`order` gives, for each place on the screen, the bank's option that was shown there."""
     if step.actions() == ["dont_know"]:
         return Mark()
@@ -35,11 +38,12 @@ def mark(question: Question, order: Sequence[int], step: Step, language: Languag
         number = read_number(text, language)
         remarks = [key.feedback for key in question.numbers if _accepts(key, number)]
     else:
-        typed = comparable(text, question.case_sensitive)
+        strictness = question.case_sensitive, rules.powers_count
+        typed = readings(text, *strictness)
         remarks = [
             key.feedback
             for key in question.accepted
-            if comparable(key.text, question.case_sensitive) == typed
+            if _agree(readings(key.text, *strictness), typed)
         ]
     return Mark(Fraction(bool(remarks)), [text], remarks=remarks[:1])
 
@@ -74,6 +78,10 @@ def _mark_choice(question: Question, order: Sequence[int], places: list[int]) ->
         credit = partial_credit([option.correct for option in question.options], chosen)
     texts = [option.text or (option.picture.alt if option.picture else "") for option in picked]
     return Mark(credit, texts, chosen, [o.feedback for o in picked])
+
+
+def _agree(key: list[str], typed: list[str]) -> bool:
+    return typed[0] in key or key[0] in typed
 
 
 def _accepts(key: AcceptedNumber, number: Fraction) -> bool:

@@ -57,7 +57,7 @@ class Questions(Stage):
             self._wait(entry)
             return self._outcome("unanswered", QuizOutcome(late=True))
         question, order = self._question(entry), entry.shown.secret["order"]
-        given = mark(question, order, entry.step, self._setup.language)
+        given = mark(question, order, entry.step, self._setup.language, self._bank.rules)
         record = self._close(entry, "correct" if given.credit == 1 else "incorrect", given)
         if self._plan.settings.mode == "exam":
             return self._outcome("recorded")

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.instruments.quiz.powers import spellings
 
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("’‘ʼʹ`´′", "'") | dict.fromkeys("“”„«»", '"') | dict.fromkeys("‐‑–—−", "-")
@@ -28,6 +29,12 @@ def comparable(text: str, case_sensitive: bool = False) -> str:
     plain = unicodedata.normalize("NFKC", _tidy(text))
     plain = _SPACE_BY_A_MARK.sub("", plain).removesuffix(".") or plain
     return plain if case_sensitive else unicodedata.normalize("NFKC", plain.casefold())
+
+
+def readings(text: str, case_sensitive: bool, powers_count: bool) -> list[str]:
+    """The exact one first. Two answers match if either's exact reading is among the other's."""
+    written = spellings(_tidy(text)) if powers_count else [text]
+    return [comparable(each, case_sensitive) for each in written]
 
 
 def read_number(text: str, language: Language) -> Fraction:

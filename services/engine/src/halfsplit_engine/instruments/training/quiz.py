@@ -8,6 +8,7 @@ from halfsplit_engine.contract.base import JsonObject, Language
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.items import QuizItem, QuizOutcome, ShownOption
 from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.instruments.training import QuizHelp
 from halfsplit_engine.contract.service import Shown
 from halfsplit_engine.contract.steps import Outcome, Step, make_outcome
@@ -52,8 +53,10 @@ def _clues(question: Question) -> list[dict[str, Any]]:
 
 
 class QuizExercise(Exercise):
-    def __init__(self, question: Question, order: list[int], language: Language) -> None:
-        self._question, self._order, self._language = question, order, language
+    def __init__(
+        self, question: Question, order: list[int], language: Language, rules: QuizRules
+    ) -> None:
+        self._question, self._order, self._language, self._rules = question, order, language, rules
         self._clues = _clues(question)
         self._tried: list[int] = []  # wrong options, in the bank's order
         self._remarks: list[str] = []
@@ -92,7 +95,7 @@ class QuizExercise(Exercise):
 
     def answer(self, step: Step, level: int) -> Outcome:
         question, offered = self._question, self._offered(level)
-        given = mark(question, offered, step, self._language)
+        given = mark(question, offered, step, self._language, self._rules)
         if given.credit == 1:
             told = feedback(question, offered, given, 0, self._language)
             return make_outcome("correct", quiz=QuizOutcome(feedback=told))
@@ -111,7 +114,7 @@ class QuizSubject(Subject):
         if bank.knowledge is None:
             raise Refused("not_trainable", "Only a knowledge-space quiz has an outer fringe.")
         self._model = bank.knowledge
-        self._index = bank.index
+        self._index, self._rules = bank.index, bank.rules
         self.ids, self.title = self._model.ids, bank.design.title
 
     def ready(self, state: State) -> list[int]:
@@ -127,10 +130,10 @@ class QuizSubject(Subject):
         order = list(range(len(question.options)))
         if question.shuffle and question.kind != "true_false":
             Random(seed).shuffle(order)
-        return QuizExercise(question, order, language)
+        return QuizExercise(question, order, language, self._rules)
 
     def resume(self, shown: Shown, language: Language) -> QuizExercise:
-        return QuizExercise(self._question(shown), shown.secret["order"], language)
+        return QuizExercise(self._question(shown), shown.secret["order"], language, self._rules)
 
     def simulated_answer(self, shown: Shown, right: bool) -> dict[str, Any]:
         question = self._question(shown)
