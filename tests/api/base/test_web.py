@@ -1,9 +1,11 @@
 import json
+import mimetypes
 import re
 
 import httpx
 import pytest
 
+from halfsplit_api.app import create_app
 from scripts.generate_openapi import FOLDER, specs
 from tests.api.clinic import ok, refusal
 
@@ -76,6 +78,16 @@ async def test_the_spas_screens_fall_back_to_its_page_which_is_always_revalidate
     script = await visitor.get("/assets/main-1a2b.js")
     assert "immutable" in script.headers["cache-control"]
     assert script.headers["content-encoding"] == "gzip"
+
+
+async def test_scripts_are_scripts_whatever_the_system_calls_them(tmp_path):
+    mimetypes.add_type("text/plain", ".js")  # as some programs leave the registry of Windows
+    (tmp_path / "main.js").touch()
+    browser = httpx.AsyncClient(transport=httpx.ASGITransport(create_app(tmp_path)))
+
+    for path in ("/main.js", "/docs/start.js"):
+        script = await browser.get(f"http://example.org{path}")
+        assert script.headers["content-type"].startswith("text/javascript")
 
 
 async def test_missing_files_and_routes_are_never_the_spas_page(site, visitor):

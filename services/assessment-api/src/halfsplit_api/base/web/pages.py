@@ -23,6 +23,23 @@ SPA_FOLDER = Path(__file__).parents[2] / "static"
 
 _PAGE_HEADERS = {"content-security-policy": PAGE_POLICY, "cache-control": "no-cache"}
 _HASHED_FILE = re.compile(r"/assets/([\w.-]{1,200})", re.ASCII)
+# Windows takes these from its registry, where other programs change them, and a browser runs no
+# script that comes as text/plain.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".json": "application/json",
+    ".mp3": "audio/mpeg",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".ttf": "font/ttf",
+    ".wasm": "application/wasm",
+    ".webmanifest": "application/manifest+json",
+    ".woff": "font/woff",
+    ".woff2": "font/woff2",
+}
 
 
 class Spa(StaticFiles):
@@ -76,6 +93,8 @@ def _file_route(path: str, file: Path) -> Route:
 
 
 def serve_pages(app: FastAPI, spa_folder: Path) -> None:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     own = Path(__file__).parent / "reference"
     swagger = Path(str(files("fastapi_swagger.resources")))
     app.router.routes += [
