@@ -15,15 +15,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from argon2.low_level import Type, hash_secret_raw
-from cryptography.cobblestone import Cobblestone256Decryptor, Cobblestone256Encryptor
 from cryptography.exceptions import InvalidTag
 
 from halfsplit_api.base.problems import CannotStart
+from halfsplit_api.operations.maintenance.cobblestone import Encryptor, WrongKey, decrypt
 
 MAGIC = b"Halfsplit backup 1\n"
 _SALT_BYTES = 16
-_KEY_CHECK_BYTES = 56  # the stream opens with a commitment to its key
-_READ_BYTES = 2**20
 
 
 def _key(passphrase: str, salt: bytes) -> bytes:
@@ -33,24 +31,14 @@ def _key(passphrase: str, salt: bytes) -> bytes:
     )
 
 
-class _Encrypting(io.RawIOBase):
-    def __init__(self, file: IO[bytes], passphrase: str) -> None:
-        salt = os.urandom(_SALT_BYTES)
-        file.write(MAGIC + salt)
-        self._file = file
-        self.cipher = Cobblestone256Encryptor(_key(passphrase, salt), MAGIC)
-
-    def write(self, data: Any) -> int:
-        self._file.write(self.cipher.update(data))
-        return len(data)
-
-
 def write_records(file: IO[bytes], passphrase: str, records: Iterable[object]) -> None:
-    encrypting = _Encrypting(file, passphrase)
-    with gzip.GzipFile(fileobj=encrypting, mode="wb", compresslevel=1) as packed:
+    salt = os.urandom(_SALT_BYTES)
+    file.write(MAGIC + salt)
+    encryptor = Encryptor(file, _key(passphrase, salt), MAGIC)
+    with gzip.GzipFile(fileobj=encryptor, mode="wb", compresslevel=1) as packed:
         for record in records:
             packed.write(json.dumps(record).encode() + b"\n")
-    file.write(encrypting.cipher.finalize())
+    encryptor.seal_chunk()
 
 
 class Archive:
@@ -71,19 +59,14 @@ class Archive:
             yield from map(json.loads, lines)
 
     def _chunks(self) -> Iterator[bytes]:
-        cipher = Cobblestone256Decryptor(self._key, MAGIC)
         with self._path.open("rb") as file:
             file.seek(len(MAGIC) + _SALT_BYTES)
             try:
-                yield cipher.update(file.read(_KEY_CHECK_BYTES))
-            except InvalidTag:
+                yield from decrypt(file, self._key, MAGIC)
+            except WrongKey:
                 raise CannotStart(
                     f"The passphrase is wrong, or the start of {self._path} is damaged."
                 ) from None
-            try:
-                while sealed := file.read(_READ_BYTES):
-                    yield cipher.update(sealed)
-                yield cipher.finalize()
             except InvalidTag:
                 raise self._damaged() from None
 
