@@ -18,7 +18,7 @@ from halfsplit_api.base.storage.opening import check_revision, revision_of
 from halfsplit_api.base.storage.secret import secret_of
 from halfsplit_api.base.storage.tables import installation, page_files
 from halfsplit_api.operations.maintenance.archive import write_records
-from halfsplit_api.operations.maintenance.rows import stored_tables, to_json
+from halfsplit_api.operations.maintenance.rows import every_row, stored_tables, to_json
 
 MIN_PASSPHRASE = 8
 
@@ -55,5 +55,5 @@ def _records(connection: Connection, settings: Settings) -> Iterator[object]:
         if table.name == page_files.name:  # a server stores its own when it starts
             continue
         convert = to_json(table)
-        for row in connection.execute(select(table).execution_options(yield_per=100)).mappings():
+        for row in every_row(connection, table):
             yield {"table": table.name, "row": convert(dict(row))}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import aclosing
-from itertools import groupby, islice
+from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -18,11 +18,10 @@ from halfsplit_api.base.storage.opening import check_revision, exclusively, migr
 from halfsplit_api.base.storage.tables import attempts, installation, page_files
 from halfsplit_api.operations.maintenance.archive import Archive
 from halfsplit_api.operations.maintenance.rotation import switch_key
-from halfsplit_api.operations.maintenance.rows import from_json, stored_tables
+from halfsplit_api.operations.maintenance.rows import from_json, in_batches, stored_tables
 
 # A server that was started but never set up has rows in these alone.
 _NOT_DATA = {installation.name, audit_log.name, attempts.name, page_files.name}
-_ROWS_AT_ONCE = 100
 
 
 async def restore(settings: Settings, path: Path, passphrase: str) -> bool:
@@ -52,7 +51,7 @@ def _load(connection: Connection, revision: str, records: Iterator[Any]) -> None
     tables = {table.name: table for table in stored_tables(connection)}
     for name, of_table in groupby(records, itemgetter("table")):
         rows = map(from_json(tables[name]), map(itemgetter("row"), of_table))
-        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        for batch in in_batches(rows):
             connection.execute(tables[name].insert(), batch)
         _continue_numbering(connection, tables[name])
     migrate(connection)

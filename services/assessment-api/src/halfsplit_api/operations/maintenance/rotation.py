@@ -17,9 +17,7 @@ from halfsplit_api.base.storage.database import Database, require_existing
 from halfsplit_api.base.storage.keys import Keys, Sealed, Unreadable
 from halfsplit_api.base.storage.opening import exclusively, prepare
 from halfsplit_api.base.storage.tables import installation
-from halfsplit_api.operations.maintenance.rows import model_tables
-
-_ROWS_AT_ONCE = 200
+from halfsplit_api.operations.maintenance.rows import model_tables, rows_at_once
 
 
 async def rotate(settings: Settings, new_secret: str | None) -> int:
@@ -59,10 +57,14 @@ async def _seal_again(database: Database, keys: Keys, table: Table) -> int:
         for column in table.columns
         if isinstance(column.type, LargeBinary) and not column.info.get("plain")
     ]
+    if not columns:
+        return 0
+    async with database.read() as connection:
+        size = await connection.run_sync(rows_at_once, columns)
     identity = list(table.primary_key)
-    page = select(*identity, *columns).order_by(*identity).limit(_ROWS_AT_ONCE).with_for_update()
+    page = select(*identity, *columns).order_by(*identity).limit(size).with_for_update()
     query, count = page, 0
-    while columns:
+    while True:
         async with database.write() as connection:
             if not (rows := (await connection.execute(query)).all()):
                 break

@@ -5,7 +5,7 @@ before an upgrade has migrated it, and an old backup restored into its own schem
 """
 
 from base64 import b64decode, b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from importlib import import_module
@@ -16,16 +16,23 @@ from uuid import UUID
 from sqlalchemy import (
     CHAR,
     JSON,
+    Column,
     Connection,
     DateTime,
     LargeBinary,
     MetaData,
     NullPool,
+    RowMapping,
+    String,
     Table,
+    Text,
     Uuid,
     create_engine,
     event,
+    func,
     inspect,
+    select,
+    tuple_,
 )
 
 import halfsplit_api
@@ -33,6 +40,9 @@ from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 from halfsplit_api.base.storage.opening import migrate, revision_of
 
 Convert = Callable[[Any], Any]
+
+_ROWS_AT_ONCE = 200
+_BYTES_AT_ONCE = 2 * 2**20
 
 _TO_AND_FROM_JSON: dict[type, tuple[Convert, Convert]] = {
     Uuid: (str, UUID),
@@ -77,6 +87,38 @@ def _use_portable_type(_inspector: object, _table: Table, column: dict[str, Any]
             column["type"] = LargeBinary()
         case JSON():
             column["type"] = JSON(none_as_null=column["nullable"])
+
+
+def rows_at_once(connection: Connection, columns: Sequence[Column[Any]]) -> int:
+    """Fewer where rows can be large, as pictures are, so that memory stays level."""
+    sizes = (
+        func.max(func.length(column.cast(Text) if isinstance(column.type, JSON) else column))
+        for column in columns
+        if isinstance(column.type, LargeBinary | JSON | String)
+    )
+    largest = sum(filter(None, connection.execute(select(1, *sizes)).one()))
+    return max(1, min(_ROWS_AT_ONCE, _BYTES_AT_ONCE // largest))
+
+
+def every_row(connection: Connection, table: Table) -> Iterator[RowMapping]:
+    """By pages of the primary key, since a cursor reads ahead whatever the rows' size."""
+    identity = list(table.primary_key)
+    query = page = select(table).order_by(*identity).limit(rows_at_once(connection, list(table.c)))
+    while rows := connection.execute(query).mappings().all():
+        yield from rows
+        query = page.where(tuple_(*identity) > tuple(rows[-1][column] for column in identity))
+
+
+def in_batches(rows: Iterator[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += sum(len(v if isinstance(v, bytes) else str(v)) for v in row.values())
+        if len(batch) == _ROWS_AT_ONCE or size >= _BYTES_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _converter(table: Table, direction: int) -> Callable[[dict[str, Any]], dict[str, Any]]:
