@@ -1,13 +1,15 @@
 import io
 import sys
 import unicodedata
+from pathlib import Path
 
 import pytest
 from fontTools.ttLib import TTFont
 from pypdf import PdfReader
 
-from halfsplit_reporting.pdf import _FOLDER, _UNPRINTABLE, render_pdf
+from halfsplit_reporting.pdf import _FOLDER, _UNPRINTABLE, Part, render_parts, render_pdf
 from halfsplit_reporting.report import build_report
+from halfsplit_reporting.schemas import Fact
 from tests.reporting.cases import changed, request, texts
 
 _RIGHT_MARGIN = 595.3 - 51
@@ -139,3 +141,15 @@ def test_nothing_visible_that_the_bundled_font_has_is_spelled_out():
     drawn = map(chr, TTFont(_FOLDER / "fonts" / "LiberationSans-Regular.ttf").getBestCmap())
     visible = "".join(each for each in drawn if not unicodedata.category(each).startswith("C"))
     assert _UNPRINTABLE.findall(visible) == ["\u034f", "\ufffc"]  # a joiner and a placeholder
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+def test_long_documents_do_not_pile_up_in_memory():
+    def megabytes_after(number):
+        facts = [Fact(label=f"{number} {row}", value="їжак " * 30) for row in range(500)]
+        render_parts([Part(title="Long", partial=False, facts=facts, sections=[])], "uk", None)
+        return int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
+
+    used = [megabytes_after(number) for number in range(7)]
+    assert used[-1] - used[1] < 60

@@ -15,6 +15,8 @@ from halfsplit_reporting.wording import Wording
 
 _FOLDER = Path(__file__).parent
 _FOOTER_CODE_LENGTH = 64
+_LONG_SOURCE = 30_000  # characters
+_CACHED_DOCUMENTS = 10
 # What both weights of the bundled font have, but for the characters that show nothing.
 _BUNDLED = (
     "\x20-\x7e\xa0-\xac\xae-\u034e\u0350-\u036f\u0374\u0375\u037a-\u037e\u0384-\u038a\u038c"
@@ -81,10 +83,20 @@ def render_parts(parts: Sequence[Part], language: Language, taker_code: str | No
         "partial": say("status.partial"),
         "page": say("page", page="{page}", pages="{pages}"),
     }
-    return typst.compile(
+    source = json.dumps(_printable(content))
+    pdf = typst.compile(
         _FOLDER / "report.typ",
         font_paths=[_FOLDER / "fonts"],
         ignore_system_fonts=True,
-        sys_inputs={"report": json.dumps(_printable(content))},
+        sys_inputs={"report": source},
         pdf_standards="ua-1",
     )
+    if len(source) > _LONG_SOURCE:
+        _empty_cache()
+    return pdf
+
+
+def _empty_cache() -> None:
+    """Typst keeps the layout of its last documents, and forgets one only as others follow it."""
+    for _ in range(_CACHED_DOCUMENTS + 1):
+        typst.compile(b"", ignore_system_fonts=True)
