@@ -136,6 +136,32 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session_id}/revisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List revisions
+         * @description Oldest first. A running session has none.
+         */
+        get: operations["list_revisions"];
+        put?: never;
+        /**
+         * Rescore session
+         * @description Scores the same log under another version. Gives the latest revision if that has it already.
+         *
+         *     Refusals: `session_running` (409); `unknown_version`, `unknown_form`, `cannot_rescore` (422).
+         */
+        post: operations["rescore_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session_id}/report": {
         parameters: {
             query?: never;
@@ -562,6 +588,49 @@ export interface paths {
          * @description Reads a CSV or XLSX file with columns `item` and `text`. Nothing is stored.
          */
         post: operations["read_wording_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rescorings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rescore sessions
+         * @description Queues a job that gives each session a revision. Their first results stay.
+         *
+         *     Refusals: `cannot_rescore`, `unknown_version` or `unknown_form` (422), and
+         *     `too_many_rescorings` (409).
+         */
+        post: operations["rescore_sessions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rescorings/{rescoring_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get rescoring
+         * @description For whoever started it, and administrators.
+         */
+        get: operations["get_rescoring"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1722,46 +1791,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/banks/{bank_id}/training": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Train hybrid
-         * @description May take minutes. Publish afterwards to use it. Refusal: `training_busy` (409).
-         */
-        post: operations["train_hybrid"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/sessions/{session_id}/quiz-result": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get quiz result
-         * @description For quizzes only. It holds no question and no key. Refusal: `session_running` (409).
-         */
-        get: operations["get_quiz_result"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/banks/{bank_id}/import-preview": {
         parameters: {
             query?: never;
@@ -1892,6 +1921,46 @@ export interface paths {
         };
         /** Get picture */
         get: operations["get_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/banks/{bank_id}/training": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Train hybrid
+         * @description May take minutes, and goes on if the caller leaves. Publish afterwards to use it.
+         */
+        post: operations["train_hybrid"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session_id}/quiz-result": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get quiz result
+         * @description For quizzes only. It holds no question and no key. Refusal: `session_running` (409).
+         */
+        get: operations["get_quiz_result"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2867,6 +2936,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /**
          * Band
@@ -2961,6 +3036,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** BankProblem */
         BankProblem: {
@@ -3001,6 +3082,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
             /** Can Publish */
             can_publish: boolean;
         };
@@ -3184,6 +3271,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** CalibrationReview */
         CalibrationReview: {
@@ -3306,6 +3399,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** ClassPreview */
         ClassPreview: {
@@ -3357,6 +3456,12 @@ export interface components {
              * @description The most missed come first.
              */
             questions: components["schemas"]["ClassQuestion"][];
+            /**
+             * Unreadable
+             * @description Damaged records, which are left out.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** ClassTopic */
         ClassTopic: {
@@ -3466,6 +3571,8 @@ export interface components {
             change: components["schemas"]["Change"] | null;
             /** Differences */
             differences: ("form" | "version" | "policy" | "device" | "input")[];
+            /** @description It would apply, but for its earlier scale. */
+            outdated_retest?: components["schemas"]["Reference"] | null;
             /**
              * Training Sessions
              * @description That came between the two.
@@ -3637,6 +3744,12 @@ export interface components {
             seq: number;
             /** @description Once the session has ended. */
             counts: components["schemas"]["Counts"] | null;
+            /**
+             * Revision
+             * @description Of its result. Above 1, it was rescored.
+             * @default 1
+             */
+            revision?: number;
             /** Stopped Because */
             stopped_because: ("fatigue" | "distress" | "refusal" | "not_understood" | "out_of_time" | "technical" | "other") | null;
             /**
@@ -3769,6 +3882,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /**
          * Drawing
@@ -4115,6 +4234,12 @@ export interface components {
              */
             total: number;
             /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
+            /**
              * Counts
              * @description Of the whole study, whatever the filter.
              */
@@ -4263,6 +4388,12 @@ export interface components {
              * @description The same in words, where there is a comparison.
              */
             sections: components["schemas"]["Section"][];
+            /**
+             * Unreadable
+             * @description Damaged sessions that are left out.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /**
          * Holdings
@@ -5071,6 +5202,39 @@ export interface components {
              */
             skills?: string[] | null;
         };
+        /**
+         * NewRescoring
+         * @description Every ended session of this instrument that the caller sees.
+         */
+        NewRescoring: {
+            /**
+             * Version
+             * @description The version in use, unless given.
+             */
+            version?: number | null;
+            /**
+             * Note
+             * @description Why. Reports print it, so write no names.
+             */
+            note: string;
+            /** Instrument */
+            instrument: string;
+            /**
+             * Form
+             * @description Needed if a built-in instrument has several. Not for a quiz.
+             */
+            form?: string | null;
+            /**
+             * Since
+             * @description Created at this time or later.
+             */
+            since?: string | null;
+            /**
+             * Before
+             * @description Created before this time.
+             */
+            before?: string | null;
+        };
         /** NewRetestData */
         NewRetestData: {
             /** Name */
@@ -5082,6 +5246,19 @@ export interface components {
             source: string;
             score: components["schemas"]["ScoreChoice"];
             figures: components["schemas"]["RetestFigures"];
+        };
+        /** NewRevision */
+        NewRevision: {
+            /**
+             * Version
+             * @description The version in use, unless given.
+             */
+            version?: number | null;
+            /**
+             * Note
+             * @description Why. Reports print it, so write no names.
+             */
+            note: string;
         };
         /** NewSession */
         NewSession: {
@@ -5306,7 +5483,10 @@ export interface components {
             score: components["schemas"]["Scored"];
             /** N */
             n: number;
-            /** Ages */
+            /**
+             * Ages
+             * @description 0 stands for people whose age is not recorded.
+             */
             ages: number[];
             /**
              * Bands
@@ -5315,6 +5495,11 @@ export interface components {
             bands: components["schemas"]["Band"][];
             /** @description Of local norms. */
             fit: components["schemas"]["LocalFit"] | null;
+            /**
+             * Rebuilt From
+             * @description The retired norms whose members these rescore, after an upgrade.
+             */
+            rebuilt_from?: string | null;
         };
         /** NormsPage */
         NormsPage: {
@@ -5325,6 +5510,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** Notice */
         Notice: {
@@ -5380,6 +5571,17 @@ export interface components {
             form: string | null;
             /** Definition Hash */
             definition_hash: string;
+            /**
+             * Scoring Identity
+             * @description Of the items and parameters, without wording.
+             */
+            scoring_identity: string;
+            /**
+             * Revision
+             * @description Of the result. Above 1, it was rescored.
+             * @default 1
+             */
+            revision?: number;
             /** Version */
             version: number | null;
             /** Policy */
@@ -6065,6 +6267,12 @@ export interface components {
             key: components["schemas"]["ScoringKey"];
             /** Groups */
             groups: components["schemas"]["SummaryGroup"][];
+            /**
+             * Unreadable
+             * @description Damaged sessions that are left out.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** QuizFeedback */
         QuizFeedback: {
@@ -6440,6 +6648,18 @@ export interface components {
              */
             partial: boolean;
             /**
+             * Revision
+             * @description 1 is the result as first stored.
+             * @default 1
+             */
+            revision?: number;
+            /**
+             * Latest Revision
+             * @description The one that counts.
+             * @default 1
+             */
+            latest_revision?: number;
+            /**
              * Facts
              * @description Who, when and which form, for the heading.
              */
@@ -6459,6 +6679,51 @@ export interface components {
             flags: components["schemas"]["Flag"][];
             /** Sections */
             sections: components["schemas"]["Section"][];
+        };
+        /** Rescoring */
+        Rescoring: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            request: components["schemas"]["NewRescoring"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Ended At */
+            ended_at: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "done" | "failed" | "cancelled";
+            /** Progress */
+            progress: number;
+            tally: components["schemas"]["RescoringTally"];
+            error: components["schemas"]["JobRefusal"] | null;
+        };
+        /** RescoringTally */
+        RescoringTally: {
+            /**
+             * Rescored
+             * @default 0
+             */
+            rescored?: number;
+            /**
+             * Already
+             * @description Their latest result is under that version.
+             * @default 0
+             */
+            already?: number;
+            /**
+             * Unfit
+             * @description Other questions or time limit, or a damaged record.
+             * @default 0
+             */
+            unfit?: number;
         };
         /** Restoration */
         Restoration: {
@@ -6523,8 +6788,16 @@ export interface components {
             reference: components["schemas"]["Reference"];
             /** Definition Hash */
             definition_hash: string;
+            /** Scoring Identity */
+            scoring_identity: string;
             /** Scale */
             scale: string;
+            /**
+             * Earlier Rules
+             * @description An upgrade has changed its scoring.
+             * @default false
+             */
+            earlier_rules?: boolean;
             figures: components["schemas"]["RetestFigures"];
         };
         /** RetestData */
@@ -6560,6 +6833,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /**
          * RetestFigures
@@ -6620,6 +6899,38 @@ export interface components {
             curve?: components["schemas"]["Curve"] | null;
             /** Findings */
             findings: components["schemas"]["FitFinding"][];
+        };
+        /** Revision */
+        Revision: {
+            /**
+             * Number
+             * @description 1 is the result as first stored, which never changes.
+             */
+            number: number;
+            /**
+             * Reason
+             * @description `renewed`: an upgrade brought better rules. `rescored`: someone asked for it. `late_answers`: answers that were given in time arrived after the session had ended.
+             * @enum {string}
+             */
+            reason: "first" | "renewed" | "rescored" | "late_answers";
+            /** Note */
+            note: string | null;
+            /**
+             * Author
+             * @description None if the server made it.
+             */
+            author: string | null;
+            /** Made At */
+            made_at: string | null;
+            /**
+             * Version
+             * @description The organisation's number for the definition.
+             */
+            version: number | null;
+            /** Definition Hash */
+            definition_hash: string;
+            counts: components["schemas"]["Counts"] | null;
+            score: components["schemas"]["MainScore"] | null;
         };
         /** RosterPreview */
         RosterPreview: {
@@ -6775,6 +7086,18 @@ export interface components {
              * @default 0
              */
             outside?: number;
+            /**
+             * No Age
+             * @description Most of the group have a recorded age, and these do not.
+             * @default 0
+             */
+            no_age?: number;
+            /**
+             * Has Age
+             * @description Most of the group have none, and these do.
+             * @default 0
+             */
+            has_age?: number;
         };
         /**
          * ScaleChange
@@ -6894,6 +7217,8 @@ export interface components {
          * @description The score that a set of norms or retest data describes.
          */
         Scored: {
+            /** Instrument */
+            instrument: string;
             /**
              * Form
              * @description None for a quiz, which has only versions.
@@ -6903,8 +7228,6 @@ export interface components {
             definition_hash: string;
             /** Scale */
             scale: string;
-            /** Instrument */
-            instrument: string;
             /**
              * Title
              * @description A quiz's own.
@@ -7024,6 +7347,12 @@ export interface components {
             seq: number;
             /** @description Once the session has ended. */
             counts: components["schemas"]["Counts"] | null;
+            /**
+             * Revision
+             * @description Of its result. Above 1, it was rescored.
+             * @default 1
+             */
+            revision?: number;
             /** Stopped Because */
             stopped_because: ("fatigue" | "distress" | "refusal" | "not_understood" | "out_of_time" | "technical" | "other") | null;
             /**
@@ -7051,6 +7380,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /**
          * SessionSelection
@@ -7201,6 +7536,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** SlotSession */
         SlotSession: {
@@ -7420,6 +7761,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** StudyParticipant */
         StudyParticipant: {
@@ -7457,6 +7804,12 @@ export interface components {
             withdrawn: number;
             /** Tasks */
             tasks: components["schemas"]["TaskSummary"][];
+            /**
+             * Unreadable
+             * @description Damaged records, which are left out.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /**
          * Subject
@@ -7741,6 +8094,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** TextBlock */
         TextBlock: {
@@ -8084,6 +8443,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** TrainingRecord */
         TrainingRecord: {
@@ -8241,6 +8606,12 @@ export interface components {
              * @description Matching entries on all pages.
              */
             total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
         };
         /** VisitCounts */
         VisitCounts: {
@@ -8690,6 +9061,90 @@ export interface operations {
             };
         };
     };
+    list_revisions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revision"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rescore_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRevision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revision"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_report: {
         parameters: {
             query?: {
@@ -8697,6 +9152,8 @@ export interface operations {
                 language?: ("en" | "it" | "uk") | null;
                 /** @description An IANA name, for the dates shown. */
                 time_zone?: string;
+                /** @description 1 is the result as first stored. The latest, unless given. */
+                revision?: number | null;
             };
             header?: never;
             path: {
@@ -8742,6 +9199,8 @@ export interface operations {
                 language?: ("en" | "it" | "uk") | null;
                 /** @description An IANA name, for the dates shown. */
                 time_zone?: string;
+                /** @description 1 is the result as first stored. The latest, unless given. */
+                revision?: number | null;
             };
             header?: never;
             path: {
@@ -9930,6 +10389,88 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WordingDraft"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rescore_sessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRescoring"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rescoring"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_rescoring: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                rescoring_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rescoring"];
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -12950,86 +13491,6 @@ export interface operations {
             };
         };
     };
-    train_hybrid: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                bank_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Training"];
-                };
-            };
-            /** @description Refused. Nothing was changed. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description A fault in the server. Try again. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_quiz_result: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                session_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["QuizSummary"];
-                };
-            };
-            /** @description Refused. Nothing was changed. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description A fault in the server. Try again. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     preview_import: {
         parameters: {
             query?: never;
@@ -13311,6 +13772,86 @@ export interface operations {
                 };
                 content: {
                     "image/*": string;
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    train_hybrid: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Training"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_quiz_result: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuizSummary"];
                 };
             };
             /** @description Refused. Nothing was changed. */

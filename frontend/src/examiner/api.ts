@@ -51,16 +51,24 @@ export function useChange<Input = void, Output = unknown>(
   return { ...mutation, mutate };
 }
 
+const PAGE = 200;
+
 /** The whole of a list that is short enough to search in the browser. */
 export async function everyPage<Entry>(
-  read: (page: { limit: number; offset: number }) => Promise<{ items: Entry[]; total: number }>,
-): Promise<Entry[]> {
+  read: (page: {
+    limit: number;
+    offset: number;
+  }) => Promise<{ items: Entry[]; total: number; unreadable?: number }>,
+): Promise<Entry[] & { unreadable?: number }> {
   const entries: Entry[] = [];
-  for (;;) {
-    const { items, total } = await read({ limit: 200, offset: entries.length });
-    entries.push(...items);
-    if (items.length === 0 || entries.length >= total) return entries;
+  let unreadable = 0;
+  for (let offset = 0, total = 1; offset < total; offset += PAGE) {
+    const page = await read({ limit: PAGE, offset });
+    entries.push(...page.items);
+    unreadable += page.unreadable ?? 0;
+    total = page.total;
   }
+  return unreadable ? Object.assign(entries, { unreadable }) : entries;
 }
 
 function signedOut() {

@@ -39,7 +39,7 @@ _EXAMINING = [
     for start in (
         *("me", "instrument", "test-takers", "sessions", "training-plans"),
         *("calibration", "export", "banks", "starter-banks", "question-template", "pictures"),
-        *("classes", "studies"),
+        *("classes", "studies", "rescorings"),
     )
 ] + ["GET /questionnaires*", "GET /norm*", "GET /retest-data"]
 _ADMINISTERING = [

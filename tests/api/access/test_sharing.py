@@ -2,6 +2,7 @@ import io
 import zipfile
 
 from halfsplit_api.analysis.calibrations import jobs
+from halfsplit_api.base.jobs.running import run_due
 from tests.api.analysis.calibrations.lab import state_of
 from tests.api.clinic import SKIP, ok, refusal
 from tests.api.delivery.studies.lab import new_lab
@@ -141,7 +142,7 @@ async def test_pooled_figures_hold_only_the_callers_people(open_site, tmp_path, 
         subject = {name: tablet.created[name] for name in ("instrument", "form")}
         for each, people in ((clinic, 2), (examiner, 1)):
             fit = ok(await each.http.post("/calibrations", json=subject))
-            await jobs.run_due(site.context)
+            await run_due(site.context)
             assert sum((await state_of(each, fit))["tally"].values()) == people
             assert (await groups(each, "sus"))[0]["periods"][0]["scales"][0]["n"] == people
 

@@ -27,7 +27,9 @@ async def _quiz(clinic):
         ok(await clinic.http.put(f"{bank['path']}/questions/{question['id']}", json=body))
     ok(await clinic.http.post(f"{bank['path']}/versions"))
     fit = ok(await upload(clinic.http, bank, await answers_file(clinic, bank, people=30)))
+    rescoring = {"instrument": bank["instrument"], "note": "A test"}
     return bank, {
+        "rescoring_id": ok(await clinic.http.post("/rescorings", json=rescoring))["id"],
         "bank_id": bank["id"],
         "instrument": bank["instrument"],
         "question_id": question["id"],

@@ -118,7 +118,11 @@ async def test_local_norms_take_each_members_first_valid_session_and_leave_them_
 
     choice = {"score": PLT, "group": {"code_contains": "ctrl"}}
     tally = ok(await clinic.http.post("/local-norms-preview", json=choice))["tally"]
-    assert tally == {"used": 6, "invalid": 1, "other_score": 1, "outside": 0}
+    assert {why: count for why, count in tally.items() if count} == {
+        "used": 6,
+        "invalid": 1,
+        "other_score": 1,
+    }
     made = ok(await clinic.http.post("/local-norms", json=choice | NAMED))
     assert [made] == ok(await clinic.http.get("/norms"))["items"]
     assert "groups" not in made  # with one person an age, either would be their score
@@ -143,7 +147,7 @@ async def test_local_norms_take_each_members_first_valid_session_and_leave_them_
 async def test_a_history_names_its_method_and_corrects_for_practice_only_with_data(clinic, site):
     taker = await clinic.add_test_taker()
     path = f"/test-takers/{taker['id']}/history"
-    assert ok(await clinic.http.get(path)) == {"series": [], "sections": []}
+    assert ok(await clinic.http.get(path)) == {"series": [], "sections": [], "unreadable": 0}
     only_stopped = await clinic.start(taker, **PLT)
     ok(await clinic.http.post(f"{only_stopped.path}/stop", json={"reason": "other"}))
     await sit(clinic, taker)

@@ -11,8 +11,9 @@ from scipy.special import expit
 
 from halfsplit_api.base.clients.engine import EngineClient
 from halfsplit_api.base.clients.in_process import InProcessTransport
-from halfsplit_api.base.clients.jobs import EngineBusy, run_job
+from halfsplit_api.base.clients.jobs import EngineBusy, try_job
 from halfsplit_api.base.problems import ApiError
+from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.hybrid import TrainingRequest, TrainingResult
 from halfsplit_engine.contract.jobs import Part, read_parts
 from halfsplit_engine.jobs import routes
@@ -43,7 +44,7 @@ async def until(condition):
 
 
 async def begin(engine, parts=NOBODY):
-    job = asyncio.create_task(run_job(engine, "train-hybrid", parts))
+    job = asyncio.create_task(try_job(engine, "train-hybrid", parts))
     return job, await until(lambda: routes.running.get("train-hybrid"))
 
 
@@ -69,11 +70,11 @@ async def test_one_job_runs_at_a_time_at_low_priority_while_the_engine_keeps_ser
         job, worker = await begin(engine, parts)
         await until(lambda: os.getpriority(os.PRIO_PROCESS, worker.pid) >= min(os.nice(0) + 10, 19))
         with pytest.raises(EngineBusy):
-            await run_job(engine, "train-hybrid", parts)
+            await try_job(engine, "train-hybrid", parts)
         assert await engine.instruments()
         assert not job.done()
         results = await job
-    result = TrainingResult.model_validate_json(results["result"])
+    result = formats.read(TrainingResult, results["result"])
     assert (result.enabled, len(result.network.question_ids)) == (True, 12)
     assert "waiting" in results
 
@@ -96,11 +97,11 @@ async def test_a_job_that_takes_too_long_is_stopped(monkeypatch):
     monkeypatch.setattr(routes, "MAX_JOB_SECONDS", 0)
     async with reach("in_process") as engine:
         with pytest.raises(ApiError, match="was stopped after"):
-            await run_job(engine, "train-hybrid", NOBODY)
+            await try_job(engine, "train-hybrid", NOBODY)
     assert not routes.running
 
 
 async def test_an_invalid_request_is_refused_with_its_place():
     async with reach("in_process") as engine:
         with pytest.raises(ApiError, match=r"people\.0\.q"):
-            await run_job(engine, "train-hybrid", [Part("request", b'{"people": [{"q": 2}]}')])
+            await try_job(engine, "train-hybrid", [Part("request", b'{"people": [{"q": 2}]}')])

@@ -5,7 +5,7 @@ import pytest
 
 from halfsplit_api.base.background import repeating
 from halfsplit_api.catalogue.banks import drafts, pictures, unused_pictures
-from halfsplit_api.sessions import deadlines as sittings
+from halfsplit_api.sessions import deadlines
 from halfsplit_engine.contract.instruments.quiz.hybrid import TrainingRequest
 from tests.api.catalogue.question_files.samples import picture, read
 from tests.api.clinic import ok, refusal
@@ -221,7 +221,7 @@ async def test_the_server_ends_a_timed_quiz_whose_device_has_gone(clinic, site, 
     longer = await clinic.start(instrument=bank["instrument"], options={"time_limit_seconds": 600})
     await take(left, questions=2)
     clock.advance(seconds=75)
-    async with repeating(sittings.close_overdue, site.context, 0.02), asyncio.timeout(30):
+    async with repeating(deadlines.close_overdue, site.context, 0.02), asyncio.timeout(30):
         while (await left.next_item())["status"] == "running":  # noqa: ASYNC110
             await asyncio.sleep(0.02)
     assert [(await t.next_item())["status"] for t in (left, longer)] == ["completed", "running"]

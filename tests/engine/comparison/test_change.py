@@ -12,15 +12,25 @@ from halfsplit_engine.contract.scores import DayToDay
 from tests.engine.comparison.scores import DAY_ONE, REFERENCE, score
 
 
-def retest(mean=0.5, sd=0.4, n=20, definition_hash="h", scale="s"):
+def retest(mean=0.5, sd=0.4, n=20, identity="h", scale="s"):
     figures = RetestFigures(n=n, mean_change=mean, sd_change=sd, min_days=7, max_days=30)
     return Retest(
-        reference=REFERENCE, definition_hash=definition_hash, scale=scale, figures=figures
+        reference=REFERENCE,
+        definition_hash="d",
+        scoring_identity=identity,
+        scale=scale,
+        figures=figures,
     )
 
 
 def occasion(turn, main=None, day=None, **differing):
-    usual = {"form": "a", "definition_hash": "h", "version": 1, "policy": "default"}
+    usual = {
+        "form": "a",
+        "definition_hash": "d",
+        "scoring_identity": "h",
+        "version": 1,
+        "policy": "default",
+    }
     usual |= {"devices": ["tablet"], "inputs": ["touch"]}
     taken_at = DAY_ONE + timedelta(days=10 * turn if day is None else day)
     main = main or score(0, 0.1)
@@ -102,7 +112,7 @@ def test_practice_is_corrected_only_for_the_sessions_that_the_retest_data_descri
     first, second = occasion(1), occasion(2)
     assert corrected([first, second, occasion(3)], retest()) == [0.5, None, None]
     assert corrected([first, occasion(2, day=60)], retest()) == [None]
-    assert corrected([first, second], retest(definition_hash="other")) == [None]
+    assert corrected([first, second], retest(identity="other")) == [None]
     assert corrected([first, second], retest(scale="other")) == [None]
 
 
@@ -112,11 +122,11 @@ def test_a_later_pair_takes_the_spread_of_retest_data_without_their_gain():
 
 
 def test_only_usable_scores_on_one_scale_are_compared():
-    moved = {"definition_hash": "j", "version": 2, "devices": ["phone"]}
+    moved = {"scoring_identity": "j", "version": 2, "devices": ["phone"]}
     history = [
         occasion(1),
         occasion(2, score(-3, 0.1, usable=False)),
-        occasion(3, score(9, 0.1, scale="other"), form="b", definition_hash="i"),
+        occasion(3, score(9, 0.1, scale="other"), form="b", scoring_identity="i"),
         occasion(4, score(1, 0.1), inputs=[], **moved),
         occasion(5, score(1, 0.1), policy="paper", **moved),
     ]

@@ -8,7 +8,7 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.norms import Band, Candidate, Person, Scope, StandingRequest
 from tests.engine.comparison.scores import REFERENCE, score
 
-SCOPE = Scope(form="a", definition_hash="h", scale="s")
+SCOPE = Scope(form="a", scoring_identity="h", scale="s")
 ADULTS = Band(age_from=20, age_to=39, mean=1, sd=0.5, n=12)
 
 
@@ -97,7 +97,7 @@ def test_where_no_norms_fit_the_nearest_miss_is_named():
         ("unusable", outcome(score(0, usable=False), table)),
         ("none", outcome(score(0))),
         ("form", outcome(score(0), other(form="b"))),
-        ("version", outcome(score(0), other(form="b"), other(definition_hash="i"))),
+        ("version", outcome(score(0), other(form="b"), other(scoring_identity="i"))),
         ("scale", outcome(score(0), other(scale="t"))),
         ("age", outcome(score(0), table, age=40)),
         ("age", outcome(score(0), table, age=None)),

@@ -14,6 +14,7 @@ import { FormDialog } from "../shell/FormDialog";
 import { Paged } from "../shell/Paged";
 import styles from "./Calibration.module.css";
 import { nameOf, type Subject, useMayPublish, type Version, versionsQuery } from "./records";
+import { Rescoring } from "./Rescoring";
 import { useVersionText } from "./texts";
 
 const A_PAGE = 10;
@@ -65,6 +66,7 @@ export function Versions({ subject }: { subject: Subject }) {
         )}
       </Paged>
       {!mayPublish && <Hint>{t("publish.adminsOnly")}</Hint>}
+      {versions.length > 1 && <Rescoring subject={subject} />}
       {chosen && <GoBack subject={subject} version={chosen} onClose={() => setChosen(undefined)} />}
     </>
   );

@@ -15,7 +15,7 @@ export interface SubjectName {
   form: string | null;
 }
 
-const POLL_MS = 1000;
+export const POLL_MS = 1000;
 
 export function subjectId({ instrument, form }: SubjectName): string {
   return form === null ? instrument : `${instrument}~${form}`;
@@ -33,8 +33,8 @@ export function nameOf({ instrument, form }: SubjectName) {
   return { instrument, form: form ?? undefined };
 }
 
-export function isUnfinished(calibration: Calibration | undefined): boolean {
-  return calibration?.status === "queued" || calibration?.status === "running";
+export function isUnfinished(job: Pick<Calibration, "status"> | undefined): boolean {
+  return job?.status === "queued" || job?.status === "running";
 }
 
 export function useMayPublish({ form }: SubjectName): boolean {

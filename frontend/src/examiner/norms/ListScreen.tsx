@@ -15,7 +15,7 @@ import { useMe } from "../access/useMe";
 import { api, everyPage } from "../api";
 import { Confirm } from "../shell/Confirm";
 import { Page } from "../shell/Page";
-import { useFigure, useScoreName, years } from "./texts";
+import { useAges, useFigure, useScoreName, years } from "./texts";
 
 async function everything() {
   const [norms, retests] = await Promise.all([
@@ -86,7 +86,7 @@ export default function ListScreen() {
 
 function NormsRow({ norms }: { norms: Schemas["Norms"] }) {
   const { t } = useTranslation("norms");
-  const sample = t("sample", { n: norms.n, ages: years(norms.ages) });
+  const sample = t("sample", { n: norms.n, ages: useAges()(norms.ages) });
   return (
     <ListRow
       title={<Link to={`/norms/${norms.id}`}>{norms.name}</Link>}

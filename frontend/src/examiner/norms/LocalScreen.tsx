@@ -14,6 +14,7 @@ import { NewRecord } from "./NewRecord";
 import { FitTable } from "./tables";
 
 const TALLY = ["used", "invalid", "other_score", "outside"] as const;
+const BY_AGE = ["no_age", "has_age"] as const;
 
 async function classesAndStudies() {
   const both = [false, true];
@@ -117,7 +118,10 @@ export default function LocalScreen() {
         {seen && (
           <>
             <Facts
-              facts={TALLY.map((key) => ({ label: t(`tally.${key}`), value: seen.tally[key] }))}
+              facts={[...TALLY, ...BY_AGE.filter((key) => seen.tally[key])].map((key) => ({
+                label: t(`tally.${key}`),
+                value: seen.tally[key],
+              }))}
             />
             {seen.fit ? (
               <FitTable fit={seen.fit} />

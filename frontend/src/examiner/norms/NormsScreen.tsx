@@ -10,11 +10,12 @@ import { Confirm } from "../shell/Confirm";
 import { useDates } from "../shell/dates";
 import { Page } from "../shell/Page";
 import { BandTable, FitTable } from "./tables";
-import { useScoreName, years } from "./texts";
+import { useAges, useScoreName } from "./texts";
 
 export default function NormsScreen({ id }: { id: string }) {
   const { t } = useTranslation("norms");
   const { day } = useDates();
+  const ages = useAges();
   const { role } = useMe();
   const params = { path: { norms_id: id } };
   const norms = useSuspenseQuery({
@@ -23,7 +24,7 @@ export default function NormsScreen({ id }: { id: string }) {
   }).data;
   const facts = [
     { label: t("people"), value: norms.n },
-    { label: t("ages"), value: years(norms.ages) },
+    { label: t("ages"), value: ages(norms.ages) },
     { label: t("added"), value: day(norms.created_at) },
   ];
 
@@ -46,6 +47,7 @@ export default function NormsScreen({ id }: { id: string }) {
       }
     >
       {norms.retired_at && <Notice>{t("retiredOn", { day: day(norms.retired_at) })}</Notice>}
+      {norms.rebuilt_from && <Notice>{t("rebuilt")}</Notice>}
       <Card>
         <Facts facts={facts} />
         <p>

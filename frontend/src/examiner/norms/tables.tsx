@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import { Hint } from "../../ui/Layout";
 import { Table } from "../../ui/Table";
-import { useFigure, years } from "./texts";
+import { useAges, useFigure, years } from "./texts";
 
 const figures = (title: string) => ({ title, align: "end" as const });
 
@@ -28,15 +28,17 @@ export function BandTable({ bands }: { bands: Schemas["Band"][] }) {
 export function FitTable({ fit }: { fit: Schemas["LocalFit"] }) {
   const { t } = useTranslation("norms");
   const figure = useFigure();
+  const ages = useAges();
   return (
     <>
       <p>{t(`fit.${fit.method}`, { sd: figure(fit.sd) })}</p>
       <Table
         caption={t("fit.table")}
         columns={[{ title: t("ages") }, ...[t("people"), t("mean"), t("fit.fitted")].map(figures)]}
-        rows={fit.expected.map(({ age, n, observed, fitted }) =>
-          [age, n, observed, fitted].map((value) => (value === null ? "–" : figure(value))),
-        )}
+        rows={fit.expected.map(({ age, n, observed, fitted }) => [
+          ages([age, age]),
+          ...[n, observed, fitted].map((value) => (value === null ? "–" : figure(value))),
+        ])}
       />
       {fit.expected.some(({ observed }) => observed === null) && <Hint>{t("fit.withheld")}</Hint>}
     </>

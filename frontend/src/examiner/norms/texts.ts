@@ -8,6 +8,12 @@ export function years([from, to]: number[]): string {
   return from === to ? `${from}` : `${from}–${to}`;
 }
 
+/** The server gives 0 for people whose age is not recorded, such as a class. */
+export function useAges(): (span: number[]) => string {
+  const { t } = useTranslation("norms");
+  return (span) => (span[0] === 0 ? t("noAge") : years(span));
+}
+
 export function useFigure(): (value: number) => string {
   const format = new Intl.NumberFormat(useLanguage(), { maximumFractionDigits: 2 });
   return (value) => format.format(value);

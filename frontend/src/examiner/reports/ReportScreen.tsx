@@ -1,6 +1,7 @@
 import { keepPreviousData, useMutation, useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Download, Play } from "lucide-react";
+import { Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
@@ -18,14 +19,16 @@ import { Page } from "../shell/Page";
 import { useReportQuery } from "../shell/reportQuery";
 import { OfferCard } from "../training/OfferCard";
 import { ReportDocument } from "./ReportDocument";
+import { Revisions } from "./Revisions";
 
 export default function ReportScreen({ id }: { id: string }) {
   const { t } = useTranslation(["reports", "sessions", "questionnaires", "uas"]);
   const { data: session, error: watchError } = useSuspenseQuery(sessionQuery(id));
   const { name } = useInstrumentTexts([session.instrument])(session.instrument);
+  const [revision, setRevision] = useState<number>();
   const params = {
     path: { session_id: id },
-    query: useReportQuery(),
+    query: { ...useReportQuery(), revision },
   };
   const { test_taker_code: code } = session;
   const isQuestionnaire = NAMES.some((each) => each === session.instrument);
@@ -33,7 +36,7 @@ export default function ReportScreen({ id }: { id: string }) {
   const isRunning = session.status === "running";
   // Each reading is audited, so the report is read again only when the session has moved on.
   const report = useQuery({
-    queryKey: ["reports", params, session.seq],
+    queryKey: ["reports", params, session.seq, session.revision],
     queryFn: () => unwrap(api.GET("/api/v1/sessions/{session_id}/report", { params })),
     enabled: !isRunning || session.seq > 1,
     placeholderData: keepPreviousData,
@@ -44,6 +47,11 @@ export default function ReportScreen({ id }: { id: string }) {
     mutationFn: () =>
       download(api.GET("/api/v1/sessions/{session_id}/report.pdf", { params, parseAs: "blob" })),
   });
+
+  function show(number: number | undefined) {
+    setRevision(number);
+    scrollTo({ top: 0 });
+  }
 
   return (
     <Page
@@ -80,6 +88,11 @@ export default function ReportScreen({ id }: { id: string }) {
       {isRunning && code && !isTraining && <RunningSession session={session} />}
       {report.isLoading && <Loading />}
       {report.data && <ReportDocument report={report.data} />}
+      <Suspense>
+        {report.data && !isRunning && (
+          <Revisions session={session} shown={report.data.revision} onShow={show} />
+        )}
+      </Suspense>
       {report.data && !isRunning && <OfferCard assessmentId={id} />}
       {report.data && !isRunning && !isQuestionnaire && !isTraining && <FollowUpCard testId={id} />}
     </Page>

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 
 import { forgetUnanswered } from "../../api/idempotency";
 import { Row } from "../../ui/Layout";
+import { DamagedNotice } from "./DamagedNotice";
 import styles from "./Page.module.css";
 
 interface Props {
@@ -39,6 +40,7 @@ export function Page({ title, tabTitle = title, subtitle, back, actions, childre
         </div>
         {actions && <Row>{actions}</Row>}
       </div>
+      <DamagedNotice />
       {children}
     </div>
   );

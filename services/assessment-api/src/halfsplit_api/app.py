@@ -14,12 +14,21 @@ from halfsplit_api.access.sharing.router import router as sharing
 from halfsplit_api.access.test_takers.router import router as test_takers
 from halfsplit_api.access.users.link_router import router as account_links
 from halfsplit_api.access.users.router import router as users
+from halfsplit_api.analysis.calibrations import jobs as fits
 from halfsplit_api.analysis.calibrations.router import router as calibrations
 from halfsplit_api.analysis.calibrations.router import upload_router as calibration_uploads
+from halfsplit_api.analysis.calibrations.service import JOB as CALIBRATE
 from halfsplit_api.analysis.exports.router import router as exports
 from halfsplit_api.analysis.history.router import router as history
+from halfsplit_api.analysis.hybrid import service as hybrid_training
+from halfsplit_api.analysis.hybrid.router import router as hybrid
 from halfsplit_api.analysis.norms.router import router as norms
+from halfsplit_api.analysis.opinions.router import router as opinions
 from halfsplit_api.analysis.reports.router import router as reports
+from halfsplit_api.analysis.rescoring import service as rescoring
+from halfsplit_api.analysis.rescoring.router import router as rescorings
+from halfsplit_api.base.jobs.queue import CLEAN_UPS
+from halfsplit_api.base.jobs.running import WORK
 from halfsplit_api.base.web.errors import handle_errors
 from halfsplit_api.base.web.headers import SecurityHeaders
 from halfsplit_api.base.web.health import router as health
@@ -27,14 +36,19 @@ from halfsplit_api.base.web.pages import SPA_FOLDER, serve_pages
 from halfsplit_api.catalogue.banks.file_router import router as bank_files
 from halfsplit_api.catalogue.banks.router import router as banks
 from halfsplit_api.catalogue.instruments.router import router as instruments
+from halfsplit_api.catalogue.wordings.router import router as wordings
 from halfsplit_api.delivery.apps.router import router as apps
 from halfsplit_api.delivery.classes.pupil_router import router as pupils
 from halfsplit_api.delivery.classes.router import router as classes
+from halfsplit_api.delivery.questionnaires import starting
 from halfsplit_api.delivery.questionnaires.router import router as questionnaires
 from halfsplit_api.delivery.studies.router import router as studies
 from halfsplit_api.delivery.studies.visit_router import router as visits
 from halfsplit_api.delivery.training.router import router as training
+from halfsplit_api.operations import renewal
 from halfsplit_api.operations.privacy.router import router as privacy
+from halfsplit_api.sessions import creation, quizzes
+from halfsplit_api.sessions.quiz_router import router as quiz_sessions
 from halfsplit_api.sessions.router import router as sessions
 from halfsplit_api.spec import document
 
@@ -47,6 +61,9 @@ ROUTERS = (
     norms,
     instruments,
     questionnaires,
+    opinions,
+    wordings,
+    rescorings,
     training,
     calibrations,
     calibration_uploads,
@@ -61,12 +78,21 @@ ROUTERS = (
     apps,
     banks,
     bank_files,
+    hybrid,
+    quiz_sessions,
     classes,
     visits,
     studies,
     sharing,
     privacy,
 )
+
+# What the lower layers learn of the higher ones.
+WORK[CALIBRATE], CLEAN_UPS[CALIBRATE] = fits.fit, fits.drop_upload
+WORK[hybrid_training.JOB] = hybrid_training.fit
+WORK[rescoring.JOB] = rescoring.work
+WORK[renewal.JOB] = renewal.work
+creation.START_RULES.update(starting.START_RULES, quiz=quizzes.START_RULES)
 
 
 class AssessmentApi(FastAPI):

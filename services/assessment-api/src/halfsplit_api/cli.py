@@ -111,7 +111,9 @@ def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     with plain_errors(), TemporaryDirectory(prefix="halfsplit-demo-") as folder:
         # Defaults only: the environment may point at a real database.
         settings = Settings.model_construct(data_dir=Path(folder))
-        serving.serve(settings, host, port, only=None, prelude=populate)
+        serving.serve(
+            settings, host, port, only=None, prelude=lambda context: populate(context, wiring)
+        )
 
 
 @user_commands.command("add")

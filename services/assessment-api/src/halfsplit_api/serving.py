@@ -14,17 +14,18 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from halfsplit_api import wiring
 from halfsplit_api.access.first_run import service as first_run
-from halfsplit_api.analysis.calibrations import jobs as calibrations
 from halfsplit_api.app import create_app
 from halfsplit_api.base.background import repeating
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.jobs import running as jobs
 from halfsplit_api.base.problems import CannotStart
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.web import builds
 from halfsplit_api.base.web.pages import SPA_FOLDER
 from halfsplit_api.catalogue.banks import unused_pictures
+from halfsplit_api.operations import renewal
 from halfsplit_api.operations.privacy import sweeping as retention
-from halfsplit_api.sessions import deadlines as sittings
+from halfsplit_api.sessions import deadlines
 from halfsplit_api.startup import open_context
 from halfsplit_engine.kit.monitoring import logs
 from halfsplit_engine.kit.monitoring.middleware import Monitored
@@ -94,8 +95,9 @@ async def _serve_api(settings: Settings, host: str, port: int, prelude: Prelude 
         if await first_run.is_needed(context):
             lines.append(_invitation(context, address))
         async with (
-            repeating(sittings.close_overdue, context, sittings.SWEEP_SECONDS),
-            repeating(calibrations.run_due, context, calibrations.BEAT_SECONDS),
+            repeating(deadlines.close_overdue, context, deadlines.SWEEP_SECONDS),
+            repeating(jobs.keep_working, context, jobs.BEAT_SECONDS),
+            repeating(renewal.sweep, context, renewal.SWEEP_SECONDS),
             repeating(retention.sweep, context, retention.SWEEP_SECONDS),
             repeating(unused_pictures.sweep, context, unused_pictures.SWEEP_SECONDS),
         ):

@@ -47,6 +47,12 @@ class Context:
             flags.append(Flag(code="stopped", severity="caution", values={"reason": reason}))
         elif self.partial:
             flags.append(Flag(code="running", severity="caution"))
+        revision = self.request.revision
+        if revision.number < revision.latest:
+            values: dict[str, int | float | str] = {"latest": revision.latest}
+            flags.append(Flag(code="superseded", severity="caution", values=values))
+        if revision.earlier_rules:
+            flags.append(Flag(code="earlier_rules", severity="caution"))
         if not session.form_suits_age:
             flags.append(Flag(code="form_unsuited", severity="caution"))
         if training := self.request.training:

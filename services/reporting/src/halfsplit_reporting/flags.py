@@ -32,7 +32,7 @@ def _block(flag: Flag, say: Wording) -> Block:
 
 
 def _comes_first(flag: Flag) -> bool:
-    return flag.severity == "invalid" or flag.code in ("stopped", "running")
+    return flag.severity == "invalid" or flag.code in ("stopped", "running", "superseded")
 
 
 def opening_flags(context: Context) -> list[Block]:

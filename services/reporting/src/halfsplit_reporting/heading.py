@@ -25,6 +25,19 @@ def _version(context: Context) -> str | None:
     return say("version.calibrated", number=session.version, count=note.people, day=day)
 
 
+def _revision(context: Context, zone: ZoneInfo) -> str | None:
+    say, revision = context.say, context.request.revision
+    if revision.latest == 1 or revision.made_at is None:
+        return None
+    return say(
+        f"revision.{revision.reason}",
+        number=revision.number,
+        day=say.day(revision.made_at.astimezone(zone).date()),
+        author=revision.author or "",
+        note=revision.note or "",
+    )
+
+
 def facts(context: Context) -> list[Fact]:
     say, taker, session = context.say, context.request.taker, context.request.session
     zone = time_zone(context.request.time_zone)
@@ -42,6 +55,7 @@ def facts(context: Context) -> list[Fact]:
         "schooling": years(taker.years_of_schooling),
         "form": None if session.form == f"v{session.version}" else form,  # as a quiz's is
         "version": _version(context),
+        "revision": _revision(context, zone),
         "started": say.moment(session.started_at, zone),
         "ended": say.moment(session.ended_at, zone) if session.ended_at else None,
         "status": say("status.partial" if context.partial else "status.completed"),

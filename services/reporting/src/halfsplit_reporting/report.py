@@ -23,6 +23,8 @@ def build_report(request: ReportRequest) -> Report:
         language=request.language,
         title=say("partial_title", title=title) if context.partial else title,
         partial=context.partial,
+        revision=request.revision.number,
+        latest_revision=request.revision.latest,
         facts=heading.facts(context),
         counts=request.outcome.counts,
         result=request.outcome.result,

@@ -18,7 +18,7 @@ from halfsplit_engine.contract.base import JsonObject, Language, Schema, optiona
 from halfsplit_engine.contract.change import Comparison, Occasion
 from halfsplit_engine.contract.definitions import CalibrationNote
 from halfsplit_engine.contract.norms import NormOutcome, Standing
-from halfsplit_engine.contract.results import Counts, Flag, SessionResult
+from halfsplit_engine.contract.results import Counts, Flag, RevisionReason, SessionResult
 from halfsplit_engine.contract.scores import MainScore
 
 MAX_BATTERY = 30  # sessions
@@ -50,6 +50,18 @@ class SessionFacts(Schema):
     examiner: str | None
 
 
+class RevisionFacts(Schema):
+    """Which of a session's results is reported."""
+
+    number: int = 1
+    latest: int = 1
+    reason: RevisionReason = "first"
+    note: str | None = None
+    author: str | None = None
+    made_at: datetime | None = None
+    earlier_rules: bool = Field(default=False, description="An upgrade has since changed them.")
+
+
 class TrainingFacts(Schema):
     """Training on the same instrument that was begun before the assessment ended."""
 
@@ -63,6 +75,7 @@ class ReportRequest(Schema):
     time_zone: str = Field(default="UTC", description="An IANA name, for the dates shown.")
     taker: TakerFacts
     session: SessionFacts
+    revision: RevisionFacts = RevisionFacts()
     outcome: SessionResult
     training: TrainingFacts | None = None
     norms: NormOutcome | None = None
@@ -82,6 +95,7 @@ class Series(Schema):
 class HistoryRequest(Schema):
     language: Language
     time_zone: str = "UTC"
+    unreadable: int = Field(default=0, description="Damaged sessions that are left out.")
     series: list[Series]
 
 
@@ -153,6 +167,8 @@ class Report(Schema):
     language: Language
     title: str
     partial: bool = Field(description="The session was stopped or is still running.")
+    revision: int = Field(default=1, description="1 is the result as first stored.")
+    latest_revision: int = Field(default=1, description="The one that counts.")
     facts: list[Fact] = Field(description="Who, when and which form, for the heading.")
     counts: Counts
     result: JsonObject = Field(description="In the instrument's own result schema.")

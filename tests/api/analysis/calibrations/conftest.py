@@ -2,8 +2,9 @@ from collections import defaultdict
 
 import pytest
 
-from halfsplit_api.analysis.calibrations import jobs, service
-from halfsplit_api.analysis.calibrations.tables import calibrations
+from halfsplit_api.analysis.calibrations import jobs
+from halfsplit_api.base.jobs.tables import IS_UNFINISHED
+from halfsplit_api.base.jobs.tables import jobs as queued
 from halfsplit_api.base.problems import ApiError
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.jobs.kinds import JOBS
@@ -13,7 +14,7 @@ from halfsplit_engine.jobs.kinds import JOBS
 async def _empty_queue(site):
     """Other tests share the database, and may have left jobs in it."""
     async with site.context.database.write() as connection:
-        left = calibrations.update().where(service.IS_UNFINISHED)
+        left = queued.update().where(IS_UNFINISHED)
         await connection.execute(left.values(status="cancelled", due_at=None))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from halfsplit_api.analysis.calibrations import jobs
+from halfsplit_api.base.jobs.running import run_due
 from tests.api.clinic import ok
 
 # The reverse of what `school.sums` labels them, so that there is much to learn.
@@ -28,7 +28,7 @@ async def upload(http, bank, file):
 
 
 async def finished(clinic, started):
-    await jobs.run_due(clinic.site.context)
+    await run_due(clinic.site.context)
     return await state_of(clinic, ok(started))
 
 

@@ -3,9 +3,14 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from halfsplit_api.analysis.calibrations import jobs, service
+from halfsplit_api.analysis.calibrations import jobs
 from halfsplit_api.analysis.calibrations.tables import uploads
+from halfsplit_api.base.clients import jobs as client
 from halfsplit_api.base.clients.jobs import EngineBusy
+from halfsplit_api.base.jobs import running
+from halfsplit_api.base.jobs.running import run_due
+from halfsplit_api.base.jobs.tables import IS_UNFINISHED
+from halfsplit_api.base.jobs.tables import jobs as queue
 from halfsplit_api.base.problems import Unavailable
 from halfsplit_engine.contract.jobs import JobProgress
 from tests.api.analysis.calibrations.lab import answers_file, finished, publish, state_of, upload
@@ -37,7 +42,7 @@ def stuck(monkeypatch):
             events.put_nowait("ended")
 
     monkeypatch.setattr(jobs, "run_job", run_job)
-    monkeypatch.setattr(jobs, "BEAT_SECONDS", 0.02)
+    monkeypatch.setattr(running, "BEAT_SECONDS", 0.02)
     return events
 
 
@@ -47,8 +52,8 @@ async def kept_files(site, calibration):
 
 
 async def claim_and_vanish(site):
-    row = await site.context.database.first(service.WITHOUT_REVIEW.where(service.IS_UNFINISHED))
-    attempt = jobs.Attempt(site.context, row)
+    row = await site.context.database.first(select(queue).where(IS_UNFINISHED))
+    attempt = running.Attempt(site.context, row)
     assert await attempt.claim()
     return attempt
 
@@ -79,30 +84,30 @@ async def test_an_empty_upload_fails_visibly(clinic, bank, fitted):
 
 
 async def test_replicas_that_look_at_once_run_a_job_once(clinic, site, queued, fitted):
-    await asyncio.gather(*(jobs.run_due(site.context) for _ in range(4)))
+    await asyncio.gather(*(run_due(site.context) for _ in range(4)))
     assert ((await state_of(clinic, ok(queued)))["status"], len(fitted)) == ("done", 1)
 
 
 async def test_a_job_shows_progress_and_cancelling_ends_it(clinic, site, queued, stuck):
-    replica = asyncio.create_task(jobs.run_due(site.context))
+    replica = asyncio.create_task(run_due(site.context))
     assert await stuck.get() == "begun"
     async with asyncio.timeout(30):
-        while (running := await state_of(clinic, ok(queued)))["phase"] != "fitting":
-            assert running["status"] == "running"
-    assert running["progress"] == pytest.approx(0.55)
+        while (begun := await state_of(clinic, ok(queued)))["phase"] != "fitting":
+            assert begun["status"] == "running"
+    assert begun["progress"] == pytest.approx(0.55)
 
-    cancel = f"/calibrations/{running['id']}/cancel"
+    cancel = f"/calibrations/{begun['id']}/cancel"
     _, colleague = await clinic.add_user()
     assert refusal(await colleague.post(cancel)) == (403, "forbidden")
     assert ok(await clinic.http.post(cancel))["status"] == "cancelled"
     await replica
     assert stuck.get_nowait() == "ended"
-    assert (await state_of(clinic, running))["status"] == "cancelled"
-    assert await kept_files(site, running) == []
+    assert (await state_of(clinic, begun))["status"] == "cancelled"
+    assert await kept_files(site, begun) == []
 
 
 async def test_a_server_that_stops_puts_its_job_back(clinic, site, queued, stuck):
-    replica = asyncio.create_task(jobs.run_due(site.context))
+    replica = asyncio.create_task(run_due(site.context))
     await stuck.get()
     replica.cancel()
     await asyncio.wait([replica])
@@ -130,7 +135,7 @@ async def test_a_job_that_keeps_losing_its_engine_fails_visibly(
         raise Unavailable("engine")
 
     monkeypatch.setattr(jobs, "run_job", gone)
-    for _ in range(jobs.MAX_ATTEMPTS):
+    for _ in range(running.MAX_TRIES):
         assert (await finished(clinic, queued))["status"] == "queued"
         clock.advance(seconds=31)
     calibration = await finished(clinic, queued)
@@ -139,15 +144,16 @@ async def test_a_job_that_keeps_losing_its_engine_fails_visibly(
 
 
 async def test_a_job_waits_for_a_busy_engine(clinic, queued, fitted, monkeypatch):
-    refusals, run_job = [EngineBusy] * (jobs.MAX_ATTEMPTS + 1), jobs.run_job
+    refusals, run_job = [EngineBusy] * (running.MAX_TRIES + 1), jobs.run_job
 
     async def busy_at_first(*arguments):
         if refusals:
             raise refusals.pop()
         return await run_job(*arguments)
 
-    monkeypatch.setattr(jobs, "run_job", busy_at_first)
-    monkeypatch.setattr(jobs, "_BUSY_SECONDS", 0)
+    monkeypatch.setattr(jobs, "run_job", client.run_job)
+    monkeypatch.setattr(client, "try_job", busy_at_first)
+    monkeypatch.setattr(client, "_BUSY_SECONDS", 0)
     assert (await finished(clinic, queued))["status"] == "done"
 
 

@@ -2,13 +2,13 @@ import asyncio
 import io
 import zipfile
 from contextlib import asynccontextmanager
-from uuid import UUID
 
 import httpx
 import pytest
 
 from halfsplit_api.analysis.exports import service, spss
-from halfsplit_api.sessions.tables import sessions
+from halfsplit_api.analysis.exports.reading import Reader
+from halfsplit_api.base.problems import Unavailable
 from tests.api.analysis.exports.files import csv_tables, download, exported
 from tests.api.clinic import SKIP, bearer, ok, refusal
 from tests.api.delivery.studies.lab import STOP, new_lab
@@ -71,11 +71,16 @@ async def test_a_failure_midway_breaks_the_connection_and_leaves_no_file_that_op
     clinic, site, monkeypatch, kind
 ):
     monkeypatch.setattr("halfsplit_api.analysis.exports.sheets._SESSIONS_IN_A_BATCH", 1)
-    _, damaged = await clinic.start(), await clinic.start()
-    async with site.context.database.write() as connection:
-        this_one = sessions.c.id == UUID(damaged.created["id"])
-        await connection.execute(sessions.update().where(this_one).values(result=b"damaged"))
+    await clinic.start(), await clinic.start()
+    read, batches = Reader.read, []
 
+    async def until_the_database_goes(reader, ids):
+        batches.append(ids)
+        if len(batches) > 1:
+            raise Unavailable("database")
+        return await read(reader, ids)
+
+    monkeypatch.setattr(Reader, "read", until_the_database_goes)
     received = io.BytesIO()
     headers = bearer(clinic.tokens["access_token"])
     async with (

@@ -11,7 +11,7 @@ from tests.api.access.test_api_keys import add_key, ask
 from tests.api.clinic import Tablet, ok
 from tests.api.delivery.studies.lab import STOP, new_lab
 from tests.api.delivery.test_training import Home, assess
-from tests.api.school import Classroom, add_bank, take
+from tests.api.school import Classroom, add_bank, sums, take
 
 
 @dataclass
@@ -51,6 +51,12 @@ async def add_people(administrator, examiner, tag="A"):
     people.phone = await people.classroom.join(f"Wombat {tag}")
     people.tablets.append(await people.phone.open(people.assignment))
     await take(people.tablets[-1], questions=1)
+
+    quiz = await examiner.start(people.patient, instrument=people.bank["instrument"])
+    await take(quiz)
+    ok(await examiner.http.post(f"{people.bank['path']}/imports", content=sums(13)))
+    ok(await examiner.http.post(f"{people.bank['path']}/versions"))
+    ok(await examiner.http.post(f"{quiz.path}/revisions", json={"note": "A longer bank"}))
 
     people.lab = await new_lab(examiner)
     participant = await people.lab.enrol(f"OKAPI-{tag}", group="Dyslexia")

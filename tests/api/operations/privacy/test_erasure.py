@@ -8,6 +8,7 @@ from uuid import UUID
 from sqlalchemy import select
 
 from halfsplit_api.analysis.calibrations import jobs
+from halfsplit_api.base.jobs.running import run_due
 from halfsplit_api.operations.privacy import export, scrubbing, sweeping
 from halfsplit_api.sessions.tables import steps
 from tests.api.access.test_api_keys import ask
@@ -55,7 +56,7 @@ async def test_an_export_is_readable_and_then_erasure_ends_every_way_in(clinic, 
         assert refusal(await tablet.http.get(f"{tablet.path}/next-item")) == (404, "not_found")
         assert refusal(await tablet.put(1, PAUSE)) == (404, "not_found")
         assert refusal(await clinic.http.get(f"{tablet.path}/report")) == (404, "not_found")
-    assert refusal(await people.home.http.post(f"{people.home.path}/sessions"))[0] == 404
+    assert refusal(await people.home.http.post(f"{people.home.path}/sessions"))[0] == 401
     assert refusal(await people.visit.ask_for_task())[0] == 401
     assert refusal(await people.phone.ask_to_open(people.assignment))[0] == 401
     way_back = {"return_code": people.phone.joined["return_code"]}
@@ -95,14 +96,14 @@ async def test_erasure_ends_a_fit_that_holds_the_persons_answers(open_site, tmp_
         await asyncio.Event().wait()
 
     monkeypatch.setattr(jobs, "run_job", endless_fit)
-    monkeypatch.setattr(jobs, "BEAT_SECONDS", 0.02)
+    monkeypatch.setattr("halfsplit_api.base.jobs.running.BEAT_SECONDS", 0.02)
     async with open_site(f"sqlite:///{tmp_path / 'test.db'}") as site:
         clinic = await site.add_clinic()
         tablet, bystander = await clinic.start(), await clinic.add_test_taker()
         await tablet.send(await tablet.plan())
         subject = {name: tablet.created[name] for name in ("instrument", "form")}
         fit = ok(await clinic.http.post("/calibrations", json=subject))
-        running = asyncio.create_task(jobs.run_due(site.context))
+        running = asyncio.create_task(run_due(site.context))
         await asyncio.wait_for(has_begun.wait(), 60)
 
         ok(await clinic.http.delete(f"/test-takers/{bystander['id']}"))

@@ -15,9 +15,9 @@ from tests.needs import ROOT
 ABOUT_NO_TEST_TAKER = {
     *("installation", "organisations", "users", "sign_ins", "account_links", "attempts"),
     *("api_keys", "page_files"),
-    *("banks", "bank_versions", "draft_questions", "pictures", "definitions", "wordings"),
+    *("banks", "versions", "draft_questions", "pictures", "definitions", "wordings"),
     *("classes", "assignments", "class_grants", "studies", "study_grants", "retention_rules"),
-    *("calibrations", "calibration_uploads", "instrument_versions", "score_references"),
+    *("calibrations", "calibration_uploads", "jobs", "score_references"),
 }
 
 

@@ -34,3 +34,4 @@ class Paging(BaseModel):
 class Page(Schema, Generic[Entry]):
     items: list[Entry]
     total: int = Field(description="Matching entries on all pages.")
+    unreadable: int = Field(default=0, description="Damaged entries left out of this page.")

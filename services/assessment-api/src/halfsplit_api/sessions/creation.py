@@ -1,25 +1,26 @@
 """A new session: `prepare` asks the engine, and `store` joins the caller's transaction."""
 
 import secrets
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import TestTaker
+from halfsplit_api.access.test_takers.tables import test_takers as people
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import ApiError, FieldProblem
-from halfsplit_api.catalogue.banks import offers as quizzes
+from halfsplit_api.base.problems import ApiError, FieldProblem, NotFound
+from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.instruments import service as instruments
-from halfsplit_api.catalogue.instruments import versions
 from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.delivery.questionnaires import starting as questionnaires
-from halfsplit_api.delivery.questionnaires.schemas import ANSWERED_BY_EXAMINERS, QUESTIONNAIRES
-from halfsplit_api.sessions import deadlines as sittings
-from halfsplit_api.sessions import listing
+from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_api.catalogue.names import engine_instrument
+from halfsplit_api.sessions import deadlines, listing
 from halfsplit_api.sessions.schemas import NewSession, Session, SessionChoices
 from halfsplit_api.sessions.stored import Pinned, State
 from halfsplit_api.sessions.tables import sessions
@@ -51,11 +52,36 @@ class Unbegun:
         return []
 
 
+async def _as_chosen(
+    context: Context, taker: TestTaker | None, choices: SessionChoices
+) -> SessionChoices:
+    return choices
+
+
+@dataclass(frozen=True)
+class StartRules:
+    """What one instrument does differently when a session is started."""
+
+    settle: Callable[[Context, TestTaker | None, SessionChoices], Awaitable[SessionChoices]] = (
+        _as_chosen
+    )
+    needs_test_taker: bool = True
+    may_be_rated: bool = True
+
+
+# By the engine's name for the instrument.
+START_RULES: dict[str, StartRules] = {}
+
+
+def _rules(instrument: str) -> StartRules:
+    return START_RULES.get(engine_instrument(instrument), StartRules())
+
+
 async def _taker(context: Context, caller: Staff, new: NewSession) -> TestTaker | None:
     if new.test_taker_id is not None:
         taker = await test_takers.find(context, caller, new.test_taker_id)
         return taker.model_copy(update={"age_years": new.age_years or taker.age_years})
-    if new.instrument not in ANSWERED_BY_EXAMINERS:
+    if _rules(new.instrument).needs_test_taker:
         missing = FieldProblem(field="test_taker_id", code="missing", message="Field required")
         raise ApiError(422, "invalid_request", "test_taker_id: Field required", errors=[missing])
     return None
@@ -64,7 +90,7 @@ async def _taker(context: Context, caller: Staff, new: NewSession) -> TestTaker 
 async def create(context: Context, caller: Staff, new: NewSession) -> Session:
     taker = await _taker(context, caller, new)
     choices = new.model_copy(update={"language": new.language or caller.language})
-    followed = new.offer_questionnaire and new.instrument not in QUESTIONNAIRES
+    followed = new.offer_questionnaire and _rules(new.instrument).may_be_rated
     prepared = await plan(context, caller, taker, choices, offer_questionnaire=followed)
     async with context.database.write() as connection:
         session_id = await store(context, connection, caller, prepared)
@@ -78,16 +104,16 @@ async def plan(
     choices: SessionChoices,
     offer_questionnaire: bool = False,
 ) -> Prepared:
-    """Prepare the built-in instrument or published quiz that `choices` names."""
-    if taker and quizzes.is_quiz(choices.instrument):
-        offer = await quizzes.offer(context, actor, choices)
-        choices = await quizzes.from_earlier_results(context, taker.id, choices)
-    else:
-        age_years = taker.age_years if taker else None
-        offer = await instruments.built_in(context, choices.instrument, choices.form, age_years)
-        offer = await versions.current_offer(context, actor, choices.instrument, offer)
-    if choices.instrument in QUESTIONNAIRES:
-        offer = await questionnaires.offer(context, actor, choices)
+    """Prepare the version in use of the instrument that `choices` names."""
+    offer = await in_use.offer(
+        context,
+        actor,
+        choices.instrument,
+        choices.form,
+        age_years=taker.age_years if taker else None,
+        language=choices.language,
+    )
+    choices = await _rules(choices.instrument).settle(context, taker, choices)
     return await prepare(context, taker, offer, choices, offer_questionnaire)
 
 
@@ -129,8 +155,13 @@ async def store(
     session_id: UUID | None = None,
 ) -> UUID:
     session_id, offer = session_id or uuid4(), prepared.offer
-    if offer.unstored:
-        await instruments.keep(context, connection, instruments.sealed_row(context, offer.unstored))
+    if prepared.test_taker_id:
+        # Waits for an erasure that is under way, and then finds nobody.
+        person = select(people.c.id).filter_by(id=prepared.test_taker_id)
+        if not await connection.scalar(person.with_for_update(read=True, key_share=True)):
+            raise NotFound("test-taker")
+    await instruments.keep_offered(context, connection, offer)
+    rules_format = select(definitions.c.format).filter_by(hash=offer.definition_hash)
     await connection.execute(
         sessions.insert().values(
             id=session_id,
@@ -143,13 +174,14 @@ async def store(
             definition_hash=offer.definition_hash,
             status=prepared.state.status,
             seq=1,
+            rules_format=rules_format.scalar_subquery(),
             token_generation=0,
             pinned=context.keys.seal(sessions.c.pinned, session_id, prepared.pinned),
             state=context.keys.seal(sessions.c.state, session_id, prepared.state),
         )
     )
     limit = prepared.pinned.setup.options.get("time_limit_seconds") or offer.time_limit_seconds
-    if limit and quizzes.is_quiz(prepared.instrument):
-        await sittings.set_deadline(context, connection, session_id, float(limit))
+    if limit:
+        await deadlines.set_deadline(context, connection, session_id, float(limit))
     await record(context, connection, actor, "session.create", session_id)
     return session_id

@@ -1,4 +1,4 @@
-"""A quiz session's deadline, and the result that its pupil may see."""
+"""The time by which a timed session must end."""
 
 import logging
 from datetime import timedelta
@@ -7,15 +7,11 @@ from uuid import UUID
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import ApiError, NotFound
-from halfsplit_api.catalogue.banks import offers
-from halfsplit_api.catalogue.banks.tables import deadlines
+from halfsplit_api.base.problems import ApiError
 from halfsplit_api.sessions import steps
-from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.instruments.quiz.results import QuizSummary
+from halfsplit_api.sessions.tables import deadlines, sessions
 from halfsplit_engine.contract.steps import make_step
 
 logger = logging.getLogger(__name__)
@@ -51,19 +47,3 @@ async def close_overdue(context: Context, *among: ColumnElement[bool]) -> None:
             continue
         async with context.database.write() as connection:
             await connection.execute(deadlines.delete().where(deadlines.c.session_id == session.id))
-
-
-async def own_result(context: Context, caller: steps.Caller, session_id: UUID) -> QuizSummary:
-    session = await steps.read(context, caller, session_id)
-    if not offers.is_quiz(session.row["instrument"]):
-        raise NotFound("quiz session")
-    this_one = sessions.c.id == session_id
-    await close_overdue(context, this_one)
-    [row] = await context.database.all(select(sessions.c.result).where(this_one))
-    if row["result"] is None:
-        raise ApiError(409, "session_running", "The result is shown when the quiz has ended.")
-    holder = Actor("session_token", None, session.row["organisation_id"])
-    await record_alone(
-        context, caller if isinstance(caller, Actor) else holder, "quiz_result.read", session_id
-    )
-    return offers.open_result(context, session_id, row["result"]).summary()

@@ -10,6 +10,7 @@ from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import examiner_name, users
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
+from halfsplit_api.base.storage.readable import readable_page
 from halfsplit_api.sessions.filters import conditions
 from halfsplit_api.sessions.schemas import Session, SessionPage, SessionQuery
 from halfsplit_api.sessions.stored import COLUMNS, StoredSession
@@ -37,7 +38,8 @@ def _opened(context: Context, row: RowMapping) -> Session:
         "age_years": stored.pinned.age_years,
         "policy": stored.pinned.setup.policy,
         "language": stored.pinned.setup.language,
-        "counts": stored.state.counts,
+        "counts": stored.scoring.counts,
+        "revision": stored.scoring.revision,
         "stopped_because": stored.state.stopped_because,
         "devices": stored.state.devices,
     }
@@ -66,4 +68,4 @@ async def list_page(context: Context, caller: Actor, query: SessionQuery) -> Ses
     shown = _WITH_NAMES.where(sessions.c.id.in_([row["id"] for row in page]))
     rows = await context.database.all(shown.order_by(*order))
     await record_alone(context, caller, "session.list", query.test_taker_id, shown=len(rows))
-    return SessionPage(items=[_opened(context, row) for row in rows], total=total)
+    return SessionPage(**readable_page(rows, total, lambda row: _opened(context, row)))

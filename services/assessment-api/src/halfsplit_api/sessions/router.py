@@ -3,15 +3,18 @@ from uuid import UUID
 
 from fastapi import Path, Query, Response
 
+from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Examiner, Participant
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.sessions import creation, links, listing, steps
+from halfsplit_api.sessions import creation, links, listing, renewal, revisions, steps
 from halfsplit_api.sessions.schemas import (
     CreatedSession,
+    NewRevision,
     NewSession,
     NextItem,
+    Revision,
     Session,
     SessionPage,
     SessionQuery,
@@ -46,7 +49,7 @@ async def submit_step(
     `too_many_steps`.
     """
     receipt = await steps.submit(context, caller, session_id, seq, step, device)
-    return Response(receipt, media_type="application/json")
+    return Response(receipt.model_dump_json(), media_type="application/json")
 
 
 @router.get("/sessions/{session_id}/next-item")
@@ -101,3 +104,22 @@ async def stop_session(
     """Appends a stop step. Safe to repeat. Refusal, if completed: `session_ended` (409)."""
     await steps.stop(context, caller, session_id, body.reason)
     return await listing.get(context, caller, session_id)
+
+
+@router.get("/sessions/{session_id}/revisions")
+async def list_revisions(context: AppContext, caller: Examiner, session_id: UUID) -> list[Revision]:
+    """Oldest first. A running session has none."""
+    session = await renewal.renewed(await steps.read(context, caller, session_id))
+    await record_alone(context, caller, "session.read", session_id)
+    return await revisions.list_all(session)
+
+
+@router.post("/sessions/{session_id}/revisions", status_code=201)
+async def rescore_session(
+    context: AppContext, caller: Examiner, session_id: UUID, body: NewRevision
+) -> Revision:
+    """Scores the same log under another version. Gives the latest revision if that has it already.
+
+    Refusals: `session_running` (409); `unknown_version`, `unknown_form`, `cannot_rescore` (422).
+    """
+    return await revisions.add(caller, await steps.read(context, caller, session_id), body)

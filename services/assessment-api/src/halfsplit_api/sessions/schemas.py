@@ -3,13 +3,13 @@ from datetime import MAXYEAR, MINYEAR, datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StrictBool
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StrictBool, StringConstraints
 
 from halfsplit_api.access.test_takers.schemas import Age
-from halfsplit_api.base.fields import Name, Page, Paging
+from halfsplit_api.base.fields import Name, OneLine, Page, Paging
 from halfsplit_engine.contract.base import JsonObject, Language, Schema
-from halfsplit_engine.contract.results import Counts
-from halfsplit_engine.contract.scores import Device
+from halfsplit_engine.contract.results import Counts, RevisionReason
+from halfsplit_engine.contract.scores import Device, MainScore
 from halfsplit_engine.contract.steps import Item, Outcome, StopReason
 
 Status = Literal["running", "completed", "stopped"]
@@ -30,6 +30,9 @@ def _convertible(moment: datetime) -> datetime:
 
 
 Moment = Annotated[AwareDatetime, AfterValidator(_convertible)]
+Note = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300), OneLine
+]
 Options = Annotated[JsonObject, AfterValidator(_small_and_finite)]
 
 
@@ -78,6 +81,7 @@ class Session(Schema):
     status: Status
     seq: int = Field(description="Of the next step. 1 means that nothing has been answered.")
     counts: Counts | None = Field(description="Once the session has ended.")
+    revision: int = Field(default=1, description="Of its result. Above 1, it was rescored.")
     stopped_because: StopReason | None
     devices: list[Device] = Field(default=[], description="The kinds that sent its steps.")
     examiner: str | None
@@ -103,6 +107,28 @@ class SessionFilter(BaseModel):
 
 class SessionQuery(SessionFilter, Paging):
     pass
+
+
+class NewRevision(Schema):
+    version: int | None = Field(
+        default=None, ge=1, le=2**31 - 1, description="The version in use, unless given."
+    )
+    note: Note = Field(description="Why. Reports print it, so write no names.")
+
+
+class Revision(Schema):
+    number: int = Field(description="1 is the result as first stored, which never changes.")
+    reason: RevisionReason = Field(
+        description="`renewed`: an upgrade brought better rules. `rescored`: someone asked for it. "
+        "`late_answers`: answers that were given in time arrived after the session had ended."
+    )
+    note: str | None
+    author: str | None = Field(description="None if the server made it.")
+    made_at: datetime | None
+    version: int | None = Field(description="The organisation's number for the definition.")
+    definition_hash: str
+    counts: Counts | None
+    score: MainScore | None
 
 
 class TokenRequest(Schema):

@@ -21,7 +21,7 @@ from halfsplit_api.base.problems import NotFound
 from halfsplit_api.sessions import creation, links, passes
 from halfsplit_api.sessions.passes import PassHolder
 from halfsplit_api.sessions.schemas import SessionTicket, SessionToken
-from halfsplit_api.sessions.stored import StoredSession
+from halfsplit_api.sessions.stored import COLUMNS, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.base import Language
 
@@ -81,7 +81,7 @@ class Series(ABC):
     async def latest(self, connection: AsyncConnection) -> Slot | None:
         slots = self.table.c
         found = await connection.execute(
-            select(sessions, self._number.label("slot"))
+            select(*COLUMNS, self._number.label("slot"))
             .join_from(self.table, sessions, sessions.c.id == slots.session_id)
             .where(*(slots[name] == value for name, value in self.key.items()))
             .order_by(self._number.desc())

@@ -55,8 +55,7 @@ async def submit(
     seq: int,
     step: Step,
     device: Device | None = None,
-) -> bytes:
-    """The JSON of a `StepReceipt`."""
+) -> StepReceipt:
     session = await read(context, caller, session_id)
     if seq == session.seq:
         if receipt := await _append(context, caller, session, step, device):
@@ -79,7 +78,7 @@ async def _append(
     session: StoredSession,
     step: Step,
     device: Device | None = None,
-) -> bytes | None:
+) -> StepReceipt | None:
     """None if another request took this `seq` first."""
     shown, now = _open_item(caller, session, step), context.now()
     since_created = (now - session.row["created_at"]) / timedelta(milliseconds=1)
@@ -92,7 +91,7 @@ async def _append(
 
     state = _state_after(session.state, entry, reply, device)
     following = session.next_item(session.seq + 1, state)
-    receipt = StepReceipt(outcome=reply.outcome, next=following).model_dump_json().encode()
+    receipt = StepReceipt(outcome=reply.outcome, next=following)
     changes = log.changes_for(session, entry, receipt, state, reply.result, now)
     changes += _audit_entries(caller, session, state, has_result=reply.result is not None)
     try:
@@ -104,7 +103,7 @@ async def _append(
     return receipt
 
 
-async def _answer_again(session: StoredSession, seq: int, step: Step) -> bytes:
+async def _answer_again(session: StoredSession, seq: int, step: Step) -> StepReceipt:
     if seq >= session.seq:
         if session.state.pending is None:
             raise _ended(session)

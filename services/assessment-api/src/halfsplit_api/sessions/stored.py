@@ -2,27 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Self
 from uuid import UUID
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import ColumnElement, RowMapping, func, select
 
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import NotFound
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.sessions.schemas import NextItem, Status
-from halfsplit_api.sessions.tables import sessions, steps
+from halfsplit_api.sessions.tables import revisions, sessions, steps
 from halfsplit_engine.contract.base import JsonObject, Schema
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, Setup
 from halfsplit_engine.contract.formats import holds, upgrader
-from halfsplit_engine.contract.results import Counts, SessionResult
+from halfsplit_engine.contract.results import Counts, RevisionReason, SessionResult
 from halfsplit_engine.contract.scores import Device, MainScore
 from halfsplit_engine.contract.service import LoggedStep, Progress, SessionRequest, Shown
 from halfsplit_engine.contract.steps import StopReason
 
 # All but the result, which is large.
 COLUMNS = [column for column in sessions.c if column is not sessions.c.result]
+_LAST_REVISION = (
+    select(revisions.c.result)
+    .where(revisions.c.session_id == sessions.c.id)
+    .order_by(revisions.c.number.desc())
+    .limit(1)
+    .correlate(sessions)
+    .scalar_subquery()
+)
+LATEST_RESULT = func.coalesce(_LAST_REVISION, sessions.c.result).label("latest_result")
+WITH_RESULT = [*COLUMNS, LATEST_RESULT]
+HAS_RESULT = sessions.c.status != "running"
 # A link that is found later must not be a way to answer in the test-taker's place.
 QUESTIONNAIRE_OFFER_LASTS = timedelta(hours=1)
 
@@ -60,6 +72,7 @@ class State(Schema):
     # Copies from the result, so that many sessions' scores can be read without it.
     score: MainScore | None = None
     inputs: list[str] = []
+    logged_at: int | None = None  # the step that holds the open item already
 
     @classmethod
     def at(cls, progress: Progress, devices: Sequence[Device] = (), **more: Any) -> Self:
@@ -81,6 +94,22 @@ class State(Schema):
         return "stopped" if self.stopped_because else "completed"
 
 
+class Scoring(Schema):
+    """What one revision of a result was scored under, and the little of it that lists need."""
+
+    revision: int
+    reason: RevisionReason
+    note: str | None = None
+    made_at: datetime | None
+    definition_hash: str
+    version: int | None
+    calibration: CalibrationNote | None
+    counts: Counts | None
+    score: MainScore | None
+    inputs: list[str]
+
+
+holds(Scoring, MainScore, "score")
 holds(State, Shown, "pending")
 holds(State, MainScore, "score")
 
@@ -99,13 +128,36 @@ class StoredSession:
     seq: int
     pinned: Pinned
     state: State
+    revised: Scoring | None
 
     @classmethod
     def open(cls, context: Context, row: RowMapping) -> Self:
         session_id, kind = row["id"], engine_instrument(row["instrument"])
         pinned = context.keys.open(sessions.c.pinned, session_id, row["pinned"], Pinned)
         state = context.keys.open(sessions.c.state, session_id, row["state"], State, kind)
-        return cls(context, row, session_id, row["seq"], pinned, state)
+        revised = None
+        if sealed := row["revised"]:
+            revised = context.keys.open(sessions.c.revised, session_id, sealed, Scoring, kind)
+        return cls(context, row, session_id, row["seq"], pinned, state, revised)
+
+    @property
+    def first_scoring(self) -> Scoring:
+        return Scoring(
+            revision=1,
+            reason="first",
+            made_at=self.row["ended_at"],
+            definition_hash=self.row["definition_hash"],
+            version=self.pinned.version,
+            calibration=self.pinned.calibration,
+            counts=self.state.counts,
+            score=self.state.score,
+            inputs=self.state.inputs,
+        )
+
+    @property
+    def scoring(self) -> Scoring:
+        """The latest, which is the one that counts."""
+        return self.revised or self.first_scoring
 
     @property
     def kind(self) -> str:
@@ -138,26 +190,52 @@ class StoredSession:
             "log_digest": self.state.log_digest,
         }
 
-    def open_entry(self, seq: int, sealed: bytes) -> LoggedStep:
-        place = step_key(self.id, seq)
-        return self.context.keys.open(steps.c.entry, place, sealed, LoggedStep, self.kind)
-
     async def definition(self) -> Definition:
+        """The one that it is given under. `scoring` names the one that its result has."""
         return await instruments.load(self.context, self.row["definition_hash"])
 
-    async def outcome(self) -> SessionResult:
-        """So far, if it is running. The row must have been read with its result."""
-        if sealed := self.row["result"]:
-            return self.context.keys.open(
-                sessions.c.result, self.id, sealed, SessionResult, self.kind
-            )
-        return await self.context.engine.result(SessionRequest(**self.for_engine()), self)
+    def result(self) -> SessionResult | None:
+        """The latest, or None while it is running. The row must have `LATEST_RESULT`."""
+        sealed = self.row["latest_result"]
+        return self._open_result(self.scoring.revision, sealed) if sealed else None
+
+    def _open_result(self, revision: int, sealed: bytes) -> SessionResult:
+        column, place = sessions.c.result, str(self.id)
+        if revision > 1:
+            column, place = revisions.c.result, step_key(self.id, revision)
+        return self.context.keys.open(column, place, sealed, SessionResult, self.kind)
+
+    async def outcome(self, revision: int | None = None) -> SessionResult:
+        """The latest result unless another is named, or the result so far if it is running."""
+        if self.row["status"] == "running":
+            return await self.context.engine.result(SessionRequest(**self.for_engine()), self)
+        query = select(sessions.c.result).filter_by(id=self.id)
+        if (number := revision or self.scoring.revision) > 1:
+            query = select(revisions.c.result).filter_by(session_id=self.id, number=number)
+        if (row := await self.context.database.first(query)) is None:  # erased a moment ago
+            raise NotFound("session")
+        return self._open_result(number, row["result"])
 
     async def history(self) -> list[LoggedStep]:
         """Up to this reading, whatever has been committed since."""
+        return list((await self.entries(steps.c.seq < self.seq)).values())
+
+    async def counted_history(self) -> list[LoggedStep]:
+        """The log that a revision scores."""
+        return await self.history()
+
+    async def entries(self, which: ColumnElement[bool]) -> dict[int, LoggedStep]:
+        """By `seq`. `which` must take in the steps that hold these ones' items."""
         rows = await self.context.database.all(
-            select(steps.c.seq, steps.c.entry)
-            .where(steps.c.session_id == self.id, steps.c.seq < self.seq)
+            select(*steps.c["seq", "entry", "shown_at"])
+            .where(steps.c.session_id == self.id, which)
             .order_by(steps.c.seq)
         )
-        return [self.open_entry(row["seq"], row["entry"]) for row in rows]
+        keys, found = self.context.keys, dict[int, LoggedStep]()
+        for row in rows:
+            place = step_key(self.id, row["seq"])
+            entry = keys.open(steps.c.entry, place, row["entry"], LoggedStep, self.kind)
+            if earlier := row["shown_at"]:
+                entry = entry.model_copy(update={"shown": found[earlier].shown})
+            found[row["seq"]] = entry
+        return found

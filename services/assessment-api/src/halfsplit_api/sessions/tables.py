@@ -38,7 +38,10 @@ sessions = Table(
     Column("token_generation", Integer, nullable=False),
     Column("pinned", LargeBinary, nullable=False),
     Column("state", LargeBinary, nullable=False),
-    Column("result", LargeBinary),
+    Column("result", LargeBinary),  # as first stored
+    Column("revised", LargeBinary),  # the latest revision's `scoring`, so that lists need no join
+    # The format whose rules its latest result follows. None if it cannot be brought up to date.
+    Column("rules_format", Integer, server_default="1", index=True),
     Index(None, "organisation_id", "created_at"),
     Index(None, "test_taker_id", "created_at"),
     info=seen_by.whoever_sees("test_taker_id", otherwise="created_by"),
@@ -56,6 +59,26 @@ steps = Table(
     Column("seq", Integer, primary_key=True, autoincrement=False),
     Column("entry", LargeBinary, nullable=False),
     Column("receipt", LargeBinary, nullable=False),
+    Column("shown_at", Integer),  # an earlier step on the same item, whose entry holds it
+)
+
+# From number 2. The first is the session's own result.
+revisions = Table(
+    "revisions",
+    metadata,
+    Column("session_id", ForeignKey(sessions.c.id), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("created_by", ForeignKey(users.c.id)),  # none for the server's own
+    Column("definition_hash", ForeignKey(definitions.c.hash), nullable=False),
+    Column("scoring", LargeBinary, nullable=False),
+    Column("result", LargeBinary, nullable=False),
+)
+
+deadlines = Table(
+    "deadlines",
+    metadata,
+    Column("session_id", ForeignKey(sessions.c.id), primary_key=True),
+    Column("due_at", UtcDateTime, nullable=False, index=True),
 )
 
 passes = Table(

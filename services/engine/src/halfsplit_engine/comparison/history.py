@@ -28,9 +28,12 @@ def comparisons(
 def _compare(
     earlier: Occasion, later: Occasion, retests: Sequence[Retest], trained_at: Sequence[datetime]
 ) -> Comparison:
-    change = None
+    change, outdated = None, None
     if earlier.score.scale == later.score.scale:
-        retest = next((each for each in retests if _covers(each, earlier, later)), None)
+        covering = [each for each in retests if _covers(each, earlier, later)]
+        retest = next((each for each in covering if each.scale == later.score.scale), None)
+        if retest is None:
+            outdated = next((each.reference for each in covering if each.earlier_rules), None)
         # Practice gives most the first time, so a gain over two sessions says little of a third.
         practised = (earlier.turn, later.turn) != (1, 2)
         change = measure_change(earlier.score, later.score, retest, practised)
@@ -40,6 +43,7 @@ def _compare(
         verdict=verdict_of(change) if change else "not_comparable",
         change=change,
         differences=_differences(earlier, later),
+        outdated_retest=outdated,
         training_sessions=sum(earlier.taken_at < start <= later.taken_at for start in trained_at),
     )
 
@@ -47,8 +51,7 @@ def _compare(
 def _covers(retest: Retest, earlier: Occasion, later: Occasion) -> bool:
     days = round((later.taken_at - earlier.taken_at).total_seconds() / 86_400)
     return (
-        retest.definition_hash == earlier.definition_hash == later.definition_hash
-        and retest.scale == later.score.scale
+        retest.scoring_identity == earlier.scoring_identity == later.scoring_identity
         and retest.figures.min_days <= days <= retest.figures.max_days
     )
 
@@ -58,7 +61,7 @@ def _differences(earlier: Occasion, later: Occasion) -> list[Difference]:
     other_form = earlier.form != later.form
     differs: dict[Difference, bool] = {
         "form": other_form,
-        "version": not other_form and earlier.definition_hash != later.definition_hash,
+        "version": not other_form and earlier.scoring_identity != later.scoring_identity,
         "policy": earlier.policy != later.policy,
         "device": known_to_differ(earlier.devices, later.devices),
         "input": known_to_differ(earlier.inputs, later.inputs),

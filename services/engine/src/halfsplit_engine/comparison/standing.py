@@ -8,6 +8,7 @@ from halfsplit_engine.comparison.regression import regress, without
 from halfsplit_engine.comparison.single_case import Prediction, t_score
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.norms import (
+    NO_AGE,
     Candidate,
     Equipment,
     NormCaution,
@@ -46,15 +47,13 @@ def find_standing(request: StandingRequest) -> NormOutcome:
 def _peers(request: StandingRequest, candidate: Candidate) -> _Peers | WhyNoNorms:
     if candidate.scope.form != request.scope.form:
         return "form"
-    if candidate.scope.definition_hash != request.scope.definition_hash:
+    if candidate.scope.scoring_identity != request.scope.scoring_identity:
         return "version"
     if candidate.scope.scale != request.scope.scale:
-        return "scale"
-    if request.age is None:
-        return "age"
-    if candidate.bands:
-        return _in_table(candidate, request.age, request.schooling)
-    return _in_sample(candidate, request.age)
+        return "rules" if candidate.scope.earlier_rules else "scale"
+    if not candidate.bands:
+        return _in_sample(candidate, request.age or NO_AGE)
+    return _in_table(candidate, request.age, request.schooling) if request.age else "age"
 
 
 def _in_table(candidate: Candidate, age: int, schooling: int | None) -> _Peers | WhyNoNorms:

@@ -23,6 +23,8 @@ class Occasion(Schema):
     turn: int = Field(description="1 for the first session of the instrument that was begun.")
     form: str | None = Field(description="None for a quiz, which has only versions.")
     definition_hash: str
+    scoring_identity: str = Field(description="Of the items and parameters, without wording.")
+    revision: int = Field(default=1, description="Of the result. Above 1, it was rescored.")
     version: int | None
     policy: str
     devices: list[Device]
@@ -45,7 +47,9 @@ class RetestFigures(Schema):
 class Retest(Schema):
     reference: Reference
     definition_hash: str
+    scoring_identity: str
     scale: str
+    earlier_rules: bool = Field(default=False, description="An upgrade has changed its scoring.")
     figures: RetestFigures
 
 
@@ -66,6 +70,7 @@ class Comparison(Schema):
     verdict: ChangeVerdict
     change: Change | None = Field(description="None if the scores are not on one scale.")
     differences: list[Difference]
+    outdated_retest: Reference | None = optional("It would apply, but for its earlier scale.")
     training_sessions: int = Field(description="That came between the two.")
 
 

@@ -8,7 +8,7 @@ ends the job. It holds `waiting` and `progress` parts, and then `refused`, or th
     train-hybrid  request                                          result
     calibrate     terms, definition..., and session... or file     outcome, review, definition
 
-Definitions, sessions' results and all that a job gives are stored documents: see `formats`.
+Definitions and all that a job gives are stored documents: see `formats`.
 """
 
 from collections.abc import AsyncIterator

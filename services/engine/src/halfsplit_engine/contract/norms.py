@@ -15,12 +15,22 @@ from halfsplit_engine.contract.steps import InputKind
 
 FEWEST_PEOPLE = 5
 MOST_PEOPLE = 10**7
+NO_AGE = 0  # stands for the age of people who have none recorded
 
 NormMethod = Literal["table", "mean", "linear", "quadratic"]
 NormCaution = Literal["small_group", "bounded", "repeated", "device", "input", "equipment_unknown"]
 # From the farthest miss to the nearest, after those that rule out all norms.
 WhyNoNorms = Literal[
-    "unusable", "none", "form", "version", "scale", "age", "schooling", "no_schooling", "too_few"
+    "unusable",
+    "none",
+    "form",
+    "version",
+    "scale",
+    "rules",
+    "age",
+    "schooling",
+    "no_schooling",
+    "too_few",
 ]
 
 
@@ -28,8 +38,9 @@ class Scope(Schema):
     """What gave a score. Norms and retest data apply only where all of it is the same."""
 
     form: str | None = Field(description="None for a quiz, which has only versions.")
-    definition_hash: str
+    scoring_identity: str = Field(description="Of the items and parameters, without wording.")
     scale: str
+    earlier_rules: bool = Field(default=False, description="An upgrade has changed its scoring.")
 
 
 class Equipment(Schema):

@@ -58,7 +58,9 @@ class RenewalRequest(Schema):
 
 class Renewal(Schema):
     renewed: Definition | None = Field(description="None if it has today's rules already.")
-    scoring_id: str = Field(description="Of what today's scoring uses, which leaves out wording.")
+    scoring_identity: str = Field(
+        description="Of what today's scoring uses, which leaves out wording."
+    )
 
 
 class SessionRequest(Schema):

@@ -38,7 +38,7 @@ def renewal(definition: Definition) -> Renewal:
     instrument = find_instrument(definition.instrument)
     renewed = instrument.renewed(definition)
     scored = large_json.canonical(instrument.scored_content(renewed or definition))
-    return Renewal(renewed=renewed, scoring_id=hash_of(scored.encode())[:16])
+    return Renewal(renewed=renewed, scoring_identity=hash_of(scored.encode())[:16])
 
 
 def describe(instrument: Instrument) -> InstrumentInfo:

@@ -1,6 +1,5 @@
 """What each kind of job makes of its parts."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -13,7 +12,6 @@ from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.hybrid import TrainingRequest
 from halfsplit_engine.contract.jobs import CalibrationTerms, Part
-from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.networks import train_network
 from halfsplit_engine.instruments.shared.recalibration import recalibrate
@@ -43,14 +41,6 @@ def _train_hybrid(given: Given, on_progress: OnProgress) -> list[Part]:
     return _parts(result=train_network(Answers.from_people(request.people), request.seed))
 
 
-def _session_log(data: bytes, instrument: str) -> SessionLog:
-    """Its result is as it was stored."""
-    log = json.loads(data)
-    if log.get("result"):
-        formats.upgraded(SessionResult, log["result"], instrument)
-    return SessionLog.model_validate(log)
-
-
 def _calibrate(given: Given, on_progress: OnProgress) -> list[Part]:
     with _refusing_invalid_input():
         terms = CalibrationTerms.model_validate_json(given["terms"][0])
@@ -58,7 +48,7 @@ def _calibrate(given: Given, on_progress: OnProgress) -> list[Part]:
         request = CalibrationRequest(
             definition=current,
             earlier_definitions=dict(zip(terms.definition_hashes[1:], earlier, strict=True)),
-            sessions=[_session_log(log, current.instrument) for log in given["session"]],
+            sessions=[SessionLog.model_validate_json(log) for log in given["session"]],
             answers_file=next(iter(given["file"]), None),
             model=terms.model,
             today=terms.today,

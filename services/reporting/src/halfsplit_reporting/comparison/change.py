@@ -100,6 +100,7 @@ class _Account:
             conditions = [
                 say(form) if form in say else None,
                 occasion.version and say("change.version", number=occasion.version),
+                say("change.rescored") if occasion.revision > 1 else None,
                 *(say(f"change.device.{kind}") for kind in occasion.devices),
                 *(say(f"input.{kind}") for kind in occasion.inputs),
             ]
@@ -197,6 +198,9 @@ class _Account:
                     source=retest.reference.source.rstrip("."),
                     n=retest.figures.n,
                 )
+        outdated = (each.outdated_retest for each in series.comparisons)
+        for name in dict.fromkeys(reference.name for reference in outdated if reference):
+            yield say("change.outdated_retest", name=name)
         if self._tracks_skills():
             yield say("change.method.skills")
         yield say("change.method.limits")

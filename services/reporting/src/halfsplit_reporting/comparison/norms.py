@@ -1,6 +1,6 @@
 """A report's standing in a reference group, or why it has none."""
 
-from halfsplit_engine.contract.norms import Ranged, Standing
+from halfsplit_engine.contract.norms import NO_AGE, Ranged, Standing
 from halfsplit_engine.contract.scores import MainScore
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
 from halfsplit_reporting.comparison import figures as shown
@@ -46,9 +46,10 @@ def _years(years: tuple[int, int]) -> str:
 
 def _reference(say: Wording, score: MainScore, standing: Standing) -> list[str]:
     decimals, reference = shown.decimals_of(score), standing.reference
+    sample = "norms.sample_without_ages" if standing.ages[0] == NO_AGE else "norms.sample"
     sentences = [
         say("norms.reference", name=reference.name, source=reference.source.rstrip(".")),
-        say("norms.sample", n=standing.n, ages=_years(standing.ages)),
+        say(sample, n=standing.n, ages=_years(standing.ages)),
     ]
     if standing.schooling:
         sentences.append(say("norms.schooling", years=_years(standing.schooling)))

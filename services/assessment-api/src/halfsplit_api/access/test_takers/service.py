@@ -25,6 +25,7 @@ from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.base.storage.readable import readable_page
 
 
 def _visible(caller: Actor) -> Select[Any]:
@@ -154,7 +155,7 @@ async def list_page(context: Context, caller: Staff, query: TestTakerQuery) -> T
         newest_first = _visible(caller).order_by(test_takers.c.created_at.desc(), test_takers.c.id)
         rows, total = await context.database.page(newest_first.where(*listed), query)
     await record_alone(context, caller, "test_taker.list", shown=len(rows))
-    return TestTakerPage(items=[_opened(context.keys, row) for row in rows], total=total)
+    return TestTakerPage(**readable_page(rows, total, lambda row: _opened(context.keys, row)))
 
 
 async def change(

@@ -1,6 +1,5 @@
 """The parts that a calibration job is given."""
 
-import json
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,12 +8,13 @@ from sqlalchemy import select
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.analysis.calibrations.schemas import Calibration, PeopleTally
-from halfsplit_api.analysis.calibrations.selection import Chosen, selector
+from halfsplit_api.analysis.calibrations.selection import selector
 from halfsplit_api.analysis.calibrations.tables import uploads
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_engine.contract.calibration import SessionLog
 from halfsplit_engine.contract.jobs import MAX_JOB_BYTES, CalibrationTerms, Part
 
 _ROOM = MAX_JOB_BYTES - 2**21  # The rest is for the terms and each part's head.
@@ -48,9 +48,9 @@ class Inputs:
         people, total = await sessions.people()
         counts: Counter[str] = Counter()
         async for chosen in sessions.choose(people):
-            if isinstance(chosen, Chosen) and not await self._add_session(chosen):
+            if isinstance(chosen, SessionLog) and not await self._add_session(chosen):
                 break
-            counts["used" if isinstance(chosen, Chosen) else chosen] += 1
+            counts["used" if isinstance(chosen, SessionLog) else chosen] += 1
             on_share(counts.total() / len(people))
         return PeopleTally(**counts, over_limit=total - counts.total())
 
@@ -69,13 +69,12 @@ class Inputs:
         file = await in_background(self.context.keys.open_bytes, column, own_id, row["file"])
         self._answers.append(Part("file", file))
 
-    async def _add_session(self, chosen: Chosen) -> bool:
+    async def _add_session(self, chosen: SessionLog) -> bool:
         """False if there is no room for it."""
-        given = chosen.definition_hash
-        log = b'{"definition_hash":%s,"setup":%s,"result":%s}' % (
-            json.dumps(None if given == self.current_hash else given).encode(),
-            chosen.setup.model_dump_json().encode(),
-            chosen.result,
+        given = chosen.definition_hash or self.current_hash
+        named = {"definition_hash": None if given == self.current_hash else given}
+        log = await in_background(
+            lambda: chosen.model_copy(update=named).model_dump_json().encode()
         )
         lacking = {} if given in self._definitions else {given: await self._definition(given)}
         self._size += len(log) + sum(len(part.data) for part in lacking.values())

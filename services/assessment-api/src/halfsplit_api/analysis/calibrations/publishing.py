@@ -8,7 +8,6 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.analysis.calibrations import service, subjects
 from halfsplit_api.analysis.calibrations.schemas import (
-    InstrumentVersion,
     Publication,
     Restoration,
     SubjectName,
@@ -17,17 +16,14 @@ from halfsplit_api.analysis.calibrations.subjects import Subject
 from halfsplit_api.analysis.calibrations.tables import calibrations
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, Forbidden, NotFound
-from halfsplit_api.catalogue.banks import offers as quizzes
 from halfsplit_api.catalogue.banks import publishing as banks
 from halfsplit_api.catalogue.instruments import versions
-from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_api.catalogue.instruments.schemas import InstrumentVersion, UsedCalibration
+from halfsplit_api.catalogue.names import bank_id_of
 
 
 async def history(context: Context, caller: Actor, subject: Subject) -> list[InstrumentVersion]:
-    if subject.form is not None:
-        return await versions.history(context, caller, subject.instrument, subject.form)
-    published = await banks.versions(context, caller, quizzes.bank_id_of(subject.instrument))
-    return [subjects.of_quiz(version) for version in published]
+    return await versions.history(context, caller, subject.instrument, subject.form)
 
 
 async def _put_into_use(
@@ -51,12 +47,14 @@ async def _put_into_use(
 
     instrument, form = subject.instrument, subject.form
     if form is None:
-        await banks.recalibrate(context, caller, quizzes.bank_id_of(instrument), used, note)
+        await banks.recalibrate(context, caller, bank_id_of(instrument), used, note)
     elif caller.role != "admin":
         raise Forbidden("Only an administrator may change a built-in instrument's version.")
     else:
         async with context.database.write() as connection:
-            if number := await versions.add(context, connection, caller, instrument, form, used):
+            if number := await versions.add_built_in(
+                context, connection, caller, instrument, form, used
+            ):
                 await note(connection, number)
     return (await history(context, caller, subject))[0]
 

@@ -11,7 +11,6 @@ from halfsplit_api.analysis.calibrations.schemas import (
     CalibrationQuery,
     CalibrationSubject,
     FitRequest,
-    InstrumentVersion,
     NewCalibration,
     Publication,
     Restoration,
@@ -20,6 +19,7 @@ from halfsplit_api.analysis.calibrations.schemas import (
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.files import TAKES_FILE
 from halfsplit_api.base.web.routing import make_router
+from halfsplit_api.catalogue.instruments.schemas import InstrumentVersion
 from halfsplit_engine.contract.jobs import CalibrationReview
 from halfsplit_engine.kit.spreadsheets import MAX_UNPACKED_BYTES
 

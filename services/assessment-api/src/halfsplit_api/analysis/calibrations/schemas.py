@@ -5,8 +5,9 @@ from uuid import UUID
 from pydantic import AwareDatetime, Field, StrictBool, model_validator
 
 from halfsplit_api.base.fields import Page, Paging
+from halfsplit_api.base.jobs.queue import JobStatus
 from halfsplit_api.catalogue.banks.schemas import VersionNumber
-from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_api.catalogue.instruments.schemas import InstrumentVersion
 from halfsplit_engine.contract.base import Probability, Schema
 from halfsplit_engine.contract.calibration import CalibrationPhase
 from halfsplit_engine.contract.definitions import Family
@@ -17,7 +18,6 @@ Identifier = Annotated[str, Field(max_length=64, pattern=r"^[ -~]+$")]
 Moment = Annotated[
     AwareDatetime, Field(ge=datetime(2000, 1, 1, tzinfo=UTC), le=datetime(3000, 1, 1, tzinfo=UTC))
 ]
-CalibrationStatus = Literal["queued", "running", "done", "failed", "cancelled"]
 
 
 class SubjectName(Schema):
@@ -27,12 +27,6 @@ class SubjectName(Schema):
     form: Identifier | None = Field(
         default=None, description="Needed if a built-in instrument has several. Not for a quiz."
     )
-
-
-class InstrumentVersion(Schema):
-    number: int
-    published_at: datetime | None = Field(description="None for a built-in instrument's first.")
-    calibration: UsedCalibration | None = Field(description="None has the default parameters.")
 
 
 class CalibrationSubject(Schema):
@@ -92,7 +86,7 @@ class Calibration(Schema):
     base_version: int = Field(description="The version whose parameters are the `old` ones.")
     model: ItemModel | None
     sessions: SessionSelection | None = Field(description="None for an uploaded file.")
-    status: CalibrationStatus
+    status: JobStatus
     phase: CalibrationPhase | None
     progress: Probability
     tally: PeopleTally | None

@@ -8,37 +8,26 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
-from pydantic import BaseModel
 from sqlalchemy import ColumnElement, RowMapping, and_, func, select
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.analysis.calibrations.schemas import Calibration, SessionSelection
 from halfsplit_api.base.context import Context
-from halfsplit_api.catalogue.banks import offers as quizzes
+from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.storage.keys import Unreadable
 from halfsplit_api.catalogue.banks import publishing
+from halfsplit_api.catalogue.names import bank_id_of
 from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
 from halfsplit_api.delivery.training.between import FOLLOWS_TRAINING
-from halfsplit_api.sessions.stored import Pinned
+from halfsplit_api.sessions.stored import COLUMNS, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.definitions import Setup
-from halfsplit_engine.contract.results import Flag
+from halfsplit_engine.contract.calibration import SessionLog
 
 MAX_PEOPLE = 20_000
 _BATCH = 25
 _TAKEN_AT = func.coalesce(sessions.c.started_at, sessions.c.created_at)
 
 LeftOut = Literal["invalid", "practised"]
-
-
-@dataclass(frozen=True)
-class Chosen:
-    definition_hash: str
-    setup: Setup
-    result: bytes  # JSON, which only the worker parses in full
-
-
-class _Flagged(BaseModel):
-    flags: list[Flag]
 
 
 @dataclass(frozen=True)
@@ -61,10 +50,9 @@ class Selector:
         )
         return [row["test_taker_id"] for row in rows], rows[0]["total"] if rows else 0
 
-    async def choose(self, people: list[UUID]) -> AsyncIterator[Chosen | LeftOut]:
-        columns = sessions.c["id", "test_taker_id", "form", "definition_hash", "pinned"]
+    async def choose(self, people: list[UUID]) -> AsyncIterator[SessionLog | LeftOut]:
         begun = (
-            select(*columns, self.is_wanted.label("is_wanted"))
+            select(*COLUMNS, self.is_wanted.label("is_wanted"))
             .add_columns(FOLLOWS_TRAINING.label("is_trained"))
             .where(self.of_instrument, sessions.c.seq > 1)
             .order_by(_TAKEN_AT, sessions.c.id)
@@ -79,29 +67,32 @@ class Selector:
                 yield await self._choose_among(own[person])
             await asyncio.sleep(time.monotonic() - began)  # Half the time is left wholly to tests.
 
-    async def _choose_among(self, own: list[RowMapping]) -> Chosen | LeftOut:
+    async def _choose_among(self, own: list[RowMapping]) -> SessionLog | LeftOut:
         wanted = [at for at, row in enumerate(own) if row["is_wanted"]]
         for at in wanted if self.selection.turn == "first" else reversed(wanted):
-            result = await self._result(own[at]["id"])
-            if any(f.severity == "invalid" for f in _Flagged.model_validate_json(result).flags):
+            [row] = await self.context.database.all(
+                select(*WITH_RESULT).filter_by(id=own[at]["id"])
+            )
+            try:
+                session = StoredSession.open(self.context, row)
+                result = await in_background(session.result)
+            except Unreadable:
+                continue
+            if result is None or any(flag.severity == "invalid" for flag in result.flags):
                 continue
             practised = own[at]["is_trained"] or any(map(self._gave_feedback, own[:at]))
             if practised and not self.selection.include_practised:
                 return "practised"
-            return Chosen(own[at]["definition_hash"], self._setup(own[at]), result)
+            return SessionLog(
+                setup=session.pinned.setup,
+                result=result,
+                definition_hash=session.scoring.definition_hash,
+            )
         return "invalid"
 
-    async def _result(self, session_id: UUID) -> bytes:
-        column = sessions.c.result
-        [row] = await self.context.database.all(select(column).where(sessions.c.id == session_id))
-        return self.context.keys.open_bytes(column, session_id, row["result"])
-
-    def _setup(self, row: RowMapping) -> Setup:
-        return self.context.keys.open(sessions.c.pinned, row["id"], row["pinned"], Pinned).setup
-
     def _gave_feedback(self, row: RowMapping) -> bool:
-        mode = self._setup(row).options.get("mode") or self.default_modes.get(row["form"])
-        return mode == "practice"
+        options = StoredSession.open(self.context, row).pinned.setup.options
+        return (options.get("mode") or self.default_modes.get(row["form"])) == "practice"
 
 
 async def selector(context: Context, actor: Actor, calibration: Calibration) -> Selector:
@@ -115,7 +106,7 @@ async def selector(context: Context, actor: Actor, calibration: Calibration) -> 
         wanted.append(selection.before > _TAKEN_AT)
     modes: dict[str, str] = {}
     if calibration.form is None:
-        published = await publishing.versions(context, actor, quizzes.bank_id_of(instrument))
+        published = await publishing.versions(context, actor, bank_id_of(instrument))
         modes = {version.form: version.settings.mode for version in published}
     else:
         wanted.append(sessions.c.form == calibration.form)

@@ -1,6 +1,5 @@
 """Asking for a calibration, and following it."""
 
-from typing import Any
 from uuid import UUID, uuid4
 
 from sqlalchemy import ColumnElement, RowMapping, func, select
@@ -8,34 +7,43 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.sharing.ownership import take_turn
 from halfsplit_api.analysis.calibrations import subjects
 from halfsplit_api.analysis.calibrations.schemas import (
     Calibration,
     CalibrationPage,
     CalibrationQuery,
-    CalibrationStatus,
     FitRequest,
     SessionSelection,
 )
 from halfsplit_api.analysis.calibrations.tables import calibrations, uploads
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.jobs import queue
+from halfsplit_api.base.jobs.tables import IS_UNFINISHED, jobs
 from halfsplit_api.base.problems import ApiError, Forbidden, NotFound
+from halfsplit_api.base.storage.readable import readable_page
 from halfsplit_api.catalogue.instruments import service as instruments
-from halfsplit_api.catalogue.instruments import versions
 from halfsplit_api.catalogue.names import engine_instrument
-from halfsplit_engine.contract.jobs import CalibrationReview, JobRefusal
+from halfsplit_engine.contract import formats
+from halfsplit_engine.contract.jobs import CalibrationOutcome, CalibrationReview, JobRefusal
 
+JOB = "calibrate"
 MAX_UNFINISHED = 5  # in one organisation
 
-IS_UNFINISHED = calibrations.c.due_at.is_not(None)
-WITHOUT_REVIEW = select(*(c for c in calibrations.c if c is not calibrations.c.review))
+_WITH_JOBS = calibrations.join(jobs, jobs.c.id == calibrations.c.id)
+WITHOUT_REVIEW = select(
+    *(c for c in calibrations.c if c is not calibrations.c.review), *queue.PROGRESS
+).select_from(_WITH_JOBS)
 
 
 def opened(context: Context, row: RowMapping) -> Calibration:
-    sealed = row["error"]
-    error = sealed and context.keys.open(calibrations.c.error, row["id"], sealed, JobRefusal)
-    return Calibration.model_validate({**row, "error": error}, extra="ignore")
+    documents = {
+        "error": queue.error_of(context, row),
+        "sessions": row["sessions"] and formats.read(SessionSelection, row["sessions"]),
+        "outcome": row["outcome"] and formats.read(CalibrationOutcome, row["outcome"]),
+    }
+    return Calibration.model_validate({**row, **documents}, extra="ignore")
 
 
 async def get(context: Context, caller: Actor, calibration_id: UUID) -> Calibration:
@@ -47,10 +55,11 @@ async def get(context: Context, caller: Actor, calibration_id: UUID) -> Calibrat
 
 async def list_page(context: Context, caller: Actor, query: CalibrationQuery) -> CalibrationPage:
     named = query.model_dump(include={"instrument", "form"}, exclude_none=True)
-    matching = WITHOUT_REVIEW.where(caller.sees(calibrations)).filter_by(**named)
+    wanted = (calibrations.c[name] == value for name, value in named.items())
+    matching = WITHOUT_REVIEW.where(caller.sees(calibrations), *wanted)
     ordered = matching.order_by(calibrations.c.created_at.desc(), calibrations.c.id)
     rows, total = await context.database.page(ordered, query)
-    return CalibrationPage(items=[opened(context, row) for row in rows], total=total)
+    return CalibrationPage(**readable_page(rows, total, lambda row: opened(context, row)))
 
 
 async def review(context: Context, caller: Actor, calibration_id: UUID) -> bytes:
@@ -69,9 +78,11 @@ async def review(context: Context, caller: Actor, calibration_id: UUID) -> bytes
 
 
 async def _check_room(connection: AsyncConnection, caller: Actor) -> None:
-    await versions.take_turn(connection, caller)
-    unfinished = select(func.count()).where(caller.sees(calibrations), IS_UNFINISHED)
-    if (await connection.execute(unfinished)).scalar_one() >= MAX_UNFINISHED:
+    await take_turn(connection, caller)
+    unfinished = select(func.count()).select_from(_WITH_JOBS).where(IS_UNFINISHED)
+    if (
+        await connection.execute(unfinished.where(caller.sees(calibrations)))
+    ).scalar_one() >= MAX_UNFINISHED:
         detail = f"{MAX_UNFINISHED} calibrations are waiting already. Wait, or cancel one."
         raise ApiError(409, "too_many_calibrations", detail)
 
@@ -93,9 +104,8 @@ async def start(
     offer = subject.offer
     async with context.database.write() as connection:
         await _check_room(connection, caller)
-        if offer.unstored:
-            definition = instruments.sealed_row(context, offer.unstored)
-            await instruments.keep(context, connection, definition)
+        await instruments.keep_offered(context, connection, offer)
+        await queue.add(context, connection, JOB, new_id, caller.user_id)
         await connection.execute(
             calibrations.insert().values(
                 id=new_id,
@@ -108,11 +118,7 @@ async def start(
                 base_version=offer.version,
                 base_hash=offer.definition_hash,
                 model=request.model,
-                sessions=None if isinstance(source, bytes) else source.model_dump(mode="json"),
-                status="queued",
-                progress=0,
-                attempt=0,
-                due_at=context.now(),
+                sessions=None if isinstance(source, bytes) else formats.stamped(source),
             )
         )
         if file:
@@ -122,23 +128,14 @@ async def start(
     return await get(context, caller, new_id)
 
 
-async def end(
-    context: Context,
-    connection: AsyncConnection,
-    calibration_id: UUID,
-    status: CalibrationStatus,
-    *only_if: ColumnElement[bool],
-    **values: Any,
-) -> bool:
-    """The one way to end a job, so that its upload always goes. False if it was too late."""
-    ended = await connection.execute(
-        calibrations.update()
-        .where(calibrations.c.id == calibration_id, IS_UNFINISHED, *only_if)
-        .values(status=status, due_at=None, phase=None, ended_at=context.now(), **values)
-    )
-    if ended.rowcount:
-        await connection.execute(uploads.delete().where(uploads.c.calibration_id == calibration_id))
-    return bool(ended.rowcount)
+async def end_running(
+    context: Context, connection: AsyncConnection, why: JobRefusal, *among: ColumnElement[bool]
+) -> None:
+    """Those that have read sessions, and so hold a copy of people's answers."""
+    running = select(*calibrations.c["id", "sessions"]).select_from(_WITH_JOBS)
+    for job in (await connection.execute(running.where(jobs.c.status == "running", *among))).all():
+        if job.sessions is not None:
+            await queue.end(context, connection, job.id, "failed", error=why)
 
 
 async def cancel(context: Context, caller: Staff, calibration_id: UUID) -> Calibration:
@@ -146,6 +143,6 @@ async def cancel(context: Context, caller: Staff, calibration_id: UUID) -> Calib
     if caller.role != "admin" and calibration.created_by != caller.id:
         raise Forbidden("Only whoever started a calibration, or an administrator, may cancel it.")
     async with context.database.write() as connection:
-        if await end(context, connection, calibration_id, "cancelled"):
+        if await queue.end(context, connection, calibration_id, "cancelled"):
             await record(context, connection, caller, "calibration.cancel", calibration_id)
     return await get(context, caller, calibration_id)

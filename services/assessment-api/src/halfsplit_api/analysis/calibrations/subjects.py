@@ -7,18 +7,16 @@ from sqlalchemy import func, select
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.analysis.calibrations.schemas import (
     CalibrationSubject,
-    InstrumentVersion,
     SubjectName,
 )
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.banks import offers as quizzes
-from halfsplit_api.catalogue.banks.schemas import BankVersion
-from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments import versions
 from halfsplit_api.catalogue.instruments.service import Offer
+from halfsplit_api.catalogue.names import engine_instrument, is_quiz
 from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
-from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.tables import sessions
 
 
@@ -40,18 +38,13 @@ def _is_scaled(quiz_policy: str) -> bool:
 
 async def find(context: Context, actor: Actor, name: SubjectName) -> Subject:
     instrument, takes_files = name.instrument, await context.engine.calibratable()
-    if quizzes.is_quiz(instrument):
-        offer = await quizzes.offer(context, actor, SessionChoices(instrument=instrument))
-        return Subject(instrument, None, takes_files["quiz"], offer)
-    default = await instruments.built_in(context, instrument, name.form, None)
-    if instrument not in takes_files:
+    kind, form = engine_instrument(instrument), None if is_quiz(instrument) else name.form
+    offer = await in_use.offer(context, actor, instrument, form)
+    if kind not in takes_files:
         raise ApiError(422, "cannot_calibrate", f"The {instrument} has no parameters to calibrate.")
-    offer = await versions.current_offer(context, actor, instrument, default)
-    return Subject(instrument, offer.form, takes_files[instrument], offer)
-
-
-def of_quiz(version: BankVersion) -> InstrumentVersion:
-    return InstrumentVersion.model_validate(dict(version), extra="ignore")
+    return Subject(
+        instrument, None if is_quiz(instrument) else offer.form, takes_files[kind], offer
+    )
 
 
 async def _people(context: Context, actor: Actor, *by: str) -> dict[tuple[str, ...], int]:
@@ -65,7 +58,11 @@ async def _people(context: Context, actor: Actor, *by: str) -> dict[tuple[str, .
 
 
 async def list_all(context: Context, actor: Actor) -> list[CalibrationSubject]:
-    takes_files, in_use = await context.engine.calibratable(), await versions.in_use(context, actor)
+    takes_files, banks = (
+        await context.engine.calibratable(),
+        await quizzes.latest_versions(context, actor),
+    )
+    latest = await versions.in_use(context, actor)
     people = await _people(context, actor, "instrument", "form")
     people |= await _people(context, actor, "instrument")
     published = [
@@ -77,9 +74,9 @@ async def list_all(context: Context, actor: Actor) -> list[CalibrationSubject]:
             takes_files=takes_files["quiz"],
             takes_model=_is_scaled(version.policies[0]),
             people=people.get((version.instrument,), 0),
-            version=of_quiz(version),
+            version=latest[version.instrument, ""],
         )
-        for version in await quizzes.latest_versions(context, actor)
+        for version in banks
     ]
     return published + [
         CalibrationSubject(
@@ -90,7 +87,7 @@ async def list_all(context: Context, actor: Actor) -> list[CalibrationSubject]:
             takes_files=takes_files[info.name],
             takes_model=False,
             people=people.get((info.name, form.name), 0),
-            version=in_use.get((info.name, form.name), versions.DEFAULTS),
+            version=latest.get((info.name, form.name), versions.DEFAULTS),
         )
         for info in await context.engine.instruments()
         if info.name in takes_files

@@ -11,7 +11,7 @@ from halfsplit_api.analysis.exports.reading import Exported
 from halfsplit_api.delivery.studies.records import StudyColumns
 from halfsplit_api.sessions.schemas import Status
 from halfsplit_engine.contract.export_columns import Kind, Variable
-from halfsplit_engine.contract.results import Severity
+from halfsplit_engine.contract.results import RevisionReason, Severity
 from halfsplit_engine.contract.scores import Measure
 from halfsplit_engine.contract.steps import StopReason
 
@@ -78,7 +78,8 @@ def _interval(end: int) -> Read:
 def _flags(severity: Severity) -> SessionColumn:
     def read(session: Exported) -> list[str]:
         if session.outcome is None:
-            return ["not_replayable"] if severity == "invalid" else []
+            why = "not_replayable" if session.running else "unreadable"
+            return [why] if severity == "invalid" else []
         return [flag.code for flag in session.outcome.flags if flag.severity == severity]
 
     about = f"The codes of the flags of severity `{severity}`, with spaces between."
@@ -103,6 +104,15 @@ def _count(name: str, about: str) -> SessionColumn:
 def _pinned(name: str, kind: Kind, path: str, about: str) -> SessionColumn:
     read = _at(f"stored.pinned.{path}")
     return column(name, kind, _text(read) if kind == "text" else read, about)
+
+
+def _scoring(name: str, kind: Kind, path: str, about: str) -> SessionColumn:
+    read = _at(f"scoring.{path}")
+    return column(name, kind, _text(read) if kind == "text" else read, about)
+
+
+def _release(name: str) -> Read:
+    return lambda session: session.release and session.release[name]
 
 
 def _time(name: str, about: str, read: Read | None = None) -> SessionColumn:
@@ -194,16 +204,26 @@ DETAILS = [
     _pinned("tutorial", "boolean", "setup.tutorial", "Instructions and practice were switched on."),
     _pinned("options", "json", "setup.options", "Those with which the session was created."),
     _pinned("title", "text", "title", "Of a quiz."),
-    column("instrument_version", "text", _stored("version"), "Of the instrument's rules."),
-    column("engine_version", "integer", lambda session: 1, "Of the scoring engine."),
-    _pinned("local_version", "integer", "version", "The organisation's, of a quiz or calibration."),
-    column("definition_hash", "text", _stored("definition_hash"), "Of the items and parameters."),
-    _pinned(
+    column("instrument_version", "text", _release("version"), "Of the instrument's rules."),
+    column("engine_version", "integer", _release("format"), "Of the stored rules' format."),
+    _scoring(
+        "local_version", "integer", "version", "The organisation's, of a quiz or calibration."
+    ),
+    _scoring("definition_hash", "text", "definition_hash", "Of the items and parameters."),
+    _scoring("revision", "integer", "revision", "Of the result. Above 1, it was rescored."),
+    column(
+        "revision_reason",
+        "text",
+        _at("scoring.reason"),
+        "Why this revision was made.",
+        get_args(RevisionReason),
+    ),
+    _scoring(
         "calibration_method",
         "text",
         "calibration.method",
         "The model fitted. Empty for default parameters, which are not clinically validated.",
     ),
-    _pinned("calibration_people", "integer", "calibration.people", "On whom it was fitted."),
-    _pinned("calibration_date", "text", "calibration.date", "When it was fitted."),
+    _scoring("calibration_people", "integer", "calibration.people", "On whom it was fitted."),
+    _scoring("calibration_date", "text", "calibration.date", "When it was fitted."),
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 from uuid import UUID
 
@@ -16,10 +16,13 @@ from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.analysis.exports.selection import in_study
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.delivery.studies.records import StudyColumns, study_columns
 from halfsplit_api.delivery.studies.tables import participants, slots
-from halfsplit_api.sessions.stored import StoredSession
+from halfsplit_api.sessions import renewal, revisions
+from halfsplit_api.sessions.stored import WITH_RESULT, Scoring, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.service import SessionRequest
@@ -29,9 +32,8 @@ Done = TypeVar("Done")
 # However many exports run, they share one thread, and leave the rest to those being tested.
 _ONE_THREAD = CapacityLimiter(1)
 _SESSIONS = (
-    select(sessions, test_takers.c.code, test_takers.c.personal)
-    .add_columns(definitions.c.instrument.label("kind"), definitions.c.version)
-    .join_from(sessions, definitions)
+    select(*WITH_RESULT, test_takers.c.code, test_takers.c.personal)
+    .select_from(sessions)
     .outerjoin(test_takers, test_takers.c.id == sessions.c.test_taker_id)
 )
 _STUDY_SESSIONS = in_study(_SESSIONS).add_columns(
@@ -45,21 +47,24 @@ async def aside(work: Callable[..., Done], *arguments: object) -> Done:
 
 @dataclass
 class Exported:
-    stored: StoredSession
-    running: bool
-    replayed: SessionResult | None = None
+    context: Context
+    row: RowMapping
+    stored: StoredSession | None  # None if it is damaged
+    running: bool = False
+    scoring: Scoring | None = None
+    release: RowMapping | None = None  # of the definition that it is scored under
+    fetched: SessionResult | None = None  # unless it came with the row
 
     @property
-    def row(self) -> RowMapping:
-        return self.stored.row
+    def kind(self) -> str:
+        return engine_instrument(self.row["instrument"])
 
     @cached_property
     def outcome(self) -> SessionResult | None:
-        """None for a running session that today's engine refuses to replay."""
-        if self.running:
-            return self.replayed
-        keys, kind = self.stored.context.keys, self.stored.kind
-        return keys.open(sessions.c.result, self.stored.id, self.row["result"], SessionResult, kind)
+        """None if it is damaged, or is running and today's engine refuses to replay it."""
+        if self.running or self.fetched or self.stored is None:
+            return self.fetched
+        return next(iter(readable([self.stored], StoredSession.result)), None)
 
     @cached_property
     def validity(self) -> str:
@@ -70,18 +75,18 @@ class Exported:
     @property
     def code(self) -> str | None:
         person: UUID | None = self.row["test_taker_id"]
-        return codes.read(self.stored.context.keys, person, self.row["code"]) if person else None
+        return codes.read(self.context.keys, person, self.row["code"]) if person else None
 
     @cached_property
     def personal(self) -> Personal | None:
-        keys, person = self.stored.context.keys, self.row["test_taker_id"]
+        keys, person = self.context.keys, self.row["test_taker_id"]
         if person is None:
             return None
         return keys.open(test_takers.c.personal, person, self.row["personal"], Personal)
 
     @cached_property
     def study(self) -> StudyColumns:
-        return study_columns(self.stored.context, self.row)
+        return study_columns(self.context, self.row)
 
 
 class Reader:
@@ -90,6 +95,8 @@ class Reader:
         self._query = (_STUDY_SESSIONS if of_study else _SESSIONS).where(caller.sees(sessions))
         # A session may go on while its tables are written. They must all show the same steps.
         self._found_running: dict[UUID, tuple[int, str]] = {}
+        self._found_revision: dict[UUID, int] = {}
+        self._releases: dict[str, RowMapping] = {}
 
     async def read(self, ids: Sequence[UUID]) -> list[Exported]:
         rows = await self._context.database.all(self._query.where(sessions.c.id.in_(ids)))
@@ -98,19 +105,37 @@ class Reader:
             raise RuntimeError("A session was erased while it was being exported.")
         batch = await aside(lambda: [self._open(by_id[each]) for each in ids])
         for session in batch:
-            if session.running:
-                session.replayed = await self._replay(session.stored)
+            if session.stored:
+                await self._complete(session, session.stored)
         return batch
 
     def _open(self, row: RowMapping) -> Exported:
-        stored = StoredSession.open(self._context, row)
-        if row["result"] is None:
+        opened = readable([row], partial(StoredSession.open, self._context))
+        if not opened:
+            return Exported(self._context, row, None)
+        [stored] = opened
+        if row["status"] == "running":
             self._found_running.setdefault(stored.id, (stored.seq, stored.state.log_digest))
         if stored.id not in self._found_running:
-            return Exported(stored, running=False)
+            return Exported(self._context, row, stored)
         seq, digest = self._found_running[stored.id]
         state = stored.state.model_copy(update={"log_digest": digest})
-        return Exported(replace(stored, seq=seq, state=state), running=True)
+        return Exported(self._context, row, replace(stored, seq=seq, state=state), running=True)
+
+    async def _complete(self, session: Exported, stored: StoredSession) -> None:
+        if session.running:
+            session.scoring, session.fetched = stored.first_scoring, await self._replay(stored)
+        else:
+            latest = await renewal.renewed(stored)
+            number = self._found_revision.setdefault(stored.id, latest.scoring.revision)
+            session.scoring = stored.scoring
+            if number != stored.scoring.revision:
+                session.scoring, _ = (await revisions.scorings(latest))[number - 1]
+                session.fetched = await latest.outcome(number)
+        if (scored_under := session.scoring.definition_hash) not in self._releases:
+            query = select(*definitions.c["version", "format"]).filter_by(hash=scored_under)
+            [self._releases[scored_under]] = await self._context.database.all(query)
+        session.release = self._releases[scored_under]
 
     async def _replay(self, stored: StoredSession) -> SessionResult | None:
         try:

@@ -95,7 +95,7 @@ def _scores(chosen: list[Chosen], layouts: list[Layout], shared: list[SessionCol
     def row(session: Exported) -> Row:
         cells = [each.read(session) for each in shared]
         for layout in distinct:
-            is_own = prefixes[session.row["kind"]] == layout.prefix
+            is_own = prefixes[session.kind] == layout.prefix
             result = session.outcome.result if is_own and session.outcome else {}
             cells += _cells(result if session.validity == "valid" else {}, layout.findings)
             cells += _cells(result, layout.circumstances)

@@ -10,6 +10,7 @@ from halfsplit_reporting.schemas import MAX_BATTERY, Section, Series
 class History(Schema):
     series: list[Series] = Field(description="One for each instrument that has a main score.")
     sections: list[Section] = Field(description="The same in words, where there is a comparison.")
+    unreadable: int = Field(default=0, description="Damaged sessions that are left out.")
 
 
 class BatteryQuery(ReportQuery):

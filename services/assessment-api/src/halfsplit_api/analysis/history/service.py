@@ -12,13 +12,14 @@ from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.analysis.history.schemas import BatteryQuery, History
 from halfsplit_api.analysis.norms import store
 from halfsplit_api.analysis.norms.schemas import RetestData
-from halfsplit_api.analysis.norms.scores import form_of
+from halfsplit_api.analysis.norms.scores import form_of, identity_of, scope_of
 from halfsplit_api.analysis.reports import service as reports
 from halfsplit_api.analysis.reports.schemas import ReportQuery
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
-from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.delivery.training.between import training_starts
+from halfsplit_api.sessions import renewal
 from halfsplit_api.sessions.stored import COLUMNS, StoredSession
 from halfsplit_api.sessions.tables import BEGUN, sessions
 from halfsplit_engine.contract.change import ChangeRequest, Occasion, Retest
@@ -33,7 +34,7 @@ async def history(context: Context, caller: Staff, taker_id: UUID, query: Report
     await record_alone(context, caller, "history.read", taker_id)
     compared = any(series.comparisons for series in request.series)
     sections = await context.reporting.history(request) if compared else []
-    return History(series=request.series, sections=sections)
+    return History(series=request.series, sections=sections, unreadable=request.unreadable)
 
 
 async def battery(
@@ -61,44 +62,48 @@ async def _request(
     only: Collection[UUID] | None = None,
 ) -> HistoryRequest:
     rows = await context.database.all(
-        select(*COLUMNS, definitions.c.instrument.label("engine_instrument"))
-        .join_from(sessions, definitions)
+        select(*COLUMNS)
         .where(caller.sees(sessions), sessions.c.test_taker_id == taker_id, BEGUN)
         .order_by(sessions.c.started_at, sessions.c.id)
     )
     turns: Counter[str] = Counter()
     occasions: dict[str, list[Occasion]] = defaultdict(list)
     latest: dict[str, StoredSession] = {}
+    opened = {s.id: s for s in readable(rows, lambda row: StoredSession.open(context, row))}
     for row in rows:
-        instrument, session = row["instrument"], StoredSession.open(context, row)
-        turns[instrument] += 1
-        occasion = _occasion(session, turns[instrument])
-        if occasion and (only is None or session.id in only):
+        turns[instrument := row["instrument"]] += 1
+        if row["id"] not in opened or (only is not None and row["id"] not in only):
+            continue
+        session = await renewal.renewed(opened[row["id"]])
+        if occasion := await _occasion(session, turns[instrument]):
             occasions[instrument].append(occasion)
             latest[instrument] = session
     return HistoryRequest(
+        unreadable=len(rows) - len(opened),
         language=query.language or caller.language,
         time_zone=query.time_zone,
         series=[await _series(caller, latest[name], own) for name, own in occasions.items()],
     )
 
 
-def _occasion(session: StoredSession, turn: int) -> Occasion | None:
+async def _occasion(session: StoredSession, turn: int) -> Occasion | None:
     """None for a running session, a questionnaire and training, which have no such score."""
-    state = session.state
-    if state.score is None or state.score.standard_error is None:
+    scoring = session.scoring
+    if scoring.score is None or scoring.score.standard_error is None:
         return None
     return Occasion(
         session_id=str(session.id),
         taken_at=session.row["started_at"],
         turn=turn,
         form=form_of(session),
-        definition_hash=session.row["definition_hash"],
-        version=session.pinned.version,
+        definition_hash=scoring.definition_hash,
+        scoring_identity=await identity_of(session.context, scoring),
+        revision=scoring.revision,
+        version=scoring.version,
         policy=session.pinned.setup.policy,
-        devices=state.devices,
-        inputs=state.inputs,
-        score=state.score,
+        devices=session.state.devices,
+        inputs=scoring.inputs,
+        score=scoring.score,
     )
 
 
@@ -108,7 +113,7 @@ async def _series(caller: Staff, latest: StoredSession, occasions: list[Occasion
         Retest(
             reference=data.reference(),
             definition_hash=data.score.definition_hash,
-            scale=data.score.scale,
+            **(await scope_of(context, caller, data.score)).model_dump(exclude={"form"}),
             figures=data.figures,
         )
         for data in await store.in_use(context, caller, RetestData, instrument)
@@ -117,7 +122,7 @@ async def _series(caller: Staff, latest: StoredSession, occasions: list[Occasion
     request = ChangeRequest(occasions=shown, retests=retests, trained_at=trained_at)
     return Series(
         instrument=instrument,
-        engine_instrument=latest.row["engine_instrument"],
+        engine_instrument=latest.kind,
         title=latest.pinned.title,
         occasions=shown,
         not_shown=len(occasions) - len(shown),

@@ -34,8 +34,7 @@ async def list_norms(
     context: AppContext, caller: Examiner, paging: Annotated[Paging, Query()]
 ) -> NormsPage:
     """Those in use, newest first, and then the retired."""
-    items, total = await store.page(context, caller, StoredNorms, paging)
-    return NormsPage(items=items, total=total)
+    return NormsPage(**await store.page(context, caller, StoredNorms, paging))
 
 
 @router.get("/norms/{norms_id}")
@@ -96,8 +95,7 @@ async def retire_norms(context: AppContext, caller: Administrator, norms_id: UUI
 async def list_retest_data(
     context: AppContext, caller: Examiner, paging: Annotated[Paging, Query()]
 ) -> RetestDataPage:
-    items, total = await store.page(context, caller, RetestData, paging)
-    return RetestDataPage(items=items, total=total)
+    return RetestDataPage(**await store.page(context, caller, RetestData, paging))
 
 
 @router.post("/retest-data", status_code=201)

@@ -2,24 +2,28 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from uuid import UUID
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import select
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers import codes
+from halfsplit_api.analysis.norms import scores
 from halfsplit_api.analysis.norms.schemas import MAX_PEOPLE, Group, Scored
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.delivery.classes.tables import pupils
 from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
 from halfsplit_api.delivery.studies.stored import read_group
 from halfsplit_api.delivery.studies.tables import participants
-from halfsplit_api.sessions.stored import COLUMNS, StoredSession
+from halfsplit_api.sessions import renewal
+from halfsplit_api.sessions.stored import COLUMNS, HAS_RESULT, Scoring, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.norms import Person
+from halfsplit_engine.contract.norms import NO_AGE, Person, Scope
 
 _BATCH = 200
 
@@ -27,36 +31,54 @@ _BATCH = 200
 @dataclass
 class Sample:
     people: dict[UUID, Person] = field(default_factory=dict)  # by session
+    revisions: dict[UUID, int] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
 
+    def add(self, session: StoredSession) -> None:
+        self.people[session.id] = as_person(session, session.scoring)
+        self.revisions[session.id] = session.scoring.revision
 
-def as_person(session: StoredSession) -> Person:
-    assert session.state.score and session.pinned.age_years
-    return Person(age=session.pinned.age_years, value=session.state.score.value)
+    def keep_one_kind(self) -> None:
+        """People with no recorded age, such as a class, are compared only with each other."""
+        ageless = {id for id, person in self.people.items() if person.age == NO_AGE}
+        aged = self.people.keys() - ageless
+        why, fewer = ("has_age", aged) if len(ageless) > len(aged) else ("no_age", ageless)
+        self.left_out[why] = len(fewer)
+        for session_id in fewer:
+            del self.people[session_id], self.revisions[session_id]
+
+
+def as_person(session: StoredSession, scoring: Scoring) -> Person:
+    assert scoring.score
+    return Person(age=session.pinned.age_years or NO_AGE, value=scoring.score.value)
 
 
 async def gather(context: Context, actor: Actor, score: Scored, group: Group) -> Sample:
     chosen, sample = await _members(context, actor, score.instrument, group), Sample()
+    scope = await scores.scope_of(context, actor, score)
     ended = (
         select(*COLUMNS)
-        .where(sessions.c.instrument == score.instrument, sessions.c.status != "running")
+        .where(sessions.c.instrument == score.instrument, HAS_RESULT)
         .order_by(sessions.c.test_taker_id, sessions.c.started_at, sessions.c.id)
     )
-
-    def take(rows: list[RowMapping]) -> None:
-        for _, own in groupby(rows, lambda row: row["test_taker_id"]):
-            opened = (StoredSession.open(context, row) for row in own)
-            first = next((s for s in opened if s.state.score and s.state.score.usable), None)
-            if first is None:
-                sample.left_out["invalid"] += 1
-            elif why := _why_not(first, score, group):
-                sample.left_out[why] += 1
-            else:
-                sample.people[first.id] = as_person(first)
-
+    identities: dict[str, str] = {}
     for start in range(0, len(chosen), _BATCH):
         batch = sessions.c.test_taker_id.in_(chosen[start : start + _BATCH])
-        await in_background(take, await context.database.all(ended.where(batch)))
+        rows = await context.database.all(ended.where(batch))
+        opened = await in_background(readable, rows, partial(StoredSession.open, context))
+        latest = [await renewal.renewed(session) for session in opened]
+        for _, own in groupby(latest, lambda session: session.row["test_taker_id"]):
+            first = next((s for s in own if s.scoring.score and s.scoring.score.usable), None)
+            if first is None:
+                sample.left_out["invalid"] += 1
+                continue
+            if (given := first.scoring.definition_hash) not in identities:
+                identities[given] = await scores.identity_of(context, first.scoring)
+            if why := _why_not(first, identities[given], scope, group):
+                sample.left_out[why] += 1
+            else:
+                sample.add(first)
+    sample.keep_one_kind()
     return sample
 
 
@@ -89,14 +111,13 @@ async def _in_study(context: Context, group: Group) -> set[UUID]:
     return {person for person, label in labels.items() if group.study_group in (None, label)}
 
 
-def _why_not(first: StoredSession, score: Scored, group: Group) -> str | None:
-    age, taken_at, own = first.pinned.age_years, first.row["started_at"], first.state.score
-    if age is None or not (group.min_age or age) <= age <= (group.max_age or age):
+def _why_not(first: StoredSession, identity: str, scope: Scope, group: Group) -> str | None:
+    age, taken_at, own = first.pinned.age_years, first.row["started_at"], first.scoring.score
+    if (group.min_age or group.max_age) and not (
+        age and (group.min_age or age) <= age <= (group.max_age or age)
+    ):
         return "outside"
     if (group.since and taken_at < group.since) or (group.before and taken_at >= group.before):
         return "outside"
-    alike = own and (own.scale, first.row["definition_hash"]) == (
-        score.scale,
-        score.definition_hash,
-    )
-    return None if alike else "other_score"
+    given = scores.form_of(first), identity, own and own.scale
+    return None if given == (scope.form, scope.scoring_identity, scope.scale) else "other_score"

@@ -10,7 +10,7 @@ from halfsplit_api.base.fields import Name, OneLine, Page
 from halfsplit_api.sessions.schemas import Options
 from halfsplit_engine.contract.base import Schema, Span, WholeSpan
 from halfsplit_engine.contract.change import RetestFigures
-from halfsplit_engine.contract.norms import AgeGroup, Band, LocalFit, Reference, Scope
+from halfsplit_engine.contract.norms import AgeGroup, Band, LocalFit, Reference
 from halfsplit_engine.contract.scores import Measure
 
 MAX_BANDS = 1000
@@ -45,10 +45,13 @@ class ScoreChoice(SubjectName):
     options: Options = {}
 
 
-class Scored(Scope):
+class Scored(Schema):
     """The score that a set of norms or retest data describes."""
 
     instrument: str
+    form: str | None = Field(description="None for a quiz, which has only versions.")
+    definition_hash: str
+    scale: str
     title: str | None = Field(description="A quiz's own.")
     version: int | None
     policy: str
@@ -79,9 +82,12 @@ class Norms(Record):
     kind = "norms"
 
     n: int
-    ages: WholeSpan
+    ages: WholeSpan = Field(description="0 stands for people whose age is not recorded.")
     bands: list[Band] = Field(description="Of an imported table.")
     fit: LocalFit | None = Field(description="Of local norms.")
+    rebuilt_from: UUID | None = Field(
+        default=None, description="The retired norms whose members these rescore, after an upgrade."
+    )
 
 
 class StoredNorms(Norms):
@@ -159,6 +165,10 @@ class SampleTally(Schema):
     invalid: int = Field(default=0, description="No session was complete and valid.")
     other_score: int = Field(default=0, description="Another form, version or scale came first.")
     outside: int = Field(default=0, description="Of the chosen ages or dates.")
+    no_age: int = Field(
+        default=0, description="Most of the group have a recorded age, and these do not."
+    )
+    has_age: int = Field(default=0, description="Most of the group have none, and these do.")
 
 
 class SamplePreview(Schema):

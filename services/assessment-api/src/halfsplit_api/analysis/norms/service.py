@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Actor
@@ -29,7 +29,8 @@ from halfsplit_api.analysis.norms.tables import members
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.sessions.stored import COLUMNS, StoredSession
+from halfsplit_api.sessions import revisions
+from halfsplit_api.sessions.stored import COLUMNS, Scoring, StoredSession
 from halfsplit_api.sessions.tables import BEGUN, sessions
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.norms import (
@@ -37,6 +38,7 @@ from halfsplit_engine.contract.norms import (
     Candidate,
     LocalSample,
     NormOutcome,
+    Person,
     Scope,
     StandingRequest,
 )
@@ -86,17 +88,15 @@ async def preview_sample(context: Context, actor: Actor, choice: SampleChoice) -
 
 async def add_local(context: Context, actor: Actor, new: NewLocalNorms) -> Norms:
     score = await scores.describe(context, actor, new.score)
-    people = (await samples.gather(context, actor, score, new.group)).people
-    fitted = await context.engine.fit_norms(LocalSample(people=list(people.values())))
-    norms = StoredNorms(
-        **_heading(context, new, score),
-        n=len(people),
-        ages=(fitted.groups[0].age, fitted.groups[-1].age),
-        bands=[],
-        fit=fitted.fit,
-        groups=fitted.groups,
-    )
-    return await store.add(context, actor, norms, list(people))
+    sample = await samples.gather(context, actor, score, new.group)
+    norms = StoredNorms(**_heading(context, new, score), **await fitted_fields(context, sample))
+    return await store.add(context, actor, norms, sample.revisions)
+
+
+async def fitted_fields(context: Context, sample: samples.Sample) -> dict[str, Any]:
+    fitted = await context.engine.fit_norms(LocalSample(people=list(sample.people.values())))
+    ages = fitted.groups[0].age, fitted.groups[-1].age
+    return {"n": len(sample.people), "ages": ages, "bands": [], **dict(fitted)}
 
 
 async def add_retest(context: Context, actor: Actor, new: NewRetestData) -> RetestData:
@@ -109,41 +109,46 @@ async def add_retest(context: Context, actor: Actor, new: NewRetestData) -> Rete
     return await store.add(context, actor, data)
 
 
-async def standing_of(context: Context, actor: Actor, session: StoredSession) -> NormOutcome | None:
+async def standing_of(
+    context: Context, actor: Actor, session: StoredSession, scoring: Scoring
+) -> NormOutcome | None:
     """None where the reason is plain: no usable score, or no norms for the instrument."""
-    row, score = session.row, session.state.score
+    row, score = session.row, scoring.score
     if score is None or not score.usable:
         return None
     if not (in_use := await store.in_use(context, actor, StoredNorms, row["instrument"])):
         return None
     begun = await context.database.all(
-        select(*COLUMNS, members.c.norms_id)
+        select(*COLUMNS, members.c.norms_id, members.c.revision)
         .outerjoin_from(sessions, members)
         .where(sessions.c.test_taker_id == row["test_taker_id"], BEGUN)
         .where(sessions.c.instrument == row["instrument"])
     )
-    own = {
-        each["norms_id"]: samples.as_person(StoredSession.open(context, each))
-        for each in begun
-        if each["norms_id"]
-    }
+    own = {each["norms_id"]: await _as_member(context, each) for each in begun if each["norms_id"]}
     candidates = [
         Candidate(
             reference=norms.reference(),
-            scope=Scope.model_validate(dict(norms.score), extra="ignore"),
+            scope=await scores.scope_of(context, actor, norms.score),
             bands=norms.bands,
             groups=norms.groups,
             own=own.get(norms.id),
         )
         for norms in in_use
     ]
-    form, definition_hash = scores.form_of(session), row["definition_hash"]
+    identity = await scores.identity_of(context, scoring)
     request = StandingRequest(
         score=score,
-        scope=Scope(form=form, definition_hash=definition_hash, scale=score.scale),
+        scope=Scope(form=scores.form_of(session), scoring_identity=identity, scale=score.scale),
         age=session.pinned.age_years,
         schooling=session.pinned.years_of_schooling,
         repeated=any(each["started_at"] < row["started_at"] for each in begun),
         candidates=candidates,
     )
     return await context.engine.standing(request)
+
+
+async def _as_member(context: Context, row: RowMapping) -> Person:
+    """With the score that went into the norms, whatever it was rescored to since."""
+    session = StoredSession.open(context, row)
+    scoring, _ = (await revisions.scorings(session))[row["revision"] - 1]
+    return samples.as_person(session, scoring)

@@ -1,10 +1,11 @@
 """Keeping norms and retest data, which differ only in their content."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Mapping
+from typing import Any, TypeVar
 from uuid import UUID
 
 from sqlalchemy import RowMapping, Select, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record as audit
 from halfsplit_api.access.auth.callers import Actor
@@ -13,6 +14,8 @@ from halfsplit_api.analysis.norms.tables import members, references
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.storage.readable import readable, readable_page
+from halfsplit_engine.contract.formats import FORMAT
 
 Kind = TypeVar("Kind", bound=Record)
 
@@ -34,52 +37,65 @@ def _in_use(actor: Actor, kind: type[Record], instrument: str) -> Select[tuple[o
     )
 
 
-def _opened(context: Context, kind: type[Kind], row: RowMapping) -> Kind:
+def opened(context: Context, kind: type[Kind], row: RowMapping) -> Kind:
     made = context.keys.open(references.c.content, row["id"], row["content"], kind)
     return made.model_copy(update={"retired_at": row["retired_at"]})
 
 
-async def add(context: Context, actor: Actor, new: Kind, sessions: Sequence[UUID] = ()) -> Kind:
-    instrument = new.score.instrument
-    count = select(func.count()).select_from(_in_use(actor, type(new), instrument).subquery())
+async def insert(
+    context: Context,
+    connection: AsyncConnection,
+    actor: Actor,
+    new: Record,
+    revisions: Mapping[UUID, int],
+) -> None:
+    """`revisions` are those of local norms' members, by session."""
+    await connection.execute(
+        references.insert().values(
+            id=new.id,
+            organisation_id=actor.organisation_id,
+            created_by=actor.user_id,
+            created_at=new.created_at,
+            kind=new.kind,
+            instrument=new.score.instrument,
+            content=context.keys.seal(references.c.content, new.id, new),
+            rules_format=FORMAT,
+        )
+    )
+    rows = [{"norms_id": new.id, "session_id": id, "revision": at} for id, at in revisions.items()]
+    if rows:
+        await connection.execute(members.insert(), rows)
+
+
+async def add(
+    context: Context, actor: Actor, new: Kind, revisions: Mapping[UUID, int] | None = None
+) -> Kind:
+    alike = _in_use(actor, type(new), new.score.instrument)
+    count = select(func.count()).select_from(alike.subquery())
     async with context.database.write() as connection:
         if (await connection.execute(count)).scalar_one() >= MAX_IN_USE:
             detail = f"This instrument has {MAX_IN_USE} sets in use. Retire one first."
             raise ApiError(409, "too_many_in_use", detail)
-        await connection.execute(
-            references.insert().values(
-                id=new.id,
-                organisation_id=actor.organisation_id,
-                created_by=actor.user_id,
-                created_at=new.created_at,
-                kind=new.kind,
-                instrument=instrument,
-                content=context.keys.seal(references.c.content, new.id, new),
-            )
-        )
-        if rows := [{"norms_id": new.id, "session_id": each} for each in sessions]:
-            await connection.execute(members.insert(), rows)
+        await insert(context, connection, actor, new, revisions or {})
         await audit(context, connection, actor, f"{new.kind}.create", new.id)
     return new
 
 
 async def in_use(context: Context, actor: Actor, kind: type[Kind], instrument: str) -> list[Kind]:
     rows = await context.database.all(_in_use(actor, kind, instrument))
-    return [_opened(context, kind, row) for row in rows]
+    return readable(rows, lambda row: opened(context, kind, row))
 
 
-async def page(
-    context: Context, actor: Actor, kind: type[Kind], paging: Paging
-) -> tuple[list[Kind], int]:
+async def page(context: Context, actor: Actor, kind: type[Kind], paging: Paging) -> dict[str, Any]:
     rows, total = await context.database.page(_newest_first(actor, kind), paging)
-    return [_opened(context, kind, row) for row in rows], total
+    return readable_page(rows, total, lambda row: opened(context, kind, row))
 
 
 async def find(context: Context, actor: Actor, kind: type[Kind], record_id: UUID) -> Kind:
     query = _newest_first(actor, kind).where(references.c.id == record_id)
     if (row := await context.database.first(query)) is None:
         raise NotFound(f"set of {kind.kind} data")
-    return _opened(context, kind, row)
+    return opened(context, kind, row)
 
 
 async def retire(context: Context, actor: Actor, kind: type[Kind], record_id: UUID) -> Kind:

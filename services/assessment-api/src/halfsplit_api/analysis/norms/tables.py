@@ -1,11 +1,11 @@
-from sqlalchemy import Column, ForeignKey, Index, LargeBinary, String, Table, Uuid
+from sqlalchemy import Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Uuid
 
 from halfsplit_api.access import seen_by
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 from halfsplit_api.sessions.tables import sessions
 
-# Norms and retest data. Only `retired_at` ever changes.
+# Norms and retest data. Their content never changes.
 references = Table(
     "score_references",
     metadata,
@@ -17,6 +17,8 @@ references = Table(
     Column("kind", String, nullable=False),
     Column("instrument", String, nullable=False),
     Column("content", LargeBinary, nullable=False),
+    # Below today's format, local norms are still to be rebuilt.
+    Column("rules_format", Integer, nullable=False, server_default="1"),
     Index(None, "organisation_id", "instrument"),
     info=seen_by.organisation(),
 )
@@ -27,4 +29,5 @@ members = Table(
     metadata,
     Column("session_id", ForeignKey(sessions.c.id, ondelete="CASCADE"), primary_key=True),
     Column("norms_id", ForeignKey(references.c.id), primary_key=True),
+    Column("revision", Integer, nullable=False, server_default="1"),  # whose score went in
 )

@@ -4,19 +4,21 @@ import asyncio
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
-from halfsplit_api.base.context import Context
-from halfsplit_api.base.storage.keys import Keys
-from halfsplit_api.delivery.questionnaires.schemas import (
+from halfsplit_api.analysis.opinions.schemas import (
     QuestionnaireSummary,
     SummaryGroup,
     SummaryQuery,
 )
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.storage.readable import readable
+from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.instruments.questionnaire import (
     QuestionnaireName,
@@ -24,7 +26,6 @@ from halfsplit_engine.contract.instruments.questionnaire import (
     Submission,
     SummaryRequest,
 )
-from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.kit.spreadsheets import write_csv
 
 _CSV_HEADER = (
@@ -40,16 +41,20 @@ class _Group:
     stopped: int = 0
 
 
-def _grouped(keys: Keys, rows: list[RowMapping], zone: ZoneInfo) -> list[_Group]:
+def _opened(context: Context, row: RowMapping) -> tuple[RowMapping, bool, QuestionnaireResult]:
+    outcome = StoredSession.open(context, row).result()
+    assert outcome
+    return row, outcome.complete, QuestionnaireResult.model_validate(outcome.result)
+
+
+def _grouped(context: Context, rows: list[RowMapping], zone: ZoneInfo) -> list[_Group]:
     groups: dict[tuple[str, ...], _Group] = {}
-    for row in rows:
-        outcome = keys.open(sessions.c.result, row["id"], row["result"], SessionResult)
-        result = QuestionnaireResult.model_validate(outcome.result)
+    for row, is_complete, result in readable(rows, partial(_opened, context)):
         subject = (result.subject.about or "", result.subject.about_form or "")
         identity = (*subject, result.language, result.wording.digest())
         group = groups.setdefault(identity, _Group(result))
         group.example = result  # so a wording or a quiz goes by its latest name
-        if outcome.complete:
+        if is_complete:
             respondent = str(row["test_taker_id"] or row["created_by"])
             day = row["ended_at"].astimezone(zone).date()
             submission = Submission(respondent=respondent, day=day, answers=result.answers())
@@ -69,11 +74,11 @@ async def summarise(
     context: Context, caller: Staff, name: QuestionnaireName, query: SummaryQuery, action: str
 ) -> QuestionnaireSummary:
     rows = await context.database.all(
-        select(*sessions.c["id", "test_taker_id", "created_by", "ended_at", "result"])
-        .where(caller.sees(sessions), sessions.c.instrument == name, sessions.c.status != "running")
+        select(*WITH_RESULT)
+        .where(caller.sees(sessions), sessions.c.instrument == name, HAS_RESULT)
         .order_by(sessions.c.ended_at)
     )
-    groups = await asyncio.to_thread(_grouped, context.keys, rows, ZoneInfo(query.time_zone))
+    groups = await asyncio.to_thread(_grouped, context, rows, ZoneInfo(query.time_zone))
     request = SummaryRequest(questionnaire=name, groups=[group.submissions for group in groups])
     scored = await context.engine.summarise_questionnaires(request)
     await record_alone(context, caller, action, questionnaire=name)
@@ -88,7 +93,10 @@ async def summarise(
         )
         for group, scores in zip(groups, scored.groups, strict=True)
     ]
-    return QuestionnaireSummary(questionnaire=name, key=scored.key, groups=described)
+    unreadable = len(rows) - sum(len(group.submissions) + group.stopped for group in groups)
+    return QuestionnaireSummary(
+        questionnaire=name, key=scored.key, groups=described, unreadable=unreadable
+    )
 
 
 def _figures(group: SummaryGroup) -> Iterator[tuple[str | float | None, ...]]:

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
@@ -14,41 +14,39 @@ from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.delivery.training.between import training_before
-from halfsplit_api.sessions import listing
-from halfsplit_api.sessions.stored import StoredSession
+from halfsplit_api.sessions import listing, renewal, revisions
+from halfsplit_api.sessions.stored import Scoring, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_reporting.schemas import ReportRequest, SessionFacts, TakerFacts
+from halfsplit_reporting.schemas import ReportRequest, RevisionFacts, SessionFacts, TakerFacts
 
-_DEFINITION = select().where(definitions.c.hash == sessions.c.definition_hash)
-_FOR_REPORTS = (
-    sessions.c.result,
-    _DEFINITION.add_columns(definitions.c.instrument).label("engine_instrument"),
-    _DEFINITION.add_columns(definitions.c.version).label("version"),
+_ORGANISATION = (
     select(organisations.c.name)
     .where(organisations.c.id == sessions.c.organisation_id)
-    .label("organisation"),
+    .label("organisation")
 )
 
 
-def _facts(session: StoredSession) -> SessionFacts:
+async def _facts(session: StoredSession, scoring: Scoring, names: RowMapping) -> SessionFacts:
     row, pinned = session.row, session.pinned
+    release = select(definitions.c.version).filter_by(hash=scoring.definition_hash)
+    [definition] = await session.context.database.all(release)
     return SessionFacts(
         id=str(session.id),
-        instrument=row["engine_instrument"],
+        instrument=session.kind,
         title=pinned.title,
         form=row["form"],
         form_suits_age=pinned.form_suits_age,
         policy=pinned.setup.policy,
-        instrument_version=row["version"],
-        version=pinned.version,
-        calibration=pinned.calibration,
-        definition_hash=row["definition_hash"],
+        instrument_version=definition["version"],
+        version=scoring.version,
+        calibration=scoring.calibration,
+        definition_hash=scoring.definition_hash,
         status=row["status"],
         # A link may be opened days after it was made.
         started_at=row["started_at"] or row["created_at"],
         ended_at=row["ended_at"],
-        organisation=row["organisation"],
-        examiner=row["examiner"],
+        organisation=names["organisation"],
+        examiner=names["examiner"],
     )
 
 
@@ -66,22 +64,38 @@ async def _taker(context: Context, caller: Staff, session: StoredSession) -> Tak
 
 
 async def prepare(
-    context: Context, caller: Staff, session_id: UUID, query: ReportQuery, action: str
+    context: Context,
+    caller: Staff,
+    session_id: UUID,
+    query: ReportQuery,
+    action: str,
+    revision: int | None = None,
 ) -> ReportRequest:
     row = await context.database.first(
-        listing.visible(caller).add_columns(*_FOR_REPORTS).where(sessions.c.id == session_id)
+        listing.visible(caller).add_columns(_ORGANISATION).where(sessions.c.id == session_id)
     )
     if row is None:
         raise NotFound("session")
-    session = StoredSession.open(context, row)
+    session = await renewal.renewed(StoredSession.open(context, row))
+    latest = session.scoring.revision
+    if (number := revision or latest) > latest:
+        raise NotFound("revision")
+    scoring, author = (await revisions.scorings(session))[number - 1]
     request = ReportRequest(
         language=query.language or caller.language,
         time_zone=query.time_zone,
         taker=await _taker(context, caller, session),
-        session=_facts(session),
-        outcome=await session.outcome(),
+        session=await _facts(session, scoring, row),
+        revision=RevisionFacts(
+            number=number,
+            latest=latest,
+            earlier_rules=number == latest and await renewal.has_earlier_rules(session),
+            author=author,
+            **scoring.model_dump(include={"reason", "note", "made_at"}),
+        ),
+        outcome=await session.outcome(number),
         training=await training_before(context, row, query.time_zone),
-        norms=await standing_of(context, caller, session),
+        norms=await standing_of(context, caller, session, scoring),
     )
     await record_alone(context, caller, action, session_id)
     return request

@@ -1,8 +1,9 @@
-"""Running a job in the engine's worker process."""
+"""Running a fit in the engine's worker process."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
 
 import httpx
 
@@ -15,6 +16,7 @@ from halfsplit_engine.kit.monitoring.logs import REQUEST_ID_HEADER, request_id
 logger = logging.getLogger(__name__)
 
 _CHUNK = 256 * 1024
+_BUSY_SECONDS = 5
 
 
 class EngineBusy(Exception):
@@ -30,6 +32,19 @@ async def _body(parts: Sequence[Part]) -> AsyncIterator[bytes]:
 
 
 async def run_job(
+    engine: EngineClient,
+    kind: JobKind,
+    parts: Sequence[Part],
+    on_progress: Callable[[JobProgress], None] = lambda progress: None,
+) -> dict[str, bytes]:
+    """Waits its turn, since another replica's job may have the engine."""
+    while True:
+        with suppress(EngineBusy):
+            return await try_job(engine, kind, parts, on_progress)
+        await asyncio.sleep(_BUSY_SECONDS)
+
+
+async def try_job(
     engine: EngineClient,
     kind: JobKind,
     parts: Sequence[Part],

@@ -26,7 +26,9 @@ class Unreadable(Exception):
 
 
 def _place(column: Sealed, row: object) -> str:
-    return f"{column.table.name}.{column.name}:{row}"
+    """A column that a migration moved keeps its old name here, as migrations have no key."""
+    name = column.info.get("sealed_as") or f"{column.table.name}.{column.name}"
+    return f"{name}:{row}"
 
 
 class _Keyring(BaseModel):

@@ -3,7 +3,7 @@ from uuid import UUID
 
 from fastapi import Path, Query, Request, Response
 
-from halfsplit_api.access.auth.callers import Examiner, Participant
+from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.web.files import MEDIA_TYPES, TAKES_FILE, download, gives_file
@@ -88,11 +88,3 @@ def _image(raster: Raster) -> Response:
 @router.get("/pictures/{picture_id}", **gives_file("image/*"))
 async def get_picture(context: AppContext, caller: Examiner, picture_id: PictureId) -> Response:
     return _image(await pictures.get(context, caller, picture_id))
-
-
-@router.get("/sessions/{session_id}/pictures/{picture_id}", **gives_file("image/*"))
-async def get_shown_picture(
-    context: AppContext, caller: Participant, session_id: UUID, picture_id: PictureId
-) -> Response:
-    """A picture of the open question or of an earlier one."""
-    return _image(await pictures.get_shown(context, caller, session_id, picture_id))

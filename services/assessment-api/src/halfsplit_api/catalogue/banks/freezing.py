@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.problems import ApiError
@@ -13,9 +14,11 @@ from halfsplit_api.catalogue.banks import offers
 from halfsplit_api.catalogue.banks.readiness import meaning_of
 from halfsplit_api.catalogue.banks.schemas import BankVersion
 from halfsplit_api.catalogue.banks.service import EditConflict
-from halfsplit_api.catalogue.banks.tables import bank_versions, banks
+from halfsplit_api.catalogue.banks.tables import banks
+from halfsplit_api.catalogue.instruments import renewal, versions
 from halfsplit_api.catalogue.instruments import service as instruments
-from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_api.catalogue.instruments.schemas import InstrumentVersion, UsedCalibration
+from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.definitions import Definition
@@ -33,24 +36,31 @@ class Frozen:
     authored: dict[str, Any] | None  # kept beside a calibrated one, to go back to
 
     async def store(
-        self, context: Context, connection: AsyncConnection, locked_bank: RowMapping, **more: Any
+        self,
+        context: Context,
+        connection: AsyncConnection,
+        actor: Actor,
+        locked_bank: RowMapping,
+        **more: Any,
     ) -> None:
-        number, bank_id = self.outline.number, locked_bank["id"]
-        if number != _next_number(locked_bank):
+        outline, bank_id = self.outline, locked_bank["id"]
+        if outline.number != _next_number(locked_bank):
             raise EditConflict("bank")
         for row in filter(None, (self.definition, self.authored)):
             await instruments.keep(context, connection, row)
-        await connection.execute(
-            bank_versions.insert().values(
-                bank_id=bank_id,
-                number=number,
-                definition_hash=self.definition["hash"],
-                authored_hash=self.authored and self.authored["hash"],
-                outline=formats.text(self.outline),
-            )
+        await versions.insert(
+            connection,
+            actor,
+            outline.instrument,
+            None,
+            InstrumentVersion.model_validate(dict(outline), extra="ignore"),
+            bank_id=bank_id,
+            definition_hash=self.definition["hash"],
+            authored_hash=self.authored and self.authored["hash"],
+            outline=formats.text(outline),
         )
         update = banks.update().where(banks.c.id == bank_id)
-        await connection.execute(update.values(published_version=number, **more))
+        await connection.execute(update.values(published_version=outline.number, **more))
 
 
 def _next_number(bank: RowMapping) -> int:
@@ -58,7 +68,9 @@ def _next_number(bank: RowMapping) -> int:
 
 
 async def load_content(context: Context, definition_hash: str) -> QuizContent:
-    definition = await instruments.load(context, definition_hash)
+    """Under today's rules, since it goes into a new version."""
+    current = await renewal.current_hash(context, definition_hash)
+    definition = await instruments.load(context, current)
     return await in_background(QuizContent.model_validate, definition.content)
 
 
@@ -119,7 +131,7 @@ async def freeze(
     number = _next_number(bank)
     outline = BankVersion(
         number=number,
-        instrument=offers.instrument_name(bank["id"]),
+        instrument=instrument_name(bank["id"]),
         form=offers.form_name(number),
         title=authored.title,
         language=language,

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from itertools import islice
 from typing import Any
-from uuid import UUID
 
 from sqlalchemy import ColumnElement, RowMapping, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -17,10 +16,7 @@ from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue.banks import limits
 from halfsplit_api.catalogue.banks.images import Raster, read_raster
 from halfsplit_api.catalogue.banks.tables import pictures
-from halfsplit_api.sessions import steps
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.quiz.items import QuizItem
-from halfsplit_engine.contract.service import Shown
 
 _UNPUBLISHED = pictures.c.needed_at.is_not(None)
 _BYTES = func.length(pictures.c.data).label("size")
@@ -108,24 +104,3 @@ async def get(context: Context, caller: Actor, picture_id: str) -> Raster:
     if not (found := await load(context, caller, [picture_id])):
         raise NotFound("picture")
     return found[picture_id]
-
-
-def _shows(shown: Shown | None, picture_id: str) -> bool:
-    if shown is None or shown.item.kind != "quiz":
-        return False
-    item = shown.item.body(QuizItem)
-    drawn = [item.picture, *(option.picture for option in item.options)]
-    return any(picture and picture.id == picture_id for picture in drawn)
-
-
-async def get_shown(
-    context: Context, caller: steps.Caller, session_id: UUID, picture_id: str
-) -> Raster:
-    """Only a picture of a question that this session has come to."""
-    session = await steps.read(context, caller, session_id)
-    if not _shows(session.state.pending, picture_id) and not any(
-        _shows(entry.shown, picture_id) for entry in await session.history()
-    ):
-        raise NotFound("picture")
-    owner = Actor("session_token", None, session.row["organisation_id"])
-    return await get(context, owner, picture_id)

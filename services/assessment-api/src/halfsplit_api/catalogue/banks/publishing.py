@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from uuid import UUID
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
@@ -17,9 +17,10 @@ from halfsplit_api.catalogue.banks import drafts, offers, pictures, readiness, r
 from halfsplit_api.catalogue.banks.freezing import freeze, load_content
 from halfsplit_api.catalogue.banks.readiness import TrainedNetwork
 from halfsplit_api.catalogue.banks.schemas import BankProblem, BankProblemPage, BankVersion
-from halfsplit_api.catalogue.banks.tables import bank_versions, banks
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
+from halfsplit_api.catalogue.instruments.versions import newest_first
+from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureProblem
@@ -81,7 +82,7 @@ async def publish(context: Context, caller: Actor, bank_id: UUID) -> BankVersion
 async def _add_version(context: Context, caller: Actor, draft: _Draft) -> None:
     bank, authored = draft.bank, await in_background(_authored, draft)
     bank_id, changes = bank["id"], bank["changes"]
-    latest = await _latest(context, bank)
+    latest = await _latest(context, caller, bank)
     used = offers.outline(latest).calibration if latest else None
     frozen = await freeze(context, bank, authored, bank["language"], used)
     shown = {one for question in draft.questions for one in review.picture_ids(question)}
@@ -91,15 +92,15 @@ async def _add_version(context: Context, caller: Actor, draft: _Draft) -> None:
             raise service.EditConflict("bank")
         if now["published_changes"] == changes:  # a second click got here first
             return
-        await frozen.store(context, connection, now, published_changes=changes)
+        await frozen.store(context, connection, caller, now, published_changes=changes)
         await pictures.note_need(connection, caller, shown, at=None)
         number = frozen.outline.number
         await record(context, connection, caller, "bank.publish", bank_id, version=number)
 
 
-async def _latest(context: Context, bank: RowMapping) -> RowMapping | None:
-    query = select(bank_versions).filter_by(bank_id=bank["id"], number=bank["published_version"])
-    return await context.database.first(query)
+async def _latest(context: Context, caller: Actor, bank: RowMapping) -> RowMapping | None:
+    query = newest_first(caller, instrument_name(bank["id"]))
+    return await context.database.first(query.filter_by(number=bank["published_version"]))
 
 
 async def recalibrate(
@@ -111,7 +112,7 @@ async def recalibrate(
 ) -> None:
     """Add a version with the latest one's questions under other parameters. The draft stays."""
     bank = await service.find_row(context, caller, bank_id)
-    latest = await _latest(context, bank)
+    latest = await _latest(context, caller, bank)
     assert latest
     outline = offers.outline(latest)
     if outline.calibration == used:
@@ -122,26 +123,22 @@ async def recalibrate(
         detail = "Every question has changed since this calibration. Calibrate again."
         raise ApiError(409, "calibration_outdated", detail)
     async with context.database.write() as connection:
-        await frozen.store(context, connection, await service.lock(connection, caller, bank_id))
+        locked = await service.lock(connection, caller, bank_id)
+        await frozen.store(context, connection, caller, locked)
         await on_added(connection, frozen.outline.number)
 
 
 async def versions(context: Context, caller: Actor, bank_id: UUID) -> list[BankVersion]:
     await service.find_row(context, caller, bank_id)
-    query = select(bank_versions).where(bank_versions.c.bank_id == bank_id)
-    rows = await context.database.all(query.order_by(bank_versions.c.number.desc()))
+    rows = await context.database.all(newest_first(caller, instrument_name(bank_id)))
     return [offers.outline(row) for row in rows]
 
 
 async def questions_of(
     context: Context, caller: Actor, bank_id: UUID, number: int
 ) -> list[Question]:
-    row = await context.database.first(
-        select(bank_versions.c.definition_hash)
-        .join(banks)
-        .where(caller.sees(banks), banks.c.id == bank_id, bank_versions.c.number == number)
-    )
-    if row is None:
+    query = newest_first(caller, instrument_name(bank_id)).filter_by(number=number)
+    if (row := await context.database.first(query)) is None:
         raise NotFound("version")
     definition = await instruments.load(context, row["definition_hash"])
     stored = definition.content["questions"]

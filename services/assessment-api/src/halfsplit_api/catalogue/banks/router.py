@@ -3,8 +3,7 @@ from uuid import UUID
 
 from fastapi import Path, Query
 
-from halfsplit_api.access.auth.callers import Examiner, Participant
-from halfsplit_api.analysis.hybrid import service as training
+from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.web.routing import make_router
@@ -25,10 +24,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     QuestionQuery,
     Revision,
     TopicCount,
-    Training,
 )
-from halfsplit_api.sessions import deadlines as sittings
-from halfsplit_engine.contract.instruments.quiz.results import QuizSummary
 
 router = make_router("banks")
 
@@ -145,17 +141,3 @@ async def publish_bank(context: AppContext, caller: Examiner, bank_id: UUID) -> 
 async def list_versions(context: AppContext, caller: Examiner, bank_id: UUID) -> list[BankVersion]:
     """Newest first."""
     return await publishing.versions(context, caller, bank_id)
-
-
-@router.post("/banks/{bank_id}/training")
-async def train_hybrid(context: AppContext, caller: Examiner, bank_id: UUID) -> Training:
-    """May take minutes. Publish afterwards to use it. Refusal: `training_busy` (409)."""
-    return await training.train(context, caller, bank_id)
-
-
-@router.get("/sessions/{session_id}/quiz-result")
-async def get_quiz_result(
-    context: AppContext, caller: Participant, session_id: UUID
-) -> QuizSummary:
-    """For quizzes only. It holds no question and no key. Refusal: `session_running` (409)."""
-    return await sittings.own_result(context, caller, session_id)

@@ -10,7 +10,7 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
-from halfsplit_api.catalogue.banks.offers import instrument_name
+from halfsplit_api.base.storage.readable import readable_page
 from halfsplit_api.catalogue.banks.schemas import (
     Bank,
     BankChange,
@@ -20,6 +20,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     Training,
 )
 from halfsplit_api.catalogue.banks.tables import banks, draft_questions
+from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 
@@ -64,7 +65,7 @@ async def list_page(context: Context, caller: Actor, query: BankQuery) -> BankPa
     matching = _COUNTED.where(caller.sees(banks), banks.c.archived == query.archived)
     ordered = matching.order_by(banks.c.updated_at.desc(), banks.c.id)
     rows, total = await context.database.page(ordered, query)
-    return BankPage(items=[_opened(row) for row in rows], total=total)
+    return BankPage(**readable_page(rows, total, _opened))
 
 
 async def insert(

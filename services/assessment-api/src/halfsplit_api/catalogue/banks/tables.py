@@ -13,8 +13,6 @@ from sqlalchemy import (
 from halfsplit_api.access import seen_by
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
-from halfsplit_api.catalogue.instruments.tables import definitions
-from halfsplit_api.sessions.tables import sessions
 
 banks = Table(
     "banks",
@@ -55,16 +53,6 @@ draft_questions = Table(
     Index(None, "bank_id", "position"),
 )
 
-bank_versions = Table(
-    "bank_versions",
-    metadata,
-    Column("bank_id", ForeignKey(banks.c.id), primary_key=True),
-    Column("number", Integer, primary_key=True, autoincrement=False),
-    Column("definition_hash", ForeignKey(definitions.c.hash), nullable=False),
-    Column("outline", String, nullable=False),
-    Column("authored_hash", String),  # of a calibrated version: the definition before calibration
-)
-
 pictures = Table(
     "pictures",
     metadata,
@@ -74,11 +62,4 @@ pictures = Table(
     Column("data", LargeBinary, nullable=False, info={"plain": True}),
     Column("needed_at", UtcDateTime),  # None once a version holds it, which is for good
     info=seen_by.organisation(),
-)
-
-deadlines = Table(
-    "deadlines",
-    metadata,
-    Column("session_id", ForeignKey(sessions.c.id), primary_key=True),
-    Column("due_at", UtcDateTime, nullable=False, index=True),
 )

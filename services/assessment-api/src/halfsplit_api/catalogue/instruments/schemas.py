@@ -1,3 +1,4 @@
+from datetime import datetime
 from uuid import UUID
 
 from pydantic import Field
@@ -12,3 +13,9 @@ class UsedCalibration(Schema):
     id: UUID
     note: CalibrationNote
     definition_hash: str = Field(description="Of the definition that it fitted.")
+
+
+class InstrumentVersion(Schema):
+    number: int
+    published_at: datetime | None = Field(description="None for a built-in instrument's first.")
+    calibration: UsedCalibration | None = Field(description="None has the default parameters.")

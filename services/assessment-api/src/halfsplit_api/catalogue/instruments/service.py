@@ -1,4 +1,4 @@
-"""Choosing the definition that a session pins, and keeping it for as long as the session."""
+"""The definitions that sessions pin. They are kept for good, and never change."""
 
 import asyncio
 from dataclasses import dataclass
@@ -8,10 +8,9 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, hash_of
-from halfsplit_engine.contract.service import DefinitionRequest
+from halfsplit_engine.contract.formats import FORMAT
 
 
 @dataclass(frozen=True)
@@ -29,32 +28,16 @@ class Offer:
     unstored: Definition | None = None  # the definition, unless it is known to be in the database
 
 
-async def built_in(context: Context, name: str, form: str | None, age_years: int | None) -> Offer:
-    known = {info.name: info for info in await context.engine.instruments()}
-    if name not in known:
-        raise ApiError(
-            422, "unknown_instrument", f"There is no instrument {name}. Use: {', '.join(known)}."
-        )
-    request = DefinitionRequest(instrument=name, form=form, age_years=age_years)
-    definition = await context.engine.definition(request)
-    [chosen] = (each for each in known[name].forms if each.name == definition.form)
-    return Offer(
-        definition_hash=definition.content_hash(),
-        form=definition.form,
-        default_policy=known[name].policies[0],
-        suits_age=age_years is None or chosen.suits(age_years),
-        unstored=definition,
-    )
-
-
-def sealed_row(context: Context, definition: Definition) -> dict[str, Any]:
+def sealed_row(
+    context: Context, definition: Definition, stored: bytes | None = None
+) -> dict[str, Any]:
     """Slow for a large definition, so it can be made in a thread before the transaction."""
-    stored = definition.stored()
-    content_hash = hash_of(stored)
+    content_hash = hash_of(stored := stored or definition.stored())
     return {
         "hash": content_hash,
         "instrument": definition.instrument,
         "version": definition.version,
+        "format": FORMAT,
         "definition": context.keys.seal_bytes(definitions.c.definition, content_hash, stored),
     }
 
@@ -62,6 +45,11 @@ def sealed_row(context: Context, definition: Definition) -> dict[str, Any]:
 async def keep(context: Context, connection: AsyncConnection, row: dict[str, Any]) -> None:
     insert = context.database.upsert(definitions).values(row)
     await connection.execute(insert.on_conflict_do_nothing())
+
+
+async def keep_offered(context: Context, connection: AsyncConnection, offer: Offer) -> None:
+    if offer.unstored:
+        await keep(context, connection, sealed_row(context, offer.unstored))
 
 
 async def load(context: Context, content_hash: str) -> Definition:

@@ -7,8 +7,8 @@ from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue.instruments.service import Offer
+from halfsplit_api.catalogue.wordings.schemas import CurrentWording, NewWording
 from halfsplit_api.catalogue.wordings.tables import wordings
-from halfsplit_api.delivery.questionnaires.schemas import CurrentWording, NewWording
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.definitions import Definition

@@ -4,7 +4,7 @@ import re
 
 from pydantic import TypeAdapter, ValidationError
 
-from halfsplit_api.delivery.questionnaires.schemas import (
+from halfsplit_api.catalogue.wordings.schemas import (
     CurrentWording,
     StatementText,
     WordingDraft,

@@ -11,7 +11,9 @@ from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue.banks import offers
-from halfsplit_api.catalogue.banks.tables import bank_versions, banks
+from halfsplit_api.catalogue.banks.tables import banks
+from halfsplit_api.catalogue.instruments.tables import versions
+from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_api.delivery.classes import roster, service
 from halfsplit_api.delivery.classes.schemas import Assignment, AssignmentChange, NewAssignment
 from halfsplit_api.delivery.classes.tables import assignments, classes, quiz_attempts
@@ -19,8 +21,8 @@ from halfsplit_api.sessions import steps
 from halfsplit_api.sessions.tables import sessions
 
 _VERSION_DUE = and_(
-    bank_versions.c.bank_id == banks.c.id,
-    bank_versions.c.number == func.coalesce(assignments.c.version, banks.c.published_version),
+    versions.c.bank_id == banks.c.id,
+    versions.c.number == func.coalesce(assignments.c.version, banks.c.published_version),
 )
 _STARTED = (
     select(func.count())
@@ -32,10 +34,10 @@ _STARTED = (
 def of_class(actor: Actor, class_id: UUID) -> Select[Any]:
     """Newest first, each with the outline of the version that a new attempt would take."""
     return (
-        select(assignments, bank_versions.c.outline, banks.c.archived, _STARTED)
+        select(assignments, versions.c.outline, banks.c.archived, _STARTED)
         .join_from(assignments, classes)
         .join(banks, banks.c.id == assignments.c.bank_id)
-        .join(bank_versions, _VERSION_DUE)
+        .join(versions, _VERSION_DUE)
         .where(classes.c.id == class_id, actor.sees(classes))
         .order_by(assignments.c.created_at.desc(), assignments.c.id)
     )
@@ -67,7 +69,7 @@ async def get(context: Context, caller: Actor, class_id: UUID, assignment_id: UU
 async def add(context: Context, caller: Actor, class_id: UUID, new: NewAssignment) -> Assignment:
     await service.get(context, caller, class_id)
     form = offers.form_name(new.version) if new.version else None
-    row = await offers.find_version(context, caller, offers.instrument_name(new.bank_id), form)
+    row = await offers.find_version(context, caller, instrument_name(new.bank_id), form)
     if new.policy and new.policy not in offers.outline(row).policies:
         raise ApiError(422, "unknown_policy", f"This quiz does not offer the {new.policy} policy.")
     assignment_id = uuid4()

@@ -24,7 +24,7 @@ from halfsplit_api.delivery.classes.schemas import (
 )
 from halfsplit_api.delivery.classes.tables import assignments as assigned
 from halfsplit_api.delivery.classes.tables import quiz_attempts
-from halfsplit_api.sessions import creation, deadlines
+from halfsplit_api.sessions import creation, deadlines, quizzes
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_api.sessions.tables import sessions
@@ -181,4 +181,4 @@ async def own_result(context: Context, pupil: Member, session_id: UUID) -> QuizS
     theirs = quiz_attempts.c.pupil_id == pupil.id, quiz_attempts.c.session_id == session_id
     if await context.database.first(assignments.attempts(*theirs)) is None:
         raise NotFound("attempt")
-    return await deadlines.own_result(context, pupil, session_id)
+    return await quizzes.own_result(context, pupil, session_id)

@@ -1,7 +1,7 @@
 """A class's results on one quiz: by pupil, by topic and by question."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from uuid import UUID
 
@@ -11,7 +11,7 @@ from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
-from halfsplit_api.catalogue.banks import offers
+from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.delivery.classes import assignments, roster
 from halfsplit_api.delivery.classes.attempts import past_attempt
 from halfsplit_api.delivery.classes.schemas import (
@@ -25,7 +25,9 @@ from halfsplit_api.delivery.classes.schemas import (
     PupilResult,
 )
 from halfsplit_api.delivery.classes.tables import quiz_attempts
-from halfsplit_api.sessions import deadlines as sittings
+from halfsplit_api.sessions import deadlines
+from halfsplit_api.sessions.quizzes import result_in
+from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.instruments.quiz.results import (
     QuestionRecord,
@@ -51,35 +53,38 @@ async def gather(
 ) -> ClassResults:
     these = quiz_attempts.c.assignment_id == assignment.id
     attempted = select(quiz_attempts.c.session_id).where(these)
-    await sittings.close_overdue(context, sessions.c.id.in_(attempted))
+    await deadlines.close_overdue(context, sessions.c.id.in_(attempted))
     by_pupil = defaultdict(list)
-    for row in await context.database.all(
-        assignments.attempts(these).add_columns(sessions.c.result)
-    ):
+    for row in await context.database.all(assignments.attempts(these)):
         by_pupil[row["pupil_id"]].append(row)
+    ended = await context.database.all(
+        select(*WITH_RESULT).where(sessions.c.id.in_(attempted), HAS_RESULT)
+    )
 
     def summarise() -> ClassResults:
-        found = [_of_pupil(context, pupil, by_pupil[pupil.id], counted) for pupil in members]
+        opened = dict(readable(ended, lambda row: (row["id"], result_in(context, row))))
+        found = [_of_pupil(pupil, by_pupil[pupil.id], opened, counted) for pupil in members]
         results = [result for _, result in found if result]
         return ClassResults(
             assignment=assignment,
             pupils=[line for line, _ in found],
             topics=_by_topic(results),
             questions=_by_question(results),
+            unreadable=len(ended) - len(opened),
         )
 
     return await in_background(summarise)
 
 
 def _of_pupil(
-    context: Context, pupil: Pupil, attempts: Sequence[RowMapping], counted: CountedAttempt
+    pupil: Pupil,
+    attempts: Sequence[RowMapping],
+    results: Mapping[UUID, QuizResult],
+    counted: CountedAttempt,
 ) -> tuple[PupilResult, QuizResult | None]:
-    ended = [row for row in attempts if row["result"]]
-    in_turn = ended if counted == "first" else reversed(ended)
-    opened = (
-        (row, offers.open_result(context, row["session_id"], row["result"])) for row in in_turn
-    )
-    answered = ((row, result) for row, result in opened if result.answered)
+    in_turn = attempts if counted == "first" else reversed(attempts)
+    ended = ((row, results.get(row["session_id"])) for row in in_turn)
+    answered = ((row, result) for row, result in ended if result and result.answered)
     if counted == "best":  # an attempt stopped after two lucky answers is nobody's best
         chosen = max(answered, key=lambda attempt: _merit(*attempt), default=None)
     else:
@@ -88,7 +93,7 @@ def _of_pupil(
     line = PupilResult(
         pupil=pupil,
         attempts=len(attempts),
-        in_progress=len(ended) < len(attempts),
+        in_progress=any(attempt["status"] == "running" for attempt in attempts),
         retake_allowed=bool(attempts) and attempts[-1]["retake_allowed"],
         counted=past_attempt(row) if row else None,
         result=result.summary() if result else None,

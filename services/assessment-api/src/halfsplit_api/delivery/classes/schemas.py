@@ -219,3 +219,4 @@ class ClassResults(Schema):
     pupils: list[PupilResult]
     topics: list[ClassTopic] = Field(description="Those that most pupils should study come first.")
     questions: list[ClassQuestion] = Field(description="The most missed come first.")
+    unreadable: int = Field(default=0, description="Damaged records, which are left out.")

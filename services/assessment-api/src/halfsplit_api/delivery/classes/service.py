@@ -10,6 +10,7 @@ from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.sharing import ownership
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
+from halfsplit_api.base.storage.readable import readable_page
 from halfsplit_api.delivery.classes import codes, roster
 from halfsplit_api.delivery.classes.schemas import (
     ClassChange,
@@ -54,7 +55,7 @@ async def list_page(context: Context, caller: Actor, query: ClassQuery, origin: 
     matching = _COUNTED.where(caller.sees(classes), classes.c.archived == query.archived)
     ordered = matching.order_by(classes.c.created_at.desc(), classes.c.id)
     rows, total = await context.database.page(ordered, query)
-    return ClassPage(items=[_opened(context, row, origin) for row in rows], total=total)
+    return ClassPage(**readable_page(rows, total, lambda row: _opened(context, row, origin)))
 
 
 async def add(context: Context, caller: Staff, new: NewClass, origin: str) -> SchoolClass:

@@ -10,7 +10,7 @@ from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, Forbidden
-from halfsplit_api.catalogue.wordings import service as wording
+from halfsplit_api.catalogue import in_use
 from halfsplit_api.delivery.questionnaires.schemas import QUESTIONNAIRES, FollowUp
 from halfsplit_api.delivery.questionnaires.tables import follow_ups
 from halfsplit_api.sessions import creation, listing, steps
@@ -44,7 +44,7 @@ class _FollowUp(Series):
         taker = taker.model_copy(update={"age_years": pinned.age_years})
         subject = Subject(about=row["instrument"], about_form=row["form"], about_title=pinned.title)
         choices = SessionChoices(instrument="uas", language=language, options=subject.model_dump())
-        offer = await wording.offer(context, actor, "uas", language)
+        offer = await in_use.offer(context, actor, "uas", language=language)
         return await creation.prepare(context, taker, offer, choices)
 
 

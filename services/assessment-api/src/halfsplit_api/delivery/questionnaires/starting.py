@@ -1,14 +1,16 @@
 """Checks on a questionnaire that is started through `POST /sessions`."""
 
-from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.catalogue.wordings import service as wording
+from halfsplit_api.delivery.questionnaires.schemas import QUESTIONNAIRES
+from halfsplit_api.sessions.creation import StartRules
 from halfsplit_api.sessions.schemas import SessionChoices
 
 
-async def offer(context: Context, caller: Actor, choices: SessionChoices) -> Offer:
+async def _with_known_subject(
+    context: Context, taker: TestTaker | None, choices: SessionChoices
+) -> SessionChoices:
     """A mistyped subject is refused, as it would stay in the summaries as a group of its own."""
     about, form = choices.options.get("about"), choices.options.get("about_form")
     forms = {
@@ -22,4 +24,11 @@ async def offer(context: Context, caller: Actor, choices: SessionChoices) -> Off
         raise ApiError(422, "bad_option", f"options.about_form: use one of {', '.join(known)}.")
     if "about_title" in choices.options:
         raise ApiError(422, "bad_option", "options.about_title: only the server sets this.")
-    return await wording.offer(context, caller, choices.instrument, choices.language or "en")
+    return choices
+
+
+# Examiners answer the SUS and the TAM themselves.
+START_RULES = {
+    name: StartRules(_with_known_subject, needs_test_taker=name == "uas", may_be_rated=False)
+    for name in QUESTIONNAIRES
+}

@@ -1,7 +1,6 @@
 """A study's sessions with their place in it, for its summary and its exports."""
 
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Sequence
 from uuid import UUID
 
 from pydantic import Field
@@ -13,6 +12,7 @@ from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.delivery.studies.stored import find_study, read_group
 from halfsplit_api.delivery.studies.tables import participants, slots
+from halfsplit_api.sessions.stored import WITH_RESULT
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.base import Schema
 
@@ -35,12 +35,6 @@ class StudyColumns(Schema):
     consent_version: str = Field(description="Of the text that the participant agreed to.")
 
 
-@dataclass(frozen=True)
-class StudySession:
-    row: RowMapping  # with every column of `sessions`
-    columns: StudyColumns
-
-
 def study_columns(context: Context, row: RowMapping) -> StudyColumns:
     person = row["test_taker_id"]
     return StudyColumns(
@@ -52,11 +46,11 @@ def study_columns(context: Context, row: RowMapping) -> StudyColumns:
 
 async def study_sessions(
     context: Context, caller: Actor, study_id: UUID
-) -> AsyncIterator[list[StudySession]]:
+) -> AsyncIterator[Sequence[RowMapping]]:
     """In batches, by participant, visit and position, without those who have withdrawn."""
     study = await find_study(context, caller, study_id)
     query = (
-        select(sessions, test_takers.c.code, *slots.c["visit", "position"])
+        select(*WITH_RESULT, test_takers.c.code, *slots.c["visit", "position"])
         .add_columns(*participants.c["group_label", "schedule", "consent_version"])
         .join_from(participants, slots)
         .join(sessions, sessions.c.id == slots.c.session_id)
@@ -68,4 +62,4 @@ async def study_sessions(
     for first in range(1, study.enrolment.count + 1, people):
         these = participants.c.number.between(first, first + people - 1)
         if rows := await context.database.all(query.where(these)):
-            yield [StudySession(row, study_columns(context, row)) for row in rows]
+            yield rows

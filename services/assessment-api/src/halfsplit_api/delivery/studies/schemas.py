@@ -209,3 +209,4 @@ class StudySummary(Schema):
     participants: int
     withdrawn: int = Field(description="Their runs are counted nowhere.")
     tasks: list[TaskSummary]
+    unreadable: int = Field(default=0, description="Damaged records, which are left out.")

@@ -10,6 +10,7 @@ from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.sharing import ownership
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.storage.readable import readable_page
 from halfsplit_api.delivery.studies import access, pins
 from halfsplit_api.delivery.studies.protocol import template
 from halfsplit_api.delivery.studies.schemas import (
@@ -56,8 +57,9 @@ async def list_page(context: Context, caller: Staff, query: StudyQuery) -> Study
     matching = select(studies).where(caller.sees(studies), studies.c.archived == query.archived)
     ordered = matching.order_by(studies.c.created_at.desc(), studies.c.id)
     rows, total = await context.database.page(ordered, query)
-    items = [_outline(StoredStudy.open(context.keys, row)) for row in rows]
-    return StudyPage(items=items, total=total)
+    return StudyPage(
+        **readable_page(rows, total, lambda row: _outline(StoredStudy.open(context.keys, row)))
+    )
 
 
 async def add(context: Context, caller: Staff, new: NewStudy) -> Study:

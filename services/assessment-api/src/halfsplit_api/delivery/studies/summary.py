@@ -6,18 +6,17 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from pydantic import BaseModel
-from sqlalchemy import func, select
+from sqlalchemy import RowMapping, func, select
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.storage.keys import Keys
-from halfsplit_api.delivery.studies.records import StudySession, study_sessions
+from halfsplit_api.base.storage.readable import readable
+from halfsplit_api.delivery.studies.records import study_columns, study_sessions
 from halfsplit_api.delivery.studies.schemas import RunCounts, StudySummary, TaskSummary
 from halfsplit_api.delivery.studies.stored import find_study
 from halfsplit_api.delivery.studies.tables import participants
-from halfsplit_api.sessions.stored import Pinned
-from halfsplit_api.sessions.tables import sessions
+from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.instruments.tasks import TaskOptions
 from halfsplit_engine.contract.studies import ScoredRun, StudyRuns
@@ -28,12 +27,6 @@ class _Scores(BaseModel):
     estimate: float
     standard_error: float
     pleasantness: int | None
-
-
-class _Ended(BaseModel):
-    """The little that is needed of a result, most of which is its trials."""
-
-    result: _Scores
 
 
 @dataclass
@@ -49,29 +42,25 @@ def _scale(instrument: str, options: JsonObject) -> tuple[str, str]:
     return instrument, TaskOptions.model_validate(options).scoring
 
 
-def _gather(keys: Keys, batch: list[StudySession], tasks: Tasks) -> None:
-    instruments = {instrument for instrument, _ in tasks}
-    for session in batch:
-        row = session.row
-        if row["instrument"] not in instruments:
-            continue
-        setup = keys.open(sessions.c.pinned, row["id"], row["pinned"], Pinned).setup
-        task, person = tasks[_scale(row["instrument"], setup.options)], row["test_taker_id"]
-        if row["status"] != "completed":
-            task.left_out["partial"] += 1
-            continue
-        scores = keys.open(sessions.c.result, row["id"], row["result"], _Ended).result
-        if not scores.valid:
-            task.left_out["invalid"] += 1
-        elif (person, setup.policy) in task.runs:
-            task.left_out["repeated"] += 1
-        else:
-            task.runs[person, setup.policy] = ScoredRun(
-                person=person.int,
-                group=session.columns.group,
-                policy=setup.policy,
-                **scores.model_dump(exclude={"valid"}),
-            )
+def _gather(context: Context, row: RowMapping, tasks: Tasks) -> None:
+    if row["instrument"] not in {instrument for instrument, _ in tasks}:
+        return
+    session, person = StoredSession.open(context, row), row["test_taker_id"]
+    setup = session.pinned.setup
+    task = tasks[_scale(row["instrument"], setup.options)]
+    if row["status"] != "completed" or (ended := session.result()) is None:
+        task.left_out["partial"] += 1
+    elif not (scores := _Scores.model_validate(ended.result)).valid:
+        task.left_out["invalid"] += 1
+    elif (person, setup.policy) in task.runs:
+        task.left_out["repeated"] += 1
+    else:
+        task.runs[person, setup.policy] = ScoredRun(
+            person=person.int,
+            group=study_columns(context, row).group,
+            policy=setup.policy,
+            **scores.model_dump(exclude={"valid"}),
+        )
 
 
 async def summarise(context: Context, caller: Staff, study_id: UUID) -> StudySummary:
@@ -83,8 +72,10 @@ async def summarise(context: Context, caller: Staff, study_id: UUID) -> StudySum
         for task in visit.battery
         if task.instrument in scaled
     }
+    unreadable = 0
     async for batch in study_sessions(context, caller, study_id):
-        await asyncio.to_thread(_gather, context.keys, batch, tasks)
+        read = await asyncio.to_thread(readable, batch, lambda row: _gather(context, row, tasks))
+        unreadable += len(batch) - len(read)
     runs = [list(task.runs.values()) for task in tasks.values()]
     statistics = await context.engine.summarise_study(
         StudyRuns(groups=study.enrolment.groups, tasks=runs)
@@ -96,6 +87,7 @@ async def summarise(context: Context, caller: Staff, study_id: UUID) -> StudySum
     return StudySummary(
         participants=study.enrolment.present - withdrawn,
         withdrawn=withdrawn,
+        unreadable=unreadable,
         tasks=[
             TaskSummary(
                 instrument=instrument,

@@ -13,6 +13,7 @@ from halfsplit_api.access.test_takers import codes
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.storage.readable import readable_page
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.delivery.training.schemas import (
@@ -27,8 +28,9 @@ from halfsplit_api.delivery.training.schemas import (
 )
 from halfsplit_api.delivery.training.tables import training_plans as plans
 from halfsplit_api.delivery.training.tables import training_sessions
+from halfsplit_api.sessions import renewal, steps
 from halfsplit_api.sessions.creation import Unbegun
-from halfsplit_api.sessions.stored import StoredSession
+from halfsplit_api.sessions.stored import COLUMNS, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.instruments.training import (
@@ -63,10 +65,7 @@ async def find(context: Context, actor: Actor, plan_id: UUID) -> RowMapping:
 
 
 async def _assessment(context: Context, actor: Actor, session_id: UUID) -> StoredSession:
-    query = select(sessions).where(sessions.c.id == session_id, actor.sees(sessions))
-    if (row := await context.database.first(query)) is None:
-        raise NotFound("session")
-    return StoredSession.open(context, row)
+    return await renewal.renewed(await steps.read(context, actor, session_id))
 
 
 def _obstacle(outcome: SessionResult) -> Obstacle | None:
@@ -100,7 +99,8 @@ async def build(
     outcome = await assessment.outcome()
     if obstacle := _obstacle(outcome):
         raise ApiError(409, obstacle, _OBSTACLES[obstacle])
-    definition = TrainingContent(assessed=await assessment.definition()).definition()
+    assessed = await instruments.load(context, assessment.scoring.definition_hash)
+    definition = TrainingContent(assessed=assessed).definition()
     stored = instruments.sealed_row(context, definition)
     progress = PlanProgress(length=new.length, known=outcome.result["mastered"])
     setup = Setup(seed=0, policy=POLICY, options=progress.model_dump())
@@ -151,7 +151,7 @@ def _sessions_of(plan: RowMapping, *columns: Any) -> Select[Any]:
 
 
 async def latest_session(context: Context, plan: RowMapping) -> StoredSession | None:
-    row = await context.database.first(_sessions_of(plan, sessions).limit(1))
+    row = await context.database.first(_sessions_of(plan, *COLUMNS).limit(1))
     return StoredSession.open(context, row) if row else None
 
 
@@ -181,4 +181,4 @@ async def list_page(context: Context, actor: Actor, query: TrainingPlanQuery) ->
         matching = matching.where(plans.c.test_taker_id == query.test_taker_id)
     rows, total = await context.database.page(matching, query)
     await record_alone(context, actor, "training_plan.list", query.test_taker_id, shown=len(rows))
-    return TrainingPlanPage(items=[_opened(context, row) for row in rows], total=total)
+    return TrainingPlanPage(**readable_page(rows, total, lambda row: _opened(context, row)))

@@ -12,7 +12,6 @@ from halfsplit_api.access.users import service as users
 from halfsplit_api.access.users.schemas import NewUser
 from halfsplit_api.base.context import Context
 from halfsplit_api.delivery.questionnaires import follow_up
-from halfsplit_api.delivery.questionnaires.schemas import ANSWERED_BY_EXAMINERS
 from halfsplit_api.sessions import creation, listing
 from halfsplit_api.sessions.schemas import NewSession, SessionQuery
 
@@ -39,6 +38,6 @@ async def add_opinions(
         raters.append(replace(caller, id=user.id, role=user.role))
     for population in ("mixed", "pleased"):
         wait(timedelta(days=2))
-        for rater, name in product(raters, ANSWERED_BY_EXAMINERS):
+        for rater, name in product(raters, ("sus", "tam")):
             new = NewSession(instrument=name, options={"about": "tower"})
             await answer((await creation.create(context, rater, new)).id, population)

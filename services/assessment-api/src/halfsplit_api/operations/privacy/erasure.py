@@ -58,15 +58,8 @@ async def _end_calibrations(
 ) -> None:
     """A running fit holds a copy of the answers. One that is waiting has read none yet."""
     taken = select(sessions.c.instrument).where(sessions.c.test_taker_id.in_(people))
-    running = await connection.execute(
-        select(*calibrations.c["id", "sessions"])
-        .where(actor.organisation_has(calibrations), calibrations.c.status == "running")
-        .where(calibrations.c.instrument.in_(taken))
-    )
-    for job in running.all():
-        if job.sessions is not None:
-            error = context.keys.seal(calibrations.c.error, job.id, _ERASED_UNDER_IT)
-            await calibration.end(context, connection, job.id, "failed", error=error)
+    theirs = actor.organisation_has(calibrations), calibrations.c.instrument.in_(taken)
+    await calibration.end_running(context, connection, _ERASED_UNDER_IT, *theirs)
 
 
 async def remove(

@@ -74,7 +74,7 @@ def _opened(keys: Keys, table: Table, row: RowMapping) -> dict[str, Any]:
             holder = values
             for name in outer:
                 holder = holder[name]
-            del holder[last]
+            holder.pop(last, None)
     return values
 
 

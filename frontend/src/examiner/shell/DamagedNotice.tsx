@@ -1,0 +1,25 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { Notice } from "../../ui/Notice";
+
+/** The server leaves a damaged record out of a list, and any list on screen may have one. */
+export function DamagedNotice() {
+  const { t } = useTranslation();
+  const cache = useQueryClient().getQueryCache();
+  const [isDamaged, setDamaged] = useState(false);
+  useEffect(() => {
+    const look = () =>
+      setDamaged(
+        cache
+          .findAll({ type: "active" })
+          .some(({ state }) => (state.data as { unreadable?: number } | undefined)?.unreadable),
+      );
+    // The cache also reports in the middle of other components' renders.
+    const lookSoon = () => queueMicrotask(look);
+    lookSoon();
+    return cache.subscribe(lookSoon);
+  }, [cache]);
+  return isDamaged ? <Notice tone="caution">{t("damaged")}</Notice> : null;
+}

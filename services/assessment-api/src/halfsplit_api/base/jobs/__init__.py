@@ -1,0 +1,1 @@
+"""Durable, leased background work, which any number of replicas may do at once."""

@@ -1,0 +1,95 @@
+"""What is particular to a quiz's session. Nothing else in this layer knows of it."""
+
+from uuid import UUID
+
+from sqlalchemy import RowMapping, select
+
+from halfsplit_api.access.audit.service import record_alone
+from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.test_takers.schemas import TestTaker
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.storage.readable import readable
+from halfsplit_api.catalogue.banks import pictures
+from halfsplit_api.catalogue.banks.images import Raster
+from halfsplit_api.sessions import deadlines, renewal, revisions, steps
+from halfsplit_api.sessions.creation import StartRules
+from halfsplit_api.sessions.schemas import SessionChoices
+from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
+from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract.instruments.quiz.items import QuizItem
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult, QuizSummary
+from halfsplit_engine.contract.results import SessionResult
+from halfsplit_engine.contract.service import Shown
+
+_UNDECIDED = {"passed": None, "pass_is_clear": None}
+
+
+def quiz_result(ended: SessionResult | None) -> QuizResult:
+    assert ended
+    result = QuizResult.model_validate(ended.result)
+    # Whoever stops at a lucky moment has not passed.
+    return result if ended.complete else result.model_copy(update=_UNDECIDED)
+
+
+def result_in(context: Context, row: RowMapping) -> QuizResult:
+    """Of a row `WITH_RESULT`."""
+    return quiz_result(StoredSession.open(context, row).result())
+
+
+async def _from_earlier_results(
+    context: Context, taker: TestTaker | None, choices: SessionChoices
+) -> SessionChoices:
+    """The quiz starts where this person last ended it, unless `choices` say where."""
+    assert taker
+    rows = await context.database.all(
+        select(*WITH_RESULT)
+        .where(sessions.c.test_taker_id == taker.id)
+        .where(sessions.c.instrument == choices.instrument, HAS_RESULT)
+        .order_by(sessions.c.ended_at.desc())
+        .limit(3)
+    )
+    for result in readable(rows, lambda row: result_in(context, row)):
+        if result.answered:
+            options = {"earlier_estimate": result.estimate, **choices.options}
+            return choices.model_copy(update={"options": options})
+    return choices
+
+
+START_RULES = StartRules(settle=_from_earlier_results)
+
+
+async def own_result(context: Context, caller: steps.Caller, session_id: UUID) -> QuizSummary:
+    session = await steps.read(context, caller, session_id)
+    if session.kind != "quiz":
+        raise NotFound("quiz session")
+    await deadlines.close_overdue(context, sessions.c.id == session_id)
+    session = await renewal.renewed(await revisions.read_again(session))
+    if session.row["status"] == "running":
+        raise ApiError(409, "session_running", "The result is shown when the quiz has ended.")
+    holder = Actor("session_token", None, session.row["organisation_id"])
+    await record_alone(
+        context, caller if isinstance(caller, Actor) else holder, "quiz_result.read", session_id
+    )
+    return quiz_result(await session.outcome()).summary()
+
+
+def _shows(shown: Shown | None, picture_id: str) -> bool:
+    if shown is None or shown.item.kind != "quiz":
+        return False
+    item = shown.item.body(QuizItem)
+    drawn = [item.picture, *(option.picture for option in item.options)]
+    return any(picture and picture.id == picture_id for picture in drawn)
+
+
+async def shown_picture(
+    context: Context, caller: steps.Caller, session_id: UUID, picture_id: str
+) -> Raster:
+    """Only a picture of a question that this session has come to."""
+    session = await steps.read(context, caller, session_id)
+    if not _shows(session.state.pending, picture_id) and not any(
+        _shows(entry.shown, picture_id) for entry in await session.history()
+    ):
+        raise NotFound("picture")
+    owner = Actor("session_token", None, session.row["organisation_id"])
+    return await pictures.get(context, owner, picture_id)
