@@ -9,8 +9,10 @@ COPY . .
 RUN /tools/bin/pip wheel --no-deps --wheel-dir /wheels .
 
 FROM python:3.11-slim
-COPY requirements.txt /tmp/requirements.txt
-RUN pip install --no-cache-dir --only-binary :all: --requirement /tmp/requirements.txt
+COPY requirements.txt requirements-dev.txt /tmp/
+# With the extra `spss`, since nothing can be added to a read-only container.
+RUN pip install --no-cache-dir --only-binary :all: --requirement /tmp/requirements.txt \
+    --constraint /tmp/requirements-dev.txt pandas pyreadstat
 COPY --from=build /wheels /tmp/wheels
 RUN pip install --no-cache-dir --no-deps /tmp/wheels/*.whl \
     && useradd --uid 10001 --no-create-home halfsplit \

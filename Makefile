@@ -6,6 +6,8 @@ NPM := npm --prefix frontend
 SPA := services/assessment-api/src/halfsplit_api/static/index.html
 SPA_SOURCES := $(shell find frontend -name node_modules -prune -o -print)
 LOCK_FLAGS := --quiet --universal --python-version 3.11 --no-header --no-annotate
+# Every pin must have a wheel for each.
+PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-apple-darwin aarch64-apple-darwin windows
 
 .PHONY: run demo setup test test-slow lint lint-python lint-frontend generate bench lock
 
@@ -49,6 +51,8 @@ bench: setup .venv/installed-dev
 lock: ## After a change to the dependencies. Needs uv.
 	uv pip compile pyproject.toml $(LOCK_FLAGS) --extra dev -o requirements-dev.txt
 	uv pip compile pyproject.toml $(LOCK_FLAGS) -c requirements-dev.txt -o requirements.txt
+	for platform in $(PLATFORMS); do MACOSX_DEPLOYMENT_TARGET=14.0 uv pip compile requirements.txt \
+		--quiet --only-binary :all: --python-version 3.11 --python-platform $$platform >/dev/null || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Halfsplit needs Python 3.11 or later. Try: make PYTHON=python3.11")'

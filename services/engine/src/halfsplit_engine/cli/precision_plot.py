@@ -1,6 +1,8 @@
 """The plot of `halfsplit simulate --plot`: standard error by estimated ability."""
 
+import sys
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,12 @@ def check_plot(path: Path, family: str) -> None:
         raise Refused("bad_option", f"--plot takes a file that ends in {', '.join(_FORMATS)}.")
     if not path.parent.is_dir():
         raise Refused("bad_option", f"--plot: there is no folder {path.parent}.")
+    if not find_spec("matplotlib"):
+        raise Refused(
+            "bad_option",
+            "--plot needs matplotlib, which is the extra `halfsplit[plot]`. "
+            f"Get it with: {sys.executable} -m pip install matplotlib",
+        )
 
 
 def plot_precision(path: Path, task: str, measures: Mapping[tuple[str, str], Measures]) -> None:
