@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from halfsplit_api import wiring
 from halfsplit_api.access.first_run import service as first_run
 from halfsplit_api.app import create_app
+from halfsplit_api.base import memory
 from halfsplit_api.base.background import repeating
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.jobs import running as jobs
@@ -98,6 +99,7 @@ async def _serve_api(settings: Settings, host: str, port: int, prelude: Prelude 
             repeating(deadlines.close_overdue, context, deadlines.SWEEP_SECONDS),
             repeating(jobs.keep_working, context, jobs.BEAT_SECONDS),
             repeating(renewal.sweep, context, renewal.SWEEP_SECONDS),
+            repeating(memory.give_back, context, memory.SWEEP_SECONDS),
             repeating(retention.sweep, context, retention.SWEEP_SECONDS),
             repeating(unused_pictures.sweep, context, unused_pictures.SWEEP_SECONDS),
         ):
