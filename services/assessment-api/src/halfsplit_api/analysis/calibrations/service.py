@@ -18,7 +18,7 @@ from halfsplit_api.analysis.calibrations.schemas import (
 )
 from halfsplit_api.analysis.calibrations.tables import calibrations, uploads
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_background, in_bulk
 from halfsplit_api.base.jobs import queue
 from halfsplit_api.base.jobs.tables import IS_UNFINISHED, jobs
 from halfsplit_api.base.problems import ApiError, Forbidden, NotFound
@@ -100,7 +100,7 @@ async def start(
         if not subject.takes_files:
             detail = f"The {subject.instrument} is calibrated from its own sessions only."
             raise ApiError(422, "takes_no_file", detail)
-        file = await in_background(context.keys.seal_bytes, uploads.c.file, new_id, source)
+        file = await in_bulk(context.keys.seal_bytes, uploads.c.file, new_id, source)
     offer = subject.offer
     async with context.database.write() as connection:
         await _check_room(connection, caller)

@@ -9,7 +9,7 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, on_behalf_of
 from halfsplit_api.base.clients.jobs import run_job
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.jobs import queue, running
 from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.catalogue.banks import drafts, publishing, service
@@ -35,7 +35,7 @@ _BATCH = 500
 
 
 async def _meanings(questions: list[Question]) -> dict[str, str]:
-    return await in_background(lambda: {q.id: meaning_of(q) for q in questions})
+    return await in_bulk(lambda: {q.id: meaning_of(q) for q in questions})
 
 
 def _answers(
@@ -80,7 +80,7 @@ async def collected_answers(
         ids = [row["id"] for row in firsts[start : start + _BATCH]]
         query = select(*WITH_RESULT).order_by(sessions.c.id)
         rows = await context.database.all(query.where(sessions.c.id.in_(ids)))
-        for person in filter(None, await in_background(_answers, context, rows, unchanged)):
+        for person in filter(None, await in_bulk(_answers, context, rows, unchanged)):
             if (room := room - len(person)) < 0:
                 return people
             people.append(person)
@@ -101,7 +101,7 @@ async def fit(job: running.Attempt) -> None:
     caller = await on_behalf_of(context, job.row["created_by"])
     meanings = await _meanings(await drafts.everything(context, bank_id))
     people = await collected_answers(context, caller, bank_id, meanings)
-    request = await in_background(lambda: TrainingRequest(people=people).model_dump_json().encode())
+    request = await in_bulk(lambda: TrainingRequest(people=people).model_dump_json().encode())
     results = await run_job(context.engine, "train-hybrid", [Part("request", request)])
     result = formats.read(TrainingResult, results["result"])
 

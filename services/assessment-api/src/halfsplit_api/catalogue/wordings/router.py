@@ -1,9 +1,8 @@
-import asyncio
-
 from fastapi import Request, Response
 
 from halfsplit_api.access.auth.callers import Administrator, Examiner
 from halfsplit_api.base.context import AppContext
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.web.files import TAKES_FILE, download, gives_file
 from halfsplit_api.base.web.routing import make_router
@@ -66,6 +65,6 @@ async def read_wording_file(
     """Reads a CSV or XLSX file with columns `item` and `text`. Nothing is stored."""
     item_count = len((await wording.current(context, caller, name, language)).key.items)
     try:
-        return await asyncio.to_thread(wording_file.read, await request.body(), item_count)
+        return await in_bulk(wording_file.read, await request.body(), item_count)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error

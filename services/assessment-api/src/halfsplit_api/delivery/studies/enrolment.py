@@ -1,6 +1,5 @@
 """Enrolling people: all of a roster in one transaction, or none of it."""
 
-import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -16,6 +15,7 @@ from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import Personal
 from halfsplit_api.access.test_takers.tables import test_takers as takers
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.catalogue.instruments import service as instruments
@@ -62,7 +62,7 @@ class _Review:
 
 async def read(data: bytes) -> Roster:
     try:
-        return await asyncio.to_thread(read_roster, data)
+        return await in_bulk(read_roster, data)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error
 
