@@ -1714,7 +1714,8 @@ export interface paths {
         put?: never;
         /**
          * Add question
-         * @description Refusals (422): `unknown_picture`, `too_many_questions`, `invalid_question`.
+         * @description Refusals (422): `unknown_picture`, `too_many_questions`, `bank_too_large`, and
+         *     `invalid_question`.
          */
         post: operations["add_question"];
         delete?: never;
@@ -1782,7 +1783,8 @@ export interface paths {
          * Publish bank
          * @description An unchanged draft gives the latest version again.
          *
-         *     Refusals (409): `bank_has_problems`, and `edit_conflict` if it was edited meanwhile.
+         *     Refusals (409): `bank_has_problems`, `version_quota`, and `edit_conflict` if it was edited
+         *     meanwhile.
          */
         post: operations["publish_bank"];
         delete?: never;

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from halfsplit_api.catalogue.banks import freezing, limits
+from halfsplit_api.base.heavy import Room, Rooms
+from halfsplit_api.catalogue.banks import limits
 from halfsplit_api.catalogue.question_files.reading import MAX_LINES, read_bank
 from halfsplit_engine.contract.errors import Refused
 from tests.api.clinic import ok, refusal
@@ -95,7 +96,40 @@ async def test_a_large_bank_waits_for_another_and_a_small_one_does_not(clinic):
 
 
 async def test_a_cyrillic_draft_takes_no_more_room_as_a_version(clinic, monkeypatch):
-    monkeypatch.setattr(freezing, "MAX_VERSION_BYTES", 50_000)
+    monkeypatch.setattr(limits, "MAX_VERSION_BYTES", 50_000)
     path = (await add_bank(clinic, publish=False))["path"]
     ok(await clinic.http.post(f"{path}/questions", json=question("ї" * 20_000)))
     ok(await clinic.http.post(f"{path}/versions"))
+
+
+async def long_bank(clinic):
+    """Of 0.6 MB."""
+    rows = "".join(f"\n{n} {'ї' * 19_990},yes" for n in range(15))
+    return (await add_bank(clinic, f"question,answer{rows}", publish=False))["path"]
+
+
+async def test_each_organisation_has_a_quota_of_versions(site, clinic):
+    site.context.settings.version_quota_mb = 1
+    path = await long_bank(clinic)
+    for _ in range(2):  # An unchanged draft takes no more.
+        assert ok(await clinic.http.post(f"{path}/versions"))["number"] == 1
+    ok(await clinic.http.post(f"{path}/questions", json=question("One more")))
+    assert refusal(await clinic.http.post(f"{path}/versions")) == (409, "version_quota")
+    assert ok(await clinic.http.get(path))["published_version"] == 1
+    other = await site.add_clinic()
+    ok(await other.http.post(f"{await long_bank(other)}/versions"))
+
+
+async def test_all_work_on_a_whole_bank_takes_its_turn(clinic):
+    small, large = (await add_bank(clinic, publish=False))["path"], await long_bank(clinic)
+    ok(await clinic.http.post(f"{large}/versions"))
+    clinic.site.context.rooms = Rooms(banks=Room(500_000, largest=400_000, patience_seconds=0))
+    async with clinic.site.context.rooms.banks.take(limits.MAX_DRAFT_BYTES):
+        for reply in (
+            await clinic.http.post(f"{large}/versions"),
+            await clinic.http.get(f"{large}/problems"),
+            await clinic.http.get(f"{large}/export-losses?format=csv&version=1"),
+            await clinic.http.get(f"{large}/export?format=csv"),
+        ):
+            assert refusal(reply) == (429, "server_busy")
+        ok(await clinic.http.post(f"{small}/versions"))

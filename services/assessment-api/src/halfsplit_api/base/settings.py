@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     rate_per_address: int = Field(default=6_000, ge=1, le=10**9)
     link_days: int = Field(default=7, ge=1, le=365)
     picture_quota_mb: int = Field(default=5_000, ge=1, le=10**9)
+    version_quota_mb: int = Field(default=5_000, ge=1, le=10**9)
     print_setup_link: bool = True
     log_format: LogFormat | None = None
     log_level: LogLevel | None = None

@@ -8,9 +8,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_background
-from halfsplit_api.base.problems import ApiError
-from halfsplit_api.catalogue.banks import offers
+from halfsplit_api.base.heavy import in_bulk
+from halfsplit_api.catalogue.banks import limits, offers
 from halfsplit_api.catalogue.banks.readiness import meaning_of
 from halfsplit_api.catalogue.banks.schemas import BankVersion
 from halfsplit_api.catalogue.banks.service import EditConflict
@@ -24,9 +23,7 @@ from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 
-MAX_VERSION_BYTES = 80 * 2**20
-
-_AUTHORS_OWN = ("title", "settings", "network")
+_AUTHORS_OWN = ("title", "settings", "network", "rules")
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ async def load_content(context: Context, definition_hash: str) -> QuizContent:
     """Under today's rules, since it goes into a new version."""
     current = await renewal.current_hash(context, definition_hash)
     definition = await instruments.load(context, current)
-    return await in_background(QuizContent.model_validate, definition.content)
+    return await in_bulk(QuizContent.model_validate, definition.content)
 
 
 def _with_parameters(authored: QuizContent, fitted: QuizContent) -> QuizContent | None:
@@ -111,9 +108,8 @@ def _with_rates(authored: QuizContent, fitted: QuizContent) -> QuizContent | Non
 
 def _sealed(context: Context, definition: Definition) -> dict[str, Any]:
     row = instruments.sealed_row(context, definition)
-    if len(row["definition"]) > MAX_VERSION_BYTES:
-        detail = f"The questions' texts are over {MAX_VERSION_BYTES // 2**20} MB. Split the bank."
-        raise ApiError(422, "bank_too_large", detail)
+    if len(row["definition"]) > limits.MAX_VERSION_BYTES:
+        raise limits.TooLarge(limits.MAX_VERSION_BYTES)
     return row
 
 
@@ -127,7 +123,7 @@ async def freeze(
     calibrated = None
     if used:
         fitted = await load_content(context, used.definition_hash)
-        calibrated = await in_background(_with_parameters, authored, fitted)
+        calibrated = await in_bulk(_with_parameters, authored, fitted)
     number = _next_number(bank)
     outline = BankVersion(
         number=number,
@@ -150,4 +146,7 @@ async def freeze(
         noted = calibrated.definition(outline.form).model_copy(update={"calibration": used.note})
         return Frozen(outline, _sealed(context, noted), plain)
 
-    return await in_background(seal)
+    frozen = await in_bulk(seal)
+    size = sum(len(row["definition"]) for row in (frozen.definition, frozen.authored) if row)
+    await limits.check_version_quota(context, bank["organisation_id"], size)
+    return frozen

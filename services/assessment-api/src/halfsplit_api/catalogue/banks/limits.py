@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import Integer, func, select
+from sqlalchemy import ColumnElement, Integer, RowMapping, Select, func, select, union
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -11,6 +11,7 @@ from sqlalchemy.sql.functions import FunctionElement
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue.banks.tables import draft_questions
+from halfsplit_api.catalogue.instruments.tables import definitions, versions
 
 MB = 2**20
 MAX_DRAFT_BYTES = 64 * MB
@@ -55,6 +56,28 @@ async def draft_bytes(context: Context, bank_id: UUID, question_id: str | None =
     these = {"bank_id": bank_id} | ({"id": question_id} if question_id else {})
     [row] = await context.database.all(total.select_from(draft_questions).filter_by(**these))
     return int(row["size"] or 0)
+
+
+def _stored_bytes(organisation_id: UUID, *these: ColumnElement[bool]) -> Select[tuple[int]]:
+    own = (versions.c.organisation_id == organisation_id, *these)
+    hashes = union(
+        *(select(each).where(*own) for each in versions.c["definition_hash", "authored_hash"])
+    )
+    size = func.coalesce(func.sum(func.length(definitions.c.definition)), 0).label("size")
+    return select(size).where(definitions.c.hash.in_(hashes))
+
+
+async def version_bytes(context: Context, bank: RowMapping, number: int) -> int:
+    these = versions.c.bank_id == bank["id"], versions.c.number == number
+    [row] = await context.database.all(_stored_bytes(bank["organisation_id"], *these))
+    return int(row["size"])
+
+
+async def check_version_quota(context: Context, organisation_id: UUID, more: int) -> None:
+    of_banks = _stored_bytes(organisation_id, versions.c.bank_id.is_not(None))
+    [row] = await context.database.all(of_banks)
+    if row["size"] + more > (quota := context.settings.version_quota_mb) * MB:
+        raise OverQuota("version", quota)
 
 
 async def check_growth(context: Context, bank_id: UUID, more: int) -> None:

@@ -11,9 +11,17 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.fields import Paging
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError, NotFound
-from halfsplit_api.catalogue.banks import drafts, offers, pictures, readiness, review, service
+from halfsplit_api.catalogue.banks import (
+    drafts,
+    limits,
+    offers,
+    pictures,
+    readiness,
+    review,
+    service,
+)
 from halfsplit_api.catalogue.banks.freezing import freeze, load_content
 from halfsplit_api.catalogue.banks.readiness import TrainedNetwork
 from halfsplit_api.catalogue.banks.schemas import BankProblem, BankProblemPage, BankVersion
@@ -50,8 +58,9 @@ async def _draft(context: Context, bank: RowMapping) -> _Draft:
 async def problems(
     context: Context, caller: Actor, bank_id: UUID, paging: Paging
 ) -> BankProblemPage:
-    draft = await _draft(context, await service.find_row(context, caller, bank_id))
-    found = await in_background(draft.problems)
+    bank = await service.find_row(context, caller, bank_id)
+    async with drafts.turn(context, bank_id):
+        found = await in_bulk((await _draft(context, bank)).problems)
     return BankProblemPage(
         items=found[paging.offset : paging.offset + paging.limit],
         total=len(found),
@@ -73,14 +82,16 @@ def _authored(draft: _Draft) -> QuizContent:
 
 
 async def publish(context: Context, caller: Actor, bank_id: UUID) -> BankVersion:
-    bank = await service.find_row(context, caller, bank_id)
-    if bank["changes"] != bank["published_changes"]:
-        await _add_version(context, caller, await _draft(context, bank))
+    await service.find_row(context, caller, bank_id)
+    async with drafts.turn(context, bank_id):
+        bank = await service.find_row(context, caller, bank_id)  # as it is after the wait
+        if bank["changes"] != bank["published_changes"]:
+            await _add_version(context, caller, await _draft(context, bank))
     return (await versions(context, caller, bank_id))[0]
 
 
 async def _add_version(context: Context, caller: Actor, draft: _Draft) -> None:
-    bank, authored = draft.bank, await in_background(_authored, draft)
+    bank, authored = draft.bank, await in_bulk(_authored, draft)
     bank_id, changes = bank["id"], bank["changes"]
     latest = await _latest(context, caller, bank)
     used = offers.outline(latest).calibration if latest else None
@@ -117,15 +128,17 @@ async def recalibrate(
     outline = offers.outline(latest)
     if outline.calibration == used:
         return
-    authored = await load_content(context, latest["authored_hash"] or latest["definition_hash"])
-    frozen = await freeze(context, bank, authored, outline.language, used)
-    if frozen.outline.calibration != used:
-        detail = "Every question has changed since this calibration. Calibrate again."
-        raise ApiError(409, "calibration_outdated", detail)
-    async with context.database.write() as connection:
-        locked = await service.lock(connection, caller, bank_id)
-        await frozen.store(context, connection, caller, locked)
-        await on_added(connection, frozen.outline.number)
+    size = await limits.version_bytes(context, bank, outline.number)
+    async with context.rooms.banks.take(size):
+        authored = await load_content(context, latest["authored_hash"] or latest["definition_hash"])
+        frozen = await freeze(context, bank, authored, outline.language, used)
+        if frozen.outline.calibration != used:
+            detail = "Every question has changed since this calibration. Calibrate again."
+            raise ApiError(409, "calibration_outdated", detail)
+        async with context.database.write() as connection:
+            locked = await service.lock(connection, caller, bank_id)
+            await frozen.store(context, connection, caller, locked)
+            await on_added(connection, frozen.outline.number)
 
 
 async def versions(context: Context, caller: Actor, bank_id: UUID) -> list[BankVersion]:
@@ -142,4 +155,4 @@ async def questions_of(
         raise NotFound("version")
     definition = await instruments.load(context, row["definition_hash"])
     stored = definition.content["questions"]
-    return await in_background(lambda: [Question.model_validate(fields) for fields in stored])
+    return await in_bulk(lambda: [Question.model_validate(fields) for fields in stored])

@@ -86,7 +86,9 @@ async def list_questions(
 async def add_question(
     context: AppContext, caller: Examiner, bank_id: UUID, body: NewQuestion
 ) -> DraftQuestion:
-    """Refusals (422): `unknown_picture`, `too_many_questions`, `invalid_question`."""
+    """Refusals (422): `unknown_picture`, `too_many_questions`, `bank_too_large`, and
+    `invalid_question`.
+    """
     return await drafts.add(context, caller, bank_id, body)
 
 
@@ -132,7 +134,8 @@ async def list_bank_problems(
 async def publish_bank(context: AppContext, caller: Examiner, bank_id: UUID) -> BankVersion:
     """An unchanged draft gives the latest version again.
 
-    Refusals (409): `bank_has_problems`, and `edit_conflict` if it was edited meanwhile.
+    Refusals (409): `bank_has_problems`, `version_quota`, and `edit_conflict` if it was edited
+    meanwhile.
     """
     return await publishing.publish(context, caller, bank_id)
 

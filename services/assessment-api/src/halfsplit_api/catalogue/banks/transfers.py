@@ -146,8 +146,13 @@ async def _exported(
 async def export_losses(
     context: Context, caller: Actor, bank_id: UUID, query: ExportQuery
 ) -> list[Notice]:
-    await service.find_row(context, caller, bank_id)
-    async with drafts.turn(context, bank_id):
+    bank = await service.find_row(context, caller, bank_id)
+    size = await (
+        limits.version_bytes(context, bank, query.version)
+        if query.version
+        else limits.draft_bytes(context, bank_id)
+    )
+    async with context.rooms.banks.take(size):
         questions, _ = await _exported(context, caller, bank_id, query.version)
         return await in_bulk(losses, questions, query.format)
 
