@@ -11,11 +11,17 @@ _CREDENTIALS = {"token", "link", "start_by", "expires_at", "access_token", "refr
 # An opaque name. That it still means the same shows in the norms and history that rely on it.
 _OPAQUE = {"scale"}
 _LEFT_OUT = _WORDING | _CREDENTIALS | _OPAQUE
+# Said of a result, and no part of it.
+_ABOUT_REVISIONS = ("superseded", "earlier_rules")
+
+
+def _is_about_revisions(value):
+    return isinstance(value, dict) and "severity" in value and value["code"] in _ABOUT_REVISIONS
 
 
 def _without_wording(value):
     if isinstance(value, list):
-        return [_without_wording(each) for each in value]
+        return [_without_wording(each) for each in value if not _is_about_revisions(each)]
     if not isinstance(value, dict):
         return value
     left_out = _LEFT_OUT | ({"title"} if "sections" in value else set())

@@ -79,7 +79,9 @@ def sessions_of(corpus):
     return [path.partition("/report")[0] for path in paths if "/report" in path]
 
 
-async def test_results_reports_norms_and_exports_say_what_they_said(client, corpus):
+async def test_results_reports_norms_and_exports_say_what_they_said(client, corpus, monkeypatch):
+    """Under the rules that they were stored with. Their renewal has tests of its own."""
+    monkeypatch.setattr("halfsplit_api.sessions.renewal._is_due", lambda session: False)
     await replay(client, corpus, "records")
 
 

@@ -6,6 +6,7 @@ from scipy import stats
 
 from halfsplit_engine.sessions.simulation import simulated_steps
 from tests.api.clinic import ok, refusal
+from tests.api.school import Classroom, add_bank, take
 
 NAMED = {"name": "Made-up <adults>", "source": "Invented for this test"}
 PLT = {"instrument": "plt"}
@@ -196,3 +197,22 @@ async def test_a_battery_is_an_overview_and_then_the_chosen_reports_of_one_perso
     assert ["PARTIAL" in texts[at] for at in (0, -1)] == [False, True]
     mixed = [chosen[0], await sit(clinic, None)]
     assert refusal(await clinic.http.get(path, params={"session_id": mixed})) == (404, "not_found")
+
+
+async def test_local_norms_from_a_class_compare_pupils_although_they_have_no_age(clinic):
+    bank, room = await add_bank(clinic, max_length=8), await Classroom.add(clinic)
+    exam, sessions = await room.assign(bank, "exam", max_length=8), []
+    for level in range(2, 9):
+        tablet = await (await room.join(f"Pupil {level}")).open(exam)
+        await take(tablet, lambda item, level=level: int(item["quiz"]["text"].split()[0]) < level)
+        sessions.append(tablet.created["id"])
+
+    choice = {
+        "score": {"instrument": bank["instrument"]},
+        "group": {"class_id": room.created["id"]},
+    }
+    assert ok(await clinic.http.post("/local-norms", json=choice | NAMED))["n"] == 7
+    reports = [await report_of(clinic, each) for each in sessions]
+    others = [report["score"]["value"] for report in reports[1:]]
+    assert reports[0]["norms"]["n"] == 6
+    assert reports[0]["norms"]["expected"] == pytest.approx(sum(others) / 6)

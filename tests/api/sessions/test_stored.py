@@ -1,13 +1,15 @@
 """What is stored outlives ordinary edits to the code, and damage to its neighbours."""
 
 import json
+from pathlib import Path
 from uuid import UUID
 
-from sqlalchemy import func, select
+from sqlalchemy import LargeBinary, func, select
 
+import halfsplit_api
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.tables import definitions
-from halfsplit_api.sessions.tables import sessions, steps
+from halfsplit_api.sessions.tables import revisions, sessions, steps
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.definitions import hash_of
 from halfsplit_engine.contract.results import SessionResult
@@ -127,3 +129,23 @@ async def test_pauses_do_not_store_the_item_again_and_their_replies_can_be_had_a
     )
     for seq, (step, reply) in enumerate(zip([PAUSE] * 4 + [answer], replies, strict=True), 1):
         assert (await tablet.put(seq, step)).content == reply.content
+
+
+def test_only_this_layer_opens_a_sessions_sealed_columns():
+    """Elsewhere a first result could be taken for the latest. Backups move them unread."""
+    source = Path(halfsplit_api.__file__).parent
+    sealed = [
+        f"{table.name}.c.{column.name}"
+        for table in (sessions, steps, revisions)
+        for column in table.c
+        if isinstance(column.type, LargeBinary)
+    ]
+    naming = {
+        file.relative_to(source).as_posix()
+        for file in source.rglob("*.py")
+        if any(name in file.read_text("utf-8") for name in sealed)
+    }
+    # A person's download names the parts of them that it withholds.
+    assert {file for file in naming if not file.startswith("sessions/")} == {
+        "operations/privacy/export.py"
+    }

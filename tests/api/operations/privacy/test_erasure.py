@@ -10,6 +10,7 @@ from sqlalchemy import select
 from halfsplit_api.analysis.calibrations import jobs
 from halfsplit_api.base.jobs.running import run_due
 from halfsplit_api.operations.privacy import export, scrubbing, sweeping
+from halfsplit_api.sessions import creation
 from halfsplit_api.sessions.tables import steps
 from tests.api.access.test_api_keys import ask
 from tests.api.analysis.calibrations.lab import state_of
@@ -171,3 +172,16 @@ async def test_a_scrub_waits_for_a_backup_and_for_a_large_file_to_be_idle(
         site.context.now.advance(hours=1)
         await sweeping.sweep(site.context)
         assert stale not in on_disk(file)
+
+
+async def test_a_test_that_is_started_as_its_person_is_erased_is_refused(clinic, monkeypatch):
+    person, plan = await clinic.add_test_taker(), creation.plan
+
+    async def erased_meanwhile(*arguments, **named):
+        prepared = await plan(*arguments, **named)
+        ok(await clinic.http.delete(f"/test-takers/{person['id']}"))
+        return prepared
+
+    monkeypatch.setattr(creation, "plan", erased_meanwhile)
+    new = {"test_taker_id": person["id"], "instrument": "tower"}
+    assert refusal(await clinic.http.post("/sessions", json=new)) == (404, "not_found")
