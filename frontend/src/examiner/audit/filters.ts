@@ -2,7 +2,7 @@
 export const TOPICS = {
   all: [],
   testTakers: ["test_taker", "retention"],
-  sessions: ["session", "training_plan"],
+  sessions: ["session", "rescoring", "training_plan"],
   reports: ["report", "history", "quiz_result", "summary", "assignment.results", "study.summary"],
   downloads: [
     "report.download",
