@@ -67,7 +67,51 @@ def test_an_invalid_run_shows_no_score(name, case):
     report = report_of(name, case)
     assert report.sections[0].blocks[0].flag.severity == "invalid"
     assert not {"certainty", "path"} & {each.id for each in report.sections}
-    assert not re.search(r"(?<!r = )\d\.\d\d", " ".join(texts(*report.sections)))
+    printed = re.findall(r"(?<!r = )−?\d\.\d\d", " ".join(texts(*report.sections)))
+    bounds = [f"{report.score.at_most:.2f}".replace("-", "−")] if case == "guessing" else []
+    assert printed == bounds
+
+
+def measures(report):
+    table = next(block.table for block in section(report, "measures").blocks if block.table)
+    return {name.text: (value.text, span.text) for name, value, span in table.rows}
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("cpt", ["Omissions", "Commissions", "Hits, left less right", "Accuracy, second half"]),
+        ("flanker", ["Flanker effect on time", "Time, second half"]),
+        ("sternberg", ["Time added by each letter"]),
+        ("nback", ["Omissions", "Commissions"]),
+    ],
+)
+def test_a_report_has_speed_and_the_task_s_own_measures(name, wanted):
+    report, speed = report_of(name, policy="fixed"), outcome(name, "completed", "fixed").speed
+    rows = measures(report)
+    value, span = f"{speed.value:.2f}", "{:.2f} to {:.2f}".format(*speed.interval)
+    assert rows["Speed, in responses a second"] == (value, span)
+    assert f"{value} responses a second, with a 95% interval of {span}" in " ".join(
+        texts(report.sections[0])
+    )
+    for start in ("Variability", *wanted):
+        assert any(row.startswith(start) for row in rows), start
+
+
+def test_a_printed_difference_is_that_of_its_printed_sides():
+    rows = measures(report_of("flanker", policy="fixed"))
+    value = rows["Flanker effect on time, ms"][0]
+    difference, compared, baseline = map(int, re.findall(r"\d+", value))
+    assert difference == compared - baseline > 0
+
+
+@pytest.mark.parametrize("name", TASKS)
+def test_the_summary_and_the_table_give_the_score_s_own_interval(name):
+    report = report_of(name)
+    span = "{:.2f} to {:.2f}".format(*report.score.interval).replace("-", "−")
+    table = next(block.table for block in section(report, "certainty").blocks if block.table)
+    assert table.rows[0][-1].text == span
+    assert span in report.sections[0].blocks[0].text.text
 
 
 def test_the_tables_show_each_condition_and_each_block():
@@ -94,7 +138,7 @@ def test_the_pdf_can_print_every_sign(language):
 
 def test_every_flag_that_a_task_can_raise_has_words():
     source = inspect.getsource(validity)
-    codes = set(re.findall(r'(?:code=|_graded\(|counted_flag\()"(\w+)"', source))
+    codes = set(re.findall(r'(?:code=|_graded\(|_out_of\(|counted_flag\()"(\w+)"', source))
     say = Wording("en", ["halfsplit_reporting.tasks"])
     assert len(codes) > 15
     assert [code for code in codes if f"flag.{code}" not in say] == []

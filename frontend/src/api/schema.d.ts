@@ -7255,6 +7255,29 @@ export interface components {
             items: components["schemas"]["ItemKey"][];
             /** Scales */
             scales: ("u_score" | "a_score" | "usefulness" | "ease_of_use" | "sus_total")[];
+            rules: components["schemas"]["ScoringRules"];
+        };
+        /** ScoringRules */
+        ScoringRules: {
+            /**
+             * Grades
+             * @description The lowest score of each grade.
+             */
+            grades: {
+                [key: string]: number;
+            };
+            /**
+             * Answered Over
+             * @description The share of a scale's items that a score needs.
+             */
+            answered_over: number;
+            /** Skips For Caution */
+            skips_for_caution: number;
+            /**
+             * Alike For Caution
+             * @description The share of items with one answer, not the middle, if some are negative.
+             */
+            alike_for_caution: number;
         };
         /** Section */
         Section: {

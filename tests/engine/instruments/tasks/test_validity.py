@@ -57,7 +57,7 @@ def simulate(*arguments):
     return CliRunner().invoke(commands, ["simulate", *map(str, arguments)])
 
 
-@pytest.mark.parametrize(("name", "people"), [("cpt", 25), ("sternberg", 50)])
+@pytest.mark.parametrize(("name", "people"), [("cpt", 25), ("sternberg", 200)])
 def test_adapting_is_a_tenth_more_precise_at_equal_length(name, people):
     def row(policy):
         chosen = ["--policy", policy, "--population", "typical", "--people", people, "--json"]

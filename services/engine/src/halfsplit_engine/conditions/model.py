@@ -4,7 +4,8 @@
     without             P(right) = g + (1 - g) Phi(m(level) + u)
 
 A person slope adds u_s times the level's linear contrast to u. The effects are ordered ability (u),
-bias (u_c) and slope (u_s), leaving out those that a calibration lacks.
+bias (u_c) and slope (u_s), leaving out those that a calibration lacks. The prior on ability
+may be a mixture, since those who are tested are often far below the people it was calibrated on.
 """
 
 from collections.abc import Sequence
@@ -13,18 +14,45 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr
+from scipy.special import log_ndtr, log_softmax, logsumexp, ndtr
 
 from halfsplit_engine.conditions.curves import Curve, Floats
 
 # The grid, in prior standard deviations. A step no wider than 1.5 posterior standard deviations
 # leaves an error of about 1e-4. A slope is always measured less well than the other effects.
 _REACH = 6.0
+_PART_REACH = 4.0  # below each part of the prior, in its own deviations
 _STEP = 0.2
 _SLOPE_STEP = 0.4
 _CACHED_NUMBERS = 500_000
 
 LOW_ABILITY_SHIFT = 1.5
+
+
+@dataclass(frozen=True)
+class PriorPart:
+    """People of normally distributed ability, in standard deviations of the calibration."""
+
+    share: float
+    mean: float
+    sd: float
+
+
+Prior = tuple[PriorPart, ...]
+AS_CALIBRATED: Prior = (PriorPart(1, 0, 1),)
+HALF_IMPAIRED: Prior = (PriorPart(0.5, 0, 1), PriorPart(0.5, -LOW_ABILITY_SHIFT, 1))
+
+
+@dataclass(frozen=True)
+class Priors:
+    estimate: Prior = AS_CALIBRATED
+    # Wider, so that the interval holds at every ability and not only on average. Its mean would be
+    # a noisy estimate. None is 1.96 standard errors on each side of the estimate.
+    interval: Prior | None = None
+    trying: Prior = HALF_IMPAIRED  # those who do the task, whom guessers are told from
+
+
+NORMAL = Priors()
 
 
 @dataclass(frozen=True)
@@ -77,19 +105,21 @@ class Predictor:
 class ConditionModel:
     """A calibration on a fixed grid of person effects, so that scoring draws no random numbers."""
 
-    def __init__(self, calibration: Calibration) -> None:
+    def __init__(self, calibration: Calibration, priors: Priors = NORMAL) -> None:
         self.calibration = calibration
         self.root = np.linalg.cholesky(calibration.covariance())
         size = len(self.root)
         steps = [_STEP] * (size - 1) + [_SLOPE_STEP if calibration.slope_sd else _STEP]
-        axes = [np.linspace(-_REACH, _REACH, round(2 * _REACH / step) + 1) for step in steps]
-        standard = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, size)
-        standard = standard[np.linalg.norm(standard, axis=1) <= _REACH + 1e-9]
+        parts = priors.estimate + (priors.interval or ())
+        standard = _grid(steps, min(part.mean - _PART_REACH * part.sd for part in parts))
         self.nodes: Floats = standard @ self.root.T
-        self.log_prior = _log_normal_weights(standard)
-        low = _log_normal_weights(standard + LOW_ABILITY_SHIFT * np.eye(size)[0])
-        # Half of these people are well below the calibration sample.
-        self.log_broad_prior: Floats = np.logaddexp(self.log_prior, low) - np.log(2)
+        self.abilities, self.ability_of_node = np.unique(self.nodes[:, 0], return_inverse=True)
+        self.log_prior = _log_weights(standard, priors.estimate)
+        self.log_interval_prior = (
+            _log_weights(standard, priors.interval) if priors.interval else None
+        )
+        self.log_calibration_prior = _log_weights(standard, AS_CALIBRATED)
+        self.log_trying_prior = _log_weights(standard, priors.trying)
         self.of_interest = [0, size - 1] if calibration.slope_sd else [0]
         self.log_likelihood = lru_cache(_CACHED_NUMBERS // len(standard))(self._log_likelihood)
 
@@ -126,6 +156,24 @@ class ConditionModel:
         return np.asarray(self.root @ standard)
 
 
-def _log_normal_weights(standard: Floats) -> Floats:
-    log_density = -0.5 * (standard**2).sum(axis=1)
-    return np.asarray(log_density - np.log(np.exp(log_density).sum()))
+def _grid(steps: Sequence[float], lowest: float) -> Floats:
+    """A ball, drawn out downwards along the first axis if `lowest` lies beyond it."""
+    stretch = max(0, round((-lowest - _REACH) / steps[0])) * steps[0]
+    starts = [-_REACH - stretch] + [-_REACH] * (len(steps) - 1)
+    axes = [
+        np.linspace(start, _REACH, round((_REACH - start) / step) + 1)
+        for start, step in zip(starts, steps, strict=True)
+    ]
+    points = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, len(steps))
+    centres = np.outer(points[:, 0].clip(-stretch, 0), np.eye(len(steps))[0])
+    return np.asarray(points[np.linalg.norm(points - centres, axis=1) <= _REACH + 1e-9])
+
+
+def _log_weights(standard: Floats, prior: Prior) -> Floats:
+    others = (standard[:, 1:] ** 2).sum(axis=1)
+    parts = [
+        np.log(part.share)
+        + log_softmax(-(((standard[:, 0] - part.mean) / part.sd) ** 2 + others) / 2)
+        for part in prior
+    ]
+    return np.asarray(logsumexp(parts, axis=0))

@@ -14,9 +14,7 @@ from halfsplit_engine.contract.errors import check_choice
 
 POLICY_NAMES = ("fixed", "adaptive", "top-up")
 
-Reason = Literal["fixed", "informative", "guessing_check"]
-
-_MOST_TOP_UP = 2  # times the length of the fixed form
+Reason = Literal["fixed", "opening", "informative", "guessing_check"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,13 @@ class Safeguards:
     # and a top-up goes on.
     check_below: float
     check_after: float = 0.5  # of the fixed form's length
+    # The hardest level allowed in each of an adaptive test's first blocks.
+    opening: tuple[float, ...] = ()
+    # The estimates, in SDs of the calibration, from which the harder half of the range is given,
+    # and from which its hardest level is.
+    harder_from: float | None = None
+    hardest_from: float | None = None
+    longest_top_up: int = 2  # times the length of the fixed form
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class Design:
 
     @property
     def longest(self) -> int:
-        return self.fixed_length * (_MOST_TOP_UP if self.name == "top-up" else 1)
+        return self.fixed_length * (self.safeguards.longest_top_up if self.name == "top-up" else 1)
 
     def length_of(self, blocks: Sequence[int]) -> int:
         return int(self.conditions.lengths[list(blocks)].sum())
@@ -62,6 +67,8 @@ class Design:
         given = self.length_of(asked)
         if self.name != "adaptive" and given < self.fixed_length:
             return "fixed"
+        if len(asked) < len(self.safeguards.opening):
+            return "opening"
         late = given >= self.safeguards.check_after * self.fixed_length
         in_doubt = late and posterior.log_odds_against_guessing < self.safeguards.check_below
         return "guessing_check" if in_doubt else "informative"
@@ -73,11 +80,23 @@ class Design:
             return np.random.default_rng([self.seed, 0, round_, 1]).permutation(self.fixed)[[place]]
         offered = self._fitting(self.longest - self.length_of(asked))
         accuracy = self.conditions.accuracy(posterior.effects)[offered]
-        manageable = offered[accuracy >= self.safeguards.least_accuracy]
-        if reason == "informative" and len(manageable):
+        ease, least_ease = self.conditions.ease[offered], self._least_ease(posterior, len(asked))
+        manageable = offered[(accuracy >= self.safeguards.least_accuracy) & (ease >= least_ease)]
+        if reason != "guessing_check" and len(manageable):
             return manageable
-        ease = self.conditions.ease[offered]
         return offered[np.flatnonzero(ease >= ease.max() - 1e-9)]
+
+    def _least_ease(self, posterior: Posterior, blocks_given: int) -> float:
+        rules, calibration, limits = self.safeguards, self.model.calibration, [-np.inf]
+        if blocks_given < len(rules.opening):
+            limits.append(calibration.ability(rules.opening[blocks_given]) - 1e-9)
+        standing = posterior.effects[0] / calibration.ability_sd
+        ease = self.conditions.ease[list(self.adaptive)]
+        if rules.harder_from is not None and standing < rules.harder_from:
+            limits.append((ease.min() + ease.max()) / 2)
+        if rules.hardest_from is not None and standing < rules.hardest_from:
+            limits.append(ease.min() + 1e-9)
+        return max(limits)
 
     def _fitting(self, room: int) -> Indices:
         """Blocks that fill the room or leave enough for another, so that the total is exact."""

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import NormalDist
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 from halfsplit_engine.conditions.curves import Floats
 from halfsplit_engine.conditions.model import ConditionModel, Trial
 
 # How often a guesser says "target" is unknown, so it is integrated out.
 _YES_RATES = (np.arange(25) + 0.5) / 25
+_TAIL = 0.025
+_FINER = 20  # than the grid, whose step can be as wide as a standard error
 
 
 class Observation(NamedTuple):
@@ -82,9 +86,32 @@ class Posterior:
         return float(self.deviations[0])
 
     @cached_property
+    def interval(self) -> tuple[float, float]:
+        """The central 95% of ability. It is lopsided where a low score fits any lower ability."""
+        if (log_prior := self.model.log_interval_prior) is None:
+            margin = NormalDist().inv_cdf(1 - _TAIL) * self.standard_error
+            return self.estimate - margin, self.estimate + margin
+        low, high = self._quantiles(log_prior, [_TAIL, 1 - _TAIL])
+        return min(low, self.estimate), max(high, self.estimate)
+
+    @property
+    def upper_bound(self) -> float:
+        """Without the prior's low tail, so that it holds for the unlucky among typical people."""
+        return self._quantiles(self.model.log_calibration_prior, [1 - _TAIL])[0]
+
+    def _quantiles(self, log_prior: Floats, shares: list[float]) -> list[float]:
+        model, log_weights = self.model, log_prior + self.log_likelihood
+        marginal = np.bincount(model.ability_of_node, np.exp(log_weights - log_weights.max()))
+        fine = np.linspace(model.abilities[0], model.abilities[-1], _FINER * len(marginal))
+        density = np.exp(CubicSpline(model.abilities, np.log(marginal + 1e-30))(fine))
+        below = (density.cumsum() - density / 2) / density.sum()
+        mean = model.calibration.ability.coefficients[0]
+        return [mean + float(each) for each in np.interp(shares, below, fine)]
+
+    @cached_property
     def log_odds_against_guessing(self) -> float:
         """The log Bayes factor of doing the task, perhaps poorly, against responding blindly."""
-        doing = _log_sum_exp(self.model.log_broad_prior + self.log_likelihood)
+        doing = _log_sum_exp(self.model.log_trying_prior + self.log_likelihood)
         return doing - _log_sum_exp(self.guessing_log_likelihood - np.log(len(_YES_RATES)))
 
 

@@ -7,7 +7,9 @@ from halfsplit_reporting.flags import validity_section
 from halfsplit_reporting.schemas import Section
 from halfsplit_reporting.sections import answers_section, method_section
 from halfsplit_reporting.tasks.detail import conditions_section, path_section
-from halfsplit_reporting.tasks.findings import certainty_section, level_name, summary_section
+from halfsplit_reporting.tasks.findings import certainty_section, summary_section
+from halfsplit_reporting.tasks.levels import level_name
+from halfsplit_reporting.tasks.measures import measures_section
 
 
 def _rating(context: Context, rating: int) -> Section:
@@ -33,6 +35,7 @@ def sections(context: Context) -> list[Section]:
         summary_section(context, result),
         certainty_section(context, result) if valid else None,
         validity_section(context),
+        measures_section(context, result) if valid else None,
         conditions_section(context, result) if result.levels else None,
         path_section(context, result) if valid and result.records else None,
         answers_section(context),

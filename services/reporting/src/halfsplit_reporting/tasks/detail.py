@@ -9,7 +9,8 @@ from halfsplit_reporting.charts.plots import Bar, bars
 from halfsplit_reporting.charts.svg import TEAL
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.schemas import Section, TableColumn
-from halfsplit_reporting.tasks.findings import Z_95, level_name, signed
+from halfsplit_reporting.tasks.findings import signed
+from halfsplit_reporting.tasks.levels import level_name
 from halfsplit_reporting.tasks.pictures import estimate_path, level_path
 from halfsplit_reporting.wording import Wording
 
@@ -99,7 +100,7 @@ def path_section(context: Context, result: TaskResult) -> Section:
         say("path.levels"),
     )
     estimates = estimate_path(
-        [(record.estimate, Z_95 * record.standard_error) for record in kept],
+        [(record.estimate, record.standard_error) for record in kept],
         lambda value: signed(value, say),
         (say("path.trial"), say("measure")),
         say("path.estimates"),

@@ -2,29 +2,28 @@
 
 from halfsplit_engine.contract.instruments.tasks import Estimate, TaskResult
 from halfsplit_reporting.blocks import chart, figures, table, text
+from halfsplit_reporting.comparison import figures as shown
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import caution_reminder, opening_flags
 from halfsplit_reporting.schemas import Block, Section
+from halfsplit_reporting.tasks.levels import level_name
+from halfsplit_reporting.tasks.measures import speed_finding
 from halfsplit_reporting.tasks.pictures import ability_scale
 from halfsplit_reporting.wording import Wording
 
-Z_95 = 1.959964
+_Z_95 = 1.959964
 _ADULT = 18
 
 
-def level_name(level: float, say: Wording) -> str:
-    named = f"levels.{round(level)}"
-    return say(named) if named in say else say("level", count=round(level))
-
-
 def signed(value: float, say: Wording) -> str:
-    # Adding zero turns -0.0 into 0.0.
-    return say.number(round(value, 2) + 0.0, 2).replace("-", "−")
+    return shown.figure(say, value, 2)
 
 
 def _span(each: Estimate | TaskResult, say: Wording) -> str:
-    low, high = (each.estimate + side * Z_95 * each.standard_error for side in (-1, 1))
-    return say("span", low=signed(low, say), high=signed(high, say))
+    if isinstance(each, TaskResult):
+        return shown.span(say, *each.interval, 2)
+    margin = _Z_95 * each.standard_error
+    return shown.span(say, each.estimate - margin, each.estimate + margin, 2)
 
 
 def _finding(context: Context, result: TaskResult) -> list[Block]:
@@ -56,6 +55,19 @@ def _finding(context: Context, result: TaskResult) -> list[Block]:
         ),
         text(say("summary.about"), meaning),
         chart(caption, picture),
+        *speed_finding(context, result),
+        *caution_reminder(context),
+    ]
+
+
+def _in_place_of_a_finding(context: Context) -> list[Block]:
+    say, score = context.say, context.request.outcome.score
+    if score is None or score.at_most is None or context.partial:
+        return [text(say("summary.invalid"), style="lead"), text(say("summary.about"))]
+    lead = say("summary.at_most", measure=say("measure"), bound=signed(score.at_most, say))
+    return [
+        text(lead, style="lead"),
+        text(say("summary.bound"), say("summary.about")),
         *caution_reminder(context),
     ]
 
@@ -64,10 +76,7 @@ def summary_section(context: Context, result: TaskResult) -> Section:
     say, taker = context.say, context.request.taker
     age = taker.age_years if taker else None
     blocks = opening_flags(context)
-    if context.valid:
-        blocks += _finding(context, result)
-    else:
-        blocks += [text(say("summary.invalid"), style="lead"), text(say("summary.about"))]
+    blocks += _finding(context, result) if context.valid else _in_place_of_a_finding(context)
     young = [say("summary.for_adults")] if age is not None and age < _ADULT else []
     blocks.append(text(*young, say("summary.limits")))
     return Section(id="summary", title=say("summary.title"), blocks=blocks)
@@ -75,8 +84,11 @@ def summary_section(context: Context, result: TaskResult) -> Section:
 
 def certainty_section(context: Context, result: TaskResult) -> Section:
     say = context.say
-    ability = Estimate(estimate=result.estimate, standard_error=result.standard_error)
-    measures = {"measure": ability, "criterion": result.criterion, "slope": result.slope}
+    measures: dict[str, Estimate | TaskResult | None] = {
+        "measure": result,
+        "criterion": result.criterion,
+        "slope": result.slope,
+    }
     rows = [
         [
             say(name),

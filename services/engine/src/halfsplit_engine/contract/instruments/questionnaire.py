@@ -33,10 +33,20 @@ class ItemKey(Schema):
     benchmark: Benchmark | None = None
 
 
+class ScoringRules(Schema):
+    grades: dict[str, float] = Field(description="The lowest score of each grade.")
+    answered_over: float = Field(description="The share of a scale's items that a score needs.")
+    skips_for_caution: int
+    alike_for_caution: float = Field(
+        description="The share of items with one answer, not the middle, if some are negative."
+    )
+
+
 class ScoringKey(Schema):
     points: int
     items: list[ItemKey]
     scales: list[ScaleName]
+    rules: ScoringRules
 
 
 class Wording(Schema):

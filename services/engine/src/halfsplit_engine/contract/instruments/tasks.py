@@ -9,8 +9,13 @@ from halfsplit_engine.contract.base import Milliseconds, Schema, optional
 LONGEST_BLOCK = 100
 PLEASANTNESS_POINTS = 7
 
+_LEVELS = (
+    "In plt, the per cent of trials that the better shape wins; in cpt, ms until the mask; in "
+    "flanker, 0 congruent, 1 neutral, 2 partial and 3 incongruent; otherwise the load."
+)
+
 Scoring = Literal["default", "paper"]
-BlockReason = Literal["fixed", "informative", "guessing_check"]
+BlockReason = Literal["fixed", "opening", "informative", "guessing_check"]
 TrialVerdict = Literal["correct", "incorrect", "unanswered", "void"]
 Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
 
@@ -81,15 +86,21 @@ class TaskOptions(Schema):
 class TrialRecord(Schema):
     block: int = Field(description="The block's number, from 1. Void blocks have one too.")
     trial: int = Field(description="The trial's number in its block, from 1.")
-    level: float = Field(description="The block's planned level.")
+    level: float = Field(description=f"The block's planned level. {_LEVELS}")
     scored_level: float = Field(description="The level as observed: in cpt, the stimulus's time.")
     extrapolated: bool = Field(description="The level lies outside the calibrated ones.")
     reason: BlockReason = Field(description="Why the block was given at this level.")
     symbols: list[str] = Field(description="What was shown, place by place.")
     probe: str | None = Field(description="The letter asked about, in sternberg.")
     target: bool | None = Field(description="Whether this was a target, where there are targets.")
-    rewarded: int | None = Field(description="The side that gave positive feedback, in plt.")
-    response: int | None = Field(description="As sent, from 0.")
+    rewarded: int | None = Field(
+        description="The side that gave positive feedback in plt: 0 is left and 1 right."
+    )
+    response: int | None = Field(
+        description="In plt and flanker, 0 is left and 1 right. In sternberg, 0 is no and 1 yes. "
+        "In cpt, the place from 0 at the left to 3. In sopt, the picked shape's place in "
+        "`symbols`, from 0. In nback, 0 is a press. Empty is no response."
+    )
     response_ms: float | None = Field(description="From the onset of the stimulus or probe.")
     responded: bool = Field(description="A response came within the time allowed.")
     verdict: TrialVerdict = Field(description="Accuracy. Void trials are kept, never counted.")
@@ -115,7 +126,7 @@ class Estimate(Schema):
 class LevelSummary(Schema):
     """What was observed at one level, with no model."""
 
-    level: float = Field(description="The task's difficulty level.")
+    level: float = Field(description=f"The task's difficulty level. {_LEVELS}")
     extrapolated: bool = Field(description="It lies outside the calibrated levels.")
     trials: int = Field(description="Counted at this level.")
     accuracy: float = Field(description="The share of them that were correct.")
@@ -134,11 +145,46 @@ class Expectation(Schema):
     accuracy: float
 
 
-class TaskResult(Schema):
+class Effect(Schema):
+    estimate: float = Field(description="The estimate.")
+    interval: tuple[float, float] = Field(description="Its 95% interval.")
+
+
+class Contrast(Effect):
+    baseline: float = Field(description="What is subtracted.")
+    compared: float = Field(description="What it is subtracted from.")
+
+
+class TaskMeasures(Schema):
+    """Times are of correct responses. None is a measure that the task or the run cannot give."""
+
+    typical_response_ms: Effect | None = optional("1000 / speed, the time at `speed_level`.")
+    speed_level: float | None = optional("The level at which speed is taken.")
+    response_sd_ms: float | None = optional("The SD of response times, within levels.")
+    response_variation: float | None = optional("That SD over the mean time.")
+    omissions: int | None = optional("Trials that called for a response and got none in time.")
+    responses_due: int | None = optional("Trials that called for a response.")
+    commissions: int | None = optional("Responses that were to be withheld, in cpt and nback.")
+    withholdings_due: int | None = optional("Trials that called for no response.")
+    wrong_places: int | None = optional("Targets marked in the wrong place, in cpt.")
+    flanker_effect_ms: Contrast | None = optional("Median time, incongruent less congruent.")
+    flanker_effect_accuracy: Contrast | None = optional("Accuracy, incongruent less congruent.")
+    left_less_right_ms: Contrast | None = optional("Median time by the target's side, in cpt.")
+    left_less_right_hits: Contrast | None = optional("Hit rate by the target's side, in cpt.")
+    scanning_slope_ms: Effect | None = optional("The time that a letter adds, in sternberg.")
+    post_error_slowing_ms: Effect | None = optional(
+        "After a wrong response less after a right one."
+    )
+    second_half_ms: Effect | None = optional("Time in the second half less the first, by level.")
+    second_half_accuracy: Effect | None = optional("Accuracy likewise. Below 0 is a decline.")
+
+
+class TaskResult(TaskMeasures):
     valid: bool = Field(description="False when a flag says that the estimate is no finding.")
     estimate: float = Field(
         description="Ability, averaged over the calibrated levels: d' in cpt, sternberg and "
-        "nback, and a probit in the others."
+        "nback, and a probit in the others. In plt it is how far choices follow the last "
+        "feedback, where higher is not always better."
     )
     standard_error: float = Field(description="Of the estimate.")
     interval: tuple[float, float] = Field(description="95%.")
@@ -152,7 +198,10 @@ class TaskResult(Schema):
     calibrated_levels: list[float]
     expected: list[Expectation] = Field(description="At the easiest and hardest calibrated level.")
     scored_trials: int = Field(description="Those that entered the estimate.")
-    stop_reason: str | None = Field(description="Why the policy gave no more blocks.")
+    stop_reason: str | None = Field(
+        description="Why the policy gave no more blocks. `earlier_rules` is a rescored log that "
+        "ended under other rules."
+    )
     target_standard_error: float | None = Field(description="Under the `top-up` policy.")
     device: DeviceCheck | None = Field(description="The latest check.")
     pleasantness: int | None = Field(description="From 1, very unpleasant, to 7, very pleasant.")

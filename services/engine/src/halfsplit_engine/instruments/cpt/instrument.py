@@ -5,9 +5,21 @@ from collections.abc import Sequence
 from halfsplit_engine.conditions.curves import Curve
 from halfsplit_engine.conditions.model import Calibration
 from halfsplit_engine.conditions.policies import Safeguards
-from halfsplit_engine.contract.instruments.tasks import TaskBlock, TaskDisplay, TaskTrial
+from halfsplit_engine.contract.instruments.tasks import Effect, TaskBlock, TaskDisplay, TaskTrial
 from halfsplit_engine.instruments.tasks.content import PracticeBlock, TaskContent
+from halfsplit_engine.instruments.tasks.measures import (
+    Observed,
+    Records,
+    accuracy_contrast,
+    time_contrast,
+)
 from halfsplit_engine.instruments.tasks.plugin import TaskInstrument
+from halfsplit_engine.instruments.tasks.rules import (
+    Estimation,
+    Limits,
+    SpeedRules,
+    assumed,
+)
 from halfsplit_engine.instruments.tasks.task import (
     BlockKey,
     Dealt,
@@ -21,7 +33,6 @@ from halfsplit_engine.instruments.tasks.task import (
 
 _PLACES = 4
 _CIRCLE = "circle"
-_SCORABLE_MS = (25, 500)
 _CALIBRATED = (50, 100, 150, 200)
 
 _DEFAULTS = TaskContent(
@@ -48,7 +59,12 @@ _DEFAULTS = TaskContent(
         TaskDisplay(name="blank", duration_ms=500, response="taken"),
     ],
     practice=[PracticeBlock(level=400, length=8), PracticeBlock(level=200, length=8)],
-    safeguards=Safeguards(least_accuracy=0.65, check_below=3),
+    safeguards=Safeguards(
+        least_accuracy=0.72, check_below=3, opening=(200,), harder_from=-1, hardest_from=0
+    ),
+    limits=Limits(scorable_ms=(25, 500)),
+    estimation=Estimation(day_to_day=assumed(default=0.45)),
+    speed=SpeedRules(level=100, level_effect=0.001),
     target_standard_error=0.35,
 )
 
@@ -88,7 +104,21 @@ class ContinuousPerformance(Task):
         return round(max(1, round(level / frame_ms + 0.05)) * frame_ms)
 
     def observed_level(self, level: float, stimulus_ms: float) -> float | None:
-        return stimulus_ms if _SCORABLE_MS[0] <= stimulus_ms <= _SCORABLE_MS[1] else None
+        shortest, longest = self.content.limits.scorable_ms or (stimulus_ms, stimulus_ms)
+        return stimulus_ms if shortest <= stimulus_ms <= longest else None
+
+    def own_measures(self, run: Observed) -> dict[str, Effect | int | None]:
+        def sides(records: Records) -> tuple[Records, Records]:
+            targets = [each for each in records if each.target]
+            left = [each for each in targets if any(each.symbols[: _PLACES // 2])]
+            return [each for each in targets if any(each.symbols[_PLACES // 2 :])], left
+
+        missed = (each for each in run.given if each.target and each.verdict == "incorrect")
+        return {
+            "wrong_places": sum(each.responded for each in missed),
+            "left_less_right_ms": time_contrast(*sides(run.timed)),
+            "left_less_right_hits": accuracy_contrast(*sides(run.given)),
+        }
 
 
 INSTRUMENT = TaskInstrument(ContinuousPerformance)

@@ -5,9 +5,17 @@ from collections.abc import Sequence
 from halfsplit_engine.conditions.curves import Curve
 from halfsplit_engine.conditions.model import Calibration, Trial
 from halfsplit_engine.conditions.policies import Safeguards
-from halfsplit_engine.contract.instruments.tasks import TaskBlock, TaskDisplay, TaskTrial
+from halfsplit_engine.contract.instruments.tasks import Effect, TaskBlock, TaskDisplay, TaskTrial
+from halfsplit_engine.contract.scores import DayToDay
 from halfsplit_engine.instruments.tasks.content import PracticeBlock, TaskContent
+from halfsplit_engine.instruments.tasks.measures import (
+    Observed,
+    Records,
+    accuracy_contrast,
+    time_contrast,
+)
 from halfsplit_engine.instruments.tasks.plugin import TaskInstrument
+from halfsplit_engine.instruments.tasks.rules import Estimation, SpeedRules
 from halfsplit_engine.instruments.tasks.task import (
     BlockKey,
     Dealt,
@@ -44,7 +52,14 @@ _DEFAULTS = TaskContent(
         TaskDisplay(name="stimulus", duration_ms=2000, response="ends_display"),
     ],
     practice=[PracticeBlock(level=level, length=3) for level in _LEVELS],
-    safeguards=Safeguards(least_accuracy=0, check_below=3),
+    safeguards=Safeguards(
+        least_accuracy=0, check_below=3, opening=(CONGRUENT,), harder_from=-1, hardest_from=0
+    ),
+    estimation=Estimation(
+        # From the retests of 250 people on two other laboratories' flanker tasks.
+        day_to_day={"default": DayToDay(sd=0.25, measured=True)},
+    ),
+    speed=SpeedRules(level=1.5, level_effect=0.06),
     target_standard_error=0.25,
 )
 
@@ -74,6 +89,15 @@ class Flanker(Task):
 
     def shares(self, level: float) -> list[tuple[Trial, float]]:
         return [(Trial(level, guess=_GUESS), 1.0)]
+
+    def own_measures(self, run: Observed) -> dict[str, Effect | int | None]:
+        def ends(records: Records) -> list[Records]:
+            return [[r for r in records if r.level == level] for level in (CONGRUENT, INCONGRUENT)]
+
+        return {
+            "flanker_effect_ms": time_contrast(*ends(run.timed)),
+            "flanker_effect_accuracy": accuracy_contrast(*ends(run.given)),
+        }
 
 
 INSTRUMENT = TaskInstrument(Flanker)

@@ -8,6 +8,7 @@ from halfsplit_engine.conditions.policies import Safeguards
 from halfsplit_engine.contract.instruments.tasks import TaskBlock, TaskDisplay, TaskTrial
 from halfsplit_engine.instruments.tasks.content import PracticeBlock, TaskContent, in_every_language
 from halfsplit_engine.instruments.tasks.plugin import TaskInstrument
+from halfsplit_engine.instruments.tasks.rules import Estimation, SpeedRules, assumed
 from halfsplit_engine.instruments.tasks.task import (
     BlockKey,
     Dealt,
@@ -53,7 +54,11 @@ _DEFAULTS = TaskContent(
         uk="БЕП БОФ ВУБ ДУЗ ДУФ ЗАФ ЗЕГ ЗОФ ЗУВ КИГ ЛОФ ЛУВ МУБ НОЗ НУВ ПЕБ ПЕФ ПУВ ТИД ФАВ ФЕГ "
         "ФОД ФОЗ ФУМ",
     ),
-    safeguards=Safeguards(least_accuracy=0.65, check_below=3),
+    safeguards=Safeguards(
+        least_accuracy=0.65, check_below=3, opening=(2,), harder_from=-1, hardest_from=0
+    ),
+    estimation=Estimation(day_to_day=assumed(default=0.27)),
+    speed=SpeedRules(level=2.5, level_effect=0.15),
     target_standard_error=0.28,
 )
 

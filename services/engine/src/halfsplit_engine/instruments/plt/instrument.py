@@ -10,6 +10,7 @@ from halfsplit_engine.conditions.policies import Safeguards
 from halfsplit_engine.contract.instruments.tasks import TaskBlock, TaskDisplay, TaskTrial
 from halfsplit_engine.instruments.tasks.content import PracticeBlock, TaskContent, in_every_language
 from halfsplit_engine.instruments.tasks.plugin import TaskInstrument
+from halfsplit_engine.instruments.tasks.rules import Estimation, SpeedRules, assumed
 from halfsplit_engine.instruments.tasks.task import (
     BlockKey,
     Dealt,
@@ -46,7 +47,12 @@ _DEFAULTS = TaskContent(
         "circle square triangle ring star half-disc diamond plus hexagon hourglass crescent frame "
         "pentagon bars drop steps dots trapezium bolt oval"
     ),
-    safeguards=Safeguards(least_accuracy=0.6, check_below=3),
+    safeguards=Safeguards(
+        least_accuracy=0.6, check_below=3, opening=(85,), harder_from=-1, hardest_from=0
+    ),
+    changed_by_adapting=True,
+    estimation=Estimation(day_to_day=assumed(default=0.09)),
+    speed=SpeedRules(level=75, level_effect=0.005),
     target_standard_error=0.12,
 )
 
@@ -56,7 +62,7 @@ class ProbabilisticLearning(Task):
     defaults = _DEFAULTS
     default_policy = "fixed"
     announces_blocks = True
-    changed_by_adapting = True
+    errors_are_noticed = False
     typical_response_ms = 850
 
     def deal(self, order: Order) -> Dealt:

@@ -1,6 +1,7 @@
 """A questionnaire as a plug-in: fixed statements, each answered by a degree of agreement."""
 
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from typing import get_args
@@ -98,9 +99,11 @@ class QuestionnaireRun(Run):
         answers = unscored.answers()
         result = unscored.model_copy(update={"scales": scale_scores(key, [answers])})
         skipped = sum(record.answer is None for record in records)
-        flags = counted_flag("items_skipped", "caution", skipped)
+        flags = counted_flag("items_skipped", "caution", skipped, key.rules.skips_for_caution)
+        [(commonest, count)] = Counter(answers).most_common(1)
         mixed = any(item.negative for item in key.items)
-        if mixed and len(set(answers)) == 1 and answers[0] not in (None, (key.points + 1) / 2):
+        alike = count >= key.rules.alike_for_caution * len(answers)
+        if mixed and alike and commonest not in (None, (key.points + 1) / 2):
             flags.append(Flag(code="same_answer", severity="caution"))
         counts = Counts(correct=0, incorrect=0, unanswered=skipped)
         return Findings(counts, result, flags, _first_scale(result))
@@ -157,7 +160,15 @@ class Questionnaire(Instrument):
 
     def compile(self, definition: Definition) -> Form:
         content = QuestionnaireContent.model_validate(definition.content)
-        return QuestionnaireForm(content, self._introduced)
+        # A stored definition lacks the languages that came after it.
+        lacking = (each for each in get_args(Language) if each not in content.wordings)
+        wordings = content.wordings | {each: self._own_wording(each) for each in lacking}
+        return QuestionnaireForm(
+            content.model_copy(update={"wordings": wordings}), self._introduced
+        )
+
+    def scored_content(self, definition: Definition) -> JsonObject:
+        return {"key": definition.content["key"]}
 
     def _own_wording(self, language: Language) -> Wording:
         source = files(__package__).joinpath("wording", f"{language}.toml")

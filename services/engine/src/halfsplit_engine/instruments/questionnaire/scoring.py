@@ -11,6 +11,7 @@ from halfsplit_engine.contract.instruments.questionnaire import (
     ScaleName,
     ScaleScore,
     ScoringKey,
+    ScoringRules,
 )
 
 # Lewis and Sauro (2018), "Item benchmarks for the System Usability Scale", by SUS item.
@@ -41,13 +42,17 @@ _GRADE_STARTS = {
     "D": 51.7,
     "F": 0.0,
 }
+RULES = ScoringRules(
+    grades=_GRADE_STARTS, answered_over=0.5, skips_for_caution=1, alike_for_caution=1
+)
 
 
-def grade(score: float | None) -> str | None:
+def grade(score: float | None, rules: ScoringRules = RULES) -> str | None:
     """The Sauro-Lewis grade of a score as it is shown, to two decimals."""
     if score is None:
         return None
-    return next(letter for letter, start in _GRADE_STARTS.items() if round(score, 2) >= start)
+    reached = (letter for letter, start in rules.grades.items() if round(score, 2) >= start)
+    return max(reached, key=rules.grades.__getitem__)
 
 
 def share_of_range(item: ItemKey, mean: float, points: int) -> float:
@@ -72,13 +77,19 @@ def item_scores(key: ScoringKey, people: Sequence[Answers]) -> list[ItemScore]:
         mean = fmean(given) if given else None
         score = None if mean is None else item_score(item, mean, key.points)
         scores.append(
-            ItemScore(number=index + 1, n=len(given), mean=mean, score=score, grade=grade(score))
+            ItemScore(
+                number=index + 1,
+                n=len(given),
+                mean=mean,
+                score=score,
+                grade=grade(score, key.rules),
+            )
         )
     return scores
 
 
 def scale_score(key: ScoringKey, scale: ScaleName, people: Sequence[Answers]) -> ScaleScore:
-    """The mean of the scale's item scores, if over half of its items have one.
+    """The mean of the scale's item scores, if enough of its items have one.
 
     The SUS total is the standard one, so it uses no benchmarks and only whole questionnaires.
     """
@@ -90,11 +101,11 @@ def scale_score(key: ScoringKey, scale: ScaleName, people: Sequence[Answers]) ->
         score = fmean(_sus_total(key, answers) for answers in used) if used else None
     else:
         used = [answers for answers in people if any(answers[index] for index in places)]
-        score = fmean(scores) if 2 * len(scores) > len(places) else None
+        score = fmean(scores) if len(scores) > key.rules.answered_over * len(places) else None
     return ScaleScore(
         scale=scale,
         score=score,
-        grade=grade(score),
+        grade=grade(score, key.rules),
         n=len(used),
         items_answered=len(scores),
         item_count=len(places),

@@ -10,6 +10,7 @@ from halfsplit_engine.contract.instruments.tasks import TaskBlock, TaskDisplay, 
 from halfsplit_engine.instruments.sopt.shapes import distinct_shapes
 from halfsplit_engine.instruments.tasks.content import PracticeBlock, TaskContent
 from halfsplit_engine.instruments.tasks.plugin import TaskInstrument
+from halfsplit_engine.instruments.tasks.rules import Estimation, SpeedRules, assumed
 from halfsplit_engine.instruments.tasks.task import (
     BlockKey,
     Dealt,
@@ -44,7 +45,16 @@ _DEFAULTS = TaskContent(
     ],
     practice=[PracticeBlock(level=3, length=3), PracticeBlock(level=4, length=4)],
     # No load is easy enough to tell a guesser by, so there are no blocks to check for one.
-    safeguards=Safeguards(least_accuracy=0, check_below=3, check_after=2),
+    safeguards=Safeguards(
+        least_accuracy=0,
+        check_below=3,
+        check_after=2,
+        opening=(4, 6),
+        harder_from=-1,
+        hardest_from=0,
+    ),
+    estimation=Estimation(day_to_day=assumed(default=0.15, paper=0.06)),
+    speed=SpeedRules(level=7, level_effect=0.1),
     target_standard_error=0.24,
 )
 
@@ -54,6 +64,7 @@ class SelfOrderedPointing(Task):
     defaults = _DEFAULTS
     default_policy = "adaptive"
     announces_blocks = True
+    errors_are_noticed = False
     typical_response_ms = 2200
 
     def deal(self, order: Order) -> Dealt:

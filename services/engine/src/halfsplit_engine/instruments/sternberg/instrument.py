@@ -7,9 +7,11 @@ import numpy as np
 from halfsplit_engine.conditions.curves import Curve
 from halfsplit_engine.conditions.model import Calibration
 from halfsplit_engine.conditions.policies import Safeguards
-from halfsplit_engine.contract.instruments.tasks import TaskBlock, TaskDisplay, TaskTrial
+from halfsplit_engine.contract.instruments.tasks import Effect, TaskBlock, TaskDisplay, TaskTrial
 from halfsplit_engine.instruments.tasks.content import PracticeBlock, TaskContent, in_every_language
+from halfsplit_engine.instruments.tasks.measures import Observed, levels_of, slope, times_of
 from halfsplit_engine.instruments.tasks.plugin import TaskInstrument
+from halfsplit_engine.instruments.tasks.rules import Estimation, SpeedRules, assumed
 from halfsplit_engine.instruments.tasks.task import (
     BlockKey,
     Dealt,
@@ -54,7 +56,9 @@ _DEFAULTS = TaskContent(
     symbols=in_every_language(
         "B C D F G H J K L M N P Q R S T V W X Z", uk="Б В Г Д Ж З К Л М Н П Р С Т Ф Х Ц Ч Ш Щ"
     ),
-    safeguards=Safeguards(least_accuracy=0.65, check_below=3),
+    safeguards=Safeguards(least_accuracy=0.65, check_below=3, opening=(6,), hardest_from=0),
+    estimation=Estimation(day_to_day=assumed(default=0.25)),
+    speed=SpeedRules(level=8, level_effect=0.06),
     # With so few trials, a guesser is too often a little ahead by luck.
     valid_above=1,
     target_standard_error=0.45,
@@ -86,6 +90,11 @@ class Sternberg(Task):
         trial = block.trials[len(earlier)]
         target = trial.probe in trial.symbols
         return detection(_YES if target else _NO, target=target)
+
+    def own_measures(self, run: Observed) -> dict[str, Effect | int | None]:
+        """Yes and no have one slope, and each its own intercept."""
+        answers = np.array([each.target for each in run.timed], float)
+        return {"scanning_slope_ms": slope(times_of(run.timed), levels_of(run.timed), answers)}
 
 
 INSTRUMENT = TaskInstrument(Sternberg)

@@ -1,6 +1,6 @@
 from halfsplit_engine.contract.instruments.questionnaire import ItemKey, ScoringKey
 from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
-from halfsplit_engine.instruments.questionnaire.scoring import SUS_BENCHMARKS
+from halfsplit_engine.instruments.questionnaire.scoring import RULES, SUS_BENCHMARKS
 from halfsplit_engine.instruments.questionnaire.summaries import first_and_last_day
 
 _TOPICS = (
@@ -28,5 +28,6 @@ KEY = ScoringKey(
         for number, topic in enumerate(_TOPICS, start=1)
     ],
     scales=["u_score", "sus_total"],
+    rules=RULES,
 )
 INSTRUMENT = Questionnaire("sus", KEY, first_and_last_day)

@@ -1,5 +1,6 @@
 from halfsplit_engine.contract.instruments.questionnaire import ItemKey, ScoringKey
 from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
+from halfsplit_engine.instruments.questionnaire.scoring import RULES
 from halfsplit_engine.instruments.questionnaire.summaries import first_and_last_day
 
 _USEFULNESS = ("speed", "performance", "productivity", "effectiveness", "workload", "worth")
@@ -12,5 +13,6 @@ KEY = ScoringKey(
         *(ItemKey(topic=topic, scales=["a_score", "ease_of_use"]) for topic in _EASE_OF_USE),
     ],
     scales=["a_score", "usefulness", "ease_of_use"],
+    rules=RULES,
 )
 INSTRUMENT = Questionnaire("tam", KEY, first_and_last_day)

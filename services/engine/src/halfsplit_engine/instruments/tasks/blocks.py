@@ -18,8 +18,6 @@ from halfsplit_engine.contract.steps import Phase, make_item
 from halfsplit_engine.instruments.tasks.task import BlockKey, Demand, Order, Response, Task
 
 _FEEDBACK = TaskDisplay(name="feedback", duration_ms=1000)
-# The last frame of a display can come late, and a response made on it still counts.
-_GRACE_MS = 100
 
 
 @dataclass(frozen=True)
@@ -62,8 +60,8 @@ class OpenBlock:
                 raise Refused("bad_trial", detail)
 
     def judge(self, sent: TrialResponse) -> Judged:
-        late = (sent.response_ms or 0) > response_window_ms(self.block) + _GRACE_MS
-        response = None if late else sent.response
+        allowed_ms = response_window_ms(self.block) + self.task.content.limits.grace_ms
+        response = None if (sent.response_ms or 0) > allowed_ms else sent.response
         demand = self.task.demand(self.block, self.key, [each.response for each in self.trials])
         verdict: TrialVerdict = "correct" if response in demand.correct else "incorrect"
         if response is None and not self.task.withholding:

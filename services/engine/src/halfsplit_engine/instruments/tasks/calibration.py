@@ -39,7 +39,10 @@ _SPREAD: tuple[tuple[ParameterName, str | None], ...] = (
 
 
 def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> CalibrationResult:
-    """Every scoring is refitted. The result describes the default one."""
+    """Every scoring is refitted. The result describes the default one.
+
+    The prior is in the calibration's own SDs, so its low tail moves with the new mean and spread.
+    """
     form = compile_definition(request.definition)
     assert isinstance(form, TaskForm)
     content, name = form.content, form.task.name
@@ -65,8 +68,7 @@ def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> Calibrati
 
     fit.converged &= all(other.converged for other in others.values())
     calibrations = {s: each.calibration() for s, each in {"default": fit, **others}.items()}
-    changed = {"calibrations": calibrations, "calibration_name": request.today.isoformat()}
-    new_content = content.model_copy(update=changed).model_dump(mode="json")
+    new_content = content.model_copy(update={"calibrations": calibrations}).model_dump(mode="json")
     spreads = fit.spread(fit.start), fit.spread(fit.values), fit.errors(fit.spread)
     return CalibrationResult(
         definition=request.recalibrated(new_content, len(trials.runs), _METHOD),

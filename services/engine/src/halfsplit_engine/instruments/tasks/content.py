@@ -1,9 +1,14 @@
 """A task's definition: everything that a session's stimuli and score depend on."""
 
-from halfsplit_engine.conditions.model import Calibration
+from typing import Self
+
+from halfsplit_engine.conditions.model import Calibration, ConditionModel
 from halfsplit_engine.conditions.policies import Safeguards
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.instruments.tasks import Scoring, TaskDisplay
+from halfsplit_engine.instruments.tasks.rules import Estimation, Limits, SpeedRules
+
+_RULES = ("safeguards", "valid_above", "changed_by_adapting", "limits", "estimation", "speed")
 
 
 class PracticeBlock(Schema):
@@ -26,6 +31,17 @@ class TaskContent(Schema):
     target_standard_error: float
     # The log odds against guessing that a run needs in order to be valid.
     valid_above: float = 0.0
+    # The adaptive form is known to measure something other than the fixed one.
+    changed_by_adapting: bool = False
+    limits: Limits = Limits()
+    estimation: Estimation
+    speed: SpeedRules | None  # None gives no speed, and no other measure beside the score
+
+    def model(self, calibration: Calibration) -> ConditionModel:
+        return ConditionModel(calibration, self.estimation.priors)
+
+    def under_rules_of(self, other: Self) -> Self:
+        return self.model_copy(update={name: getattr(other, name) for name in _RULES})
 
     def length_at(self, level: float) -> int:
         return self.block_length or round(level)

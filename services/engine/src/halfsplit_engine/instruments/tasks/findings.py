@@ -6,6 +6,7 @@ from statistics import NormalDist, fmean, median
 
 from halfsplit_engine.conditions.posterior import Posterior
 from halfsplit_engine.conditions.selection import Condition, Conditions
+from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.instruments.tasks import (
     Estimate,
     Expectation,
@@ -17,6 +18,8 @@ from halfsplit_engine.contract.results import Counts, Flag
 from halfsplit_engine.contract.scores import Measurement
 from halfsplit_engine.instruments.plugin import Findings
 from halfsplit_engine.instruments.shared.scales import scale_name
+from halfsplit_engine.instruments.tasks.measures import Observed
+from halfsplit_engine.instruments.tasks.speed import in_milliseconds, speed_of
 from halfsplit_engine.instruments.tasks.stages import Test
 from halfsplit_engine.instruments.tasks.task import Task
 from halfsplit_engine.instruments.tasks.validity import task_flags
@@ -24,17 +27,20 @@ from halfsplit_engine.instruments.tasks.validity import task_flags
 _z = NormalDist().inv_cdf
 
 
-def task_findings(test: Test, pleasantness: int | None, practice_flags: list[Flag]) -> Findings:
+def task_findings(
+    test: Test, stop_reason: str | None, pleasantness: int | None, practice_flags: list[Flag]
+) -> Findings:
     design, belief, task = test.design, test.assessment.belief, test.dealer.task
-    calibration = design.model.calibration
+    content, calibration = task.content, design.model.calibration
     records = test.records()
     flags = [*task_flags(test, records), *practice_flags]
-    margin = _z(0.975) * belief.standard_error
+    run = Observed(records, content.limits.too_fast_ms)
+    speed = speed_of(run, content.speed) if content.speed else None
     result = TaskResult(
         valid=all(flag.severity != "invalid" for flag in flags),
         estimate=belief.estimate,
         standard_error=belief.standard_error,
-        interval=(belief.estimate - margin, belief.estimate + margin),
+        interval=belief.interval,
         criterion=calibration.bias and _effect(belief, 1, calibration.bias.coefficients[0]),
         slope=_effect(belief, -1, 0.0) if calibration.slope_sd else None,
         log_odds_against_guessing=belief.log_odds_against_guessing,
@@ -43,12 +49,13 @@ def task_findings(test: Test, pleasantness: int | None, practice_flags: list[Fla
         calibrated_levels=list(calibration.ability.levels),
         expected=_expectations(task, belief),
         scored_trials=belief.count,
-        stop_reason=test.assessment.stop_reason(),
+        stop_reason=stop_reason,
         target_standard_error=design.target_standard_error if design.name == "top-up" else None,
         device=test.dealer.checks[-1] if test.dealer.checks else None,
         pleasantness=pleasantness,
         levels=_by_level(records),
         records=records,
+        **(_measures(task, run, speed) if content.speed else {}),
     )
     verdicts = Counter(record.verdict for record in records)
     counts = Counts(
@@ -56,15 +63,37 @@ def task_findings(test: Test, pleasantness: int | None, practice_flags: list[Fla
         incorrect=verdicts["incorrect"],
         unanswered=verdicts["unanswered"],
     )
-    adapted = task.changed_by_adapting and design.name != "fixed"
-    score = Measurement(
+    only_at_chance = [flag.code for flag in flags if flag.severity == "invalid"] == ["at_chance"]
+    score = ability_score(task, belief, design.name, only_at_chance)
+    return Findings(counts, result, flags, score, speed)
+
+
+def ability_score(task: Task, belief: Posterior, policy: str, at_chance: bool) -> Measurement:
+    content, calibration = task.content, belief.model.calibration
+    adapted = content.changed_by_adapting and policy != "fixed"
+    return Measurement(
         measure="d_prime" if calibration.bias else "probit",
         scale=scale_name(calibration, task.scoring, adapted),
-        value=result.estimate,
-        standard_error=result.standard_error,
-        interval=result.interval,
+        value=belief.estimate,
+        standard_error=belief.standard_error,
+        interval=belief.interval,
+        day_to_day=content.estimation.day_to_day.get(task.scoring),
+        at_most=belief.upper_bound if at_chance and content.estimation.bounds_chance else None,
     )
-    return Findings(counts, result, flags, score)
+
+
+def _measures(task: Task, run: Observed, speed: Measurement | None) -> JsonObject:
+    assert task.content.speed
+    slowing = run.post_error_slowing(not task.announces_blocks) if task.errors_are_noticed else None
+    return {
+        "typical_response_ms": speed and in_milliseconds(speed),
+        "speed_level": task.content.speed.level,
+        **run.variability(),
+        **run.lapses(task.withholding),
+        **run.decline(),
+        "post_error_slowing_ms": slowing,
+        **task.own_measures(run),
+    }
 
 
 def _effect(belief: Posterior, index: int, mean: float) -> Estimate:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from halfsplit_engine.conditions.model import ConditionModel
 from halfsplit_engine.conditions.policies import POLICY_NAMES, Design
 from halfsplit_engine.conditions.selection import Condition, Conditions
 from halfsplit_engine.contract.base import JsonObject
@@ -38,15 +37,15 @@ class TaskRun(Run):
         self._model = form.models[options.scoring]
         self._dealer = Dealer(form.task(content, setup.language, options.scoring), setup.seed)
         self._adaptive = content.adaptive_levels + content.harder_levels * options.harder_levels
-        self._test = Test(self._dealer, self._design)
+        self._test = Test(self._dealer, self.design)
         self._rating = Rating()
         plan = [each for each in content.practice if each.level in self._adaptive]
         practice = Practice(self._dealer, plan)
-        self._review = PracticeReview(lambda: practice.solved)
+        self._review = PracticeReview(lambda: practice.solved, content.limits.practice_errors)
         tutorial: list[Stage] = [instructions(), practice, self._review] if setup.tutorial else []
         self.stages = [*tutorial, self._test, *[self._rating] * options.pleasantness]
 
-    def _design(self) -> Design:
+    def design(self) -> Design:
         task = self._dealer.task
         content = task.content
         levels = sorted({*content.fixed_levels, *self._adaptive})
@@ -68,7 +67,8 @@ class TaskRun(Run):
         )
 
     def findings(self) -> Findings:
-        return task_findings(self._test, self._rating.value, self._review.flags())
+        stop_reason = self._test.stop_reason(self.log_has_ended)
+        return task_findings(self._test, stop_reason, self._rating.value, self._review.flags())
 
     def size_in_bytes(self) -> int:
         beliefs = 2 * self._test.assessment.belief.log_likelihood.nbytes
@@ -93,7 +93,7 @@ class TaskForm(Form):
     def __init__(self, task: type[Task], content: TaskContent) -> None:
         self.task = task
         self.content = content
-        self.models = {name: ConditionModel(each) for name, each in content.calibrations.items()}
+        self.models = {name: content.model(each) for name, each in content.calibrations.items()}
 
     def begin(self, setup: Setup) -> TaskRun:
         return TaskRun(self, setup)
@@ -141,6 +141,16 @@ class TaskInstrument(Instrument):
 
     def compile(self, definition: Definition) -> TaskForm:
         return TaskForm(self.task, TaskContent.model_validate(definition.content))
+
+    def renewed(self, definition: Definition) -> Definition | None:
+        content = TaskContent.model_validate(definition.content)
+        if (renewed := content.under_rules_of(self.task.defaults)) == content:
+            return None
+        return definition.model_copy(update={"content": renewed.model_dump(mode="json")})
+
+    def scored_content(self, definition: Definition) -> JsonObject:
+        """Every language's letters and words are scored alike."""
+        return {name: value for name, value in definition.content.items() if name != "symbols"}
 
     def summarise(self, measures: Mapping[str, NDArray[np.float64]]) -> dict[str, float]:
         """Over everyone, also those whose run would be flagged as not valid."""

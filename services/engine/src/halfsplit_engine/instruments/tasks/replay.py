@@ -16,7 +16,7 @@ from halfsplit_engine.instruments.tasks.content import TaskContent
 
 def replay(content: TaskContent, calibration: Calibration, trials: Trials) -> ReplayFigures:
     """The most informative of a person's blocks come first, until the target standard error."""
-    model = ConditionModel(calibration)
+    model = content.model(calibration)
     rows = [_one(content, model, run) for run in trials.runs]
     lengths, short, full, evidence = np.array(rows).T
     return ReplayFigures(
@@ -49,5 +49,5 @@ def _one(content: TaskContent, model: ConditionModel, run: Run) -> tuple[int, fl
         if not stopped and belief.standard_error <= content.target_standard_error:
             stopped = belief
     stopped = stopped or belief
-    evidence = float(logsumexp(model.log_prior + belief.log_likelihood))
+    evidence = float(logsumexp(model.log_calibration_prior + belief.log_likelihood))
     return stopped.count, stopped.estimate, belief.estimate, evidence

@@ -20,18 +20,30 @@ from halfsplit_engine.instruments.tasks.task import BlockKey, Demand, Response, 
 POPULATIONS = {"typical": 0.0, "impaired": -LOW_ABILITY_SHIFT}
 
 _SCREEN = DeviceCheck(frame_ms=1000 / 60, width=820, height=1180)
+# In log time, and made up: between people, and from the easiest calibrated level to the hardest.
+_PACE_SD, _SLOWING = 0.15, 0.15
 
 
 class TaskTaker(SimulatedTaker):
     """Answers exactly as the model says that someone with these effects does, at 60 Hz."""
 
     def __init__(
-        self, task: Task, model: ConditionModel, population: str, rng: np.random.Generator
+        self,
+        task: Task,
+        model: ConditionModel,
+        population: str,
+        rng: np.random.Generator,
+        ability: float | None = None,
     ) -> None:
+        """`ability`, in standard deviations, replaces the one drawn from `population`."""
         self.task = task
         self.rng = rng
         self._model = model
         self._effects = model.draw_effects(rng, POPULATIONS[population])
+        if ability is not None:
+            self._effects += model.root[:, 0] * (ability - self._effects[0] / model.root[0, 0])
+        # From a generator of its own, which another occasion leaves as it is.
+        self._pace = task.typical_response_ms * rng.spawn(1)[0].lognormal(0, _PACE_SD)
         self._chances: dict[Trial, float] = {}
 
     def respond(self, shown: Shown) -> Step:
@@ -45,7 +57,7 @@ class TaskTaker(SimulatedTaker):
         responses: list[Response] = []
         for _ in block.trials:
             responses.append(self.choose(block, key, self.task.demand(block, key, responses)))
-        trials = [self._timed(block, response) for response in responses[block.answered :]]
+        trials = [self._timed(block, key, response) for response in responses[block.answered :]]
         pace = sum(display.duration_ms or 2000 for display in block.displays)
         return make_step(pace * len(block.trials), trials=trials, input="touch")
 
@@ -62,10 +74,14 @@ class TaskTaker(SimulatedTaker):
             self._chances[trial] = self._model.predictor([trial]).probability(self._effects)[0]
         return self._chances[trial]
 
-    def _timed(self, block: TaskBlock, response: Response) -> TrialResponse:
+    def _timed(self, block: TaskBlock, key: BlockKey, response: Response) -> TrialResponse:
         if response is None:
             return TrialResponse(response=None)
-        time = round(self.task.typical_response_ms * self.rng.lognormal(0, 0.25))
+        curve = self._model.calibration.ability
+        harder = (curve.coefficients[0] - curve(key.level)) / (
+            np.ptp([*map(curve, curve.levels)]) or 1
+        )
+        time = round(self._pace * self.rng.lognormal(_SLOWING * harder, 0.25))
         return TrialResponse(response=response, response_ms=min(time, response_window_ms(block)))
 
     def measure(self, findings: Findings) -> dict[str, float]:

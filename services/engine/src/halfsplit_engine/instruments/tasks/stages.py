@@ -150,6 +150,7 @@ class Test(BlockStage):
         self.assessment = Assessment(self._design.policy(), dealer.seed)
         self.taken: list[Taken] = []
         self.tally = Tally()
+        self.stopped = False
         self._before_block = self.assessment.belief
 
     @property
@@ -182,6 +183,7 @@ class Test(BlockStage):
         super().skip(entry)
 
     def interrupt(self, entry: LoggedStep) -> None:
+        self.stopped = entry.step.stop is not None
         was_open = self.open is not None
         super().interrupt(entry)
         self.tally.void_blocks += was_open and self.open is None
@@ -205,13 +207,22 @@ class Test(BlockStage):
     def records(self) -> list[TrialRecord]:
         return list(trial_records(self.taken, self.assessment.policy.start()))
 
+    def stop_reason(self, log_has_ended: bool) -> str | None:
+        reason = self.assessment.stop_reason()
+        ran_out = log_has_ended and self.taken and not self.stopped
+        return reason or ("earlier_rules" if ran_out else None)
+
     def is_extrapolated(self, level: float) -> bool:
         """The frame nearest to a calibrated level counts as that level."""
         curve = self._design.model.calibration.ability
         return not curve.covers(level) and level not in map(self.dealer.showable, curve.levels)
 
     def finish(self, block: OpenBlock) -> None:
-        self.assessment.ask(block.shown.secret["condition"])
+        levels, place = self.design.conditions.levels, block.shown.secret["condition"]
+        if levels[place : place + 1] != [block.key.level]:
+            # The log was made under a definition with other levels.
+            place = levels.index(min(levels, key=lambda level: abs(level - block.key.level)))
+        self.assessment.ask(place)
         self._before_block = self.assessment.belief
 
     def void(self, block: OpenBlock) -> None:

@@ -9,8 +9,15 @@ import numpy as np
 
 from halfsplit_engine.conditions.model import Trial
 from halfsplit_engine.contract.base import Language, Schema
-from halfsplit_engine.contract.instruments.tasks import Scoring, TaskBlock, TaskDisplay, TaskTrial
+from halfsplit_engine.contract.instruments.tasks import (
+    Effect,
+    Scoring,
+    TaskBlock,
+    TaskDisplay,
+    TaskTrial,
+)
 from halfsplit_engine.instruments.tasks.content import TaskContent
+from halfsplit_engine.instruments.tasks.measures import Observed
 
 Response = int | None
 Responses = frozenset[Response]
@@ -72,13 +79,15 @@ class Task(ABC):
     # Not responding is one of the answers.
     withholding: ClassVar[bool] = False
     one_key: ClassVar[bool] = False
-    # The adaptive form is known to measure something other than the fixed one.
-    changed_by_adapting: ClassVar[bool] = False
+    # The person can tell that a response was wrong, so it may slow the next one.
+    errors_are_noticed: ClassVar[bool] = True
     typical_response_ms: ClassVar[float]  # of simulated people
 
     def __init__(self, content: TaskContent, language: Language, scoring: Scoring) -> None:
         self.content = content
-        self.symbols = content.symbols.get(language, [])
+        # A stored definition lacks the languages that came after it.
+        symbols = self.defaults.symbols | content.symbols
+        self.symbols = symbols.get(language) or symbols.get("en", [])
         self.scoring = scoring
 
     @abstractmethod
@@ -107,3 +116,7 @@ class Task(ABC):
     def observed_level(self, level: float, stimulus_ms: float) -> float | None:
         """The level to score a trial at, or None if it was too far from any to be scored."""
         return level
+
+    def own_measures(self, run: Observed) -> dict[str, Effect | int | None]:
+        """Those fields of `TaskMeasures` that only this task has."""
+        return {}

@@ -1,6 +1,6 @@
 from halfsplit_engine.contract.instruments.questionnaire import ItemKey, ScoringKey
 from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
-from halfsplit_engine.instruments.questionnaire.scoring import SUS_BENCHMARKS
+from halfsplit_engine.instruments.questionnaire.scoring import RULES, SUS_BENCHMARKS
 from halfsplit_engine.instruments.questionnaire.summaries import everyone
 
 # Each stands for the SUS item with that number. All are worded positively, as children need.
@@ -17,5 +17,6 @@ KEY = ScoringKey(
         *(ItemKey(topic=topic, scales=["a_score"]) for topic in _ACCEPTABILITY),
     ],
     scales=["u_score", "a_score"],
+    rules=RULES,
 )
 INSTRUMENT = Questionnaire("uas", KEY, everyone, introduced=True)
