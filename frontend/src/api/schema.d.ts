@@ -303,7 +303,7 @@ export interface paths {
         put?: never;
         /**
          * Import norms (administrators)
-         * @description Refusals: `bad_norm_table` (422), `too_many_in_use` (409).
+         * @description Refusals: `bad_norm_table`, `no_speed` (422), `too_many_in_use` (409).
          */
         post: operations["import_norms"];
         delete?: never;
@@ -3935,6 +3935,22 @@ export interface components {
             /** Code */
             code: string;
         };
+        /**
+         * Equipment
+         * @description What responses were made on. A list is empty if that is not known.
+         */
+        Equipment: {
+            /**
+             * Devices
+             * @default []
+             */
+            devices?: ("phone" | "tablet" | "computer")[];
+            /**
+             * Inputs
+             * @default []
+             */
+            inputs?: ("touch" | "mouse" | "pen" | "keyboard")[];
+        };
         /** EstimateAfter */
         EstimateAfter: {
             /** Number */
@@ -4177,6 +4193,11 @@ export interface components {
          * @description Of the people who have both forms.
          */
         FormComparison: {
+            /**
+             * One Scale
+             * @description If not, as in plt, scores and standard errors get no test and no ratio.
+             */
+            one_scale: boolean;
             correlation: components["schemas"]["Correlation"] | null;
             /**
              * Standard Deviation Ratio
@@ -4385,6 +4406,12 @@ export interface components {
              * @description One for each instrument that has a main score.
              */
             series: components["schemas"]["Series"][];
+            /**
+             * Speed Series
+             * @description The same for each task's speed.
+             * @default []
+             */
+            speed_series?: components["schemas"]["Series"][];
             /**
              * Sections
              * @description The same in words, where there is a comparison.
@@ -5107,6 +5134,14 @@ export interface components {
             score: components["schemas"]["ScoreChoice"];
             /** Bands */
             bands: components["schemas"]["Band"][];
+            /**
+             * @description What their people used. It matters to speed.
+             * @default {
+             *       "devices": [],
+             *       "inputs": []
+             *     }
+             */
+            equipment?: components["schemas"]["Equipment"];
         };
         /** NewParticipant */
         NewParticipant: {
@@ -5497,6 +5532,14 @@ export interface components {
             bands: components["schemas"]["Band"][];
             /** @description Of local norms. */
             fit: components["schemas"]["LocalFit"] | null;
+            /**
+             * @description What their people used.
+             * @default {
+             *       "devices": [],
+             *       "inputs": []
+             *     }
+             */
+            equipment?: components["schemas"]["Equipment"];
             /**
              * Rebuilt From
              * @description The retired norms whose members these rescore, after an upgrade.
@@ -6677,6 +6720,9 @@ export interface components {
             score?: components["schemas"]["MainScore"] | null;
             /** @description If any apply. Otherwise the summary says why not. */
             norms?: components["schemas"]["Standing"] | null;
+            /** @description A timed task's second score. */
+            speed?: components["schemas"]["MainScore"] | null;
+            speed_norms?: components["schemas"]["Standing"] | null;
             /** Flags */
             flags: components["schemas"]["Flag"][];
             /** Sections */
@@ -7034,6 +7080,12 @@ export interface components {
              */
             invalid?: number;
             /**
+             * At Chance
+             * @description Those of `invalid` that have no other fault.
+             * @default 0
+             */
+            at_chance?: number;
+            /**
              * Repeated
              * @description After a person's first valid run in that form.
              * @default 0
@@ -7072,7 +7124,7 @@ export interface components {
             used?: number;
             /**
              * Invalid
-             * @description No session was complete and valid.
+             * @description No session was complete and valid, or it gave no speed.
              * @default 0
              */
             invalid?: number;
@@ -7213,6 +7265,12 @@ export interface components {
             options?: {
                 [key: string]: unknown;
             };
+            /**
+             * Speed
+             * @description A task's second score, in responses a second.
+             * @default false
+             */
+            speed?: boolean;
         };
         /**
          * Scored
@@ -8029,6 +8087,12 @@ export interface components {
              */
             response?: "ignored" | "taken" | "ends_display";
         };
+        /** TaskStatistics */
+        TaskStatistics: {
+            forms: components["schemas"]["FormComparison"];
+            /** Groups */
+            groups: components["schemas"]["GroupScores"][];
+        };
         /** TaskSummary */
         TaskSummary: {
             forms: components["schemas"]["FormComparison"];
@@ -8042,6 +8106,8 @@ export interface components {
              */
             scoring: string;
             runs: components["schemas"]["RunCounts"];
+            /** @description From each person's first run that is valid or at chance, at its estimate. None if no run is at chance. */
+            with_chance?: components["schemas"]["TaskStatistics"] | null;
         };
         /** TaskTrial */
         TaskTrial: {

@@ -148,7 +148,8 @@ async def test_local_norms_take_each_members_first_valid_session_and_leave_them_
 async def test_a_history_names_its_method_and_corrects_for_practice_only_with_data(clinic, site):
     taker = await clinic.add_test_taker()
     path = f"/test-takers/{taker['id']}/history"
-    assert ok(await clinic.http.get(path)) == {"series": [], "sections": [], "unreadable": 0}
+    empty = {"series": [], "speed_series": [], "sections": [], "unreadable": 0}
+    assert ok(await clinic.http.get(path)) == empty
     only_stopped = await clinic.start(taker, **PLT)
     ok(await clinic.http.post(f"{only_stopped.path}/stop", json={"reason": "other"}))
     await sit(clinic, taker)

@@ -12,11 +12,12 @@ def assert_same_test(ours, theirs):
     )
 
 
-def run(person, policy, estimate, pleasantness=4, group=None):
+def run(person, policy, estimate, pleasantness=4, group=None, scale="one"):
     return ScoredRun(
         person=person,
         group=group,
         policy=policy,
+        scale=scale,
         estimate=estimate,
         standard_error=0.3,
         pleasantness=pleasantness,
@@ -78,3 +79,12 @@ def test_pairs_need_both_forms_and_ratings_need_both_answers():
         ("fixed", "B", 8),
         ("adaptive", None, 7),
     ]
+
+
+def test_forms_on_two_scales_are_correlated_but_not_subtracted():
+    runs = [run(n, "fixed", n, pleasantness=n % 3) for n in range(8)]
+    runs += [run(n, "adaptive", n**2, scale="another") for n in range(8)]
+    forms = summarise_task(runs, []).forms
+    assert not forms.one_scale
+    assert (forms.estimate.test, forms.standard_deviation_ratio) == (None, None)
+    assert forms.correlation and forms.pleasantness.test

@@ -11,13 +11,14 @@ import { Notice } from "../../ui/Notice";
 import { api, sending } from "../api";
 import { download } from "../shell/download";
 import { ErrorNotice } from "../shell/ErrorNotice";
-import { useScoreChoice } from "./fields";
+import { useEquipment, useScoreChoice } from "./fields";
 import { NewRecord } from "./NewRecord";
 import { BandTable } from "./tables";
 
 export default function ImportScreen() {
   const { t } = useTranslation("norms");
   const [score, scoreCard] = useScoreChoice();
+  const [equipment, equipmentCard] = useEquipment();
   const [file, setFile] = useState<File>();
   const params = { query: { instrument: score.instrument, form: score.form } };
   const preview = useQuery({
@@ -39,11 +40,12 @@ export default function ImportScreen() {
       save={
         bands.length > 0
           ? (described) =>
-              unwrap(api.POST("/api/v1/norms", { body: { ...described, score, bands } }))
+              unwrap(api.POST("/api/v1/norms", { body: { ...described, score, bands, equipment } }))
           : undefined
       }
     >
       {scoreCard}
+      {score.speed && equipmentCard}
       <Card title={t("import.file")}>
         <Hint>{t("import.hint")}</Hint>
         <Row>

@@ -26,6 +26,12 @@ export default function NormsScreen({ id }: { id: string }) {
     { label: t("people"), value: norms.n },
     { label: t("ages"), value: ages(norms.ages) },
     { label: t("added"), value: day(norms.created_at) },
+    ...(norms.score.measure === "speed" ? (["devices", "inputs"] as const) : []).map((name) => ({
+      label: t(`equipment.${name}`),
+      value:
+        norms.equipment?.[name]?.map((kind) => t(`equipment.${kind}`)).join(", ") ||
+        t("equipment.unknown"),
+    })),
   ];
 
   return (

@@ -8,7 +8,7 @@ import { useFields } from "../../ui/useFields";
 import { type Instrument, instrumentsQuery, useInstrumentTexts } from "../sessions/instruments";
 
 function defaultsOf({ name, forms, policies }: Instrument) {
-  return { instrument: name, form: forms[0]?.name ?? "", policy: policies[0] ?? "" };
+  return { instrument: name, form: forms[0]?.name ?? "", policy: policies[0] ?? "", speed: false };
 }
 
 /** The score that norms or retest data are for, and the card that chooses it. */
@@ -16,7 +16,7 @@ export function useScoreChoice() {
   const { t } = useTranslation("norms");
   const offered = useSuspenseQuery(instrumentsQuery).data;
   const texts = useInstrumentTexts(offered.map(({ name }) => name));
-  const [picked, pick] = useState<{ instrument?: string; form?: string; policy?: string }>({});
+  const [picked, pick] = useState<Partial<ReturnType<typeof defaultsOf>>>({});
   const chosen = offered.find(({ name }) => name === picked.instrument) ?? offered[0];
   if (!chosen) throw new Error("The server offers no instrument.");
   const score = { ...defaultsOf(chosen), ...picked };
@@ -44,12 +44,49 @@ export function useScoreChoice() {
         value={score.policy}
         onChange={(policy) => pick({ ...score, policy })}
       />
+      {chosen.family === "task" && (
+        <SelectField
+          label={t("score.which")}
+          options={["main", "speed"].map((value) => ({ value, label: t(`score.${value}`) }))}
+          value={score.speed ? "speed" : "main"}
+          onChange={(which) => pick({ ...score, speed: which === "speed" })}
+        />
+      )}
       <Hint>
-        {t(`score.about.${chosen.family}`)} {t("score.hint")}
+        {t(`score.about.${score.speed ? "speed" : chosen.family}`)} {t("score.hint")}
       </Hint>
     </Card>
   );
   return [score, card] as const;
+}
+
+const DEVICES = ["phone", "tablet", "computer"] as const;
+const INPUTS = ["touch", "mouse", "pen", "keyboard"] as const;
+
+/** What a table's people answered on, and the card that asks. */
+export function useEquipment() {
+  const { t } = useTranslation("norms");
+  const [typed, bind] = useFields({ device: "", input: "" });
+  const options = (kinds: readonly string[]) =>
+    ["", ...kinds].map((value) => ({ value, label: t(`equipment.${value || "unknown"}`) }));
+  const card = (
+    <Card title={t("equipment.title")}>
+      <Columns>
+        <SelectField
+          {...bind("device")}
+          label={t("equipment.devices")}
+          options={options(DEVICES)}
+        />
+        <SelectField {...bind("input")} label={t("equipment.inputs")} options={options(INPUTS)} />
+      </Columns>
+      <Hint>{t("equipment.hint")}</Hint>
+    </Card>
+  );
+  const equipment = {
+    devices: DEVICES.filter((each) => each === typed.device),
+    inputs: INPUTS.filter((each) => each === typed.input),
+  };
+  return [equipment, card] as const;
 }
 
 /** A name and a source, and the card that asks for them. */

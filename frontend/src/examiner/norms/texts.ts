@@ -25,5 +25,6 @@ export function useScoreName(score: Schemas["Scored"]): string {
   const texts = useInstrumentTexts([score.instrument])(score.instrument);
   const form = score.form && texts.form(score.form);
   const version = score.version && t("version", { number: score.version });
-  return [score.title ?? texts.name, form, version].filter(Boolean).join(" · ");
+  const speed = score.measure === "speed" && t("score.speed");
+  return [score.title ?? texts.name, speed, form, version].filter(Boolean).join(" · ");
 }

@@ -2,7 +2,7 @@
 
 from halfsplit_engine.contract.base import Language
 from halfsplit_reporting import comparison, heading, instruments
-from halfsplit_reporting.comparison.norms import standing_in, with_norms
+from halfsplit_reporting.comparison.norms import speed_standing_in, standing_in, with_norms
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.schemas import Report, ReportRequest
 from halfsplit_reporting.wording import Wording
@@ -30,6 +30,8 @@ def build_report(request: ReportRequest) -> Report:
         result=request.outcome.result,
         score=request.outcome.score,
         norms=standing_in(context),
+        speed=request.outcome.speed,
+        speed_norms=speed_standing_in(context),
         flags=context.flags,
         sections=with_norms(context, instrument.sections(context)),
     )

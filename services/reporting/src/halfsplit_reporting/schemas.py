@@ -79,6 +79,7 @@ class ReportRequest(Schema):
     outcome: SessionResult
     training: TrainingFacts | None = None
     norms: NormOutcome | None = None
+    speed_norms: NormOutcome | None = None
 
 
 class Series(Schema):
@@ -90,6 +91,10 @@ class Series(Schema):
     occasions: list[Occasion] = Field(description="Oldest first.")
     not_shown: int = Field(description="Earlier ones than these.")
     comparisons: list[Comparison]
+
+    @property
+    def of_speed(self) -> bool:
+        return any(each.score.measure == "speed" for each in self.occasions)
 
 
 class HistoryRequest(Schema):
@@ -174,5 +179,7 @@ class Report(Schema):
     result: JsonObject = Field(description="In the instrument's own result schema.")
     score: MainScore | None = optional()
     norms: Standing | None = optional("If any apply. Otherwise the summary says why not.")
+    speed: MainScore | None = optional("A timed task's second score.")
+    speed_norms: Standing | None = optional()
     flags: list[Flag]
     sections: list[Section]

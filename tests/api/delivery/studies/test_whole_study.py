@@ -140,7 +140,10 @@ async def test_the_summary_of_a_two_visit_study_agrees_with_scipy_on_its_export(
         check_forms(forms, valid)
         check_groups(task["groups"], valid)
         kinds = Counter(runs.validity.replace("valid", "used"))
-        assert task["runs"] == {"repeated": 0, **kinds}
+        at_chance = runs[runs.score_at_most.notna()]
+        assert task["runs"] == {"repeated": 0, "at_chance": len(at_chance), **kinds}
+        everyone = pandas.concat([valid, at_chance.assign(score=at_chance.unusable_score)])
+        check_groups(task["with_chance"]["groups"], everyone)
         assert (len(runs), kinds["partial"]) == (2 * (PEOPLE - 1) - 1, 1)
         assert forms["pleasantness"]["fixed"]["n"] == forms["estimate"]["fixed"]["n"] - 1
         trials = table(f"task-{name}_description-trials").groupby("session_id").size()

@@ -18,7 +18,7 @@ type Task = Schemas["TaskSummary"];
 
 const FEW_PEOPLE = 20;
 const MEASURES = { estimate: 2, standard_error: 3, pleasantness: 2 } as const; // their decimals
-const RUNS = ["used", "partial", "invalid", "repeated"] as const;
+const RUNS = ["used", "partial", "invalid", "at_chance", "repeated"] as const;
 
 export default function SummaryScreen({ id }: { id: string }) {
   const { t } = useTranslation("studies");
@@ -45,7 +45,17 @@ function Tables({ study, summary }: { study: Study; summary: Schemas["StudySumma
   const taskName = useTaskName(study.protocol);
   const nameOf = ({ instrument, scoring }: Task, policy: string | null = null) =>
     taskName({ instrument, policy }) + (scoring === "paper" ? ` (${t("summary.paper")})` : "");
-  const paired = summary.tasks.filter(({ forms }) => forms.estimate.fixed.n > 0);
+  // A task with runs at chance comes twice, so that its figures can be read side by side.
+  const entries = summary.tasks.flatMap((task) => {
+    const name = (policy: string | null = null) => nameOf(task, policy);
+    const marked = (policy: string | null = null) =>
+      t("summary.withChance", { task: name(policy) });
+    return [
+      { ...task, name },
+      ...(task.with_chance ? [{ ...task.with_chance, name: marked }] : []),
+    ];
+  });
+  const paired = entries.filter(({ forms }) => forms.estimate.fixed.n > 0);
   const difference = [t("summary.difference"), "t", "p", "d"];
 
   const table = (caption: string, words: string[], figures: string[], rows: ReactNode[][]) => (
@@ -63,6 +73,7 @@ function Tables({ study, summary }: { study: Study; summary: Schemas["StudySumma
 
   return (
     <>
+      {entries.length > summary.tasks.length && <Notice>{t("summary.chance")}</Notice>}
       <Card title={t("summary.forms")}>
         {paired.length === 0 && <Hint>{t("summary.noPairs")}</Hint>}
         {paired.some(({ forms }) => forms.estimate.fixed.n < FEW_PEOPLE) && (
@@ -76,7 +87,7 @@ function Tables({ study, summary }: { study: Study; summary: Schemas["StudySumma
             paired.map((task) => {
               const { estimate, correlation: it, standard_deviation_ratio: ratio } = task.forms;
               const r = it ? `${number(it.r)} ${interval(it.interval)}` : number(null);
-              return [nameOf(task), estimate.fixed.n, r, number(ratio)];
+              return [task.name(), estimate.fixed.n, r, number(ratio)];
             }),
           ),
           ...Object.entries(MEASURES).map(([name, digits]) =>
@@ -87,21 +98,22 @@ function Tables({ study, summary }: { study: Study; summary: Schemas["StudySumma
               paired.map((task) => {
                 const measure = task.forms[name as keyof typeof MEASURES];
                 const samples = [measure.fixed, measure.adaptive].map((it) => spread(it, digits));
-                return [nameOf(task), measure.fixed.n, ...samples, ...test(measure.test, digits)];
+                return [task.name(), measure.fixed.n, ...samples, ...test(measure.test, digits)];
               }),
             ),
           ),
           <Hint key="method">{t("summary.formsMethod")}</Hint>,
         ]}
+        {paired.some(({ forms }) => !forms.one_scale) && <Hint>{t("summary.twoScales")}</Hint>}
       </Card>
       <Card title={t("summary.groups")}>
         {table(
           t("summary.groupsCaption"),
           [...byTask, t("fields.group")],
           ["n", t("summary.mean"), ...difference],
-          summary.tasks.flatMap((task) =>
+          entries.flatMap((task) =>
             task.groups.map((scores) => [
-              scores.group === null && nameOf(task, scores.policy),
+              scores.group === null && task.name(scores.policy),
               scores.reference === null
                 ? (scores.group ?? t("grid.everyone"))
                 : t("summary.versus", { group: scores.group, reference: scores.reference }),

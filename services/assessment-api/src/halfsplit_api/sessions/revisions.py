@@ -108,6 +108,7 @@ async def store(
         calibration=offer.calibration,
         counts=result.counts,
         score=result.score,
+        speed=result.speed,
         inputs=result.inputs,
     )
     row = {

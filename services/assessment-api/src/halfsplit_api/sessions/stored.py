@@ -18,7 +18,7 @@ from halfsplit_engine.contract.base import JsonObject, Schema
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, Setup
 from halfsplit_engine.contract.formats import holds, upgrader
 from halfsplit_engine.contract.results import Counts, RevisionReason, SessionResult
-from halfsplit_engine.contract.scores import Device, MainScore
+from halfsplit_engine.contract.scores import Device, MainScore, Measure
 from halfsplit_engine.contract.service import LoggedStep, Progress, SessionRequest, Shown
 from halfsplit_engine.contract.steps import StopReason
 
@@ -71,13 +71,14 @@ class State(Schema):
     devices: list[Device] = []
     # Copies from the result, so that many sessions' scores can be read without it.
     score: MainScore | None = None
+    speed: MainScore | None = None
     inputs: list[str] = []
     logged_at: int | None = None  # the step that holds the open item already
 
     @classmethod
     def at(cls, progress: Progress, devices: Sequence[Device] = (), **more: Any) -> Self:
         if result := progress.result:
-            copied = ("counts", "stopped_because", "score", "inputs")
+            copied = ("counts", "stopped_because", "score", "speed", "inputs")
             of_open_item = more if progress.next else {}
             more = of_open_item | {name: getattr(result, name) for name in copied}
         return cls(
@@ -106,12 +107,19 @@ class Scoring(Schema):
     calibration: CalibrationNote | None
     counts: Counts | None
     score: MainScore | None
+    speed: MainScore | None = None
     inputs: list[str]
+
+    def measured(self, measure: Measure) -> MainScore | None:
+        """The speed, or else the main score, whatever its unit."""
+        return self.speed if measure == "speed" else self.score
 
 
 holds(Scoring, MainScore, "score")
+holds(Scoring, MainScore, "speed")
 holds(State, Shown, "pending")
 holds(State, MainScore, "score")
+holds(State, MainScore, "speed")
 
 
 def step_key(session_id: UUID, seq: int) -> str:
@@ -151,6 +159,7 @@ class StoredSession:
             calibration=self.pinned.calibration,
             counts=self.state.counts,
             score=self.state.score,
+            speed=self.state.speed,
             inputs=self.state.inputs,
         )
 

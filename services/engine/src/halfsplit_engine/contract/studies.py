@@ -11,6 +11,7 @@ class ScoredRun(Schema):
     person: int = Field(description="Has at most one run of a task under each policy.")
     group: str | None
     policy: str
+    scale: str
     estimate: float
     standard_error: float
     pleasantness: int | None
@@ -53,6 +54,9 @@ class Correlation(Schema):
 class FormComparison(Schema):
     """Of the people who have both forms."""
 
+    one_scale: bool = Field(
+        description="If not, as in plt, scores and standard errors get no test and no ratio."
+    )
     correlation: Correlation | None
     standard_deviation_ratio: float | None = Field(description="Adaptive over fixed.")
     estimate: PairedMeasure

@@ -89,8 +89,8 @@ def _columns(pairs: Sequence[tuple[ScoredRun, ScoredRun]], measure: str) -> tupl
     return table[:, 0], table[:, 1]
 
 
-def _paired(fixed: Values, adaptive: Values) -> PairedMeasure:
-    test = paired_test(fixed - adaptive)
+def _paired(fixed: Values, adaptive: Values, comparable: bool = True) -> PairedMeasure:
+    test = paired_test(fixed - adaptive) if comparable else None
     return PairedMeasure(fixed=describe(fixed), adaptive=describe(adaptive), test=test)
 
 
@@ -99,11 +99,14 @@ def compare_forms(runs: Sequence[ScoredRun]) -> FormComparison:
     pairs = [(fixed[r.person], r) for r in runs if r.policy == ADAPTIVE and r.person in fixed]
     estimates = _columns(pairs, "estimate")
     correlation = correlate(*estimates)
+    one_scale = all(first.scale == second.scale for first, second in pairs)
+    ratio = estimates[1].std() / estimates[0].std() if correlation and one_scale else None
     return FormComparison(
+        one_scale=one_scale,
         correlation=correlation,
-        standard_deviation_ratio=estimates[1].std() / estimates[0].std() if correlation else None,
-        estimate=_paired(*estimates),
-        standard_error=_paired(*_columns(pairs, "standard_error")),
+        standard_deviation_ratio=ratio,
+        estimate=_paired(*estimates, one_scale),
+        standard_error=_paired(*_columns(pairs, "standard_error"), one_scale),
         pleasantness=_paired(*_columns(pairs, "pleasantness")),
     )
 

@@ -1,7 +1,10 @@
 """Several reports of one person, after an overview."""
 
+from collections.abc import Iterator
 from datetime import tzinfo
 
+from halfsplit_engine.contract.norms import Standing
+from halfsplit_engine.contract.scores import MainScore
 from halfsplit_reporting import comparison
 from halfsplit_reporting.blocks import figures, table, text
 from halfsplit_reporting.comparison import figures as shown
@@ -27,8 +30,20 @@ def battery_pdf(request: BatteryRequest) -> bytes:
     return render_parts([overview, *map(Part.of, reports)], language, latest.taker.code)
 
 
-def _row(request: ReportRequest, report: Report, zone: tzinfo) -> list[str]:
-    say, score = wording_for(report.language, report.instrument), report.score
+def _rows(request: ReportRequest, report: Report, zone: tzinfo) -> Iterator[list[str]]:
+    yield _row(request, report, zone, report.score, report.norms)
+    if report.speed and report.speed.usable:
+        yield ["", "", *_row(request, report, zone, report.speed, report.speed_norms)[2:]]
+
+
+def _row(
+    request: ReportRequest,
+    report: Report,
+    zone: tzinfo,
+    score: MainScore | None,
+    norms: Standing | None,
+) -> list[str]:
+    say = wording_for(report.language, report.instrument)
     heading = [say.day(request.session.started_at.astimezone(zone).date()), report.title]
     if score is None or score.interval is None:
         return [*heading, say("battery.see_report"), "–", "–"]
@@ -38,11 +53,12 @@ def _row(request: ReportRequest, report: Report, zone: tzinfo) -> list[str]:
         return [*heading, say("compared.unusable"), "–", "–"]
     value, interval = shown.score_and_interval(say, score)
     name = shown.measure_name(say, score)
-    if any(flag.severity == "caution" for flag in report.flags):
+    other_equipment = norms and {"device", "input"} & set(norms.cautions)
+    if other_equipment or any(flag.severity == "caution" for flag in report.flags):
         name = say("battery.with_cautions", measure=name)
     standing = "–"
-    if report.norms:
-        percentile = report.norms.percentile
+    if norms:
+        percentile = norms.percentile
         standing = (
             f"{shown.percentile(say, percentile.value)} ({shown.percentile_span(say, percentile)})"
         )
@@ -52,7 +68,9 @@ def _row(request: ReportRequest, report: Report, zone: tzinfo) -> list[str]:
 def _contents(request: BatteryRequest, reports: list[Report], say: Wording) -> Section:
     zone = time_zone(request.history.time_zone)
     columns = [say(f"battery.{title}") for title in ("date", "report", "measure")]
-    rows = [_row(*pair, zone) for pair in zip(request.reports, reports, strict=True)]
+    rows = [
+        row for pair in zip(request.reports, reports, strict=True) for row in _rows(*pair, zone)
+    ]
     compared = any(series.comparisons for series in request.history.series)
     blocks = [
         text(say("battery.about"), say("battery.changes" if compared else "battery.no_changes")),

@@ -28,7 +28,7 @@ class _Account:
     def __init__(self, series: Series, say: Wording, zone: tzinfo) -> None:
         self.series, self.say, self.zone = series, say, zone
         self.occasions = {each.session_id: each for each in series.occasions}
-        self.of_speed = series.occasions[0].score.measure == "speed"
+        self.of_speed = series.of_speed
 
     def section(self) -> Section:
         say, series = self.say, self.series
@@ -63,7 +63,8 @@ class _Account:
         earlier, later = map(self._day, self._pair(comparison))
         corrected = comparison.change is not None and comparison.change.practice is not None
         kind = "corrected" if corrected else "headline"
-        return self.say(f"change.{kind}.{comparison.verdict}", earlier=earlier, later=later)
+        found = self.say(f"change.{kind}.{comparison.verdict}", earlier=earlier, later=later)
+        return f"{self.say('speed.lead')} {found}" if self.of_speed else found
 
     def _warnings(self) -> Iterator[Block]:
         pairs: dict[str, list[str]] = {}
@@ -90,7 +91,7 @@ class _Account:
             alt = "; ".join(f"{self._day(o)}: {v}" for o, v in zip(alike, values, strict=True))
             title, days = shown.measure_name(say, alike[0].score), (alike[0], alike[-1])
             drawn = over_time(visits, title, (self._day(days[0]), self._day(days[1])), alt, say)
-            yield chart(say("change.chart"), drawn)
+            yield chart(say("speed.chart" if self.of_speed else "change.chart"), drawn)
 
     def _sessions(self) -> Block:
         say = self.say

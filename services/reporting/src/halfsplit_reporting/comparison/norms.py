@@ -1,39 +1,72 @@
 """A report's standing in a reference group, or why it has none."""
 
-from halfsplit_engine.contract.norms import NO_AGE, Ranged, Standing
+from collections.abc import Collection
+
+from halfsplit_engine.contract.norms import NO_AGE, NormOutcome, Ranged, Standing
 from halfsplit_engine.contract.scores import MainScore
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
 from halfsplit_reporting.comparison import figures as shown
 from halfsplit_reporting.comparison.plots import on_the_curve
 from halfsplit_reporting.context import Context
-from halfsplit_reporting.schemas import Section
+from halfsplit_reporting.schemas import Block, Section
 from halfsplit_reporting.wording import Wording
 
+# These can overturn a percentile of speed, so they stand beside it in the summary.
+_SAID_FIRST = {"device", "input"}
 
-def standing_in(context: Context) -> Standing | None:
-    norms = context.request.norms
+
+def _applied(context: Context, norms: NormOutcome | None) -> Standing | None:
     return norms.standing if norms and context.valid and not context.partial else None
 
 
+def standing_in(context: Context) -> Standing | None:
+    return _applied(context, context.request.norms)
+
+
+def speed_standing_in(context: Context) -> Standing | None:
+    return _applied(context, context.request.speed_norms)
+
+
 def with_norms(context: Context, sections: list[Section]) -> list[Section]:
-    """The summary gains a sentence, and the section on norms follows it if there are any."""
-    say, score, norms = context.say, context.request.outcome.score, context.request.norms
+    """The summary gains a sentence for each score, and any sections on norms follow it."""
+    say, request = context.say, context.request
+    score, speed = request.outcome.score, request.outcome.speed
     if score is None or score.interval is None:
         return sections
-    summary, *rest = sections
-    if standing := standing_in(context):
-        sentence = text(_headline(say, standing))
-        rest.insert(0, _section(say, score, standing))
+    (summary, *rest), sentences, own = sections, [], []
+    standing, speed_standing = standing_in(context), speed_standing_in(context)
+    if standing:
+        sentences.append(text(_headline(say, score, standing)))
+        own.append(_section(say, score, standing))
+    elif speed_standing:
+        sentences.append(_none_for_one(say, "norms.none_for_score", request.norms))
     else:
-        why = norms.why_none if norms and norms.why_none else "none"
+        why = request.norms.why_none if request.norms and request.norms.why_none else None
+        why = why or (request.speed_norms and request.speed_norms.why_none) or "none"
         why = why if context.valid and not context.partial else "unusable"
-        sentence = text(say("norms.none_given"), say(f"norms.why.{why}"), style="small")
-    return [summary.model_copy(update={"blocks": [*summary.blocks, sentence]}), *rest]
+        sentences.append(text(say("norms.none_given"), say(f"norms.why.{why}"), style="small"))
+    if speed and speed_standing:
+        sentences.append(text(_headline(say, speed, speed_standing)))
+        sentences += _cautions(say, speed_standing, _SAID_FIRST)
+        own.append(_section(say, speed, speed_standing))
+    elif speed and standing:
+        sentences.append(_none_for_one(say, "norms.none_for_speed", request.speed_norms))
+    return [summary.model_copy(update={"blocks": [*summary.blocks, *sentences]}), *own, *rest]
 
 
-def _headline(say: Wording, standing: Standing) -> str:
+def _none_for_one(say: Wording, key: str, norms: NormOutcome | None) -> Block:
+    why = [say(f"norms.why.{norms.why_none}")] if norms and norms.why_none else []
+    return text(say(key), *why, style="small")
+
+
+def _cautions(say: Wording, standing: Standing, among: Collection[str]) -> list[Block]:
+    codes = (code for code in standing.cautions if code in among)
+    return [notice(say, code, "caution", say(f"norms.caution.{code}")) for code in codes]
+
+
+def _headline(say: Wording, score: MainScore, standing: Standing) -> str:
     return say(
-        "norms.headline",
+        "speed.norms_headline" if score.measure == "speed" else "norms.headline",
         name=standing.reference.name,
         percentile=shown.percentile(say, standing.percentile.value),
         span=shown.percentile_span(say, standing.percentile),
@@ -81,9 +114,11 @@ def _section(say: Wording, score: MainScore, standing: Standing) -> Section:
     blocks = [
         text(*_reference(say, score, standing)),
         table(say("norms.table"), [say("compared.score"), *numbers], rows),
-        chart(say("norms.chart"), on_the_curve(standing.z, _headline(say, standing), say)),
-        *(notice(say, code, "caution", say(f"norms.caution.{code}")) for code in standing.cautions),
+        chart(say("norms.chart"), on_the_curve(standing.z, _headline(say, score, standing), say)),
+        *_cautions(say, standing, set(standing.cautions) - _SAID_FIRST),
         text(say("norms.reading"), say("norms.limits")),
         text(say(f"norms.method.{standing.method}"), say("norms.intervals"), origin, style="small"),
     ]
+    if score.measure == "speed":
+        return Section(id="speed-norms", title=say("speed.norms_title"), blocks=blocks)
     return Section(id="norms", title=say("norms.title"), blocks=blocks)

@@ -65,13 +65,13 @@ def _once_ended(read: Read) -> Read:
     return lambda session: None if session.running else read(session)
 
 
-def _score(name: str, valid: bool = True) -> Read:
-    read = _at(f"outcome.score.{name}")
+def _score(name: str, valid: bool = True, of: str = "score") -> Read:
+    read = _at(f"outcome.{of}.{name}")
     return lambda session: read(session) if (session.validity == "valid") == valid else None
 
 
-def _interval(end: int) -> Read:
-    interval = _score("interval")
+def _interval(end: int, of: str = "score") -> Read:
+    interval = _score("interval", of=of)
     return lambda session: (span := interval(session)) and span[end]
 
 
@@ -149,7 +149,13 @@ TEST = [
     VALIDITY,
 ]
 SCORE = [
-    column("score", "number", _score("value"), "Higher is better. Empty unless `valid`."),
+    column(
+        "score",
+        "number",
+        _score("value"),
+        "Higher is better, except in `plt`: there it is how far choices follow the last feedback, "
+        "and the fixed and adaptive forms have different scales. Empty unless `valid`.",
+    ),
     column("standard_error", "number", _score("standard_error"), "Of `score`. None for ratings."),
 ]
 PERSON = [
@@ -226,4 +232,22 @@ DETAILS = [
     ),
     _scoring("calibration_people", "integer", "calibration.people", "On whom it was fitted."),
     _scoring("calibration_date", "text", "calibration.date", "When it was fitted."),
+]
+OF_TASKS = [
+    column(
+        "score_at_most",
+        "number",
+        _score("at_most", valid=False),
+        "Of a task's run at chance: the upper end of a 95% interval, if the person was trying.",
+    ),
+    column(
+        "speed",
+        "number",
+        _score("value", of="speed"),
+        "A task's second score, in responses a second. Higher is faster. Compare it only where "
+        "`devices` and `inputs` are equal. Empty unless `valid`.",
+    ),
+    column("speed_standard_error", "number", _score("standard_error", of="speed"), "Of `speed`."),
+    column("speed_interval_low", "number", _interval(0, "speed"), "Of a 95% interval for `speed`."),
+    column("speed_interval_high", "number", _interval(1, "speed"), "The high end of that."),
 ]

@@ -187,8 +187,10 @@ def plan(chosen: list[Chosen], layouts: list[Layout], protocol: Protocol | None)
     present = [layout for layout in layouts if layout.instrument in kinds]
     place = [*columns.ENROLMENT, *columns.PLACE] if protocol else []
     keys = [columns.SESSION, columns.CODE, *place, *columns.TEST]
+    details = [*columns.DETAILS, *([columns.CONSENT] * bool(protocol))]
+    details += columns.OF_TASKS if any(layout.prefix == "task" for layout in present) else []
     return [
-        _scores(chosen, present, [*keys, *columns.DETAILS, *([columns.CONSENT] * bool(protocol))]),
+        _scores(chosen, present, [*keys, *details]),
         *([_participants(chosen, protocol)] if protocol else []),
         *(table for layout in present for table in _long_tables(chosen, layout, keys)),
     ]

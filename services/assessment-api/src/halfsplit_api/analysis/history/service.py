@@ -23,6 +23,7 @@ from halfsplit_api.sessions import renewal
 from halfsplit_api.sessions.stored import COLUMNS, StoredSession
 from halfsplit_api.sessions.tables import BEGUN, sessions
 from halfsplit_engine.contract.change import ChangeRequest, Occasion, Retest
+from halfsplit_engine.contract.scores import MainScore
 from halfsplit_reporting.schemas import BatteryRequest, HistoryRequest, Series
 
 MAX_SHOWN = 40  # of each instrument, the latest
@@ -34,7 +35,12 @@ async def history(context: Context, caller: Staff, taker_id: UUID, query: Report
     await record_alone(context, caller, "history.read", taker_id)
     compared = any(series.comparisons for series in request.series)
     sections = await context.reporting.history(request) if compared else []
-    return History(series=request.series, sections=sections, unreadable=request.unreadable)
+    return History(
+        series=[each for each in request.series if not each.of_speed],
+        speed_series=[each for each in request.series if each.of_speed],
+        sections=sections,
+        unreadable=request.unreadable,
+    )
 
 
 async def battery(
@@ -67,7 +73,8 @@ async def _request(
         .order_by(sessions.c.started_at, sessions.c.id)
     )
     turns: Counter[str] = Counter()
-    occasions: dict[str, list[Occasion]] = defaultdict(list)
+    # By instrument: those of its main score, and those of its speed.
+    occasions: dict[str, tuple[list[Occasion], list[Occasion]]] = defaultdict(lambda: ([], []))
     latest: dict[str, StoredSession] = {}
     opened = {s.id: s for s in readable(rows, lambda row: StoredSession.open(context, row))}
     for row in rows:
@@ -75,21 +82,27 @@ async def _request(
         if row["id"] not in opened or (only is not None and row["id"] not in only):
             continue
         session = await renewal.renewed(opened[row["id"]])
-        if occasion := await _occasion(session, turns[instrument]):
-            occasions[instrument].append(occasion)
-            latest[instrument] = session
+        for place, score in enumerate((session.scoring.score, session.scoring.speed)):
+            if occasion := await _occasion(session, turns[instrument], score):
+                occasions[instrument][place].append(occasion)
+                latest[instrument] = session
     return HistoryRequest(
         unreadable=len(rows) - len(opened),
         language=query.language or caller.language,
         time_zone=query.time_zone,
-        series=[await _series(caller, latest[name], own) for name, own in occasions.items()],
+        series=[
+            await _series(caller, latest[name], own)
+            for name, both in occasions.items()
+            for own in both
+            if own
+        ],
     )
 
 
-async def _occasion(session: StoredSession, turn: int) -> Occasion | None:
+async def _occasion(session: StoredSession, turn: int, score: MainScore | None) -> Occasion | None:
     """None for a running session, a questionnaire and training, which have no such score."""
     scoring = session.scoring
-    if scoring.score is None or scoring.score.standard_error is None:
+    if score is None or score.standard_error is None:
         return None
     return Occasion(
         session_id=str(session.id),
@@ -103,7 +116,7 @@ async def _occasion(session: StoredSession, turn: int) -> Occasion | None:
         policy=session.pinned.setup.policy,
         devices=session.state.devices,
         inputs=scoring.inputs,
-        score=scoring.score,
+        score=score,
     )
 
 
@@ -117,6 +130,7 @@ async def _series(caller: Staff, latest: StoredSession, occasions: list[Occasion
             figures=data.figures,
         )
         for data in await store.in_use(context, caller, RetestData, instrument)
+        if (data.score.measure == "speed") == (shown[0].score.measure == "speed")
     ]
     trained_at = await training_starts(context, latest.row["test_taker_id"], instrument)
     request = ChangeRequest(occasions=shown, retests=retests, trained_at=trained_at)

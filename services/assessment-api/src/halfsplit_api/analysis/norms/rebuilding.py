@@ -56,11 +56,14 @@ async def _rebuilt(context: Context, old: StoredNorms) -> tuple[StoredNorms, Sam
     )
     definition_hash = await current_hash(context, old.score.definition_hash)
     identity = await scoring_identity(context, definition_hash)
-    sample, has_moved, scale = Sample(), False, old.score.scale
+    sample, has_moved, scale = Sample(old.score.measure), False, old.score.scale
     for member in readable(rows, lambda row: StoredSession.open(context, row)):
         latest = await renewal.renewed(member)
         has_moved |= latest.scoring.revision != member.row["revision"]
-        score, scored_under = latest.scoring.score, latest.scoring.definition_hash
+        score, scored_under = (
+            latest.scoring.measured(sample.measure),
+            latest.scoring.definition_hash,
+        )
         is_alike = await scoring_identity(context, scored_under) == identity
         if score and score.usable and is_alike and not await renewal.has_earlier_rules(latest):
             sample.add(latest)

@@ -65,7 +65,7 @@ async def preview_norm_table(
 
 @router.post("/norms", status_code=201)
 async def import_norms(context: AppContext, caller: Administrator, new: NewNormTable) -> Norms:
-    """Refusals: `bad_norm_table` (422), `too_many_in_use` (409)."""
+    """Refusals: `bad_norm_table`, `no_speed` (422), `too_many_in_use` (409)."""
     return await service.add_table(context, caller, new)
 
 

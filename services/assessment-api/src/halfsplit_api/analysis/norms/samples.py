@@ -23,20 +23,31 @@ from halfsplit_api.delivery.studies.tables import participants
 from halfsplit_api.sessions import renewal
 from halfsplit_api.sessions.stored import COLUMNS, HAS_RESULT, Scoring, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.norms import NO_AGE, Person, Scope
+from halfsplit_engine.contract.norms import NO_AGE, Equipment, Person, Scope
+from halfsplit_engine.contract.scores import Measure
 
 _BATCH = 200
 
 
 @dataclass
 class Sample:
+    measure: Measure
     people: dict[UUID, Person] = field(default_factory=dict)  # by session
     revisions: dict[UUID, int] = field(default_factory=dict)
+    used: dict[UUID, Equipment] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
 
     def add(self, session: StoredSession) -> None:
-        self.people[session.id] = as_person(session, session.scoring)
+        self.people[session.id] = as_person(session, session.scoring, self.measure)
+        self.used[session.id] = scores.equipment_of(session, session.scoring)
         self.revisions[session.id] = session.scoring.revision
+
+    def equipment(self) -> Equipment:
+        used = [self.used[session_id] for session_id in self.people]
+        return Equipment(
+            devices=sorted({device for each in used for device in each.devices}),
+            inputs=sorted({kind for each in used for kind in each.inputs}),
+        )
 
     def keep_one_kind(self) -> None:
         """People with no recorded age, such as a class, are compared only with each other."""
@@ -48,13 +59,14 @@ class Sample:
             del self.people[session_id], self.revisions[session_id]
 
 
-def as_person(session: StoredSession, scoring: Scoring) -> Person:
-    assert scoring.score
-    return Person(age=session.pinned.age_years or NO_AGE, value=scoring.score.value)
+def as_person(session: StoredSession, scoring: Scoring, measure: Measure) -> Person:
+    score = scoring.measured(measure)
+    assert score
+    return Person(age=session.pinned.age_years or NO_AGE, value=score.value)
 
 
 async def gather(context: Context, actor: Actor, score: Scored, group: Group) -> Sample:
-    chosen, sample = await _members(context, actor, score.instrument, group), Sample()
+    chosen, sample = await _members(context, actor, score.instrument, group), Sample(score.measure)
     scope = await scores.scope_of(context, actor, score)
     ended = (
         select(*COLUMNS)
@@ -69,12 +81,12 @@ async def gather(context: Context, actor: Actor, score: Scored, group: Group) ->
         latest = [await renewal.renewed(session) for session in opened]
         for _, own in groupby(latest, lambda session: session.row["test_taker_id"]):
             first = next((s for s in own if s.scoring.score and s.scoring.score.usable), None)
-            if first is None:
+            if first is None or (found := first.scoring.measured(score.measure)) is None:
                 sample.left_out["invalid"] += 1
                 continue
             if (given := first.scoring.definition_hash) not in identities:
                 identities[given] = await scores.identity_of(context, first.scoring)
-            if why := _why_not(first, identities[given], scope, group):
+            if why := _why_not(first, identities[given], found.scale, scope, group):
                 sample.left_out[why] += 1
             else:
                 sample.add(first)
@@ -111,13 +123,15 @@ async def _in_study(context: Context, group: Group) -> set[UUID]:
     return {person for person, label in labels.items() if group.study_group in (None, label)}
 
 
-def _why_not(first: StoredSession, identity: str, scope: Scope, group: Group) -> str | None:
-    age, taken_at, own = first.pinned.age_years, first.row["started_at"], first.scoring.score
+def _why_not(
+    first: StoredSession, identity: str, scale: str, scope: Scope, group: Group
+) -> str | None:
+    age, taken_at = first.pinned.age_years, first.row["started_at"]
     if (group.min_age or group.max_age) and not (
         age and (group.min_age or age) <= age <= (group.max_age or age)
     ):
         return "outside"
     if (group.since and taken_at < group.since) or (group.before and taken_at >= group.before):
         return "outside"
-    given = scores.form_of(first), identity, own and own.scale
+    given = scores.form_of(first), identity, scale
     return None if given == (scope.form, scope.scoring_identity, scope.scale) else "other_score"

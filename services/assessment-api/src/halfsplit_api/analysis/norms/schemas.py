@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Annotated, ClassVar, Literal, Self
 from uuid import UUID
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StrictBool, StringConstraints, model_validator
 
 from halfsplit_api.access.test_takers.schemas import Age, Label
 from halfsplit_api.analysis.calibrations.schemas import Identifier, Moment, SubjectName
@@ -10,7 +10,7 @@ from halfsplit_api.base.fields import Name, OneLine, Page
 from halfsplit_api.sessions.schemas import Options
 from halfsplit_engine.contract.base import Schema, Span, WholeSpan
 from halfsplit_engine.contract.change import RetestFigures
-from halfsplit_engine.contract.norms import AgeGroup, Band, LocalFit, Reference
+from halfsplit_engine.contract.norms import AgeGroup, Band, Equipment, LocalFit, Reference
 from halfsplit_engine.contract.scores import Measure
 
 MAX_BANDS = 1000
@@ -43,6 +43,9 @@ class ScoreChoice(SubjectName):
 
     policy: Identifier | None = Field(default=None, description="The first, unless given.")
     options: Options = {}
+    speed: StrictBool = Field(
+        default=False, description="A task's second score, in responses a second."
+    )
 
 
 class Scored(Schema):
@@ -85,6 +88,7 @@ class Norms(Record):
     ages: WholeSpan = Field(description="0 stands for people whose age is not recorded.")
     bands: list[Band] = Field(description="Of an imported table.")
     fit: LocalFit | None = Field(description="Of local norms.")
+    equipment: Equipment = Field(default=Equipment(), description="What their people used.")
     rebuilt_from: UUID | None = Field(
         default=None, description="The retired norms whose members these rescore, after an upgrade."
     )
@@ -113,6 +117,9 @@ class RetestDataPage(Page[RetestData]):
 class NewNormTable(Described):
     score: ScoreChoice
     bands: list[Band] = Field(min_length=1, max_length=MAX_BANDS)
+    equipment: Equipment = Field(
+        default=Equipment(), description="What their people used. It matters to speed."
+    )
 
 
 class TableProblem(Schema):
@@ -162,7 +169,9 @@ class SampleTally(Schema):
     """What became of each person in the group who has ended a session of the instrument."""
 
     used: int = 0
-    invalid: int = Field(default=0, description="No session was complete and valid.")
+    invalid: int = Field(
+        default=0, description="No session was complete and valid, or it gave no speed."
+    )
     other_score: int = Field(default=0, description="Another form, version or scale came first.")
     outside: int = Field(default=0, description="Of the chosen ages or dates.")
     no_age: int = Field(

@@ -11,7 +11,8 @@ from halfsplit_api.catalogue.names import is_quiz
 from halfsplit_api.sessions.creation import Unbegun
 from halfsplit_api.sessions.stored import Scoring, StoredSession
 from halfsplit_engine.contract.definitions import Setup
-from halfsplit_engine.contract.norms import Scope
+from halfsplit_engine.contract.norms import Equipment, Scope
+from halfsplit_engine.contract.scores import SPEED_SCALE
 from halfsplit_engine.contract.service import SessionRequest
 
 # No gain or SD on an open scale comes near this. A table of T-scores or percentages does.
@@ -23,15 +24,21 @@ def form_of(session: StoredSession) -> str | None:
     return None if is_quiz(session.row["instrument"]) else str(session.row["form"])
 
 
+def equipment_of(session: StoredSession, scoring: Scoring) -> Equipment:
+    return Equipment.model_validate({"devices": session.state.devices, "inputs": scoring.inputs})
+
+
 async def describe(context: Context, actor: Actor, choice: ScoreChoice) -> Scored:
     """From the result of a session that has not begun, as only the engine knows the scale."""
     name = choice.instrument
     offer = await in_use.offer(context, actor, name, None if is_quiz(name) else choice.form)
     setup = Setup(seed=0, policy=choice.policy or offer.default_policy, options=choice.options)
     request = SessionRequest(definition_hash=offer.definition_hash, setup=setup, log_digest=None)
-    score = (await context.engine.result(request, Unbegun(context, offer))).score
-    if score is None or score.standard_error is None:
+    outcome = await context.engine.result(request, Unbegun(context, offer))
+    if (score := outcome.score) is None or score.standard_error is None:
         raise ApiError(422, "no_main_score", f"The {name} gives no score with a standard error.")
+    if choice.speed and "speed_level" not in outcome.result:
+        raise ApiError(422, "no_speed", f"The {name} gives no speed. Only the six tasks do.")
     async with context.database.write() as connection:  # so that its identity can be looked up
         await instruments.keep_offered(context, connection, offer)
     return Scored(
@@ -41,8 +48,8 @@ async def describe(context: Context, actor: Actor, choice: ScoreChoice) -> Score
         version=offer.version,
         definition_hash=offer.definition_hash,
         policy=setup.policy,
-        scale=score.scale,
-        measure=score.measure,
+        scale=SPEED_SCALE if choice.speed else score.scale,
+        measure="speed" if choice.speed else score.measure,
         limits=score.limits,
     )
 

@@ -27,7 +27,7 @@ from halfsplit_api.analysis.norms.schemas import (
 from halfsplit_api.analysis.norms.table_checks import check_bands
 from halfsplit_api.analysis.norms.tables import members
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_background
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.sessions import revisions
 from halfsplit_api.sessions.stored import COLUMNS, Scoring, StoredSession
@@ -42,6 +42,7 @@ from halfsplit_engine.contract.norms import (
     Scope,
     StandingRequest,
 )
+from halfsplit_engine.contract.scores import MainScore, Measure
 
 _FAULTS_SHOWN = 10
 
@@ -56,7 +57,7 @@ async def preview_table(
 ) -> TablePreview:
     score = await scores.describe(context, actor, ScoreChoice(**dict(subject)))
     try:
-        return await in_background(table_file.read, data, score.limits or scores.OPEN_SCALE)
+        return await in_bulk(table_file.read, data, score.limits or scores.OPEN_SCALE)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error
 
@@ -72,6 +73,7 @@ async def add_table(context: Context, actor: Actor, new: NewNormTable) -> Norms:
         ages=(min(band.age_from for band in bands), max(band.age_to for band in bands)),
         bands=bands,
         fit=None,
+        equipment=new.equipment,
     )
     return await store.add(context, actor, norms)
 
@@ -96,7 +98,8 @@ async def add_local(context: Context, actor: Actor, new: NewLocalNorms) -> Norms
 async def fitted_fields(context: Context, sample: samples.Sample) -> dict[str, Any]:
     fitted = await context.engine.fit_norms(LocalSample(people=list(sample.people.values())))
     ages = fitted.groups[0].age, fitted.groups[-1].age
-    return {"n": len(sample.people), "ages": ages, "bands": [], **dict(fitted)}
+    people = {"n": len(sample.people), "ages": ages, "equipment": sample.equipment()}
+    return {**people, "bands": [], **dict(fitted)}
 
 
 async def add_retest(context: Context, actor: Actor, new: NewRetestData) -> RetestData:
@@ -110,13 +113,18 @@ async def add_retest(context: Context, actor: Actor, new: NewRetestData) -> Rete
 
 
 async def standing_of(
-    context: Context, actor: Actor, session: StoredSession, scoring: Scoring
+    context: Context,
+    actor: Actor,
+    session: StoredSession,
+    scoring: Scoring,
+    score: MainScore | None,
 ) -> NormOutcome | None:
-    """None where the reason is plain: no usable score, or no norms for the instrument."""
-    row, score = session.row, scoring.score
+    """None where the reason is plain: no usable score, or no norms for such a score."""
     if score is None or not score.usable:
         return None
-    if not (in_use := await store.in_use(context, actor, StoredNorms, row["instrument"])):
+    row, of_speed = session.row, score.measure == "speed"
+    in_use = await store.in_use(context, actor, StoredNorms, row["instrument"])
+    if not (in_use := [each for each in in_use if (each.score.measure == "speed") == of_speed]):
         return None
     begun = await context.database.all(
         select(*COLUMNS, members.c.norms_id, members.c.revision)
@@ -124,7 +132,11 @@ async def standing_of(
         .where(sessions.c.test_taker_id == row["test_taker_id"], BEGUN)
         .where(sessions.c.instrument == row["instrument"])
     )
-    own = {each["norms_id"]: await _as_member(context, each) for each in begun if each["norms_id"]}
+    own = {
+        each["norms_id"]: await _as_member(context, each, score.measure)
+        for each in begun
+        if any(norms.id == each["norms_id"] for norms in in_use)
+    }
     candidates = [
         Candidate(
             reference=norms.reference(),
@@ -132,6 +144,7 @@ async def standing_of(
             bands=norms.bands,
             groups=norms.groups,
             own=own.get(norms.id),
+            equipment=norms.equipment,
         )
         for norms in in_use
     ]
@@ -141,14 +154,15 @@ async def standing_of(
         scope=Scope(form=scores.form_of(session), scoring_identity=identity, scale=score.scale),
         age=session.pinned.age_years,
         schooling=session.pinned.years_of_schooling,
+        equipment=scores.equipment_of(session, scoring),
         repeated=any(each["started_at"] < row["started_at"] for each in begun),
         candidates=candidates,
     )
     return await context.engine.standing(request)
 
 
-async def _as_member(context: Context, row: RowMapping) -> Person:
+async def _as_member(context: Context, row: RowMapping, measure: Measure) -> Person:
     """With the score that went into the norms, whatever it was rescored to since."""
     session = StoredSession.open(context, row)
     scoring, _ = (await revisions.scorings(session))[row["revision"] - 1]
-    return samples.as_person(session, scoring)
+    return samples.as_person(session, scoring, measure)

@@ -95,7 +95,8 @@ async def prepare(
         ),
         outcome=await session.outcome(number),
         training=await training_before(context, row, query.time_zone),
-        norms=await standing_of(context, caller, session, scoring),
+        norms=await standing_of(context, caller, session, scoring, scoring.score),
+        speed_norms=await standing_of(context, caller, session, scoring, scoring.speed),
     )
     await record_alone(context, caller, action, session_id)
     return request

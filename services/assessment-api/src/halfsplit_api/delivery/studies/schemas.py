@@ -196,6 +196,7 @@ class RunCounts(Schema):
     used: int = 0
     partial: int = Field(default=0, description="Stopped, or still running.")
     invalid: int = 0
+    at_chance: int = Field(default=0, description="Those of `invalid` that have no other fault.")
     repeated: int = Field(default=0, description="After a person's first valid run in that form.")
 
 
@@ -203,6 +204,11 @@ class TaskSummary(TaskStatistics):
     instrument: str
     scoring: str = Field(description="Another scoring is another scale, and has its own entry.")
     runs: RunCounts
+    with_chance: TaskStatistics | None = Field(
+        default=None,
+        description="From each person's first run that is valid or at chance, at its estimate. "
+        "None if no run is at chance.",
+    )
 
 
 class StudySummary(Schema):

@@ -1,4 +1,4 @@
-"""Gathers each task's valid runs. The engine does the statistics."""
+"""Gathers each task's valid runs, and those at chance. The engine does the statistics."""
 
 import asyncio
 from collections import Counter
@@ -23,7 +23,6 @@ from halfsplit_engine.contract.studies import ScoredRun, StudyRuns
 
 
 class _Scores(BaseModel):
-    valid: bool
     estimate: float
     standard_error: float
     pleasantness: int | None
@@ -32,6 +31,7 @@ class _Scores(BaseModel):
 @dataclass
 class _Task:
     runs: dict[tuple[UUID, str], ScoredRun] = field(default_factory=dict)
+    with_chance: dict[tuple[UUID, str], ScoredRun] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
 
 
@@ -50,17 +50,22 @@ def _gather(context: Context, row: RowMapping, tasks: Tasks) -> None:
     task = tasks[_scale(row["instrument"], setup.options)]
     if row["status"] != "completed" or (ended := session.result()) is None:
         task.left_out["partial"] += 1
-    elif not (scores := _Scores.model_validate(ended.result)).valid:
-        task.left_out["invalid"] += 1
-    elif (person, setup.policy) in task.runs:
+        return
+    assert ended.score
+    run = ScoredRun(
+        person=person.int,
+        group=study_columns(context, row).group,
+        policy=setup.policy,
+        scale=ended.score.scale,
+        **dict(_Scores.model_validate(ended.result)),
+    )
+    faults = [flag.code for flag in ended.flags if flag.severity == "invalid"]
+    if faults in ([], ["at_chance"]):
+        task.with_chance.setdefault((person, setup.policy), run)
+    if faults:
+        task.left_out.update(invalid=1, at_chance=int(faults == ["at_chance"]))
+    elif task.runs.setdefault((person, setup.policy), run) is not run:
         task.left_out["repeated"] += 1
-    else:
-        task.runs[person, setup.policy] = ScoredRun(
-            person=person.int,
-            group=study_columns(context, row).group,
-            policy=setup.policy,
-            **scores.model_dump(exclude={"valid"}),
-        )
 
 
 async def summarise(context: Context, caller: Staff, study_id: UUID) -> StudySummary:
@@ -76,7 +81,7 @@ async def summarise(context: Context, caller: Staff, study_id: UUID) -> StudySum
     async for batch in study_sessions(context, caller, study_id):
         read = await asyncio.to_thread(readable, batch, lambda row: _gather(context, row, tasks))
         unreadable += len(batch) - len(read)
-    runs = [list(task.runs.values()) for task in tasks.values()]
+    runs = [[*each.values()] for task in tasks.values() for each in (task.runs, task.with_chance)]
     statistics = await context.engine.summarise_study(
         StudyRuns(groups=study.enrolment.groups, tasks=runs)
     )
@@ -93,10 +98,11 @@ async def summarise(context: Context, caller: Staff, study_id: UUID) -> StudySum
                 instrument=instrument,
                 scoring=scoring,
                 runs=RunCounts(used=len(task.runs), **task.left_out),
+                with_chance=with_chance if task.left_out["at_chance"] else None,
                 **dict(figures),
             )
-            for ((instrument, scoring), task), figures in zip(
-                tasks.items(), statistics.tasks, strict=True
+            for ((instrument, scoring), task), figures, with_chance in zip(
+                tasks.items(), statistics.tasks[::2], statistics.tasks[1::2], strict=True
             )
         ],
     )

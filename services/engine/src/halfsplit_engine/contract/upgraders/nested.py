@@ -9,3 +9,4 @@ from halfsplit_engine.contract.service import LoggedStep, Shown
 holds(Definition, Definition, "content", "assessed")  # what a training plan trains
 holds(LoggedStep, Shown, "shown")
 holds(SessionResult, MainScore, "score")
+holds(SessionResult, MainScore, "speed")

@@ -37,7 +37,8 @@ def speed_of(run: Observed, rules: SpeedRules) -> Measurement | None:
         measure="speed",
         scale=SPEED_SCALE,
         value=speed,
-        standard_error=speed * error,
+        # Widened as the interval is, since the error is itself estimated from few cosines.
+        standard_error=speed * error * student / ndtri(0.975),
         interval=(speed / factor, speed * factor),
         day_to_day=DayToDay(sd=speed * rules.day_to_day.sd, measured=rules.day_to_day.measured),
     )
