@@ -77,6 +77,7 @@ def test_a_streak_outlasts_a_stop_but_not_a_hint_taken_before_it(hints, learned,
     for _ in range(hints):
         trainee.send(hint=True)
     trainee.send(stop="fatigue", unseen=unseen)
+    assert [record.ending for record in trainee.standing.records] == ["unaided", *["left"] * hints]
     trainee = trainee.next_session()
     trainee.attempt()
     assert len(trainee.having("learned")) == learned
