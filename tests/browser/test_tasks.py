@@ -132,3 +132,31 @@ def test_the_screens_are_accessible_and_shapes_can_be_reached_with_arrow_keys(st
     screen.page.keyboard.press("ArrowRight")
     expect(screen.button("Place 2")).to_be_focused()
     check_accessibility(screen.page)
+
+
+def test_after_a_click_on_begin_the_focus_is_marked_and_a_held_key_picks_once(start, records):
+    screen, address = start("sopt", tutorial=False)
+    screen.button(screen.watch()["button"]).click()
+    screen.button(screen.watch()["button"]).click()
+    assert screen.watch()["display"] == "stimulus"
+    expect(screen.button("Place 1")).to_have_css("outline-style", "solid")
+    screen.page.keyboard.down("Enter")
+    assert screen.watch(["stimulus"])
+    for _ in range(2):
+        screen.page.keyboard.down("Enter")
+        screen.pass_time(3000)
+    screen.page.keyboard.up("Enter")
+    screen.stop("Tiredness")
+    expect(screen.closing).to_be_visible()
+    assert len(records.get(address)["result"]["records"]) == 1
+
+
+def test_keys_that_the_browser_stamps_with_zero_are_taken_and_timed(start, records):
+    screen, address = start("sternberg", tutorial=False)
+    screen.page.evaluate("Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', {value: 0})")
+    screen.presses = 1
+    play_until(screen, 2)
+    screen.stop("Tiredness")
+    expect(screen.closing).to_be_visible()
+    [trial] = records.get(address)["result"]["records"]
+    assert (trial["input"], trial["response_ms"]) == ("keyboard", pytest.approx(RESPONSE_MS, abs=1))

@@ -42,7 +42,14 @@ function Running({ run, ticket }: { run: Run; ticket: Ticket }) {
 export default function Runner() {
   return (
     // A long press must not bring up the browser's own menu.
-    <main className={styles.runner} onContextMenu={(event) => event.preventDefault()}>
+    <main
+      className={styles.runner}
+      onContextMenu={(event) => event.preventDefault()}
+      onPointerDownCapture={({ currentTarget, pointerType }) =>
+        currentTarget.toggleAttribute("data-touched", pointerType !== "mouse")
+      }
+      onKeyDownCapture={({ currentTarget }) => currentTarget.removeAttribute("data-touched")}
+    >
       <Suspense>{plan && <PlanDoor plan={plan} token={link.get("token") ?? ""} />}</Suspense>
       {!plan && (run && ticket ? <Running run={run} ticket={ticket} /> : <NoLink />)}
     </main>

@@ -24,10 +24,11 @@ export function Field({ task, responses, onRespond, pressed, ref, children }: Fi
   const faces = Array.isArray(task.pads) ? task.pads : null;
   const places = Array.isArray(task.pads) ? [] : task.pads(responses);
   const columns = places.filter(({ y }) => y === places[0]?.y).length;
+  const byFocus = task.keys.length === 0;
 
   function moveFocus({ key, currentTarget }: KeyboardEvent, from: number) {
     const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[key];
-    if (step && task.keys.length === 0) {
+    if (step && byFocus) {
       currentTarget.parentElement?.querySelector<HTMLElement>(padAt(from + step))?.focus();
     }
   }
@@ -39,7 +40,7 @@ export function Field({ task, responses, onRespond, pressed, ref, children }: Fi
       <button
         key={response}
         type="button"
-        className={classes(styles.pad, place && styles.over)}
+        className={classes(styles.pad, place && styles.over, byFocus && styles.byFocus)}
         style={place && { left: `${place.x}%`, top: `${place.y}%`, width: `${place.size}%` }}
         aria-label={label}
         data-pad={response}

@@ -1,5 +1,6 @@
 import { memo, useEffect, useRef } from "react";
 
+import { timeOf } from "../../runner/press";
 import type { ItemViewProps } from "../plugin";
 import { BlockRunner } from "./blockRunner";
 import { Drawing, Field, padAt, Verdict } from "./Field";
@@ -87,7 +88,7 @@ export function Trials({ task, block, view }: Props) {
       const response = task.keys.findIndex((codes) => codes.includes(event.code));
       if (response < 0 || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
-      const gesture = { time: event.timeStamp, input: "keyboard" } as const;
+      const gesture = { time: timeOf(event), input: "keyboard" } as const;
       if (!event.repeat && started.respond(response, gesture)) markPressed(root, response);
     }
     addEventListener("keydown", onKey, { signal });

@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState, type CSSProperties } from "react";
 import { useTranslation } from "react-i18next";
 
-import { onContact } from "../../runner/press";
+import { onContact, timeOf } from "../../runner/press";
 import type { Gesture } from "../../runner/session/types";
 import type { ItemViewProps } from "../plugin";
 import { describePeg } from "./describe";
@@ -37,10 +37,11 @@ export function Problem({ item, active, elapsedAt, send, answer, dismiss }: Item
     (endingOf(next.problem) ? answer : send)({ move }, gesture);
   }
 
-  function onKey({ key, repeat, ctrlKey, metaKey, timeStamp }: KeyboardEvent) {
+  function onKey(event: KeyboardEvent) {
+    const { key, repeat, ctrlKey, metaKey } = event;
     const peg = PEGS.find((index) => key === String(index + 1));
     if (peg === undefined || repeat || ctrlKey || metaKey) return;
-    touch(peg, undefined, { time: timeStamp, input: "keyboard" });
+    touch(peg, undefined, { time: timeOf(event), input: "keyboard" });
   }
 
   useLayoutEffect(() => {
