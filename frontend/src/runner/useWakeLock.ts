@@ -4,16 +4,27 @@ import { useEffect } from "react";
 export function useWakeLock(wanted: boolean): void {
   useEffect(() => {
     if (!wanted || !("wakeLock" in navigator)) return;
-    // A device that is low on battery refuses, and a hidden page loses its lock.
-    const request = () => navigator.wakeLock.request().catch(() => null);
-    let lock = request();
-    const renew = () => {
-      if (!document.hidden) lock = request();
-    };
-    document.addEventListener("visibilitychange", renew);
+    const listening = new AbortController();
+    const { signal } = listening;
+    let lock: WakeLockSentinel | null = null;
+    let asking = false;
+
+    async function hold() {
+      if (asking || document.hidden || (lock && !lock.released)) return;
+      asking = true;
+      lock = await navigator.wakeLock.request().catch(() => null);
+      asking = false;
+      if (signal.aborted) await lock?.release();
+    }
+
+    void hold();
+    // Safari refuses until the page has been touched, and a hidden page loses its lock.
+    for (const event of ["pointerup", "keydown", "visibilitychange"]) {
+      document.addEventListener(event, () => void hold(), { signal, capture: true });
+    }
     return () => {
-      document.removeEventListener("visibilitychange", renew);
-      void lock.then((held) => held?.release());
+      listening.abort();
+      void lock?.release();
     };
   }, [wanted]);
 }
