@@ -1,3 +1,5 @@
+import { bestVoice } from "./voices";
+
 const recordings = import.meta.glob<string>("../../instruments/*/audio/*.mp3", {
   eager: true,
   query: "?url",
@@ -63,9 +65,7 @@ export class Narrator {
     this.speech?.cancel();
   }
 
-  /** Any other voice would send the text to its maker's servers. */
   localVoice(language: string): SpeechSynthesisVoice | undefined {
-    const voices = this.speech?.getVoices() ?? [];
-    return voices.find((voice) => voice.localService && voice.lang.split(/[-_]/)[0] === language);
+    return bestVoice(this.speech?.getVoices() ?? [], language);
   }
 }
