@@ -61,6 +61,7 @@ def take_test(screen, result, solves):
 def test_a_child_practises_twice_and_takes_the_younger_form(start):
     screen, result = start(age=6)
     practise(screen, False, True, True, True)
+    expect(screen.page.get_by_text("That was not easy, so I will show you again")).to_be_visible()
     practise(screen, True, True, True, True)
     found = take_test(screen, result, solves=lambda item: item.layout != "3x3")
     assert found["practice_repeated"]

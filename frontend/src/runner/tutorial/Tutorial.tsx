@@ -19,7 +19,7 @@ const SHORTEST_SCENE_MS = 400;
 
 /** Plays an instrument's scenes. Each waits for "Next", so that slow readers set the pace. */
 export function Tutorial(props: ItemViewProps & { instrument: Instrument }) {
-  const { instrument, active, answer, dismiss } = props;
+  const { instrument, item, active, answer, dismiss } = props;
   const { t, i18n } = useTranslation(["runner", instrument.name]);
   const [playing, setPlaying] = useState<{ index: number; since: number } | null>(null);
   const [speaking, setSpeaking] = useState(false);
@@ -50,8 +50,9 @@ export function Tutorial(props: ItemViewProps & { instrument: Instrument }) {
 
   const scene = playing && scenes[playing.index];
   if (!scene) {
+    const greeting = item.id === "instructions_again" ? "again" : "first";
     return (
-      <Notice title={t("player.hello")} text={t("player.invitation")}>
+      <Notice title={t(`player.${greeting}.title`)} text={t(`player.${greeting}.text`)}>
         <BigButton onPress={() => play(0)}>
           <Play /> {t("player.start")}
         </BigButton>
