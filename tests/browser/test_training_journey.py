@@ -110,6 +110,9 @@ def test_plans_are_built_and_then_followed_at_home_by_link(records, sign_in, ope
     home.goto(link)
     home.get_by_role("button", name="Start").tap()
     train_on_the_tower(TowerPage(home))
+    home.goto("/run")
+    home.get_by_role("button", name="Back to my practice").tap()
+    expect(home.get_by_role("heading", name="Time to practise!")).to_be_visible()
 
     office.reload()
     expect(office.get_by_role("link", name="Session 1")).to_be_visible()

@@ -5,7 +5,7 @@ import { loadInstrument } from "../instruments/registry";
 import { ExaminerMenu } from "./menu/ExaminerMenu";
 import { HoldButton } from "./menu/HoldButton";
 import styles from "./Runner.module.css";
-import { BackToClass, Closing, Gate, Halted, Paused, Waiting } from "./screens/Notices";
+import { BackToClass, BackToPlan, Closing, Gate, Halted, Paused, Waiting } from "./screens/Notices";
 import { QuestionnaireOffer } from "./screens/QuestionnaireOffer";
 import { ShowFailure } from "./screens/ShowFailure";
 import { BackToVisit, GoOnAlone, leaveForVisit, OnToVisit } from "./screens/Visit";
@@ -47,7 +47,7 @@ export function Session({ run, state, ticket }: Props) {
     />
   );
 
-  const wayOut = ticket.visit ? <BackToVisit /> : ticket.pupil ? <BackToClass /> : toRecords;
+  const wayOut = wayBack(ticket) ?? toRecords;
   if (halt) return <Halted reason={halt}>{halt === "expired" && wayOut}</Halted>;
   if (!session || (!showing && session.status === "running")) {
     return <Waiting offline={!reachable} />;
@@ -60,7 +60,7 @@ export function Session({ run, state, ticket }: Props) {
     const after = (
       <>
         <Suspense>{session.offer_questionnaire && <QuestionnaireOffer ticket={ticket} />}</Suspense>
-        {(attended || ticket.pupil) && wayOut}
+        {(attended || wayBack(ticket)) && wayOut}
       </>
     );
     if (!isQuiz(session.instrument))
@@ -115,6 +115,13 @@ export function Session({ run, state, ticket }: Props) {
       )}
     </>
   );
+}
+
+/** To where the ticket came from, if that was the test-taker's own page. */
+function wayBack({ visit, pupil, door }: Ticket) {
+  if (visit) return <BackToVisit />;
+  if (pupil) return <BackToClass />;
+  return door ? <BackToPlan door={door} /> : null;
 }
 
 type ItemProps = Omit<ComponentProps<typeof Stage>, "instrument"> & { instrument: string };

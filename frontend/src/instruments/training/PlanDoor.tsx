@@ -19,7 +19,8 @@ export default function PlanDoor({ plan, token }: { plan: string; token: string 
     });
     const params = { path: { plan_id: plan } };
     const next = await unwrap(client.POST("/api/v1/training-plans/{plan_id}/sessions", { params }));
-    const ticket = { session: next.id, token: next.token, lang: next.language };
+    const door = location.hash.slice(1);
+    const ticket = { session: next.id, token: next.token, lang: next.language, door };
     location.hash = String(new URLSearchParams(ticket));
   }
 

@@ -54,6 +54,15 @@ export function BackToClass({ compact = false }: { compact?: boolean }) {
   );
 }
 
+export function BackToPlan({ door }: { door: string }) {
+  const { t } = useTranslation("runner");
+  return (
+    <Button size="large" onPress={() => location.replace(`/run#${door}`)}>
+      <ArrowLeft /> {t("to_plan")}
+    </Button>
+  );
+}
+
 export function Gate({ kind, onStart }: { kind: "after_practice" | "start"; onStart: () => void }) {
   const { t } = useTranslation("runner");
   return (

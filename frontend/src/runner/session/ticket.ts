@@ -8,6 +8,8 @@ export interface Ticket {
   pupil?: boolean;
   /** It is one task of a study's visit, and leads back there. */
   visit?: boolean;
+  /** The fragment of the training plan's link that it came from, which leads to the next. */
+  door?: string;
   /** The test that this questionnaire follows. Its report is the one that the examiner wants. */
   report?: string;
 }
@@ -27,6 +29,7 @@ export function takeTicket(): Ticket | null {
     const ticket: Ticket = { session, token, here: link.get("here") === "1", report };
     if (link.get("pupil") === "1") ticket.pupil = true;
     if (link.get("visit") === "1") ticket.visit = true;
+    ticket.door = link.get("door") ?? undefined;
     sessionStorage.setItem(KEY, JSON.stringify(ticket));
     localStorage.setItem(KEY, JSON.stringify(ticket));
     history.replaceState(null, "", location.pathname);
