@@ -80,6 +80,11 @@ def test_a_study_runs_from_its_protocol_to_its_export(records, sign_in, open_dev
     screen.leave_by("Go on where you stopped")
     screen.wait_for("Time for a break")
     screen.button("Go on").tap()
+    for _ in screen.play():
+        pass
+    # The task has its result by now, and the link must still lead to its rating.
+    tablet.goto(link)
+    screen.leave_by("Go on where you stopped")
     screen.finish_task(pleasantness=3)
     screen.wait_for("This visit is finished")
     assert [each["status"] for each in records.get(address)["sessions"]] == ["completed"] * 2
