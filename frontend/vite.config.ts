@@ -7,6 +7,8 @@ export default defineConfig({
   plugins: [{ ...optimizeLocales.vite({ locales: [...languages] }), enforce: "pre" }],
   build: {
     outDir: "../services/assessment-api/src/halfsplit_api/static",
+    // public/browser-check.js turns older browsers away.
+    target: ["safari16.4", "ios16.4", "chrome111", "edge111", "firefox121"],
     emptyOutDir: true,
     // The Content-Security-Policy allows no inline font or script.
     assetsInlineLimit: 0,

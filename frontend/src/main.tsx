@@ -22,13 +22,20 @@ if (Application !== Examiner) addEventListener("pageshow", signOut);
 
 // A pupil's home-screen icon must lead to their quizzes, not to the examiner's sign-in.
 if (Application === Pupil) {
-  document.querySelector("link[rel=manifest]")?.setAttribute("href", "/pupil.webmanifest");
+  // This one names no start, so an icon made from it opens the address that it was made at.
+  const isOwn = new URLSearchParams(location.hash.slice(1)).has("icon");
+  const manifest = isOwn ? "/own-pupil.webmanifest" : "/pupil.webmanifest";
+  document.querySelector("link[rel=manifest]")?.setAttribute("href", manifest);
 }
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <StrictMode>
-    <Suspense>
-      <Application />
-    </Suspense>
-  </StrictMode>,
-);
+// A browser that is too old has a notice in its place.
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <StrictMode>
+      <Suspense>
+        <Application />
+      </Suspense>
+    </StrictMode>,
+  );
+}

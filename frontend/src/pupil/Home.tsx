@@ -13,6 +13,7 @@ import { ReadableCode } from "../ui/ReadableCode";
 import { ShareLink } from "../ui/ShareLink";
 import { useLoaded } from "../ui/useLoaded";
 import { api, bearer, Failure } from "./api";
+import { canMakeIcon, MakeIcon } from "./Icon";
 import { pupilLanguage } from "./language";
 import { forget, remember } from "./memberships";
 import { PastResult } from "./PastResult";
@@ -81,6 +82,7 @@ export function Home({ token, isNew, onLeave }: Props) {
             <ReturnCode home={home} />
             <ShareLink link={home.return_link} />
           </Disclosure>
+          {canMakeIcon && <MakeIcon returnCode={home.return_code} />}
           <Columns>
             <Button onPress={() => onLeave()}>{t("anotherClass")}</Button>
             <Button onPress={() => setLeaving(true)}>{t("signOut")}</Button>
