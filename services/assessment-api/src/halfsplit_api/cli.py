@@ -65,8 +65,10 @@ def serve(
 ) -> None:
     """Bring the database up to date and run the server."""
     from halfsplit_api import serving
+    from halfsplit_api.base import memory
     from halfsplit_api.base.settings import read_settings
 
+    memory.share_between_threads()
     with plain_errors():
         serving.serve(read_settings(), host, port, only.value if only else None)
 
