@@ -1,6 +1,7 @@
 """Tests share one database of each kind and keep apart by organisation, as users do."""
 
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -67,3 +68,16 @@ async def clinic(site):
 @pytest.fixture
 def clock(site):
     return site.context.now
+
+
+@pytest.fixture(scope="session")
+def second_app():
+    return create_app()
+
+
+@pytest.fixture
+async def replica(site, second_app):
+    """Another instance, which shares only the database, the settings and the time with `site`."""
+    async with open_context(site.context.settings) as context:
+        second_app.state.context = context = replace(context, now=site.context.now)
+        yield Site(second_app, context)

@@ -1,13 +1,22 @@
 """From an invitation to a recovered account, and what the audit log then says."""
 
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.api.access.accounts.phone import Phone
 from tests.browser.devices import check_accessibility
-from tests.browser.pages.accounts import AccountPage, AuditPage, InvitationPage, ResetPage
-from tests.browser.pages.examiner import ReportPage, SignInPage, TakersPage, UsersPage
+from tests.browser.pages.accounts import (
+    AccountPage,
+    AuditPage,
+    EnrolPage,
+    InvitationPage,
+    ResetPage,
+)
+from tests.browser.pages.examiner import ADMIN, ReportPage, SignInPage, TakersPage, UsersPage
 from tests.browser.pages.tower import TowerPage
+from tests.browser.records import Records
 from tests.servers import PASSWORD
 
 EMAIL = "invited@example.org"
@@ -102,3 +111,40 @@ def test_idleness_signs_out_a_watching_examiner_and_never_a_test_taker(records, 
     SignInPage(page).sign_in()
     expect(ReportPage(page).document).to_be_visible()
     assert records.get(f"/sessions/{session['id']}/report")["counts"]["correct"] == 1
+
+
+def test_a_required_second_step_is_set_up_and_survives_a_lost_phone(server, open_device):
+    records = Records(server)
+    with closing(records.client):
+        email = records.add_examiner()["email"]
+    office, tablet = open_device(server.url).page, open_device(server.url).page
+    for page, who in ((office, ADMIN), (tablet, email)):
+        page.goto("/account")
+        SignInPage(page).sign_in(who)
+    own = AccountPage(office)
+    own.turn_on(Phone(own.show_secret(PASSWORD)).code())
+    office.goto("/users")
+    users = UsersPage(office)
+    office.get_by_text("Require two-step sign-in").tap()
+    expect(office.get_by_role("switch")).to_be_checked()
+
+    tablet.get_by_role("link", name="Halfsplit").tap()
+    enrol = EnrolPage(tablet)
+    check_accessibility(tablet)
+    enrol.turn_on(Phone(enrol.show_secret(PASSWORD)).code())
+    form = TakersPage(tablet).sign_out()
+    form.sign_in(email)
+    form.button("I have lost the phone").tap()
+    form.field("Recovery code").fill(enrol.recovery_codes[0])
+    form.button("Sign in").tap()
+
+    # With no code left to hand, the form must not go on demanding one.
+    form = TakersPage(tablet).sign_out()
+    form.sign_in(email)
+    expect(form.field("Code")).to_be_visible()
+    office.reload()
+    users.button(f"Restore access: {email}").tap()
+    users.button("Turn off two-step sign-in").tap()
+    expect(users.dialog).to_contain_text("password alone")
+    form.button("Sign in").tap()
+    EnrolPage(tablet)

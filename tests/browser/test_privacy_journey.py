@@ -3,11 +3,8 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.devices import PHONE, check_accessibility
-from tests.browser.pages.examiner import HistoryPage, Screen, TakersPage, UsersPage
-
-
-class RetentionPage(Screen):
-    title = "Retention"
+from tests.browser.pages.accounts import RetentionPage
+from tests.browser.pages.examiner import HistoryPage, TakersPage, UsersPage
 
 
 def test_a_person_is_shared_handed_over_exported_and_erased(records, sign_in):

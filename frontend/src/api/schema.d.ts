@@ -1188,6 +1188,48 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/me/recovery-codes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Renew recovery codes
+         * @description The earlier ones stop working. Refusals: `wrong_password`, `wrong_otp` (403).
+         */
+        post: operations["renew_recovery_codes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-in-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set sign in rules (administrators)
+         * @description Users without two-step sign-in then get `totp_required` (403) until they have turned it on.
+         *
+         *     `GET /me` shows the rule. Refusal: `own_totp_off` (409).
+         */
+        put: operations["set_sign_in_rules"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/users": {
         parameters: {
             query?: never;
@@ -1241,7 +1283,9 @@ export interface paths {
         post?: never;
         /**
          * Reset user totp (administrators)
-         * @description Turns two-step sign-in off and ends the user's sign-ins. Refusal: `own_account` (409).
+         * @description Turns two-step sign-in off, and ends the user's sign-ins and the links for or by them.
+         *
+         *     Refusal: `own_account` (409).
          */
         delete: operations["reset_user_totp"];
         options?: never;
@@ -2654,7 +2698,11 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Change retention (administrators)
+         * @description Changes only the periods that it names.
+         */
+        patch: operations["change_retention"];
         trace?: never;
     };
     "/api/v1/retention/preview": {
@@ -2910,6 +2958,11 @@ export interface components {
             /** Actor Email */
             actor_email: string | null;
             /**
+             * Actor App
+             * @description When the actor is an API key.
+             */
+            actor_app: string | null;
+            /**
              * Action
              * @description The kind of subject and a verb, such as `report.read`.
              */
@@ -2921,6 +2974,16 @@ export interface components {
              * @description When the subject is a user.
              */
             subject_email: string | null;
+            /**
+             * Subject App
+             * @description When the subject is an API key.
+             */
+            subject_app: string | null;
+            /**
+             * Recipient Email
+             * @description Whom a record was shared with or handed to.
+             */
+            recipient_email: string | null;
             /**
              * Detail
              * @description Never a test-taker's personal fields or answers.
@@ -3784,7 +3847,7 @@ export interface components {
             password: string;
             /**
              * Otp
-             * @description The authenticator app's code. Only for accounts with two-step sign-in.
+             * @description With two-step sign-in: the authenticator app's code, or a recovery code.
              * @default
              */
             otp?: string;
@@ -4891,6 +4954,13 @@ export interface components {
              * @description An unused sign-in ends after this long. 0 for never.
              */
             idle_minutes: number;
+            /**
+             * Totp Required
+             * @description By the organisation, of all its users.
+             */
+            totp_required: boolean;
+            /** Recovery Codes Left */
+            recovery_codes_left: number;
         };
         /** MeanDifference */
         MeanDifference: {
@@ -6615,6 +6685,14 @@ export interface components {
             /** High */
             high: number;
         };
+        /** RecoveryCodes */
+        RecoveryCodes: {
+            /**
+             * Recovery Codes
+             * @description Each works once in place of the app's code. Shown only now.
+             */
+            recovery_codes: string[];
+        };
         /** Reference */
         Reference: {
             /** Id */
@@ -6795,6 +6873,20 @@ export interface components {
              * @description Empty while retention is off.
              */
             rules: components["schemas"]["RetentionRule"][];
+        };
+        /**
+         * RetentionChange
+         * @description Periods that are left out stay as they are. Null removes one.
+         */
+        RetentionChange: {
+            /** Added */
+            added?: number | null;
+            /** Participant */
+            participant?: number | null;
+            /** Pupil */
+            pupil?: number | null;
+            /** App User */
+            app_user?: number | null;
         };
         /**
          * RetentionPeriods
@@ -7603,6 +7695,14 @@ export interface components {
             text: string;
             picture?: components["schemas"]["QuestionPicture"] | null;
         };
+        /** SignInRules */
+        SignInRules: {
+            /**
+             * Totp Required
+             * @description Every user needs two-step sign-in.
+             */
+            totp_required: boolean;
+        };
         /** Slip */
         Slip: {
             /** Code */
@@ -8301,6 +8401,11 @@ export interface components {
         /** TotpSecret */
         TotpSecret: {
             /**
+             * Recovery Codes
+             * @description Each works once in place of the app's code. Shown only now.
+             */
+            recovery_codes: string[];
+            /**
              * Secret
              * @description In base 32, to type into an authenticator app.
              */
@@ -8985,7 +9090,10 @@ export interface operations {
     create_session: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -9067,7 +9175,10 @@ export interface operations {
     issue_session_token: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 session_id: string;
             };
@@ -9111,7 +9222,10 @@ export interface operations {
     stop_session: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 session_id: string;
             };
@@ -9195,7 +9309,10 @@ export interface operations {
     rescore_session: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 session_id: string;
             };
@@ -9378,7 +9495,10 @@ export interface operations {
     add_test_taker: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -9674,7 +9794,10 @@ export interface operations {
     import_norms: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -9885,7 +10008,10 @@ export interface operations {
     build_local_norms: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -9927,7 +10053,10 @@ export interface operations {
     retire_norms: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 norms_id: string;
             };
@@ -10008,7 +10137,10 @@ export interface operations {
     add_retest_data: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -10050,7 +10182,10 @@ export interface operations {
     retire_retest_data: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 data_id: string;
             };
@@ -10168,7 +10303,10 @@ export interface operations {
     begin_questionnaire: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 session_id: string;
             };
@@ -10460,7 +10598,10 @@ export interface operations {
     read_wording_file: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 name: "uas" | "sus" | "tam";
                 language: "en" | "it" | "uk";
@@ -10505,7 +10646,10 @@ export interface operations {
     rescore_sessions: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -10627,7 +10771,10 @@ export interface operations {
     build_training_plan: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 session_id: string;
             };
@@ -10797,7 +10944,10 @@ export interface operations {
     get_training_link: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 plan_id: string;
             };
@@ -10881,7 +11031,10 @@ export interface operations {
     start_training_session: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 plan_id: string;
             };
@@ -11002,7 +11155,10 @@ export interface operations {
     calibrate_from_sessions: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11124,7 +11280,10 @@ export interface operations {
     cancel_calibration: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 calibration_id: string;
             };
@@ -11164,7 +11323,10 @@ export interface operations {
     publish_calibration: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 calibration_id: string;
             };
@@ -11250,7 +11412,10 @@ export interface operations {
     restore_parameters: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11298,7 +11463,10 @@ export interface operations {
                 /** @description A quiz keeps its own unless given. */
                 model?: ("rasch" | "2pl" | "3pl" | "4pl" | "graded" | "gpcm") | null;
             };
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11445,7 +11613,10 @@ export interface operations {
     offer_download: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11690,7 +11861,10 @@ export interface operations {
     create_first_administrator: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11812,7 +11986,10 @@ export interface operations {
     change_password: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11852,7 +12029,10 @@ export interface operations {
     begin_totp: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11894,7 +12074,10 @@ export interface operations {
     confirm_totp: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11934,7 +12117,10 @@ export interface operations {
     remove_totp: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -11950,6 +12136,93 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renew_recovery_codes: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TotpRemoval"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecoveryCodes"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_sign_in_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignInRules"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInRules"];
+                };
             };
             /** @description Refused. Nothing was changed. */
             "4XX": {
@@ -12015,7 +12288,10 @@ export interface operations {
     add_user: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -12177,7 +12453,10 @@ export interface operations {
     invite_user: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -12257,7 +12536,10 @@ export interface operations {
     make_reset_link: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 user_id: string;
             };
@@ -12339,7 +12621,10 @@ export interface operations {
     accept_invitation: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -12381,7 +12666,10 @@ export interface operations {
     reset_password: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -12587,7 +12875,10 @@ export interface operations {
     join_class: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -12629,7 +12920,10 @@ export interface operations {
     return_to_class: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -12709,7 +13003,10 @@ export interface operations {
     open_attempt: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 assignment_id: string;
             };
@@ -12831,7 +13128,10 @@ export interface operations {
     add_api_key: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -12911,7 +13211,10 @@ export interface operations {
     open_app_session: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -12995,7 +13298,10 @@ export interface operations {
     add_bank: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -13037,7 +13343,10 @@ export interface operations {
     add_starter_bank: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -13290,7 +13599,10 @@ export interface operations {
     add_question: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 bank_id: string;
             };
@@ -13545,7 +13857,10 @@ export interface operations {
     publish_bank: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 bank_id: string;
             };
@@ -13629,7 +13944,10 @@ export interface operations {
     import_questions: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 bank_id: string;
             };
@@ -13806,7 +14124,10 @@ export interface operations {
     add_picture: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -13888,7 +14209,10 @@ export interface operations {
     train_hybrid: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 bank_id: string;
             };
@@ -14051,7 +14375,10 @@ export interface operations {
     add_class: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -14177,7 +14504,10 @@ export interface operations {
     renew_join_code: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 class_id: string;
             };
@@ -14341,7 +14671,10 @@ export interface operations {
     renew_return_code: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 class_id: string;
                 pupil_id: string;
@@ -14422,7 +14755,10 @@ export interface operations {
     add_assignment: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 class_id: string;
             };
@@ -14720,7 +15056,10 @@ export interface operations {
     give_consent: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -14760,7 +15099,10 @@ export interface operations {
     open_visit_task: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -14798,7 +15140,10 @@ export interface operations {
     withdraw_from_study: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -14876,7 +15221,10 @@ export interface operations {
     add_study: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -15046,7 +15394,10 @@ export interface operations {
     enrol_roster: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 study_id: string;
             };
@@ -15138,7 +15489,10 @@ export interface operations {
     enrol_participant: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 study_id: string;
             };
@@ -15266,7 +15620,10 @@ export interface operations {
     withdraw_participant: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 study_id: string;
                 participant_id: string;
@@ -15305,7 +15662,10 @@ export interface operations {
     reissue_visit_link: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 study_id: string;
                 participant_id: string;
@@ -15764,7 +16124,10 @@ export interface operations {
     hand_over_holdings: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
             path: {
                 user_id: string;
             };
@@ -15893,6 +16256,48 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["RetentionPeriods"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retention"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RetentionChange"];
             };
         };
         responses: {

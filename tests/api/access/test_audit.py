@@ -84,3 +84,30 @@ async def test_the_database_itself_refuses_to_change_the_log(clinic, site):
         with pytest.raises(IntegrityError, match="append-only"):
             async with database.write() as connection:
                 await connection.execute(text(statement))
+
+
+async def test_the_log_names_the_colleague_and_the_app(clinic, site):
+    (leaver, _), (successor, _) = await clinic.add_user(), await clinic.add_user()
+    taker = await clinic.add_test_taker()
+    share = {"user_id": leaver["id"], "access": "shared"}
+    ok(await clinic.http.patch(f"/test-takers/{taker['id']}/sharing", json=share))
+    hand_over = {"to_user_id": successor["id"]}
+    ok(await clinic.http.post(f"/users/{leaver['id']}/hand-over", json=hand_over))
+    key = ok(await clinic.http.post("/api-keys", json={"app": "Atlas", "instruments": ["tower"]}))
+    asked = {"user_id": "1", "instrument": "tower", "age_years": 30}
+    ok(await site.browser(key["key"]).post("/app-sessions", json=asked))
+
+    log = {entry["action"]: entry for entry in ok(await clinic.http.get("/audit"))["items"]}
+    assert log["test_taker.share"]["recipient_email"] == leaver["email"]
+    assert log["user.hand_over"]["recipient_email"] == successor["email"]
+    assert log["api_key.add"]["subject_app"] == log["session.create"]["actor_app"] == "Atlas"
+
+
+async def test_following_a_test_makes_one_entry_a_spell_for_each_reader(clinic, site, clock):
+    tablet, (_, colleague) = await clinic.start(), await clinic.add_user("admin")
+    for http in (clinic.http, colleague, clinic.http, colleague, clinic.http):
+        ok(await http.get(tablet.path))
+    clock.advance(minutes=16)
+    later = site.browser(ok(await site.sign_in(clinic.email))["access_token"])
+    ok(await later.get(tablet.path))
+    assert ok(await later.get("/audit", params={"action": "session.read"}))["total"] == 3

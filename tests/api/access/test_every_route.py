@@ -47,6 +47,7 @@ _ADMINISTERING = [
     "* /invitations*",
     "* /api-keys*",
     "GET /audit",
+    "PUT /sign-in-rules",
     "* /retention*",
     "* /questionnaires*",
     "POST /*norm*",

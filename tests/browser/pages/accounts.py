@@ -37,6 +37,11 @@ class AccountPage(Screen):
         self.button("Turn on").tap()
         self.field("Current password").fill(password)
         self.button("Continue").tap()
+        codes = self.dialog.locator("li code")
+        expect(codes).to_have_count(10)
+        self.recovery_codes = codes.all_inner_texts()
+        self.button("I have saved them").tap()
+        expect(codes).to_have_count(0)
         return self.dialog.locator("code").inner_text().replace(" ", "")
 
     def turn_on(self, code):
@@ -45,5 +50,13 @@ class AccountPage(Screen):
         expect(self.dialog).to_be_hidden()
 
 
+class EnrolPage(AccountPage):
+    title = "Secure your account"
+
+
 class AuditPage(Screen):
     title = "Audit log"
+
+
+class RetentionPage(Screen):
+    title = "Retention"

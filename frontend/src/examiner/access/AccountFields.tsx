@@ -1,6 +1,9 @@
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { Button } from "../../ui/Button";
 import { TextField } from "../../ui/Field";
+import { Row } from "../../ui/Layout";
 
 interface Props {
   value: string;
@@ -46,18 +49,36 @@ export function CurrentPasswordField(props: Props) {
   );
 }
 
-export function CodeField(props: Props) {
+interface CodeProps extends Props {
+  takesRecoveryCode?: boolean;
+  isRequired?: boolean;
+}
+
+export function CodeField({ takesRecoveryCode, isRequired = true, ...props }: CodeProps) {
   const { t } = useTranslation("access");
+  // A tablet's number pad has no letters.
+  const [isRecovery, setRecovery] = useState(false);
   return (
-    <TextField
-      {...props}
-      label={t("code.label")}
-      hint={t("code.hint")}
-      inputMode="numeric"
-      autoComplete="one-time-code"
-      maxLength={12}
-      isRequired
-    />
+    <>
+      <TextField
+        {...props}
+        key={String(isRecovery)}
+        autoFocus={props.autoFocus || isRecovery}
+        label={t(isRecovery ? "code.recovery" : "code.label")}
+        hint={t(isRecovery ? "code.recoveryHint" : "code.hint")}
+        inputMode={isRecovery ? "text" : "numeric"}
+        autoComplete={isRecovery ? "off" : "one-time-code"}
+        maxLength={32}
+        isRequired={isRequired}
+      />
+      {takesRecoveryCode && !isRecovery && (
+        <Row>
+          <Button variant="quiet" onPress={() => setRecovery(true)}>
+            {t("code.lost")}
+          </Button>
+        </Row>
+      )}
+    </>
   );
 }
 

@@ -22,17 +22,18 @@ export function SignInScreen() {
   const { t } = useTranslation("access");
   const setup = useQuery(setupStatus);
   const [fields, bind] = useFields({ username: lastEmail(), password: "", otp: "" });
-  const [needsCode, setNeedsCode] = useState(false);
+  const [codeAskedOf, setCodeAskedOf] = useState<string>();
+  const needsCode = codeAskedOf === fields.username;
   const signIn = useMutation({
     mutationFn: () =>
       unwrap(
         publicApi.POST("/api/v1/auth/token", {
-          body: fields,
+          body: { ...fields, otp: needsCode ? fields.otp : "" },
           headers: { "Content-Type": "application/x-www-form-urlencoded" },
         }),
       ),
     onSuccess: (tokens) => enter(fields.username, tokens),
-    onError: (error) => asksForCode(error) && setNeedsCode(true),
+    onError: (error) => asksForCode(error) && setCodeAskedOf(fields.username),
   });
 
   return (
@@ -57,8 +58,13 @@ export function SignInScreen() {
           autoFocus={Boolean(lastEmail())}
           isRequired
         />
-        {needsCode && <CodeField {...bind("otp")} autoFocus />}
-        {!asksForCode(signIn.error) && <ErrorNotice error={signIn.error} namespace="access" />}
+        {/* Not required, since an administrator may have turned the second step off meanwhile. */}
+        {needsCode && <CodeField {...bind("otp")} takesRecoveryCode isRequired={false} autoFocus />}
+        {asksForCode(signIn.error) ? (
+          <Notice role="status">{t("code.needed")}</Notice>
+        ) : (
+          <ErrorNotice error={signIn.error} namespace="access" />
+        )}
         <Button type="submit" variant="primary" isPending={signIn.isPending}>
           {t("signIn.submit")}
         </Button>

@@ -4,7 +4,11 @@ const ACTIVE_AT = "halfsplit.active-at";
 const IDLED = "halfsplit.idled";
 
 export function activeAt(): number {
-  return Number(localStorage.getItem(ACTIVE_AT) ?? Date.now());
+  const stored = Number(localStorage.getItem(ACTIVE_AT) ?? Date.now());
+  if (stored <= Date.now()) return stored;
+  // The clock was set back, and nobody would be idle until it had caught up.
+  localStorage.setItem(ACTIVE_AT, String(Date.now()));
+  return Date.now();
 }
 
 export function idleSeconds(): number {

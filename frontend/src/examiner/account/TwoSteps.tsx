@@ -13,7 +13,10 @@ import { CodeField, CurrentPasswordField } from "../access/AccountFields";
 import { useMe } from "../access/useMe";
 import { api, useChange } from "../api";
 import { FormDialog } from "../shell/FormDialog";
+import { RecoveryCodes } from "./RecoveryCodes";
 import styles from "./TwoSteps.module.css";
+
+const FEW_CODES = 3;
 
 interface Props {
   onClose: () => void;
@@ -21,8 +24,8 @@ interface Props {
 
 export function TwoSteps() {
   const { t } = useTranslation("account");
-  const isOn = useMe().totp_enabled;
-  const [turning, setTurning] = useState<"on" | "off">();
+  const { totp_enabled: isOn, totp_required, recovery_codes_left: left } = useMe();
+  const [turning, setTurning] = useState<"on" | "off" | "codes">();
   const close = () => setTurning(undefined);
   return (
     <Card title={t("totp.title")}>
@@ -33,12 +36,17 @@ export function TwoSteps() {
       ) : (
         <p>{t("totp.intro")}</p>
       )}
-      <Hint>{t("totp.lost")}</Hint>
+      {isOn && (
+        <Notice tone={left < FEW_CODES ? "caution" : "note"}>{t("codes.left", { left })}</Notice>
+      )}
+      <Hint>{t(isOn && totp_required ? "totp.newPhone" : "totp.lost")}</Hint>
       <Row>
         <Button onPress={() => setTurning(isOn ? "off" : "on")}>
           {isOn ? t("totp.turnOff") : t("totp.turnOn")}
         </Button>
+        {isOn && <Button onPress={() => setTurning("codes")}>{t("codes.renew")}</Button>}
       </Row>
+      {turning === "codes" && <RenewCodes onClose={close} />}
       {turning === "on" && <TurnOn onClose={close} />}
       {turning === "off" && <TurnOff onClose={close} />}
     </Card>
@@ -52,7 +60,13 @@ function TurnOn({ onClose }: Props) {
     mutationFn: () => unwrap(api.POST("/api/v1/me/totp", { body })),
     gcTime: 0,
   });
-  if (begin.data) return <Scan {...begin.data} onClose={onClose} />;
+  // The codes come first, so that nobody has it on without having seen them.
+  const [hasSaved, setSaved] = useState(false);
+  if (begin.data && hasSaved) return <Scan {...begin.data} onClose={onClose} />;
+  if (begin.data) {
+    const codes = begin.data.recovery_codes;
+    return <RecoveryCodes codes={codes} onSaved={() => setSaved(true)} onClose={onClose} />;
+  }
   return (
     <FormDialog
       title={t("totp.title")}
@@ -93,6 +107,29 @@ function Scan({ secret, uri, onClose }: Props & Schemas["TotpSecret"]) {
   );
 }
 
+function RenewCodes({ onClose }: Props) {
+  const { t } = useTranslation("account");
+  const [body, bind] = useFields({ current_password: "", otp: "" });
+  const renew = useChange(() => unwrap(api.POST("/api/v1/me/recovery-codes", { body })));
+  if (renew.data) {
+    return <RecoveryCodes codes={renew.data.recovery_codes} onSaved={onClose} onClose={onClose} />;
+  }
+  return (
+    <FormDialog
+      title={t("codes.renew")}
+      change={renew}
+      namespace="account"
+      submitLabel={t("totp.next")}
+      onSubmit={() => renew.mutate()}
+      onClose={onClose}
+    >
+      <p>{t("codes.replaces")}</p>
+      <CurrentPasswordField {...bind("current_password")} autoFocus />
+      <CodeField {...bind("otp")} takesRecoveryCode />
+    </FormDialog>
+  );
+}
+
 function TurnOff({ onClose }: Props) {
   const { t } = useTranslation("account");
   const [body, bind] = useFields({ current_password: "", otp: "" });
@@ -108,7 +145,7 @@ function TurnOff({ onClose }: Props) {
       onClose={onClose}
     >
       <CurrentPasswordField {...bind("current_password")} autoFocus />
-      <CodeField {...bind("otp")} />
+      <CodeField {...bind("otp")} takesRecoveryCode />
     </FormDialog>
   );
 }

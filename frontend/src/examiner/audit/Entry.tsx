@@ -6,6 +6,7 @@ import type { Schemas } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { ListRow } from "../../ui/List";
 import { useDates } from "../shell/dates";
+import { ORIGINS } from "../test-takers/records";
 
 type AuditEntry = Schemas["AuditEntry"];
 
@@ -18,14 +19,34 @@ const SCREENS: [RegExp, string | null][] = [
   [/^class\.|^pupil\.list$/, "/classes/$id"],
 ];
 
-const PLAIN_DETAILS = ["email", "shown", "sessions", "people", "added", "version", "format"];
+const PLAIN_DETAILS = [
+  "email",
+  "shown",
+  "sessions",
+  "people",
+  "added",
+  "version",
+  "format",
+  "left",
+];
 
-function useDetails({ detail, subject_email, actor_email }: AuditEntry): string[] {
-  const { t } = useTranslation("audit");
+function useDetails(entry: AuditEntry): string[] {
+  const { t } = useTranslation(["audit", "test-takers"]);
+  const { detail, subject_email, actor_email, subject_app, recipient_email } = entry;
+  if (entry.action === "retention.change") {
+    return ORIGINS.map((origin) =>
+      t(detail[origin] === null ? "details.kept" : "details.months", {
+        origin: t(`test-takers:origins.${origin}`),
+        count: Number(detail[origin]),
+      }),
+    );
+  }
   const fieldName = (name: string) => t(`fields.${name}`, name.replaceAll("_", " "));
-  const { fields, role, active } = detail;
+  const { fields, role, active, access = "owner" } = detail;
   return [
     subject_email !== actor_email && subject_email && t("details.email", { value: subject_email }),
+    subject_app && t("details.app", { value: subject_app }),
+    recipient_email && t(`details.access.${String(access)}`, { value: recipient_email }),
     ...PLAIN_DETAILS.map((name) => name in detail && t(`details.${name}`, { value: detail[name] })),
     Array.isArray(fields) &&
       fields.length > 0 &&
@@ -41,7 +62,9 @@ export function Entry({ entry, onFollow }: { entry: AuditEntry; onFollow: (id: s
   const details = useDetails(entry);
   const { action, subject_id } = entry;
   const what = t(`actions.${action}`, action);
-  const who = entry.actor_email ?? t(`actors.${entry.actor_kind}`);
+  const who = entry.actor_app
+    ? t("details.app", { value: entry.actor_app })
+    : (entry.actor_email ?? t(`actors.${entry.actor_kind}`));
   const screen = SCREENS.find(([actions]) => actions.test(action))?.[1];
   return (
     <ListRow

@@ -13,23 +13,31 @@ import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
 import { Page } from "../shell/Page";
+import { UnsavedGuard } from "../shell/UnsavedGuard";
 import { ORIGINS } from "../test-takers/records";
 
 type Periods = Schemas["RetentionPeriods"];
+type Change = Schemas["RetentionChange"];
+
+const read = () => unwrap(api.GET("/api/v1/retention"));
+
+/** With the other periods as they are now, which a colleague may have changed. */
+async function previewOf(change: Change) {
+  const { rules } = await read();
+  const current = byOrigin((origin) => rules.find((it) => it.origin === origin)?.months ?? null);
+  return unwrap(api.POST("/api/v1/retention/preview", { body: { ...current, ...change } }));
+}
 
 export default function RetentionScreen() {
   const { t } = useTranslation(["privacy", "test-takers"]);
   const { day } = useDates();
-  const { rules } = useSuspenseQuery({
-    queryKey: ["retention"],
-    queryFn: () => unwrap(api.GET("/api/v1/retention")),
-  }).data;
+  const { rules } = useSuspenseQuery({ queryKey: ["retention"], queryFn: read }).data;
   const ruleOf = (origin: keyof Periods) => rules.find((rule) => rule.origin === origin);
-  const [fields, bind] = useFields(byOrigin((origin) => String(ruleOf(origin)?.months ?? "")));
-  const preview = useMutation({
-    mutationFn: (body: Periods) => unwrap(api.POST("/api/v1/retention/preview", { body })),
-  });
-  const typed = byOrigin((origin) => (fields[origin] === "" ? null : Number(fields[origin])));
+  const [, bind, form] = useFields(byOrigin((origin) => String(ruleOf(origin)?.months ?? "")));
+  const preview = useMutation({ mutationFn: previewOf });
+  const typed = form.changes((fields) =>
+    byOrigin((origin) => (fields[origin] === "" ? null : Number(fields[origin]))),
+  );
 
   return (
     <Page title={t("title")} subtitle={t("retention.about")}>
@@ -62,9 +70,11 @@ export default function RetentionScreen() {
           </Row>
         </Form>
       </Card>
+      <UnsavedGuard when={form.isEdited} />
       {preview.isSuccess && (
         <PreviewDialog
-          periods={preview.variables}
+          change={preview.variables}
+          onSaved={form.reset}
           rules={preview.data.rules}
           onClose={preview.reset}
         />
@@ -79,15 +89,22 @@ function byOrigin<Value>(value: (origin: keyof Periods) => Value) {
 }
 
 interface PreviewProps {
-  periods: Periods;
+  change: Change;
+  onSaved: () => void;
   rules: Schemas["RulePreview"][];
   onClose: () => void;
 }
 
-function PreviewDialog({ periods, rules, onClose }: PreviewProps) {
+function PreviewDialog({ change, rules, onSaved, onClose }: PreviewProps) {
   const { t } = useTranslation(["privacy", "test-takers"]);
   const { day } = useDates();
-  const save = useChange(() => unwrap(api.PUT("/api/v1/retention", { body: periods })), onClose);
+  const save = useChange(
+    () => unwrap(api.PATCH("/api/v1/retention", { body: change })),
+    () => {
+      onSaved();
+      onClose();
+    },
+  );
   return (
     <FormDialog
       title={t("retention.previewTitle")}

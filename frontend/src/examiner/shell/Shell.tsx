@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { Menu, X } from "lucide-react";
-import { type ReactNode, Suspense, useEffect, useState } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
@@ -13,10 +13,12 @@ import { showLanguage } from "./language";
 import { Navigation, useNavigationTexts } from "./Navigation";
 import styles from "./Shell.module.css";
 
+const EnrolScreen = lazy(() => import("../account/EnrolScreen"));
+
 /** The navigation is a column on a wide screen, and a drawer on a narrow one. */
 export function Shell({ children }: { children: ReactNode }) {
   const { t } = useTranslation("shell");
-  const { language, idle_minutes } = useMe();
+  const { language, idle_minutes, totp_required, totp_enabled } = useMe();
   const [isOpen, setOpen] = useState(false);
   useNavigationTexts();
   useEffect(() => showLanguage(language), [language]);
@@ -49,7 +51,9 @@ export function Shell({ children }: { children: ReactNode }) {
         </Modal>
       </ModalOverlay>
       <main tabIndex={-1} className={styles.main}>
-        <Suspense fallback={<Loading />}>{children}</Suspense>
+        <Suspense fallback={<Loading />}>
+          {totp_required && !totp_enabled ? <EnrolScreen /> : children}
+        </Suspense>
       </main>
       {idle_minutes > 0 && <IdleGuard minutes={idle_minutes} />}
     </div>

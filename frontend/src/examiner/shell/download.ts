@@ -4,9 +4,13 @@ import { unwrap } from "../../api/client";
 export async function download(
   call: Promise<{ data?: Blob; error?: unknown; response: Response }>,
 ): Promise<void> {
-  const address = URL.createObjectURL(await unwrap(call));
+  const file = await unwrap(call);
   const disposition = (await call).response.headers.get("Content-Disposition");
-  const name = disposition?.match(/filename="([^"]+)"/)?.[1] ?? "";
+  saveFile(file, disposition?.match(/filename="([^"]+)"/)?.[1] ?? "");
+}
+
+export function saveFile(file: Blob, name: string): void {
+  const address = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href: address, download: name }).click();
   // Safari reads the file only after it has asked the user.
   setTimeout(() => URL.revokeObjectURL(address), 60_000);

@@ -22,9 +22,16 @@ export function makeQueryClient(): QueryClient {
     );
   }
 
+  /** The shell then asks for the second step. */
+  function noteNewRule(error: unknown) {
+    if (!(error instanceof ApiError && error.code === "totp_required")) return;
+    void queries.invalidateQueries({ queryKey: ["me"] });
+  }
+
   const queries = new QueryClient({
     queryCache: new QueryCache({
       onError(error, query) {
+        noteNewRule(error);
         // Left alone, a query goes on showing what it last read.
         if (!isWithdrawn(error) || query.state.data === undefined) return;
         query.setState({ data: undefined });
@@ -33,6 +40,7 @@ export function makeQueryClient(): QueryClient {
     }),
     mutationCache: new MutationCache({
       onError(error) {
+        noteNewRule(error);
         const wasDone = error instanceof ApiError && error.code === "already_done";
         if (wasDone || isWithdrawn(error)) readEverythingAgain();
       },

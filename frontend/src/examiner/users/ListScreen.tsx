@@ -15,6 +15,7 @@ import { Page } from "../shell/Page";
 import { Invitations, InviteDialog } from "./Invitations";
 import { usersQuery } from "./records";
 import { RecoveryDialog } from "./RecoveryDialog";
+import { SignInRules } from "./SignInRules";
 import { AddUserDialog, EditUserDialog } from "./UserDialogs";
 
 type User = Schemas["User"];
@@ -54,6 +55,7 @@ export default function ListScreen() {
         </List>
       )}
       <Invitations />
+      <SignInRules users={users} />
       {dialog === "add" && <AddUserDialog onClose={close} />}
       {dialog === "invite" && <InviteDialog onClose={close} />}
     </Page>

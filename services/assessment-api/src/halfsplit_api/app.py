@@ -29,6 +29,7 @@ from halfsplit_api.analysis.rescoring import service as rescoring
 from halfsplit_api.analysis.rescoring.router import router as rescorings
 from halfsplit_api.base.jobs.queue import CLEAN_UPS
 from halfsplit_api.base.jobs.running import WORK
+from halfsplit_api.base.web import idempotency
 from halfsplit_api.base.web.errors import handle_errors
 from halfsplit_api.base.web.headers import SecurityHeaders
 from halfsplit_api.base.web.health import router as health
@@ -123,8 +124,13 @@ def create_app(spa_folder: Path = SPA_FOLDER, cors_origins: Sequence[str] = ()) 
             CORSMiddleware,
             allow_origins=cors_origins,
             allow_methods=["*"],
-            allow_headers=["Authorization"],
-            expose_headers=["Retry-After", "Content-Disposition", "X-Request-ID"],
+            allow_headers=["Authorization", idempotency.HEADER],
+            expose_headers=[
+                "Retry-After",
+                "Content-Disposition",
+                "X-Request-ID",
+                idempotency.REPLAYED,
+            ],
         )
     app.add_middleware(SecurityHeaders)
     return app

@@ -19,11 +19,12 @@ def code_at(secret, seconds):
 class Phone:
     secret: str
     seconds: object = time.time
+    recovery_codes: object = ()
 
     @classmethod
     async def enrol(cls, site, http, password=PASSWORD):
         made = ok(await http.post("/me/totp", json={"current_password": password}))
-        phone = cls(made["secret"], lambda: site.context.now().timestamp())
+        phone = cls(made["secret"], lambda: site.context.now().timestamp(), made["recovery_codes"])
         ok(await http.post("/me/totp/confirmation", json={"otp": phone.code()}))
         return phone
 

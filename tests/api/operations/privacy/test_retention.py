@@ -108,3 +108,10 @@ async def test_only_a_shorter_period_or_a_jump_of_the_clock_waits_again(clinic, 
     for wrong in (0, -1, 1201, 1.5, "12"):
         reply = await clinic.http.put("/retention", json=OFF | {"added": wrong})
         assert refusal(reply) == (422, "invalid_request")
+
+
+async def test_a_change_leaves_the_periods_that_it_does_not_name(clinic):
+    [pupils] = await keep(clinic, pupil=12)
+    added, kept = ok(await clinic.http.patch("/retention", json={"added": 120}))["rules"]
+    assert (added["months"], kept) == (120, pupils)
+    assert ok(await clinic.http.patch("/retention", json={"added": None}))["rules"] == [pupils]

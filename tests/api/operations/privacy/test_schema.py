@@ -15,6 +15,7 @@ from tests.needs import ROOT
 ABOUT_NO_TEST_TAKER = {
     *("installation", "organisations", "users", "sign_ins", "account_links", "attempts"),
     *("api_keys", "page_files"),
+    *("replies", "reply_subjects"),  # erased by their own rule, which test_idempotency.py checks
     *("banks", "versions", "draft_questions", "pictures", "definitions", "wordings"),
     *("classes", "assignments", "class_grants", "studies", "study_grants", "retention_rules"),
     *("calibrations", "calibration_uploads", "jobs", "score_references"),
@@ -83,7 +84,14 @@ async def test_export_and_erasure_take_every_row_about_a_person_and_no_other(
         assert exported == {name: len(rows) for name, rows in theirs.items()}
 
         after = await every_row(site)
-        for name in set(metadata.tables) - {"audit_log", "studies", "attempts", "sign_ins"}:
+        for name in set(metadata.tables) - {
+            "audit_log",
+            "studies",
+            "attempts",
+            "sign_ins",
+            "replies",
+            "reply_subjects",
+        }:
             kept = [row for row in before[name] if row not in theirs.get(name, [])]
             assert len(after[name]) == len(kept) and all(row in kept for row in after[name]), name
         assert len(after["studies"]) == 2

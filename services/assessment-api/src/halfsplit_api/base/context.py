@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -14,6 +14,9 @@ from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage.database import Database
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.base.web.tallies import Tallies
+
+# Replicas' clocks may differ by this. A stored time that is further ahead came from a wrong clock.
+SKEW = timedelta(minutes=5)
 
 
 def _system_clock() -> datetime:

@@ -64,3 +64,4 @@ class Rooms:
     uploads: Room = field(default_factory=lambda: Room(128 * _MB, largest=50 * _MB))
     # Questions take up to a hundred times their bytes in memory: one large bank at a time.
     banks: Room = field(default_factory=lambda: Room(5 * _MB, largest=4 * _MB))
+    long_bodies: asyncio.Lock = field(default_factory=asyncio.Lock)

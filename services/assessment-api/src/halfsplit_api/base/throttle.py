@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import case, literal, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.base.context import Context
+from halfsplit_api.base.context import SKEW, Context
 from halfsplit_api.base.problems import TooMany
 from halfsplit_api.base.storage.columns import UtcDateTime
 from halfsplit_api.base.storage.tables import attempts
@@ -27,9 +27,10 @@ class Counter:
 async def charge(context: Context, counters: Sequence[Counter]) -> None:
     """Call before checking a guess, so that parallel guesses gain nothing; refund a right one."""
     now = context.now()
-    lapsed = attempts.c.resets_at <= now
-    async with context.database.write() as connection:
+    async with context.database.write_aside() as connection:
         for counter in counters:
+            too_far = attempts.c.resets_at > now + counter.window + SKEW
+            lapsed = (attempts.c.resets_at <= now) | too_far
             end = literal(now + counter.window, UtcDateTime)
             again = {
                 "tries": case((lapsed, 1), else_=attempts.c.tries + 1),
@@ -52,7 +53,7 @@ async def charge(context: Context, counters: Sequence[Counter]) -> None:
 async def add(context: Context, name: str, count: int, kept_until: datetime) -> int:
     """Adds to a counter that has no limit of its own, and returns its total."""
     more = {"tries": attempts.c.tries + count}
-    async with context.database.write() as connection:
+    async with context.database.write_aside() as connection:
         counted = await connection.execute(
             context.database.upsert(attempts)
             .values(counter=name, tries=count, resets_at=kept_until)

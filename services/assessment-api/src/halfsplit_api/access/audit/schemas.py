@@ -30,9 +30,12 @@ class AuditEntry(Schema):
     actor_kind: ActorKind
     actor_id: UUID | None
     actor_email: str | None
+    actor_app: str | None = Field(description="When the actor is an API key.")
     action: str = Field(description="The kind of subject and a verb, such as `report.read`.")
     subject_id: UUID | None
     subject_email: str | None = Field(description="When the subject is a user.")
+    subject_app: str | None = Field(description="When the subject is an API key.")
+    recipient_email: str | None = Field(description="Whom a record was shared with or handed to.")
     detail: JsonObject = Field(description="Never a test-taker's personal fields or answers.")
 
 

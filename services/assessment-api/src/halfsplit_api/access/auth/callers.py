@@ -13,10 +13,10 @@ from halfsplit_api.access.audit.schemas import ActorKind
 from halfsplit_api.access.auth import idleness
 from halfsplit_api.access.auth.tables import sign_ins
 from halfsplit_api.access.users.schemas import Role
-from halfsplit_api.access.users.tables import users
+from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
-from halfsplit_api.base.problems import Forbidden, NotSignedIn
+from halfsplit_api.base.problems import ApiError, Forbidden, NotSignedIn
 from halfsplit_engine.contract.base import Language
 
 
@@ -87,7 +87,9 @@ BearerToken = Annotated[str | None, Depends(_sign_in_scheme)]
 _SIGNED_IN_USER = (
     select(users.c.id, users.c.organisation_id, users.c.role, users.c.language)
     .add_columns(sign_ins.c.active_at)
+    .add_columns((organisations.c.totp_required & ~users.c.totp_enabled).label("must_enrol"))
     .join_from(sign_ins, users)
+    .join(organisations, organisations.c.id == users.c.organisation_id)
     .where(sign_ins.c.id == bindparam("sign_in_id"), users.c.active)
 )
 
@@ -99,7 +101,7 @@ def _claims(context: Context, token: str | None) -> tokens.Claims:
 
 
 async def signed_in_staff(
-    context: Context, claims: tokens.Claims, request: Request | None = None
+    context: Context, claims: tokens.Claims, request: Request | None = None, to_enrol: bool = False
 ) -> Staff:
     """Read on every request, so that a revocation or a change of role holds at once."""
     sign_in_id = UUID(claims["sub"])
@@ -108,6 +110,9 @@ async def signed_in_staff(
     user = dict(row)
     if idleness.has_lapsed(context, active_at := user.pop("active_at")):
         raise idleness.signed_out()
+    if user.pop("must_enrol") and not to_enrol:
+        detail = "Your organisation requires two-step sign-in. Turn it on with POST /me/totp."
+        raise ApiError(403, "totp_required", detail)
     if request:
         await idleness.note_use(context, sign_in_id, active_at, request)
     return Staff(kind="user", sign_in_id=sign_in_id, **user)
@@ -120,14 +125,24 @@ async def on_behalf_of(context: Context, user_id: UUID) -> Account:
     return Account(kind="user", **user)
 
 
-async def signed_in_examiner(context: AppContext, token: BearerToken, request: Request) -> Staff:
+def _staff_claims(context: Context, token: str | None) -> tokens.Claims:
     claims = _claims(context, token)
     if claims["aud"] == "session":
         raise Forbidden("A session token is good only for that session's items and steps.")
-    return await signed_in_staff(context, claims, request)
+    return claims
+
+
+async def signed_in_examiner(context: AppContext, token: BearerToken, request: Request) -> Staff:
+    return await signed_in_staff(context, _staff_claims(context, token), request)
+
+
+async def _enrolling(context: AppContext, token: BearerToken, request: Request) -> Staff:
+    return await signed_in_staff(context, _staff_claims(context, token), request, to_enrol=True)
 
 
 Examiner = Annotated[Staff, Depends(signed_in_examiner)]
+# Also a user who has yet to turn on the two-step sign-in that their organisation requires.
+Enrolling = Annotated[Staff, Depends(_enrolling)]
 
 
 async def signed_in_administrator(caller: Examiner) -> Staff:

@@ -10,7 +10,7 @@ from uuid import UUID
 from fastapi import Request
 
 from halfsplit_api.access.auth.tables import sign_ins
-from halfsplit_api.base.context import Context
+from halfsplit_api.base.context import SKEW, Context
 from halfsplit_api.base.problems import ApiError, NotSignedIn
 
 HEADER = "Halfsplit-Idle-Seconds"
@@ -24,6 +24,8 @@ def signed_out() -> NotSignedIn:
 
 
 def has_lapsed(context: Context, active_at: datetime) -> bool:
+    if active_at > context.now() + SKEW:  # It would otherwise last until the clock caught up.
+        return True
     minutes = context.settings.idle_minutes
     return minutes > 0 and context.now() - active_at > timedelta(minutes=minutes) + _GRACE
 

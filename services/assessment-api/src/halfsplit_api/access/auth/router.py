@@ -8,7 +8,7 @@ from halfsplit_api.access.auth.schemas import Credentials, RefreshToken, Tokens
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.routing import make_router
 
-router = make_router("auth")
+router = make_router("auth", max_body=32 * 1024, creates=False)
 
 
 @router.post("/auth/token")

@@ -14,7 +14,7 @@ class Credentials(BaseModel):
         default="",
         max_length=32,
         repr=False,
-        description="The authenticator app's code. Only for accounts with two-step sign-in.",
+        description="With two-step sign-in: the authenticator app's code, or a recovery code.",
     )
 
 

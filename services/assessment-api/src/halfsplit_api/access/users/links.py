@@ -24,7 +24,7 @@ from halfsplit_api.access.users.schemas import (
 )
 from halfsplit_api.access.users.tables import account_links, organisations, users
 from halfsplit_api.base import tokens
-from halfsplit_api.base.context import Context
+from halfsplit_api.base.context import SKEW, Context
 from halfsplit_api.base.problems import NotFound
 
 INVITATION_LIFETIME = timedelta(days=7)
@@ -107,7 +107,8 @@ async def _find(context: Context, token: str, *purposes: tokens.Purpose) -> RowM
         .join_from(account_links, organisations)
         .where(account_links.c.id == link_id)
     )
-    if link is None:
+    lifetime = RESET_LIFETIME if link and link["user_id"] else INVITATION_LIFETIME
+    if link is None or link["expires_at"] > context.now() + lifetime + SKEW:
         raise tokens.invalid_token()
     return link
 

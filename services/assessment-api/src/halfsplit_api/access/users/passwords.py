@@ -32,7 +32,7 @@ async def confirm(context: Context, caller: Staff, password: str) -> RowMapping:
     if not await password_matches(user["password_hash"], password):
         await record_alone(context, caller, "user.password_refused", caller.id)
         raise _wrong_password()
-    async with context.database.write() as connection:
+    async with context.database.write_aside() as connection:
         await throttle.refund(connection, counters)
     return user
 

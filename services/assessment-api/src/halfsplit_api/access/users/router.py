@@ -3,7 +3,7 @@ from uuid import UUID
 
 from fastapi import Query
 
-from halfsplit_api.access.auth.callers import Administrator, Examiner
+from halfsplit_api.access.auth.callers import Administrator, Enrolling, Examiner
 from halfsplit_api.access.users import authenticators, passwords, service
 from halfsplit_api.access.users.schemas import (
     CurrentPassword,
@@ -11,6 +11,8 @@ from halfsplit_api.access.users.schemas import (
     NewUser,
     PasswordChange,
     ProfileChange,
+    RecoveryCodes,
+    SignInRules,
     TotpCode,
     TotpRemoval,
     TotpSecret,
@@ -26,12 +28,12 @@ router = make_router("users")
 
 
 @router.get("/me")
-async def get_me(context: AppContext, caller: Examiner) -> Me:
+async def get_me(context: AppContext, caller: Enrolling) -> Me:
     return await service.get_me(context, caller)
 
 
 @router.patch("/me")
-async def change_me(context: AppContext, caller: Examiner, body: ProfileChange) -> Me:
+async def change_me(context: AppContext, caller: Enrolling, body: ProfileChange) -> Me:
     await service.change(context, caller, caller.id, body)
     return await service.get_me(context, caller)
 
@@ -43,13 +45,13 @@ async def change_password(context: AppContext, caller: Examiner, body: PasswordC
 
 
 @router.post("/me/totp", status_code=201)
-async def begin_totp(context: AppContext, caller: Examiner, body: CurrentPassword) -> TotpSecret:
+async def begin_totp(context: AppContext, caller: Enrolling, body: CurrentPassword) -> TotpSecret:
     """A secret for an authenticator app. Refusals: `wrong_password` (403), `totp_enabled` (409)."""
     return await authenticators.begin(context, caller, body.current_password)
 
 
 @router.post("/me/totp/confirmation", status_code=204)
-async def confirm_totp(context: AppContext, caller: Examiner, body: TotpCode) -> None:
+async def confirm_totp(context: AppContext, caller: Enrolling, body: TotpCode) -> None:
     """Turns two-step sign-in on and ends the user's other sign-ins. Refusal: `wrong_otp` (403)."""
     await authenticators.confirm(context, caller, body.otp)
 
@@ -58,6 +60,25 @@ async def confirm_totp(context: AppContext, caller: Examiner, body: TotpCode) ->
 async def remove_totp(context: AppContext, caller: Examiner, body: TotpRemoval) -> None:
     """Refusals: `wrong_password`, `wrong_otp` (403)."""
     await authenticators.remove_own(context, caller, body)
+
+
+@router.post("/me/recovery-codes", status_code=201)
+async def renew_recovery_codes(
+    context: AppContext, caller: Examiner, body: TotpRemoval
+) -> RecoveryCodes:
+    """The earlier ones stop working. Refusals: `wrong_password`, `wrong_otp` (403)."""
+    return await authenticators.renew_codes(context, caller, body)
+
+
+@router.put("/sign-in-rules")
+async def set_sign_in_rules(
+    context: AppContext, caller: Administrator, body: SignInRules
+) -> SignInRules:
+    """Users without two-step sign-in then get `totp_required` (403) until they have turned it on.
+
+    `GET /me` shows the rule. Refusal: `own_totp_off` (409).
+    """
+    return await authenticators.set_rules(context, caller, body)
 
 
 @router.get("/users")
@@ -83,5 +104,8 @@ async def change_user(
 
 @router.delete("/users/{user_id}/totp", status_code=204)
 async def reset_user_totp(context: AppContext, caller: Administrator, user_id: UUID) -> None:
-    """Turns two-step sign-in off and ends the user's sign-ins. Refusal: `own_account` (409)."""
+    """Turns two-step sign-in off, and ends the user's sign-ins and the links for or by them.
+
+    Refusal: `own_account` (409).
+    """
     await authenticators.reset(context, caller, user_id)

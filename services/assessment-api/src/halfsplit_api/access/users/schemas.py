@@ -70,7 +70,17 @@ class TotpRemoval(CurrentPassword, TotpCode):
     pass
 
 
-class TotpSecret(Schema):
+class RecoveryCodes(Schema):
+    recovery_codes: list[str] = Field(
+        repr=False, description="Each works once in place of the app's code. Shown only now."
+    )
+
+
+class SignInRules(Schema):
+    totp_required: StrictBool = Field(description="Every user needs two-step sign-in.")
+
+
+class TotpSecret(RecoveryCodes):
     secret: str = Field(repr=False, description="In base 32, to type into an authenticator app.")
     uri: str = Field(repr=False, description="`otpauth://...`, for a QR code.")
 
@@ -89,6 +99,8 @@ class User(Schema):
 class Me(User):
     organisation: str
     idle_minutes: int = Field(description="An unused sign-in ends after this long. 0 for never.")
+    totp_required: bool = Field(description="By the organisation, of all its users.")
+    recovery_codes_left: int
 
 
 class UserPage(Page[User]):

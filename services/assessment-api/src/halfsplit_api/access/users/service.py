@@ -83,10 +83,16 @@ async def add_from_command_line(context: Context, organisation: str, new: NewUse
 async def get_me(context: Context, caller: Staff) -> Me:
     [row] = await context.database.all(
         select(*_VISIBLE, organisations.c.name.label("organisation"))
+        .add_columns(organisations.c.totp_required, users.c.recovery_codes)
         .join_from(users, organisations)
         .where(users.c.id == caller.id)
     )
-    return Me(**row, idle_minutes=context.settings.idle_minutes)
+    me = dict(row)
+    codes = me.pop("recovery_codes")
+    left = len(codes) if codes and me["totp_enabled"] else 0
+    return Me.model_validate(
+        me | {"idle_minutes": context.settings.idle_minutes, "recovery_codes_left": left}
+    )
 
 
 async def row_of(context: Context, caller: Staff) -> RowMapping:

@@ -1,4 +1,5 @@
 from sqlalchemy import (
+    JSON,
     Boolean,
     Column,
     ForeignKey,
@@ -20,6 +21,7 @@ organisations = Table(
     Column("id", Uuid, primary_key=True),
     Column("name", String, nullable=False, unique=True),
     Column("created_at", UtcDateTime, nullable=False),
+    Column("totp_required", Boolean, nullable=False, server_default=false()),
 )
 
 users = Table(
@@ -38,6 +40,7 @@ users = Table(
     Column("totp_enabled", Boolean, nullable=False, server_default=false()),
     # The 30-second step of the last code that was accepted.
     Column("totp_step", Integer, nullable=False, server_default="0"),
+    Column("recovery_codes", JSON(none_as_null=True)),  # keyed hashes of the unused ones
     info=seen_by.organisation(),
 )
 

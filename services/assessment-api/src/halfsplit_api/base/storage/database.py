@@ -4,8 +4,9 @@ import asyncio
 import json
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from contextvars import ContextVar
 from functools import cache, partial
 from operator import itemgetter
 from pathlib import Path
@@ -42,6 +43,12 @@ from halfsplit_api.base.storage.batches import Batches
 logger = logging.getLogger(__name__)
 
 Change = tuple[Executable, dict[str, Any]]  # a statement and its parameters
+Transaction = AbstractAsyncContextManager[AsyncConnection]
+
+# How a request adds something of its own to its transactions: the claim of its Idempotency-Key.
+AROUND_WRITES: ContextVar[Callable[[Transaction], Transaction] | None] = ContextVar(
+    "around_writes", default=None
+)
 
 _DRIVERS = {
     "postgres": "postgresql+asyncpg",
@@ -156,9 +163,14 @@ class Database:
             async with self._read_turns, self._reader.connect() as connection:
                 yield connection
 
-    @asynccontextmanager
-    async def write(self) -> AsyncIterator[AsyncConnection]:
+    def write(self) -> Transaction:
         """One transaction, which is durable when the block ends."""
+        around = AROUND_WRITES.get()
+        return around(self.write_aside()) if around else self.write_aside()
+
+    @asynccontextmanager
+    async def write_aside(self) -> AsyncIterator[AsyncConnection]:
+        """For what a retry may do again, such as counting a guess or noting a reading."""
         with _outage_as_problem():
             async with self._write_turns, self._writer.begin() as connection:
                 yield connection
@@ -179,7 +191,7 @@ class Database:
         for _, changes in sorted(commits, key=itemgetter(0)):
             for statement, parameters in changes:
                 alike[statement, frozenset(parameters)].append(parameters)
-        async with self.write() as connection:
+        async with self.write_aside() as connection:
             if not self.is_sqlite:
                 await connection.execute(_GIVE_UP_ON_SILENCE)
             for (statement, _), rows in alike.items():

@@ -1,4 +1,4 @@
-from sqlalchemy import Column, Integer, LargeBinary, String, Table
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, String, Table
 
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 
@@ -28,4 +28,22 @@ page_files = Table(
     Column("name", String, primary_key=True),
     Column("replaced_at", UtcDateTime),  # when a build without it first started
     Column("deflated", LargeBinary, nullable=False, info={"plain": True}),
+)
+
+replies = Table(
+    "replies",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("request", String),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("awaited", Boolean, nullable=False),
+    Column("reply", LargeBinary),
+)
+
+# Keyed hashes of the ids that a reply is about, by which an erasure finds it.
+reply_subjects = Table(
+    "reply_subjects",
+    metadata,
+    Column("reply_key", ForeignKey(replies.c.id, ondelete="CASCADE"), primary_key=True),
+    Column("subject", String, primary_key=True, index=True),
 )

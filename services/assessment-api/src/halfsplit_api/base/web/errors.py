@@ -24,7 +24,7 @@ def _field_problem(error: dict[str, Any]) -> FieldProblem:
     return FieldProblem(field=field, code=error["type"], message=message)
 
 
-def _as_api_error(error: Exception) -> ApiError:
+def as_api_error(error: Exception) -> ApiError:
     match error:
         case ApiError():
             return error
@@ -41,7 +41,7 @@ def _as_api_error(error: Exception) -> ApiError:
 
 
 async def _respond(request: Request, error: Exception) -> Response:
-    known = _as_api_error(error)
+    known = as_api_error(error)
     request.scope[PROBLEM_CODE] = known.problem.code
     # A 500 is sent from outside all middleware, so it needs its own headers.
     headers = {**API_HEADERS, **(known.headers or {})}

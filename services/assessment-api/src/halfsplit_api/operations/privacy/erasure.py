@@ -15,10 +15,11 @@ from halfsplit_api.access.sharing.tables import TEST_TAKER
 from halfsplit_api.analysis.calibrations import service as calibration
 from halfsplit_api.analysis.calibrations.tables import calibrations
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.storage import replies
 from halfsplit_api.delivery.studies.stored import StoredStudy, update_study
 from halfsplit_api.delivery.studies.tables import participants, studies
 from halfsplit_api.operations.privacy import scrubbing
-from halfsplit_api.operations.privacy.personal import rows_about
+from halfsplit_api.operations.privacy.personal import ids_around, rows_about
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.jobs import JobRefusal
 
@@ -72,6 +73,7 @@ async def remove(
     """Call `lock` first, and `scrubbing.scrub` after the commit."""
     await _leave_studies(context, connection, people)
     await _end_calibrations(context, connection, actor, people)
+    await replies.forget(context, connection, await ids_around(connection, people))
     for table, theirs in reversed(rows_about(people).items()):
         await connection.execute(table.delete().where(theirs))
     for person in people:

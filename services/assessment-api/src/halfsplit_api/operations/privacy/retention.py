@@ -15,6 +15,7 @@ from halfsplit_api.operations.privacy.expiry import expired
 from halfsplit_api.operations.privacy.schemas import (
     DuePerson,
     Retention,
+    RetentionChange,
     RetentionPeriods,
     RetentionPreview,
     RetentionRule,
@@ -56,10 +57,17 @@ async def get(context: Context, caller: Actor) -> Retention:
         return Retention(rules=await _current(connection, caller))
 
 
-async def put(context: Context, caller: Actor, periods: RetentionPeriods) -> Retention:
+async def change(
+    context: Context, caller: Actor, wanted: RetentionPeriods | RetentionChange
+) -> Retention:
     ours = {"organisation_id": caller.organisation_id, "checked_at": context.now()}
     async with context.database.write() as connection:
         await take_turn(connection, caller)
+        before = {rule.origin: rule.months for rule in await _current(connection, caller)}
+        unset = dict.fromkeys(RetentionPeriods.model_fields)
+        periods = RetentionPeriods.model_validate(
+            {**unset, **before, **wanted.model_dump(exclude_unset=True)}
+        )
         rules = await _wanted(context, connection, caller, periods)
         await connection.execute(retention_rules.delete().where(caller.sees(retention_rules)))
         for rule in rules:

@@ -7,7 +7,12 @@ from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.files import gives_file
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.operations.privacy import erasure, export, retention
-from halfsplit_api.operations.privacy.schemas import Retention, RetentionPeriods, RetentionPreview
+from halfsplit_api.operations.privacy.schemas import (
+    Retention,
+    RetentionChange,
+    RetentionPeriods,
+    RetentionPreview,
+)
 
 router = make_router("privacy")
 
@@ -42,4 +47,12 @@ async def set_retention(
     context: AppContext, caller: Administrator, body: RetentionPeriods
 ) -> Retention:
     """A new or shorter period starts to erase after 7 days."""
-    return await retention.put(context, caller, body)
+    return await retention.change(context, caller, body)
+
+
+@router.patch("/retention")
+async def change_retention(
+    context: AppContext, caller: Administrator, body: RetentionChange
+) -> Retention:
+    """Changes only the periods that it names."""
+    return await retention.change(context, caller, body)

@@ -19,6 +19,15 @@ class RetentionPeriods(Schema):
     app_user: Months | None
 
 
+class RetentionChange(Schema):
+    """Periods that are left out stay as they are. Null removes one."""
+
+    added: Months | None = None
+    participant: Months | None = None
+    pupil: Months | None = None
+    app_user: Months | None = None
+
+
 class RetentionRule(Schema):
     origin: Origin
     months: int

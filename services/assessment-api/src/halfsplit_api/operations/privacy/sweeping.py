@@ -10,6 +10,7 @@ from sqlalchemy import RowMapping, and_, or_, select
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.storage import replies
 from halfsplit_api.operations.privacy import erasure, scrubbing
 from halfsplit_api.operations.privacy.expiry import expired
 from halfsplit_api.operations.privacy.retention import WAIT, as_rule
@@ -48,6 +49,7 @@ async def _erase(context: Context, server: Actor, seen: RowMapping, people: list
 
 
 async def sweep(context: Context) -> None:
+    await replies.sweep(context)
     await _note_the_time(context)
     for row in await context.database.all(select(rules).where(rules.c.starts_at <= context.now())):
         server = Actor("server", None, row["organisation_id"])
