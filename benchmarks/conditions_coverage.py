@@ -22,7 +22,6 @@ from tests.engine.instruments.tasks.sitting import TASKS, form_of
 from tests.needs import SHARED_DATA
 
 ABILITIES = (-3, -2, -1, 0, 1.5)
-STRUGGLING = -2
 _REAL = {"plt": "plt_wsls", "sopt": "sopt_true_chance"}
 
 
@@ -62,7 +61,19 @@ def retested(lab, people):
     return fmean(run.covered for pair in pairs for run in pair), called_changed(valid)
 
 
-def hardest_share(lab, people, ability=STRUGGLING):
+def power(lab, people, size):
+    """The share of falls by `size` SDs that are found, from half of that over the average."""
+    sd, found = lab.form.content.estimation.day_to_day["default"].sd, []
+    for _ in range(people):
+        before, after = (
+            lab.run(lab.person(ability), lab.rng.normal(0, sd)) for ability in (size / 2, -size / 2)
+        )
+        is_lower = verdict_of(measure_change(before.score, after.score)) == "lower"
+        found.append(is_lower and not before.at_chance and not after.at_chance)
+    return fmean(found)
+
+
+def hardest_share(lab, people, ability):
     """Of all blocks."""
     hardest = min(lab.form.content.adaptive_levels, key=lab.model.calibration.ability)
     return fmean(level == hardest for run in lab.runs(people, ability) for level in run.levels)
@@ -162,6 +173,10 @@ def _struggling_row(name, people):
     return _shares(*shares, *bounds(laboratory(name), people))
 
 
+def _power_row(name, people):
+    return _shares(*(power(laboratory(name), people // 4, size) for size in (1, 2, 3)))
+
+
 def _real_row(name, people):
     (n, *changed), (shift, ratio) = real_halves(name, SHARED_DATA), real_shift(name, SHARED_DATA)
     return [str(n), *_shares(*changed), f"{shift:+.2f}", f"{ratio:.2f}"]
@@ -172,6 +187,7 @@ TABLES = {
     "coverage": (_BY_ABILITY, _coverage_row),
     "other-policy": (_BY_ABILITY, _other_policy_row),
     "kinds": ([*KINDS, "Speed"], _kinds_row),
+    "power": (["1 SD", "2 SD", "3 SD"], _power_row),
     "struggling": (["Hardest, 0.1", "Hardest", "At chance", "Bound holds"], _struggling_row),
     "real": (["People", "Error alone", "With the day", "Mean shift", "SD ratio"], _real_row),
 }
