@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.instruments.quiz.networks import store_network
+from halfsplit_engine.instruments.quiz.stored_networks import store_network
 from halfsplit_engine.irt.estimation import Scoring
 from halfsplit_engine.irt.hybrid.network import Network
 from halfsplit_engine.irt.items import Logistic

@@ -14,7 +14,7 @@ from halfsplit_engine.contract.instruments.quiz.knowledge import QuestionLinks
 from halfsplit_engine.contract.instruments.quiz.questions import Level, Question
 from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
-from halfsplit_engine.instruments.quiz.networks import read_network
+from halfsplit_engine.instruments.quiz.stored_networks import read_network
 from halfsplit_engine.instruments.quiz.structure import question_space
 from halfsplit_engine.instruments.shared.scales import scale_name
 from halfsplit_engine.irt.estimation import Prior, Scoring

@@ -1,7 +1,6 @@
 """The quiz as a plug-in. Its definitions come from teachers' banks, so it has no form to start."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import get_args
 
 import numpy as np
@@ -14,16 +13,9 @@ from halfsplit_engine.contract.instruments.quiz.rules import KnowledgeRules
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run
 from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.plan import Plan
-from halfsplit_engine.instruments.quiz.simulated import (
-    GENERATED_FORMS,
-    POPULATIONS,
-    Pupil,
-    generated_content,
-)
+from halfsplit_engine.instruments.quiz.simulated import GENERATED_FORMS, POPULATIONS, Pupil
 from halfsplit_engine.instruments.quiz.stage import Questions
 from halfsplit_engine.irt.items import Floats
-
-_generated_content = cache(generated_content)
 
 
 class QuizRun(Run):
@@ -89,7 +81,10 @@ class Quiz(Instrument):
         return GENERATED_FORMS
 
     def content(self, form: str) -> JsonObject:
-        return _generated_content(form).model_dump(mode="json")
+        # Imported here, since it fits a network, which giving a quiz never does.
+        from halfsplit_engine.instruments.quiz.generated import generated_content
+
+        return generated_content(form).model_dump(mode="json")
 
     def compile(self, definition: Definition) -> QuizForm:
         return QuizForm(QuizBank(definition.content))

@@ -1,23 +1,15 @@
-"""Simulated pupils, and the generated banks that `halfsplit simulate quiz` gives them."""
+"""Simulated pupils."""
 
 import numpy as np
 
-from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.contract.instruments.quiz.questions import (
-    AnswerOption,
     Question,
-    QuestionParameters,
 )
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
-from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.service import Shown
 from halfsplit_engine.contract.steps import Step, make_step
 from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
-from halfsplit_engine.instruments.quiz.bank import LEVELS, QuizBank, level_at
-from halfsplit_engine.instruments.quiz.networks import store_network
-from halfsplit_engine.irt.answers import Answers
-from halfsplit_engine.irt.hybrid.baselines import calibrate
-from halfsplit_engine.irt.hybrid.fitting import fit_network
+from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.irt.items import Floats
 from halfsplit_engine.irt.simulation import draw_scores
 
@@ -31,7 +23,6 @@ POPULATIONS = {
 GENERATED_FORMS = ("labelled", "calibrated")
 
 _LABEL_ERROR_SD = 0.6  # how far an uncalibrated question really is from its level's difficulty
-_QUESTIONS, _TOPICS, _TRAINING_PUPILS = 90, 6, 600
 
 
 class Pupil(SimulatedTaker):
@@ -82,33 +73,3 @@ class Pupil(SimulatedTaker):
 def _label_errors(bank: QuizBank) -> Floats:
     errors = np.random.default_rng(0).normal(0, _LABEL_ERROR_SD, len(bank))
     return np.where(bank.calibrated, 0.0, errors)
-
-
-def generated_content(form: str) -> QuizContent:
-    """Sums in six topics. The network is fitted to the answers of pupils with uneven topics."""
-    rng = np.random.default_rng(1)
-    questions = [
-        _sum_question(number, difficulty, calibrated=form == "calibrated")
-        for number, difficulty in enumerate(rng.normal(0, 1.2, _QUESTIONS).tolist())
-    ]
-    content = QuizContent(title="Generated sums", questions=questions)
-    bank = QuizBank(content.model_dump(mode="json"))
-    table = [Pupil(bank, "uneven", rng).scores for _ in range(_TRAINING_PUPILS)]
-    answers = Answers.from_table(table, list(bank.index))
-    network = fit_network(answers, calibrate(answers, "rasch"), len(bank), False, rng)
-    return content.model_copy(update={"network": store_network(network, answers.item_ids)})
-
-
-def _sum_question(number: int, difficulty: float, calibrated: bool) -> Question:
-    addend = number % _TOPICS + 2
-    return Question(
-        id=f"q{number + 1}",
-        kind="single",
-        text=f"{number} + {addend} = ?",
-        options=[
-            AnswerOption(text=str(number + addend + off), correct=not off) for off in range(4)
-        ],
-        topic=f"Adding {addend}",
-        level=LEVELS[level_at(difficulty, QuizRules())],
-        parameters=QuestionParameters(difficulty=difficulty) if calibrated else None,
-    )

@@ -1,5 +1,6 @@
 """The one way in to every instrument's calibration, and what those calibrations share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -19,7 +20,7 @@ from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.instruments.plugin import Calibrator, Form, OnProgress
 from halfsplit_engine.instruments.registry import compile_definition, find_instrument
-from halfsplit_engine.marginal import Floats, OnShare
+from halfsplit_engine.irt.items import Floats
 from halfsplit_engine.sessions.session import Session
 
 READING_SHARE = 0.1  # of the job's progress
@@ -91,7 +92,7 @@ def hold_out(people: int, seed: int) -> tuple[Indices, Indices] | None:
 
 def reporting(
     on_progress: OnProgress, phase: CalibrationPhase, begin: float, end: float
-) -> OnShare:
+) -> Callable[[float], None]:
     """For a part of the job that counts its own progress from 0 to 1."""
     return lambda share: on_progress(phase, begin + share * (end - begin))
 
