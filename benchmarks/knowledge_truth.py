@@ -88,19 +88,23 @@ class Retested:
     outcomes: list[SessionResult]
 
 
-def twice_tested(definition, population, people, seed=1):
-    """Each session has its own seed, day, slips and guesses."""
+def twice_tested(definition, population, people, seed=1, occasions=2, truth=None):
+    """Each session has its own seed, day, slips and guesses.
+
+    People are drawn around the parameters of the definition `truth`, if that is another.
+    """
     form = INSTRUMENTS[definition.instrument].compile(definition)
+    world = INSTRUMENTS[truth.instrument].compile(truth) if truth else form
     is_quiz, tested = definition.instrument == "quiz", []
     for person in range(people):
         outcomes = []
-        for occasion in (1, 2):
+        for occasion in range(1, occasions + 1):
             bits = np.random.PCG64([seed, person, *population.encode()])
             rng = np.random.Generator(bits)
             if is_quiz:
-                taker = KnowingPupil(form.bank, population, rng)
+                taker = KnowingPupil(world.bank, population, rng)
             else:
-                taker = form.simulate_taker(population, rng)
+                taker = world.simulate_taker(population, rng)
             bits.state = bits.jumped(occasion).state
             policy = "knowledge" if is_quiz else "default"
             session = Session(form, Setup(seed=rng.integers(2**63), policy=policy, tutorial=False))

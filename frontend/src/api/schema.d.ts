@@ -5764,7 +5764,7 @@ export interface components {
              * Name
              * @enum {string}
              */
-            name: "difficulty" | "discrimination" | "guess" | "slip" | "threshold" | "mastery" | "mean" | "sensitivity" | "bias" | "standard_deviation" | "correlation" | "weight";
+            name: "difficulty" | "discrimination" | "guess" | "slip" | "threshold" | "mastery" | "mean" | "sensitivity" | "bias" | "standard_deviation" | "correlation" | "weight" | "first_move_share";
             /**
              * Of
              * @description Tells apart those of one name: a threshold's number, an effect.

@@ -7,6 +7,7 @@ from scipy.optimize import approx_fprime
 
 from benchmarks.comparison_kst import BLIM_FITS, blim_beside_pks
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.files.answers import read_answers
 from halfsplit_engine.kst.blim import Blim
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.fitting.blim import answer_trials, fit_blim
@@ -14,8 +15,10 @@ from halfsplit_engine.kst.fitting.checks import standard_errors, unidentified_it
 from halfsplit_engine.kst.fitting.em import Rates, estimate
 from halfsplit_engine.kst.fitting.levels import OnDiagram, OverSkills, broad_mixture
 from halfsplit_engine.kst.fitting.populations import FreeStates
+from halfsplit_engine.kst.item_tree import item_tree_analysis
 from halfsplit_engine.kst.prerequisites import Prerequisites
 from halfsplit_engine.kst.priors import population_prior
+from halfsplit_engine.kst.relations import space_of
 from halfsplit_engine.kst.structure import StateList
 from tests.engine.kst.oracles import random_alternatives
 
@@ -50,6 +53,19 @@ def test_the_log_likelihood_is_that_of_pks_or_better(shared_data, case):
     assert ours.converged
     assert ours.log_likelihood > theirs["loglik"] - 0.01
     assert "item_miskeyed" not in {finding.code for finding in ours.findings}
+
+
+def test_one_start_stops_at_a_lower_peak_on_real_answers_and_several_do_not(shared_data):
+    given = read_answers((shared_data / "kst/probability_post_responses.csv").read_bytes())
+    scores = given.right_wrong()
+    candidates = sorted(item_tree_analysis(scores, given.items), key=lambda each: each.difference)
+    structure = space_of(candidates[4].relation)
+    one, usual, many = (fit_blim(structure, scores, starts=count) for count in (1, None, 40))
+    assert one.converged
+    assert usual.log_likelihood > one.log_likelihood + 0.25
+    assert usual.log_likelihood == pytest.approx(many.log_likelihood, abs=0.01)
+    assert (usual.rates.slip + usual.rates.guess < 1).all()
+    assert fit_blim(structure, scores).log_likelihood == usual.log_likelihood
 
 
 def test_with_missing_answers_the_rates_are_recovered_at_the_true_likelihood():
@@ -178,7 +194,7 @@ def test_standard_errors_match_the_spread_of_estimates_over_repeated_samples():
         trials = answer_trials(answers(states, seed=seed), np.ones(500))
         found = estimate(FreeStates(PAIRS), trials, Rates.usual(8), firmness=1, tolerance=1e-3)
         estimates.append(np.concatenate(found.rates))
-        errors.append(np.concatenate(standard_errors(found, trials, 1)))
+        errors.append(np.concatenate(standard_errors(found, trials, found.scores(trials))))
     ratios = np.median(errors, axis=0) / np.std(estimates, axis=0)
     assert ratios.mean() == pytest.approx(1, abs=0.15)
     assert ratios == pytest.approx(1, abs=0.4)

@@ -36,7 +36,7 @@ def test_uploaded_answers_give_the_matrices_their_rates_and_prior():
     definition = INSTRUMENTS["matrices"].define("4-11")
     model, rng = compile_definition(definition).model, np.random.default_rng(0)
     chances = model.prior.probabilities * 0.9 ** model.structure.states.sum(axis=1)
-    states = rng.choice(model.structure.states, 120, p=chances / chances.sum())
+    states = rng.choice(model.structure.states, 250, p=chances / chances.sum())
     result = recalibrated(definition, answers_file=table(model.ids, answers(states, 0.03, 0.35)))
     new = compile_definition(result.definition).model
     assert new.blim.guess.mean() > model.blim.guess.mean() + 0.08
@@ -54,7 +54,8 @@ def test_the_matrices_are_recalibrated_from_the_answers_in_their_logs():
 
 
 def test_a_miskeyed_question_is_flagged_and_keeps_rates_under_which_right_means_mastery():
-    states = np.tile(np.tri(7, 6, -1, dtype=bool), (40, 2))
+    strand = np.tri(7, 6, -1, dtype=bool)
+    states = np.random.default_rng(1).choice(strand, (280, 2)).reshape(280, 12)
     scores = answers(states, 0.04, 0.25)
     scores[:, 2] = 1 - scores[:, 2]
     result = recalibrated(QUIZ, answers_file=table([f"c{n}" for n in range(12)], scores))
@@ -92,3 +93,29 @@ def test_the_command_fits_any_structure_file_and_replay_takes_its_output(shared_
     replay = ["replay", given, "--calibration", saved, "--structure"]
     assert json.loads(run(*replay, srbt).stdout)["rows"][0]["item_agreement"] > 0.95
     assert "not a blim fit of this structure" in run(*replay, folder / "probability_K2.csv").stderr
+
+
+@pytest.mark.parametrize("structure", ["probability_K1.csv", "probability_skillmap1.csv"])
+def test_the_command_fits_the_mixture_and_other_commands_take_it(shared_data, tmp_path, structure):
+    folder, saved = shared_data / "kst", tmp_path / "fit.json"
+    before, after = (folder / f"probability_{when}_responses.csv" for when in ("pre", "post"))
+    on = "--structure", folder / structure
+    saved.write_text(run("calibrate", "mixture", before, *on).stdout)
+    fit = json.loads(saved.read_text())
+    assert fit["log_likelihood"] > -2478.888 + 30  # the best that all-or-none people can do
+    assert fit["population"]["graded_share"] > 0.6
+
+    lesson = json.loads(run("calibrate", "mixture", after, *on, "--current", saved).stdout)
+    assert lesson["population"]["graded_mean"] > fit["population"]["graded_mean"]
+
+    def default_row():
+        return json.loads(run("replay", after, *on, "--calibration", saved).stdout)["rows"][0]
+
+    with_graded = default_row()
+    assert with_graded["item_agreement"] > 0.95
+    saved.write_text(json.dumps(fit | {"parts": None}))
+    assert default_row() != with_graded
+
+    del fit["items"][1]["graded_difficulty"]
+    saved.write_text(json.dumps(fit))
+    assert "item i02 lacks" in run("replay", after, *on, "--calibration", saved).stderr

@@ -61,7 +61,7 @@ def test_a_spreadsheet_with_a_title_ids_and_other_spellings_gives_the_same_figur
     [
         ("a,b,c\n1,2,0\n", "Row 2, item b: '2' is not 1"),
         ("a,b,d\n1,1,0\n", "Item c is only in the structure"),
-        ("a,b,B\n1,1,0\n", "Item B has two columns"),
+        ("a,b,B\n1,1,0\n", "B has two columns"),
         ("1,0,0\n1,1,0\n", "Row 1 holds scores"),
         ("a,b,c\n", "a row of scores"),
     ],

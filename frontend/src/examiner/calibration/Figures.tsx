@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import { Card, Facts, Hint } from "../../ui/Layout";
 import { Table } from "../../ui/Table";
+import { isMixture, isShareOfKind } from "./mixture";
 import type { Review } from "./records";
 import { useFigures, useParameterName } from "./texts";
 
@@ -44,21 +45,45 @@ export function ReplayCard({ replay }: { replay: Schemas["Replay"] }) {
   );
 }
 
-export function ParameterTable(props: { caption: string; changes: Schemas["ParameterChange"][] }) {
+type Change = Schemas["ParameterChange"];
+
+export function ParameterTable(props: { caption: string; changes: Change[] }) {
   const { t } = useTranslation("calibration");
-  const { number } = useFigures();
+  const { number, percent } = useFigures();
   const nameOf = useParameterName();
+  const row = (change: Change) => {
+    const isKind = isShareOfKind(change);
+    const show = isKind || change.name === "first_move_share" ? percent : number;
+    return [
+      isKind ? t(`kinds.names.${change.of}`) : nameOf(change),
+      show(change.old),
+      <strong key="new">{show(change.new)}</strong>,
+      show(change.standard_error),
+    ];
+  };
   return (
     <Table
       caption={props.caption}
       columns={[...useOldAndNew(), { title: t("standardError"), align: "end" }]}
-      rows={props.changes.map((change) => [
-        nameOf(change),
-        number(change.old),
-        <strong key="new">{number(change.new)}</strong>,
-        number(change.standard_error),
-      ])}
+      rows={props.changes.map(row)}
     />
+  );
+}
+
+export function KindsCard({ population }: { population: Change[] }) {
+  const { t } = useTranslation("calibration");
+  // The caption says whose they are.
+  const graded = population
+    .filter((change) => !isShareOfKind(change))
+    .map((change) => ({ ...change, of: undefined }));
+  return (
+    <Card title={t("kinds.title")}>
+      <p>{t("kinds.about")}</p>
+      <ParameterTable caption={t("kinds.shares")} changes={population.filter(isShareOfKind)} />
+      <Hint>{t("kinds.kept")}</Hint>
+      <ParameterTable caption={t("kinds.graded")} changes={graded} />
+      <Hint>{t("kinds.scale")}</Hint>
+    </Card>
   );
 }
 
@@ -72,8 +97,9 @@ export function FitCard(props: { review: Review; tally: Schemas["PeopleTally"] |
   const { t } = useTranslation("calibration");
   const { number } = useFigures();
   const { fit, population } = props.review;
+  const model = isMixture(props.review) ? "mixture" : fit.model;
   const facts = [
-    { label: t("new.model"), value: t(`models.${fit.model}`, { defaultValue: fit.model }) },
+    { label: t("new.model"), value: t(`models.${model}`, { defaultValue: model }) },
     { label: t("fit.converged"), value: t(fit.converged ? "fit.yes" : "fit.no") },
     { label: t("fit.oldLikelihood"), value: number(fit.old_log_likelihood, 1) },
     { label: t("fit.likelihood"), value: number(fit.log_likelihood, 1) },
@@ -89,7 +115,7 @@ export function FitCard(props: { review: Review; tally: Schemas["PeopleTally"] |
       <Facts facts={facts} />
       <Hint>{t("fit.hint")}</Hint>
       {props.tally && <LeftOut tally={props.tally} />}
-      {population.length > 0 && (
+      {model !== "mixture" && population.length > 0 && (
         <ParameterTable caption={t("fit.population")} changes={population} />
       )}
     </Card>

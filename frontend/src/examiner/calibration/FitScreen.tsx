@@ -13,8 +13,9 @@ import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
 import styles from "./Calibration.module.css";
-import { FitCard, LeftOut, ReplayCard } from "./Figures";
+import { FitCard, KindsCard, LeftOut, ReplayCard } from "./Figures";
 import { Items } from "./Items";
+import { isMixture } from "./mixture";
 import {
   about,
   type Calibration,
@@ -118,6 +119,7 @@ function Result({ calibration }: Props) {
     <>
       <Verdict calibration={calibration} review={review} />
       {review.replay && <ReplayCard replay={review.replay} />}
+      {isMixture(review) && <KindsCard population={review.population} />}
       <Items review={review} />
       <FitCard review={review} tally={calibration.tally} />
     </>

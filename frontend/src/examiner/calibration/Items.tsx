@@ -11,11 +11,13 @@ import { Paged } from "../shell/Paged";
 import styles from "./Calibration.module.css";
 import { CurveChart, Legend } from "./CurveChart";
 import { ParameterTable } from "./Figures";
+import { isMixture } from "./mixture";
 import type { Review } from "./records";
 
 const A_PAGE = 8;
 
-export function Items({ review: { items, item_count, fit } }: { review: Review }) {
+export function Items({ review }: { review: Review }) {
+  const { items, item_count, fit } = review;
   const { t } = useTranslation("calibration");
   const [search, setSearch] = useState("");
   const titleOf = ({ id, label }: Schemas["ReviewedItem"]) =>
@@ -33,6 +35,7 @@ export function Items({ review: { items, item_count, fit } }: { review: Review }
         {t("items.order")}{" "}
         {item_count > items.length && t("items.cut", { shown: items.length, total: item_count })}
       </p>
+      {isMixture(review) && <Hint>{t("items.mixture")}</Hint>}
       {items.length > A_PAGE && (
         <SearchField label={t("items.search")} value={search} onChange={setSearch} />
       )}

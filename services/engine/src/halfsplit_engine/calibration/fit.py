@@ -5,7 +5,7 @@ from pydantic import Field
 from halfsplit_engine.contract.base import Schema, optional
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.fit import FitFinding
-from halfsplit_engine.contract.knowledge import PriorPart
+from halfsplit_engine.contract.knowledge import KnowledgeMixture, PriorPart
 from halfsplit_engine.irt.estimation import Method, Prior, Scoring
 from halfsplit_engine.irt.item_fit import PEOPLE_NEEDED
 from halfsplit_engine.irt.items import Graded, ItemBank, Logistic, PartialCredit
@@ -21,6 +21,8 @@ class FittedItem(Schema):
     thresholds: list[float] | None = optional()
     slip: float | None = optional()
     guess: float | None = optional()
+    graded_difficulty: float | None = optional("In `mixture`, for the graded parts.")
+    graded_guess: float | None = optional()
     mean: float | None = optional("A condition's, in probits.")
     sensitivity: float | None = optional("A condition's mean d'.")
     bias: float | None = optional("A condition's mean criterion.")
@@ -45,8 +47,9 @@ class Fit(Schema):
     statistics: dict[str, float] = {}
     findings: list[FitFinding]
     items: list[FittedItem]
-    states: list[FittedState] | None = optional("The prior of `blim`.")
-    levels: list[PriorPart] | None = optional("The prior of `blim` on a large diagram.")
+    states: list[FittedState] | None = optional("The prior of `blim` and `mixture`.")
+    levels: list[PriorPart] | None = optional("The same, on a large diagram.")
+    parts: KnowledgeMixture | None = optional("The kinds of people in `mixture`.")
 
     def scoring(self, method: Method = "eap") -> Scoring:
         """For scoring new people or giving an adaptive test. Its items are `items`, in order."""

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from halfsplit_engine.calibration.fit import Fit
 from halfsplit_engine.calibration.items import fit_items
 from halfsplit_engine.calibration.knowledge import fit_knowledge
+from halfsplit_engine.calibration.mixture import fit_kinds_of_people
 from halfsplit_engine.calibration.tasks import fit_task
 from halfsplit_engine.contract.errors import Refused, check_choice
 from halfsplit_engine.files.answers import AnswerFile, read_answers
@@ -18,7 +19,8 @@ from halfsplit_engine.instruments.tasks.past_trials import TASKS
 from halfsplit_engine.irt.parameters import Model
 from halfsplit_engine.kit.archives import check_size
 
-MODELS = ("blim", *get_args(Model), *TASKS)
+_OF_STRUCTURES = {"blim": fit_knowledge, "mixture": fit_kinds_of_people}
+MODELS = (*_OF_STRUCTURES, *get_args(Model), *TASKS)
 
 Source = str | PathLike[str] | bytes
 
@@ -33,12 +35,14 @@ def calibrate(
 ) -> Fit:
     """Fit `model` to `answers`: a CSV or XLSX file, a pandas DataFrame, or people by items.
 
-    `structure` is the knowledge structure of `blim`. With `current`, any model but a task's
-    shrinks toward that earlier fit and keeps its scale. `scoring` is a task's.
+    `structure` is the knowledge structure of `blim` or `mixture`. With `current`, any model but a
+    task's shrinks toward that earlier fit and keeps its scale. `scoring` is a task's.
     """
     check_choice("model", model := model.lower(), MODELS)
-    if (structure is None) == (model == "blim"):
-        raise Refused("bad_option", "The model blim, and no other, needs a structure.")
+    if (structure is None) == (model in _OF_STRUCTURES):
+        raise Refused(
+            "bad_option", "Each of blim and mixture, and no other model, needs a structure."
+        )
     if current is not None and model in TASKS:
         raise Refused("bad_option", "A task takes no current fit.")
     if scoring != "default" and model not in TASKS:
@@ -55,7 +59,8 @@ def calibrate(
         )
         if structure is not None:
             name = str(structure) if isinstance(structure, str | PathLike) else ""
-            return fit_knowledge(file, read_structure(_contents(structure) or b"", name), current)
+            named = read_structure(_contents(structure) or b"", name)
+            return _OF_STRUCTURES[model](file, named, current)
         return fit_items(cast(Model, model), file, current)
 
 

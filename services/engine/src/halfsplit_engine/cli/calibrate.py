@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from halfsplit_engine.calibration.fit import Fit, FittedItem
 
 _MODEL_HELP = (
-    "blim; rasch, 2pl, 3pl, graded or gpcm; or a task: cpt, flanker, nback, plt, sopt or sternberg."
+    "blim or mixture; rasch, 2pl, 3pl, graded or gpcm; or a task: cpt, flanker, nback, plt, sopt "
+    "or sternberg."
 )
 _FILE_HELP = (
     "CSV or XLSX. A row a person and a column an item, with `count` if rows are patterns; or the "
@@ -25,7 +26,7 @@ def calibrate(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help=_FILE_HELP)],
     structure: Annotated[
         Path | None,
-        typer.Option(exists=True, dir_okay=False, help="The knowledge structure, for blim."),
+        typer.Option(exists=True, dir_okay=False, help="The structure, for blim and mixture."),
     ] = None,
     current: Annotated[
         Path | None,
@@ -40,7 +41,7 @@ def calibrate(
     ] = "default",
     as_json: JsonFlag = False,
 ) -> None:
-    """Fit a model to a file of answers, by maximum likelihood."""
+    """Fit a model to a file of answers."""
     from halfsplit_engine.calibration import models
 
     with refusals_as_errors():

@@ -25,7 +25,7 @@ def replay(
     structure: Annotated[Path, typer.Option(exists=True, dir_okay=False, help=STRUCTURE_HELP)],
     calibration: Annotated[
         Path | None,
-        typer.Option(exists=True, dir_okay=False, help="The output of `calibrate blim --json`."),
+        typer.Option(exists=True, dir_okay=False, help="A blim or mixture fit, as JSON."),
     ] = None,
     slip: Annotated[str | None, typer.Option(help=_RATES_HELP)] = None,
     guess: Annotated[str | None, typer.Option(help=_RATES_HELP)] = None,
@@ -39,18 +39,22 @@ def replay(
     import numpy as np
 
     from halfsplit_engine.calibration.knowledge import matched, prior_in, rates_in
+    from halfsplit_engine.calibration.mixture import mixture_in
     from halfsplit_engine.files.answers import read_answers
+    from halfsplit_engine.instruments.shared.mixture_model import STRUCTURED, start_mixture
+    from halfsplit_engine.instruments.shared.mixture_model import answers as answers_at
     from halfsplit_engine.kst import policies
     from halfsplit_engine.kst import replay as replaying
-    from halfsplit_engine.kst.fitting.blim import answer_trials
-    from halfsplit_engine.kst.fitting.em import Rates
+    from halfsplit_engine.kst.blim import Blim
+    from halfsplit_engine.kst.fitting.sample import Sample
 
     with refusals_as_errors():
         given = read_file(answers, read_answers)
         named, scores = matched(structure_in(structure), given)
         prior = uniform = _uniform(named.structure)
+        mixture = STRUCTURED
         if calibration is None:
-            rates = Rates(
+            rates = Blim(
                 np.array(_rates("--slip", slip, len(named.items))),
                 np.array(_rates("--guess", guess, len(named.items))),
             )
@@ -58,15 +62,18 @@ def replay(
             raise Refused("bad_option", "A calibration has its own slips and guesses.")
         else:
             fitted = fit_in(calibration)
-            blim, prior = rates_in(fitted, named.items), prior_in(fitted, named)
-            rates = Rates(blim.slip, blim.guess)
-    trials, people = answer_trials(scores, given.counts.astype(float)), int(given.counts.sum())
+            rates, prior = rates_in(fitted, named.items), prior_in(fitted, named)
+            mixture = mixture_in(fitted, named.items)
+    attempts, ids, responses = Sample.of_scores(scores).attempts(), named.items, answers_at(rates)
+    counts, people = given.counts.astype(float), int(given.counts.sum())
     compared = {
-        "default": policies.default_policy(prior, error_limit),
-        "paper": policies.paper_policy(uniform),
+        "default": policies.default_policy(
+            start_mixture(mixture, ids, prior, responses), error_limit
+        ),
+        "paper": policies.paper_policy(start_mixture(STRUCTURED, ids, uniform, responses)),
     }
     rows: list[dict[str, Any]] = [
-        {"policy": name} | asdict(replaying.replay(policy, trials, rates, seed))
+        {"policy": name} | asdict(replaying.replay(policy, attempts, seed, counts))
         for name, policy in compared.items()
     ]
     if as_json:

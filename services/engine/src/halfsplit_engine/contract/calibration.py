@@ -25,6 +25,7 @@ ParameterName = Literal[
     "standard_deviation",
     "correlation",
     "weight",
+    "first_move_share",
 ]
 
 

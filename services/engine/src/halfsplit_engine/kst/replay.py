@@ -1,21 +1,14 @@
-"""What an adaptive test would have found for people who answered every item."""
+"""What an adaptive test would have found for people whose answers are already known."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from halfsplit_engine.adaptive import Assessment, Indices, Policy
-from halfsplit_engine.kst.fitting.em import Rates, Trials
-from halfsplit_engine.kst.likelihood import Evidence, Likelihood
-from halfsplit_engine.kst.mixture import Mixture
-from halfsplit_engine.kst.policies import estimated_state
-from halfsplit_engine.kst.structure import Booleans, Floats
-from halfsplit_engine.kst.trials import Trial
-
-Observations = Callable[[int], Sequence[Evidence | Trial]]  # of one person, on an item
+from halfsplit_engine.adaptive import Assessment, Indices, Policy, Response
+from halfsplit_engine.kst.policies import Believed, estimated_state
+from halfsplit_engine.kst.structure import Floats
 
 
 @dataclass(frozen=True)
@@ -29,53 +22,42 @@ class Replay:
     item_agreement: float  # share of items judged as in the full test
 
 
-def replay(policy: Policy[Any, Any], trials: Trials, rates: Rates, seed: int) -> Replay:
-    """A person can be asked only the items that they have trials of."""
-    items = policy.start().structure.item_count
-    chances = np.exp(trials.evidence(rates, items)).transpose(1, 2, 0)
-    seeds = np.random.default_rng(seed).integers(2**63, size=len(chances)).tolist()
-    seen: list[Observations] = [partial(_evidence, each) for each in chances]
-    if isinstance(policy.start(), Mixture):
-        seen = [moves.__getitem__ for moves in _moves(trials)]
-    people = zip(seen, trials.given(items), seeds, strict=True)
-    figures = [_replay_one(policy, *person) for person in people]
-    return Replay(*np.average(figures, axis=0, weights=trials.counts).tolist())
+def replayed(
+    policy: Policy[Believed, Response], responses: Mapping[int, Sequence[Response]], seed: int
+) -> Assessment[Believed, Response]:
+    """One person's test. They can be asked only the items that they have `responses` to."""
+    answered = np.array(sorted(responses), dtype=np.intp)
+
+    def pool(belief: Believed, asked: Sequence[int], /) -> Indices:
+        return np.intersect1d(policy.pool(belief, asked), answered)
+
+    assessment = Assessment(replace(policy, pool=pool), seed)
+    while (item := assessment.choose()) is not None:
+        assessment.ask(item)
+        for response in responses[item]:
+            assessment.observe(response)
+    return assessment
 
 
-def _evidence(chances: Floats, item: int) -> list[Evidence]:
-    return [Evidence((item,), if_mastered=chances.item(item, 1), if_not=chances.item(item, 0))]
+def replay(
+    policy: Policy[Believed, Response],
+    people: Iterable[Mapping[int, Sequence[Response]]],
+    seed: int,
+    counts: Floats | None = None,
+) -> Replay:
+    rng = np.random.default_rng(seed)
+    figures = [_compared(policy, person, int(rng.integers(2**63))) for person in people]
+    return Replay(*np.average(figures, axis=0, weights=counts).tolist())
 
 
-def _moves(trials: Trials) -> list[dict[int, list[Trial]]]:
-    """Each person's trials by item. An item needs as many moves as anyone made on it."""
-    people: list[dict[int, list[Trial]]] = [{} for _ in trials.counts]
-    needed = np.zeros((len(trials.counts), trials.item.max() + 1), dtype=int)
-    np.add.at(needed, (trials.person, trials.item), 1)
-    most = needed.max(axis=0)
-    rows = zip(trials.person, trials.item, trials.success, trials.guess, strict=True)
-    for person, item, success, position in rows:
-        own = people[person].setdefault(item, [])
-        own.append(Trial(item, success, position, len(own), most[item]))
-    return people
-
-
-def _replay_one(
-    policy: Policy[Any, Any], seen: Observations, answered: Booleans, seed: int
+def _compared(
+    policy: Policy[Believed, Any], responses: Mapping[int, Sequence[Any]], seed: int
 ) -> list[float]:
-    def answered_items(belief: Likelihood, asked: Sequence[int], /) -> Indices:
-        candidates = policy.pool(belief, asked)
-        return candidates[answered[candidates]]
-
-    adaptive = Assessment(replace(policy, pool=answered_items), seed)
-    while (item := adaptive.choose()) is not None:
-        adaptive.ask(item)
-        for observation in seen(item):
-            adaptive.observe(observation)
-
-    full = policy.start()
-    for item in np.flatnonzero(answered).tolist():
-        for observation in seen(item):
-            full = full.updated(observation)
+    adaptive = replayed(policy, responses, seed)
+    full = adaptive.belief
+    for item in sorted(responses.keys() - adaptive.asked):
+        for response in responses[item]:
+            full = policy.score(full, response)
     agree = estimated_state(policy, adaptive.belief) == estimated_state(policy, full)
-    given, asked = int(answered.sum()), len(adaptive.asked)
+    given, asked = len(responses), len(adaptive.asked)
     return [given, asked, given - asked, float(agree.all()), float(agree.mean())]

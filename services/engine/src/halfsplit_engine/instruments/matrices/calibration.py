@@ -1,4 +1,4 @@
-"""Recalibrating the matrices' slips, guesses and prior. The map of skills stays as it is."""
+"""Recalibrating the matrices' rates, prior and mixture. The map of skills stays as it is."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,10 @@ import numpy as np
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.calibration import CalibrationRequest, CalibrationResult
 from halfsplit_engine.contract.instruments.matrices import MatricesOptions, MatrixRecord
+from halfsplit_engine.contract.knowledge import KnowledgeMixture
 from halfsplit_engine.instruments.matrices.content import MatricesContent
 from halfsplit_engine.instruments.matrices.model import MatricesModel
 from halfsplit_engine.instruments.plugin import OnProgress
-from halfsplit_engine.instruments.shared.knowledge import MixturePolicy
 from halfsplit_engine.instruments.shared.knowledge_calibration import (
     Subject,
     calibrate_knowledge,
@@ -18,44 +18,44 @@ from halfsplit_engine.instruments.shared.knowledge_calibration import (
 )
 from halfsplit_engine.instruments.shared.mixtures import level_mixture, prior_parts
 from halfsplit_engine.instruments.shared.recalibration import PastSession, usable_sessions
-from halfsplit_engine.kst.fitting.blim import answer_trials
 from halfsplit_engine.kst.fitting.em import Rates
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OverSkills
+from halfsplit_engine.kst.fitting.mixture import MixtureModel
+from halfsplit_engine.kst.fitting.sample import Sample
 from halfsplit_engine.kst.structure import Floats
 
 
 def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> CalibrationResult:
-    current = MatricesContent.model_validate(request.definition.content)
-    model = MatricesModel(current)
+    ids = [item["id"] for item in request.definition.content["items"]]
     if request.answers_file is not None:
-        scores, findings = uploaded_scores(request.answers_file, model.ids)
+        scores, findings = uploaded_scores(request.answers_file, ids)
     else:
         sessions, findings = usable_sessions(request, on_progress)
-        scores = _scores(sessions, model.ids)
+        scores = _scores(sessions, ids)
+    sample = Sample.of_scores(scores)
+    return calibrate_knowledge(request, matrices_subject, sample, findings, on_progress)
 
-    def content(rates: Rates, mixture: LevelMixture) -> JsonObject:
+
+def matrices_subject(stored: JsonObject) -> Subject:
+    model = MatricesModel(current := MatricesContent.model_validate(stored))
+
+    def content(rates: Rates, states: LevelMixture, mixture: KnowledgeMixture) -> JsonObject:
         items = [
             item.model_copy(update={"slip": slip, "guess": guess})
             for item, (slip, guess) in zip(current.items, np.transpose(rates).tolist(), strict=True)
         ]
         skills = [
             skill.model_copy(update={"difficulty": difficulty})
-            for skill, difficulty in zip(current.skills, mixture.difficulty.tolist(), strict=True)
+            for skill, difficulty in zip(current.skills, states.difficulty.tolist(), strict=True)
         ]
-        fitted = {"items": items, "skills": skills, "prior": prior_parts(mixture)}
-        return current.model_copy(update=fitted).model_dump(mode="json")
+        fitted = {"items": items, "skills": skills, "prior": prior_parts(states)}
+        return current.model_copy(update=fitted | {"mixture": mixture}).model_dump(mode="json")
 
-    mixture = level_mixture(model.diagram, model.difficulty, current.prior)
-    population = OverSkills(mixture, model.structure.needs)
+    states = level_mixture(model.diagram, model.difficulty, current.prior)
+    population = OverSkills(states, model.structure.needs)
     rates = Rates(model.blim.slip, model.blim.guess)
-    subject = Subject("blim", model.ids, population, rates, content, _policy)
-    trials = answer_trials(scores, np.ones(len(scores)))
-    return calibrate_knowledge(request, subject, trials, findings, on_progress)
-
-
-def _policy(content: JsonObject) -> MixturePolicy:
-    model = MatricesModel(MatricesContent.model_validate(content))
-    return model.policy("default", MatricesOptions())
+    parameters = MixtureModel(model.ids, population, rates, current.mixture)
+    return Subject("blim", parameters, model.policy("default", MatricesOptions()), content)
 
 
 def _scores(sessions: Sequence[PastSession], ids: list[str]) -> Floats:

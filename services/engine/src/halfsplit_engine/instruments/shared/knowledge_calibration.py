@@ -1,75 +1,81 @@
-"""Recalibrating any knowledge-space instrument, once its answers or moves are trials."""
+"""Recalibrating any knowledge-space instrument, once its answers or moves are a sample."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
 
-from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.base import JsonObject, Schema
 from halfsplit_engine.contract.calibration import (
     CalibrationRequest,
     CalibrationResult,
-    Curve,
     FitSummary,
-    ItemChange,
-    ParameterChange,
     Replay,
     ReplayFigures,
 )
+from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.fit import FitFinding
+from halfsplit_engine.contract.knowledge import GradedPart, KnowledgeMixture
 from halfsplit_engine.files.answers import read_answers
 from halfsplit_engine.instruments.plugin import OnProgress
+from halfsplit_engine.instruments.registry import find_instrument
 from halfsplit_engine.instruments.shared.knowledge import MixturePolicy
+from halfsplit_engine.instruments.shared.knowledge_changes import item_changes, population_changes
 from halfsplit_engine.instruments.shared.recalibration import (
     READING_SHARE,
     hold_out,
     improvement_findings,
     reporting,
 )
-from halfsplit_engine.kst.fitting.blim import MIXTURE_TOLERANCE
-from halfsplit_engine.kst.fitting.checks import fit_findings, standard_errors
-from halfsplit_engine.kst.fitting.em import (
-    Estimate,
-    Progress,
-    Rates,
-    Trials,
-    estimate,
-    firmness_for,
-)
+from halfsplit_engine.kst.fitting.em import Progress, Rates
 from halfsplit_engine.kst.fitting.levels import LevelMixture, OnDiagram
+from halfsplit_engine.kst.fitting.mixture import MixtureFit, MixtureModel, fit_mixture
+from halfsplit_engine.kst.fitting.mixture_checks import mixture_findings
+from halfsplit_engine.kst.fitting.sample import Sample
 from halfsplit_engine.kst.replay import replay
 from halfsplit_engine.kst.structure import Floats
 
-_MAX_ROUNDS = 200
-# The people in a sample are seldom the clinical ones, whose levels must stay possible.
-_BROAD_SHARE = 0.15
-_DECIMALS = 8  # so that a definition has one hash on every processor
+Stored = TypeVar("Stored", bound=Schema)
+
+# The people in a sample are seldom the clinical ones, who must stay possible. So some weight is
+# kept for every level of the sharp parts, for every part, and for two reserves of graded people.
+_EVEN_LEVELS_SHARE = 0.15
+_EVEN_PARTS_SHARE = 0.12
+_UNEVEN_SHARE = 0.1  # for whom other items are hard than for the sample
+_IMPAIRED_SHARE, _IMPAIRED_DEVIATIONS = 0.2, 0.75  # who are so far below the assumed mean
+_DECIMALS = 6  # so that a definition has one hash on every processor
 
 
 @dataclass(frozen=True)
 class Subject:
-    """An instrument's current parameters, and how to write and run it with others."""
+    """One definition's parameters and policy, and how to write its content with others."""
 
     method: str
-    ids: Sequence[str]
-    population: OnDiagram
-    rates: Rates
-    content: Callable[[Rates, LevelMixture], JsonObject]
-    policy: Callable[[JsonObject], MixturePolicy]
+    model: MixtureModel
+    policy: MixturePolicy
+    content: Callable[[Rates, LevelMixture, KnowledgeMixture], JsonObject]
     labels: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def population(self) -> OnDiagram:
+        assert isinstance(self.model.population, OnDiagram)  # all that a definition can store
+        return self.model.population
 
     @property
     def keyed(self) -> bool:
         return self.method == "blim"
 
 
+SubjectOf = Callable[[JsonObject], Subject]
+
+
 @dataclass(frozen=True)
 class _Fitted:
-    found: Estimate
+    fit: MixtureFit
     findings: list[FitFinding]
-    rates: Rates  # these two are what is stored
-    shares_and_difficulties: Floats
+    content: JsonObject
 
 
 def uploaded_scores(data: bytes, ids: Sequence[str]) -> tuple[Floats, list[FitFinding]]:
@@ -90,135 +96,150 @@ def uploaded_scores(data: bytes, ids: Sequence[str]) -> tuple[Floats, list[FitFi
 
 def calibrate_knowledge(
     request: CalibrationRequest,
-    subject: Subject,
-    trials: Trials,
+    subject_of: SubjectOf,
+    sample: Sample,
     findings: Sequence[FitFinding],
     on_progress: OnProgress,
 ) -> CalibrationResult:
-    trials = trials.of_people(np.unique(trials.person))
-    if (people := len(trials.counts)) == 0:
+    sample = sample.of_people(sample.person)
+    if sample.people == 0:
         raise Refused("no_answers", "Nobody has a scored answer to any of this form's items.")
-    fitted = _fit(subject, trials, reporting(on_progress, "fitting", READING_SHARE, 0.5))
-    replayed = _replay(request, subject, trials, on_progress)
+    old, start = subject_of(request.definition.content), _start(request.definition, subject_of)
+    fitted = _fit(start, sample, reporting(on_progress, "fitting", READING_SHARE, 0.5))
+    new, replayed = subject_of(fitted.content), None
+    if split := hold_out(sample.people, request.seed):
+        seen, unseen = map(sample.of_people, split)
+        trial = _fit(start, seen, reporting(on_progress, "checking", 0.5, 0.8))
+        replayed = _replay(old, subject_of(trial.content), unseen, request.seed, on_progress)
     return CalibrationResult(
-        definition=request.recalibrated(_content(subject, fitted), people, subject.method),
+        definition=request.recalibrated(fitted.content, sample.people, start.method),
         fit=FitSummary(
-            model=subject.method,
-            people=people,
-            answers=int(trials.given(len(subject.ids)).sum()),
-            converged=fitted.found.converged,
-            log_likelihood=_log_likelihood(subject, trials, fitted),
-            old_log_likelihood=_log_likelihood(subject, trials, None),
+            model=start.method,
+            people=sample.people,
+            answers=int(sample.answers.sum()),
+            converged=fitted.fit.converged,
+            log_likelihood=new.model.log_likelihood(sample).sum(),
+            old_log_likelihood=old.model.log_likelihood(sample).sum(),
         ),
         findings=[*findings, *fitted.findings, *improvement_findings(replayed)],
-        items=_item_changes(subject, trials, fitted),
+        population=population_changes(
+            old.model, new.model, fitted.fit, _fitted_share(new.model.mixture.graded)
+        ),
+        items=item_changes(old.model, new.model, fitted.fit, sample, start.labels),
         replay=replayed,
     )
 
 
-def _fit(subject: Subject, trials: Trials, progress: Progress) -> _Fitted:
-    found = estimate(
-        subject.population,
-        trials,
-        subject.rates,
-        firmness=firmness_for(trials),
-        tolerance=MIXTURE_TOLERANCE,
-        max_rounds=_MAX_ROUNDS,
-        progress=progress,
-    )
-    findings = fit_findings(found, trials, subject.ids, subject.keyed)
-    rates = found.rates
+def fitted_content(definition: Definition, subject_of: SubjectOf, sample: Sample) -> JsonObject:
+    """What `calibrate_knowledge` would publish, without its review."""
+    return _fit(_start(definition, subject_of), sample, lambda done: None).content
+
+
+def _start(definition: Definition, subject_of: SubjectOf) -> Subject:
+    """A definition from before the mixture gets today's parts, around its own rates."""
+    renewed = find_instrument(definition.instrument).renewed(definition) or definition
+    return subject_of(renewed.content)
+
+
+def _fit(subject: Subject, sample: Sample, progress: Progress) -> _Fitted:
+    current = subject.model
+    graded = [part for part in current.mixture.graded if not part.reserve]
+    model = replace(current, mixture=current.mixture.model_copy(update={"graded": graded}))
+    fit = fit_mixture(model, sample, progress)
+    findings = mixture_findings(fit, subject.keyed)
+    miskeyed = [each for each in findings if each.code == "item_miskeyed"]
+    is_miskeyed = np.isin(model.ids, [each.item or "" for each in miskeyed])
+    if miskeyed and sample.answers[~is_miskeyed].any():
+        # Answers marked by a wrong key say nothing of their item, and bend the rest.
+        fit = fit_mixture(model, sample.of_items(~is_miskeyed))
+        named = {each.item for each in miskeyed}
+        findings = miskeyed + [it for it in mixture_findings(fit, True) if it.item not in named]
+    rates = fit.rates
     if subject.keyed:
         # Under such rates a wrong answer would count as a sign of mastery.
-        miskeyed = [each.item or "" for each in findings if each.code == "item_miskeyed"]
-        kept = np.isin(subject.ids, miskeyed) | (rates.slip + rates.guess >= 1)
-        rates = Rates(*np.where(kept, subject.rates, rates))
-    rates = Rates(*(each.round(_DECIMALS) for each in rates))
-    return _Fitted(found, findings, rates, _broadened(subject.population, found.population))
+        kept = (rates.slip + rates.guess >= 1) | (fit.problem.sample.answers == 0)
+        rates = Rates(*np.where(kept, model.rates, rates))
+    content = subject.content(
+        Rates(*(each.round(_DECIMALS) for each in rates)),
+        _with_every_level(subject.population, fit.states),
+        _with_every_part(fit.mixture(), current.mixture),
+    )
+    return _Fitted(fit, findings, content)
 
 
-def _broadened(population: OnDiagram, parameters: Floats) -> Floats:
+def _with_every_level(population: OnDiagram, states: Floats) -> LevelMixture:
     """A fixed share goes evenly to each kind of profile, and within it evenly to each level."""
-    kinds = [
-        (each.level is None, each.spread) for each in population.mixture(parameters).components
-    ]
+    components = population.mixture(states).components
+    kinds = [(each.level is None, each.spread) for each in components]
     even = np.array([1 / kinds.count(kind) for kind in kinds])
-    shares, difficulty = np.split(parameters, [len(kinds)])
-    shares = (1 - _BROAD_SHARE) * shares + _BROAD_SHARE * even / even.sum()
-    return np.concatenate([shares, difficulty]).round(_DECIMALS)
+    shares, difficulty = np.split(states, [len(kinds)])
+    shares = (1 - _EVEN_LEVELS_SHARE) * shares + _EVEN_LEVELS_SHARE * even / even.sum()
+    return population.mixture(np.concatenate([shares, difficulty]).round(_DECIMALS))
 
 
-def _content(subject: Subject, fitted: _Fitted) -> JsonObject:
-    return subject.content(fitted.rates, subject.population.mixture(fitted.shares_and_difficulties))
+def _first_reserves(assumed: KnowledgeMixture) -> list[GradedPart]:
+    """From the main graded part, as it was before any calibration."""
+    main = max(assumed.graded, key=lambda each: each.share)
+    doubt = np.mean([item.uncertainty for item in assumed.items.values()])
+    unevenness = float(np.hypot(main.unevenness, doubt))
+    lower = main.mean - _IMPAIRED_DEVIATIONS * main.deviation
+    return [
+        _rounded(main, reserve=True, share=_UNEVEN_SHARE, unevenness=unevenness),
+        _rounded(main, reserve=True, share=_IMPAIRED_SHARE, mean=lower),
+    ]
 
 
-def _log_likelihood(subject: Subject, trials: Trials, fitted: _Fitted | None) -> float:
-    """Under the stored parameters, or without a fit the current ones."""
-    population = subject.population
-    rates = fitted.rates if fitted else subject.rates
-    parameters = fitted.shares_and_difficulties if fitted else population.start
-    evidence = trials.evidence(rates, population.item_count)
-    return float(population.posterior(parameters, evidence, trials.counts).log_likelihood.sum())
+def _no_steeper(part: GradedPart, slope: float) -> GradedPart:
+    flatter = max(part.slope / slope, 1)
+    return _rounded(
+        part,
+        slope=part.slope / flatter,
+        deviation=part.deviation * flatter,
+        unevenness=part.unevenness * flatter,
+    )
 
 
-def _replay(
-    request: CalibrationRequest, subject: Subject, trials: Trials, on_progress: OnProgress
-) -> Replay | None:
-    if (split := hold_out(len(trials.counts), request.seed)) is None:
-        return None
-    seen, unseen = map(trials.of_people, split)
-    fitted = _fit(subject, seen, reporting(on_progress, "checking", 0.5, 0.8))
-    answers = int(unseen.given(len(subject.ids)).sum())
+def _fitted_share(graded: Sequence[GradedPart]) -> float:
+    return 1 - _EVEN_PARTS_SHARE - sum(part.share for part in graded if part.reserve)
 
-    def figures(fit: _Fitted | None, done: float) -> ReplayFigures:
-        on_progress("replaying", done)
-        policy = subject.policy(_content(subject, fit) if fit else request.definition.content)
-        again = replay(policy, unseen, fit.rates if fit else subject.rates, request.seed)
+
+def _with_every_part(fitted: KnowledgeMixture, current: KnowledgeMixture) -> KnowledgeMixture:
+    even = _EVEN_PARTS_SHARE / (len(fitted.sharp) + len(fitted.graded))
+    reserves = [part for part in current.graded if part.reserve] or _first_reserves(current)
+    free = _fitted_share(reserves)
+    return KnowledgeMixture(
+        sharp=[_rounded(part, share=even + free * part.share) for part in fitted.sharp],
+        graded=[
+            *(_rounded(part, share=even + free * part.share) for part in fitted.graded),
+            *(_no_steeper(part, fitted.graded[0].slope) for part in reserves),
+        ],
+        items={name: _rounded(item) for name, item in fitted.items.items()},
+    )
+
+
+def _rounded(value: Stored, **changed: float) -> Stored:
+    fields = dict(value) | changed
+    floats = {name: round(it, _DECIMALS) for name, it in fields.items() if isinstance(it, float)}
+    return value.model_validate(fields | floats)
+
+
+def _replay(old: Subject, new: Subject, unseen: Sample, seed: int, progress: OnProgress) -> Replay:
+    answers, people = unseen.answers.sum(), unseen.attempts()
+
+    def figures(subject: Subject, done: float) -> ReplayFigures:
+        progress("replaying", done)
+        again = replay(subject.policy, people, seed)
         return ReplayFigures(
             mean_length=again.items_asked,
             agreement=again.item_agreement,
-            log_loss=-_log_likelihood(subject, unseen, fit) / answers,
+            log_loss=-subject.model.log_likelihood(unseen).sum() / answers,
         )
 
     return Replay(
-        people=len(unseen.counts),
+        people=unseen.people,
         length_unit="items",
-        available_length=answers / len(unseen.counts),
+        available_length=answers / unseen.people,
         agreement_measure="share_of_items",
-        old=figures(None, 0.8),
-        new=figures(fitted, 0.9),
+        old=figures(old, 0.8),
+        new=figures(new, 0.9),
     )
-
-
-def _item_changes(subject: Subject, trials: Trials, fitted: _Fitted) -> list[ItemChange]:
-    old, new, items = subject.rates, fitted.rates, len(subject.ids)
-    errors = standard_errors(fitted.found, trials, firmness_for(trials))
-    answers = trials.given(items).sum(axis=0)
-
-    def change(name: str, at: int, of: str | None = None) -> ParameterChange:
-        before, after, error = (float(getattr(each, name)[at]) for each in (old, new, errors))
-        known = error if answers[at % items] else None
-        fields = {"name": name, "of": of, "old": before, "new": after, "standard_error": known}
-        return ParameterChange.model_validate(fields)
-
-    def parameters(item: int) -> list[ParameterChange]:
-        if subject.keyed:
-            return [change("slip", item), change("guess", item)]
-        later = [change("slip", items + item, "2+")] * bool(items + item in trials.slip)
-        return [change("slip", item, "1"), *later, change("guess", item)]
-
-    return [
-        ItemChange(
-            id=name,
-            label=subject.labels.get(name),
-            answers=int(answers[item]),
-            parameters=parameters(item),
-            curve=Curve(
-                axis="mastery",
-                x=[0, 1],
-                old=[old.guess[item], 1 - old.slip[item]],
-                new=[new.guess[item], 1 - new.slip[item]],
-            ),
-        )
-        for item, name in enumerate(subject.ids)
-    ]

@@ -1,26 +1,15 @@
-"""A prior over knowledge states, as a definition stores it."""
+"""A prior over knowledge states, between the form that is stored and the form that is fitted."""
 
 from collections.abc import Sequence
 
 from halfsplit_engine.contract.knowledge import Levels, PriorPart
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.fitting.levels import Component, LevelMixture, normal_components
-from halfsplit_engine.kst.priors import Prior, mix, population_prior, uniform_prior
 from halfsplit_engine.kst.structure import Floats
 
 
-def mixture(diagram: Diagram, difficulty: Floats, parts: Sequence[PriorPart]) -> Prior:
-    priors = [
-        population_prior(diagram, difficulty, **dict(part.levels))
-        if part.levels
-        else uniform_prior(diagram)
-        for part in parts
-    ]
-    return mix(priors, [part.share for part in parts])
-
-
 def level_mixture(diagram: Diagram, difficulty: Floats, parts: Sequence[PriorPart]) -> LevelMixture:
-    """The same prior as `mixture`, with a share for each level, so that it can be fitted."""
+    """The same prior as `state_prior`, with a share for each level, so that it can be fitted."""
     components = []
     for part in parts:
         levels = part.levels

@@ -13,7 +13,7 @@ from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.factored import DiagramLikelihood
 from halfsplit_engine.kst.fitting.checks import dependent_pairs, fit_findings, unidentified_items
 from halfsplit_engine.kst.fitting.em import MAX_ROUNDS, Rates, Trials, estimate, firmness_for
-from halfsplit_engine.kst.fitting.levels import LevelMixture, OnDiagram, broad_mixture
+from halfsplit_engine.kst.fitting.levels import OnDiagram, broad_mixture
 from halfsplit_engine.kst.fitting.populations import FreeStates
 from halfsplit_engine.kst.likelihood import Likelihood
 from halfsplit_engine.kst.structure import Floats, StateList, Structure, items_of
@@ -21,13 +21,16 @@ from halfsplit_engine.kst.structure import Floats, StateList, Structure, items_o
 MOST_FREE_STATES = 500  # of a diagram; a larger one gets a mixture of levels as its prior
 MOST_LISTED_STATES = 10_000
 MIXTURE_TOLERANCE = 0.01
+_START_RANGE = (3, 12)
+_CELLS_FOR_STARTS = 3_000_000
 
 
 @dataclass(frozen=True)
 class BlimFit:
     rates: Blim
     prior: Likelihood
-    mixture: LevelMixture | None  # the prior's parameters, unless each state has its own
+    population: FreeStates | OnDiagram
+    states: Floats  # its parameters, which give `prior`
     log_likelihood: float
     converged: bool
     findings: list[FitFinding]
@@ -41,10 +44,12 @@ def fit_blim(
     ids: Sequence[str] | None = None,
     current: Blim | None = None,
     max_rounds: int = MAX_ROUNDS,
+    starts: int | None = None,
 ) -> BlimFit:
     """`scores[person, item]` is 1, 0, or NaN where the item was not given.
 
     The fit is plain maximum likelihood, unless there are `current` rates to shrink towards.
+    The likelihood can have several peaks, so it is climbed from several `starts`.
     """
     items = structure.item_count
     if scores.ndim != 2 or scores.shape[1] != items:
@@ -52,7 +57,7 @@ def fit_blim(
     ids = ids or [str(item + 1) for item in range(items)]
     patterns, people = distinct_patterns(scores, counts)
     trials = answer_trials(patterns, people)
-    population = _population(structure)
+    population = population_for(structure)
     found = estimate(
         population,
         trials,
@@ -60,14 +65,14 @@ def fit_blim(
         firmness=firmness_for(trials) if current else 0,
         tolerance=MIXTURE_TOLERANCE if isinstance(population, OnDiagram) else 1e-7,
         max_rounds=max_rounds,
+        starts=starts or _start_count(population, len(patterns)),
     )
     findings = fit_findings(found, trials, ids)
     prior: Likelihood
     if isinstance(population, OnDiagram):
-        mixture = population.mixture(found.population)
-        prior = DiagramLikelihood(mixture.prior())
+        prior = DiagramLikelihood(population.mixture(found.population).prior())
     else:
-        states, mixture = population.states.astype(bool), None
+        states = population.states.astype(bool)
         prior = DenseLikelihood(StateList(states), found.population)
         findings += [
             FitFinding(code="not_identifiable", item=ids[item])
@@ -76,10 +81,17 @@ def fit_blim(
         findings = list({(each.code, each.item): each for each in findings}.values())
         findings += dependent_pairs(found, states, patterns, people, ids)
     rates = Blim(*found.rates)
-    return BlimFit(rates, prior, mixture, found.log_likelihood, found.converged, findings)
+    return BlimFit(
+        rates, prior, population, found.population, found.log_likelihood, found.converged, findings
+    )
 
 
-def _population(structure: Structure) -> FreeStates | OnDiagram:
+def _start_count(population: FreeStates | OnDiagram, patterns: int) -> int:
+    """Fewer for a large fit, in which one start takes long."""
+    return int(np.clip(_CELLS_FOR_STARTS // (patterns * population.cells), *_START_RANGE))
+
+
+def population_for(structure: Structure) -> FreeStates | OnDiagram:
     if isinstance(structure, Diagram) and structure.state_count > MOST_FREE_STATES:
         return OnDiagram(broad_mixture(structure))
     if structure.state_count > MOST_LISTED_STATES:

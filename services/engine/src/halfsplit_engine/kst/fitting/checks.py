@@ -11,11 +11,11 @@ from halfsplit_engine.kst.fitting.em import Estimate, Rates, Trials
 from halfsplit_engine.kst.structure import Booleans, Floats
 
 # These are our own rules of thumb.
-_FEWEST_PEOPLE = 100
+FEWEST_PEOPLE = 100
 _PEOPLE_PER_PARAMETER = 2
 _FEWEST_ANSWERS = 20
 _FEWEST_ON_A_SIDE = 5  # masters, or others, among those who answered
-_VAGUE_RATE = 0.1  # a standard error
+VAGUE_RATE = 0.1  # a standard error
 _FALSE_ALARMS = 0.01  # of misfit, for all items together
 _NOTABLE_TREND = 0.05  # in the chance of success, for one deviation of standing
 _WEAK_GAP = 0.15  # between the chances of masters and others
@@ -24,19 +24,34 @@ _MOST_PAIRS_NAMED = 10
 _MOST_RANKED_STATES = 600
 
 
-def fit_findings(
-    found: Estimate, trials: Trials, ids: Sequence[str], keyed: bool = True
-) -> list[FitFinding]:
-    """`keyed` items have a key that can be wrong, which moves in a puzzle do not."""
-    people = int(trials.counts.sum())
-    parameters = sum(map(len, found.rates)) + len(found.population) - 1
-    needed = max(_FEWEST_PEOPLE, _PEOPLE_PER_PARAMETER * parameters)
+def sample_findings(converged: bool, rounds: int, people: int, parameters: int) -> list[FitFinding]:
+    needed = max(FEWEST_PEOPLE, _PEOPLE_PER_PARAMETER * parameters)
     findings = []
-    if not found.converged:
-        findings.append(FitFinding(code="not_converged", values={"iterations": found.rounds}))
+    if not converged:
+        findings.append(FitFinding(code="not_converged", values={"iterations": rounds}))
     if people < needed:
         values = {"people": people, "needed": needed}
         findings.append(FitFinding(code="too_few_people", values=dict(values)))
+    return findings
+
+
+def answer_finding(item: str, seen: float, solved: float, keyed: bool) -> FitFinding | None:
+    """Whatever keeps an item's answers from being judged."""
+    answers = round(seen)
+    if answers == 0:
+        return FitFinding(code="item_unanswered", item=item)
+    if answers < _FEWEST_ANSWERS:
+        values = {"answers": answers, "needed": _FEWEST_ANSWERS}
+        return FitFinding(code="item_few_answers", severity="note", item=item, values=dict(values))
+    if keyed and round(solved) in (0, answers):
+        return FitFinding(code="item_no_variation", item=item)
+    return None
+
+
+def fit_findings(found: Estimate, trials: Trials, ids: Sequence[str]) -> list[FitFinding]:
+    people = int(trials.counts.sum())
+    parameters = sum(map(len, found.rates)) + len(found.population) - 1
+    findings = sample_findings(found.converged, found.rounds, people, parameters)
 
     weights, mastery = trials.counts[trials.person], found.posterior.mastery
     masters = weights * mastery[trials.person, trials.item]
@@ -45,33 +60,24 @@ def fit_findings(
     seen, solved = np.zeros((2, len(ids), 2))
     np.add.at(seen, trials.item, sides)
     np.add.at(solved, trials.item, sides * trials.success[:, None])
-    by_person = _scores(found, trials)
-    errors = _errors(found, trials, by_person, firmness=1)
-    is_vague = np.maximum(errors.slip[: len(ids)], errors.guess) > _VAGUE_RATE
-    score, trend = _trends(found, trials, by_person)
-    is_clear = np.abs(score) > -ndtri(_FALSE_ALARMS / 2 / len(ids))
-    trend = np.where(is_clear & (np.abs(trend) > _NOTABLE_TREND), trend, 0)
+    by_person = found.scores(trials)
+    errors = standard_errors(found, trials, by_person)
+    is_vague = np.maximum(errors.slip, errors.guess) > VAGUE_RATE
+    terms, squares = trend_terms(found, trials)
+    trend = clear_trends(terms, squares * seen.sum(axis=1), by_person, trials.counts)
     for item, name in enumerate(ids):
-        finding = _of_item(name, seen[item], solved[item], float(trend[item]), keyed)
+        finding = _of_item(name, seen[item], solved[item], float(trend[item]))
         if finding is None and (is_vague[item] or seen[item].min() < _FEWEST_ON_A_SIDE):
             finding = FitFinding(code="not_identifiable", severity="note", item=name)
         # In a tiny sample every item has few answers, and that has been said.
-        if finding and (finding.severity != "note" or people >= _FEWEST_PEOPLE):
+        if finding and (finding.severity != "note" or people >= FEWEST_PEOPLE):
             findings.append(finding)
     return findings
 
 
-def _of_item(
-    item: str, seen: Floats, solved: Floats, trend: float, keyed: bool
-) -> FitFinding | None:
-    answers = round(seen.sum())
-    if answers == 0:
-        return FitFinding(code="item_unanswered", item=item)
-    if answers < _FEWEST_ANSWERS:
-        values = {"answers": answers, "needed": _FEWEST_ANSWERS}
-        return FitFinding(code="item_few_answers", severity="note", item=item, values=dict(values))
-    if keyed and round(solved.sum()) in (0, answers):
-        return FitFinding(code="item_no_variation", item=item)
+def _of_item(item: str, seen: Floats, solved: Floats, trend: float) -> FitFinding | None:
+    if finding := answer_finding(item, answers := seen.sum(), solved.sum(), keyed=True):
+        return finding
     rates = solved / np.maximum(seen, 1e-9)
     gap, overall = float(rates[1] - rates[0]), solved.sum() / answers
     gap_error = np.sqrt(overall * abs(1 - overall) * (1 / np.maximum(seen, 1e-9)).sum())
@@ -80,25 +86,23 @@ def _of_item(
     evidence |= {"trend": trend} if trend else {}
     is_reversed = both_seen and gap < -2 * gap_error
     is_weak = both_seen and gap + gap_error < _WEAK_GAP
-    if keyed and (is_reversed or (trend < 0 and (not both_seen or gap < _WEAK_GAP))):
+    if is_reversed or (trend < 0 and (not both_seen or gap < _WEAK_GAP)):
         return FitFinding(code="item_miskeyed", item=item, values=evidence)
-    if trend or (keyed and is_weak):
+    if trend or is_weak:
         return FitFinding(code="item_misfit", item=item, values=evidence)
     return None
 
 
-def _trends(found: Estimate, trials: Trials, fitted: Floats) -> tuple[Floats, Floats]:
-    """For each item, a score test that success also depends on standing, and the size of that.
-
-    Unlike residuals from each person's other answers, it stays valid when items are chosen
-    adaptively, because it is a derivative of the likelihood.
+def trend_terms(found: Estimate, trials: Trials) -> tuple[Floats, Floats]:
+    """If an item's logit also depended on standing: each person's score for that, by item, and
+    each item's sum of squared standings about their mean.
     """
     posterior, (slip, guess) = found.posterior, found.rates
     person, item, items = trials.person, trials.item, posterior.mastery.shape[1]
     weights, mastery = trials.counts[person], posterior.mastery[person, item]
     with_item = posterior.standing_with[person, item]
     sides = [
-        (mastery, with_item, 1 - slip[trials.slip]),
+        (mastery, with_item, 1 - trials.master_fails(slip)),
         (1 - mastery, posterior.standing[person] - with_item, guess[trials.guess]),
     ]
 
@@ -111,13 +115,23 @@ def _trends(found: Estimate, trials: Trials, fitted: Floats) -> tuple[Floats, Fl
         scores += centred * (trials.success - chance)
         squares += centred**2 / (share + 1e-12)
     by_person = coo_array((scores, (person, item)), shape=posterior.mastery.shape).toarray()
+    return by_person, by_item(squares)
+
+
+def clear_trends(terms: Floats, squared_scale: Floats, fitted: Floats, counts: Floats) -> Floats:
+    """For each item, the size of its trend if a score test finds one and it is notable, or 0.
+
+    Unlike residuals from each person's other answers, the test stays valid when items are chosen
+    adaptively, because it is a derivative of the likelihood.
+    """
+    size = counts @ terms / (np.sqrt(squared_scale) + 1e-12)
     # Only the part that the fitted parameters' own scores leave unexplained is evidence.
-    weighted = fitted.T * trials.counts
+    weighted = fitted.T * counts
     information = weighted @ fitted + np.eye(len(weighted))
-    by_person -= fitted @ np.linalg.solve(information, weighted @ by_person)
-    total, variance = trials.counts @ by_person, trials.counts @ by_person**2
-    scale = np.sqrt(by_item(squares) * by_item(np.ones(len(item))))
-    return total / np.sqrt(variance + 1e-12), by_item(scores) / (scale + 1e-12)
+    terms = terms - fitted @ np.linalg.solve(information, weighted @ terms)
+    score = counts @ terms / np.sqrt(counts @ terms**2 + 1e-12)
+    is_clear = np.abs(score) > -ndtri(_FALSE_ALARMS / 2 / len(score))
+    return np.where(is_clear & (np.abs(size) > _NOTABLE_TREND), size, 0)
 
 
 def dependent_pairs(
@@ -144,31 +158,11 @@ def dependent_pairs(
     ]
 
 
-def standard_errors(found: Estimate, trials: Trials, firmness: float) -> Rates:
+def standard_errors(found: Estimate, trials: Trials, scores: Floats) -> Rates:
     """From the outer product of people's scores, allowing for each item's unknown prevalence."""
-    return _errors(found, trials, _scores(found, trials), firmness)
-
-
-def _scores(found: Estimate, trials: Trials) -> Floats:
-    """[person, parameter]: by the logit of each slip and guess, and a tilt towards each item."""
-    (slip, guess), mastery = found.rates, found.posterior.mastery
-    person, success, people = trials.person, trials.success, len(trials.counts)
-    master = mastery[person, trials.item]
-    by_slip = master * (~success - slip[trials.slip])
-    by_guess = (1 - master) * (success - guess[trials.guess])
-    return np.hstack(
-        [
-            coo_array((by_slip, (person, trials.slip)), shape=(people, len(slip))).toarray(),
-            coo_array((by_guess, (person, trials.guess)), shape=(people, len(guess))).toarray(),
-            mastery - np.average(mastery, axis=0, weights=trials.counts),
-        ]
-    )
-
-
-def _errors(found: Estimate, trials: Trials, scores: Floats, firmness: float) -> Rates:
     rates = np.concatenate(found.rates)
     slopes = rates * (1 - rates)
-    prior = np.concatenate([firmness * slopes, np.ones(scores.shape[1] - len(rates))])
+    prior = np.concatenate([slopes, np.ones(scores.shape[1] - len(rates))])
     variance = np.diag(np.linalg.inv((scores.T * trials.counts) @ scores + np.diag(prior)))
     return Rates(*np.split(slopes * np.sqrt(variance[: len(rates)]), [len(found.rates.slip)]))
 

@@ -27,11 +27,16 @@ class Population(ABC):
 
     item_count: int
     share_count: int
+    cells: int  # the work for one person
     start: Floats
 
     @abstractmethod
     def posterior(self, parameters: Floats, evidence: Floats, counts: Floats) -> Posterior:
         """`evidence[mastered, person, item]` is a log-probability of what the person did."""
+
+    @abstractmethod
+    def log_likelihood(self, parameters: Floats, evidence: Floats) -> Floats:
+        """That of `posterior`, for less work."""
 
     def refitted(self, parameters: Floats, tally: Floats, firmness: float) -> Floats:
         """One M step. The start weighs as much as `firmness` people."""
@@ -52,21 +57,35 @@ class FreeStates(Population):
     def __init__(self, states: Booleans) -> None:
         self.states = states.astype(np.float64)
         self.share_count, self.item_count = states.shape
+        self.cells = len(states)
         self.start = np.full(len(states), 1 / len(states))
+
+    def log_likelihood(self, parameters: Floats, evidence: Floats) -> Floats:
+        by_batch = [
+            self._by_state(parameters, evidence[:, batch])[0] for batch in self._batches(evidence)
+        ]
+        return np.concatenate(by_batch)
+
+    def _batches(self, evidence: Floats) -> Iterator[slice]:
+        return batches(evidence.shape[1], self.cells)
+
+    def _by_state(self, parameters: Floats, evidence: Floats) -> tuple[Floats, Floats]:
+        """Each person's log-likelihood, and their posterior."""
+        if_not, if_mastered = evidence
+        weights = (if_mastered - if_not) @ self.states.T + np.log(parameters)
+        peak = weights.max(axis=1)
+        weights = np.exp(weights - peak[:, None], out=weights)
+        total = weights.sum(axis=1)
+        weights /= total[:, None]
+        return if_not.sum(axis=1) + peak + np.log(total), weights
 
     def posterior(self, parameters: Floats, evidence: Floats, counts: Floats) -> Posterior:
         people, sizes = len(counts), self.states.mean(axis=1)
         log_likelihood, standing = np.empty((2, people))
         mastery, standing_with = np.empty((2, people, self.item_count))
         tally = np.zeros(len(sizes))
-        for batch in batches(people, len(sizes)):
-            if_not, if_mastered = evidence[:, batch]
-            weights = (if_mastered - if_not) @ self.states.T + np.log(parameters)
-            peak = weights.max(axis=1)
-            weights = np.exp(weights - peak[:, None], out=weights)
-            total = weights.sum(axis=1)
-            weights /= total[:, None]
-            log_likelihood[batch] = if_not.sum(axis=1) + peak + np.log(total)
+        for batch in self._batches(evidence):
+            log_likelihood[batch], weights = self._by_state(parameters, evidence[:, batch])
             mastery[batch], standing[batch] = weights @ self.states, weights @ sizes
             standing_with[batch] = weights @ (self.states * sizes[:, None])
             tally += counts[batch] @ weights
