@@ -69,7 +69,8 @@ def outcome(case, form_name, policy):
     if case in ("floor", "ceiling"):
         taker = _Unwavering(solves=case == "ceiling")
     else:
-        taker = form.simulate_taker("typical", np.random.default_rng(1))
+        population = "graded" if case == "graded" else "typical"
+        taker = form.simulate_taker(population, np.random.default_rng(1))
     if case == "eventful":
         _misbehave(session, taker)
     if case in ("stopped", "running"):

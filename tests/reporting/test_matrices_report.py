@@ -54,7 +54,7 @@ def test_the_summary_names_the_count_and_the_skills_to_learn_next():
     lead = section(report, "summary").blocks[0].text.text
     assert "mastered 34 of the 40 problems" in lead
     assert "11 of the 13 skills" in lead
-    assert lead.endswith("Ready to learn next: rotation and addition (OR).")
+    assert "Ready to learn next: rotation and addition (OR)." in lead
 
 
 def test_each_skill_has_its_standing():

@@ -103,13 +103,27 @@ def test_a_knowledge_space_quiz_reports_mastery_and_its_map_in_place_of_a_level(
     sitting.finish(knowing(range(8)))
     report = _report(sitting)
     summary = _text(report, "summary")
-    assert "mastered 8 of the 18 questions" in summary
-    assert "as named in the map: C8 and C12." in summary
+    assert f"mastered {report.score.value:.0f} of the 18 questions" in summary
+    assert (
+        "95%, the number mastered is from {:.0f} to {:.0f}".format(*report.score.interval)
+        in summary
+    )
+    assert "though the answers leave doubt: C8 and C12." in summary
     assert "level" not in summary
     drawn, listed = cases.section(report, "map").blocks
     assert ">C17<" in drawn.chart.picture.svg
     standings = [row[2].text for row in listed.table.rows]
-    assert standings[7:10] == ["Mastered", "Ready to learn", "Not yet mastered"]
+    # One right answer to C7 may have been a guess, so it is not sure that C8 comes next.
+    assert standings[6:9] == ["Mastered", "Uncertain", "Not yet mastered"]
+
+
+def test_questions_are_called_ready_to_learn_where_several_answers_agree():
+    sitting = sit([single(n, skills=[f"Skill {n // 3}"]) for n in range(18)], min_length=18)
+    sitting.finish(knowing(range(15)))
+    summary = _text(_report(sitting), "summary")
+    assert "ready to learn, as named in the map: 16, 17 and 18." in summary
+    assert "Skills to learn next: “Skill 5”." in summary
+    assert "leave doubt" not in summary
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -41,7 +41,7 @@ def test_the_report_goes_from_the_finding_to_its_certainty_to_the_detail():
         "summary certainty validity map answers problems selection method"
     )
     assert not report.partial
-    assert f"mastered {len(report.result['mastered'])} of the 35 problems" in lead(report)
+    assert f"mastered {report.score.value:.0f} of the 35 problems" in lead(report)
     assert "not a diagnosis" in prose(report, "summary")
     assert "between {} and {}".format(*report.result["mastered_interval"]) in prose(
         report, "certainty"
@@ -52,11 +52,20 @@ def test_the_summary_names_the_length_up_to_which_everything_is_mastered():
     asked = request(form="4-8")
     problems = asked.outcome.result["problems"]
     mastered = [each["id"] for each in problems if each["moves"] <= 2 or each["number"] == 6]
-    result = {**asked.outcome.result, "mastered": mastered, "ready_to_learn": [problems[6]["id"]]}
-    assert lead(build_report(changed(asked, outcome={"result": result}))) == (
-        "The answers suggest that this person has mastered 6 of the 20 problems. These include all "
-        "problems of up to 2 moves. The longest mastered problem takes 3 moves. 1 problem is ready "
-        "to be learned next."
+    mastery = {each["id"]: 0.95 if each["id"] in mastered else 0.05 for each in problems}
+    doubtful, ready = problems[-1]["id"], problems[6]["id"]
+    result = asked.outcome.result | {
+        "mastery": mastery | {doubtful: 0.7},
+        "mastered": [*mastered, doubtful],
+        "ready_to_learn": [ready, problems[7]["id"]],
+        "surely_ready": [ready],
+        "profile": {"structured": 1.0},
+    }
+    score = asked.outcome.score.model_copy(update={"value": 7.1, "interval": (5, 9)})
+    assert lead(build_report(changed(asked, outcome={"result": result, "score": score}))) == (
+        "The answers suggest that this person has mastered 7 of the 20 problems (95% interval: 5 "
+        "to 9). Each problem of up to 2 moves is likely to be among them. The longest that is "
+        "clearly mastered takes 3 moves. Ready to learn next: 1 problem."
     )
 
 
@@ -101,10 +110,10 @@ def test_any_invalid_flag_withholds_the_estimate_but_keeps_what_was_observed():
 
 def test_floor_and_ceiling_are_explained():
     floor, ceiling = build_report(request("floor")), build_report(request("ceiling"))
-    assert "mastered 0 of the 35" in lead(floor)
+    assert floor.score.value < 1 and f"mastered {floor.score.value:.0f} of the 35" in lead(floor)
     assert "not understanding the task" in lead(floor)
     assert "bottom of this form" in prose(floor, "validity")
-    assert "every problem in this form, up to 8 moves" in lead(ceiling)
+    assert "Every problem in this form, up to 8 moves" in lead(ceiling)
     assert "top of this form" in prose(ceiling, "validity")
 
 
@@ -179,14 +188,20 @@ def test_times_broken_rules_and_moves_are_those_recorded():
         assert row[2].count("left the shortest") == any(not move["optimal"] for move in legal)
 
 
-def test_the_map_lists_each_problem_by_standing_and_by_whether_it_was_scored():
-    report = build_report(request("eventful"))
+@pytest.mark.parametrize("case", ["eventful", "graded"])
+def test_the_map_lists_each_problem_by_standing_and_by_whether_it_was_scored(case):
+    report = build_report(request(case))
     result = report.result
     number = {each["id"]: each["number"] for each in result["problems"]}
     scored = {each["id"] for each in result["records"] if each["skip_reason"] != "disturbed"}
-    mastered, ready = set(result["mastered"]), set(result["ready_to_learn"])
+    mastered, ready = set(result["mastered"]), set(result["surely_ready"])
     uncertain = {item for item, chance in result["mastery"].items() if 0.2 < chance < 0.8}
-    expected = [mastered, ready, number.keys() - mastered - ready, uncertain]
+    expected = [
+        mastered - uncertain,
+        ready,
+        number.keys() - mastered - ready - uncertain,
+        uncertain,
+    ]
     [rows] = tables(report, "map")
     for row, items in zip(rows, expected, strict=True):
         assert [[int(each) for each in re.findall(r"\d+", cell)] for cell in row[1:]] == [

@@ -4735,7 +4735,7 @@ export interface components {
             total: number;
             /**
              * Low
-             * @description With `high`, the result's `mastered_interval`: a 95% interval.
+             * @description With `high`, the main score's 95% interval.
              */
             low: number;
             /** High */
@@ -5974,7 +5974,7 @@ export interface components {
             length?: number;
             /**
              * Known
-             * @description The assessment's knowledge state.
+             * @description What the assessment found `secure`.
              * @default []
              */
             known?: string[];

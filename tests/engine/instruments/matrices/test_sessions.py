@@ -134,7 +134,10 @@ def test_someone_who_lacks_rotation_and_logic_is_told_so(form, policy):
 
     result = Sitting(form, policy).finish(solves).result
     assert result["mastered"] == list(filter(solves, FORMS[form]))
-    assert result["skills_ready_to_learn"] == ["rotation", "or"]
+    # The paper's rule stops while addition is still in doubt on the harder form.
+    named = ["rotation"] if (policy, form) == ("paper", "12+") else ["rotation", "or"]
+    assert result["skills_ready_to_learn"] == named
+    assert (result["skill_mastery"]["or"] <= 0.2) == ("or" in named)
     lacking = result["skill_mastery"].keys() - result["skills_mastered"]
     assert lacking - {"and", "xor"} == {"rotation", "or"}
     asked = [record["id"] for record in result["records"]]

@@ -83,6 +83,10 @@ class KnowledgeResult(Schema):
     secure: list[str] = Field(
         description="The state within `mastered` that is known well enough to build on."
     )
+    surely_ready: list[str] = Field(
+        description="Those of `ready_to_learn` that are one step beyond `secure`, and as surely "
+        "not mastered."
+    )
     profile: dict[PersonKind, Probability] = Field(
         description="The probability of each kind of person that the model allowed for."
     )

@@ -18,7 +18,13 @@ def span(say: Wording, low: float, high: float, decimals: int, signed: bool = Fa
 
 
 def decimals_of(score: Measurement) -> int:
+    """For a group's mean or an SD."""
     return 1 if score.limits else 2
+
+
+def _own_decimals(score: Measurement) -> int:
+    """One person's number of items is whole wherever it is printed."""
+    return 0 if score.measure == "items_mastered" else decimals_of(score)
 
 
 def measure_name(say: Wording, score: Measurement) -> str:
@@ -29,7 +35,7 @@ def measure_name(say: Wording, score: Measurement) -> str:
 
 def score_and_interval(say: Wording, score: Measurement) -> list[str]:
     assert score.interval
-    decimals = decimals_of(score)
+    decimals = _own_decimals(score)
     return [figure(say, score.value, decimals), span(say, *score.interval, decimals)]
 
 
@@ -42,7 +48,7 @@ def change_figures(
     say: Wording, earlier: Measurement, later: Measurement, change: Change
 ) -> tuple[str, str, str, str]:
     """Observed, practice, net and its interval, which add up from the scores as printed."""
-    decimals = decimals_of(later)
+    decimals = _own_decimals(later)
     observed = round(later.value, decimals) - round(earlier.value, decimals)
     practice = round(change.practice or 0, decimals)
     net, unit = observed - practice, 10.0**-decimals

@@ -7,18 +7,18 @@ from halfsplit_reporting.blocks import chart, text
 from halfsplit_reporting.charts.plots import interval
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import caution_reminder, opening_flags
+from halfsplit_reporting.knowledge.count import count_of, shape_sentences
 from halfsplit_reporting.knowledge.standing import Standings, profile
 from halfsplit_reporting.schemas import Section
 
 
-def _headline(context: Context, result: KnowledgeResult) -> str:
-    low, high = result.mastered_interval
-    total = len(result.mastery)
+def _headline(context: Context, total: int) -> str:
+    mastered, low, high = count_of(context)
     if context.partial:
         # A single figure would be quoted as the score.
         key = "summary.partial" if low < high else "summary.partial_narrow"
         return context.say(key, low=low, high=high, total=total)
-    return context.say("summary.found", mastered=len(result.mastered), total=total)
+    return context.say("summary.found", mastered=mastered, total=total, low=low, high=high)
 
 
 def summary_section(
@@ -34,8 +34,9 @@ def summary_section(
     if context.valid:
         total = len(result.mastery)
         basis = "summary.inferred" if scored < total else "summary.observed"
+        found = [] if context.partial else [*details, *shape_sentences(result, say)]
         blocks += [
-            text(_headline(context, result), *([] if context.partial else details), style="lead"),
+            text(_headline(context, total), *found, style="lead"),
             *caution_reminder(context),
             chart(
                 say("summary.chart_partial" if context.partial else "summary.chart"),
@@ -64,24 +65,24 @@ def _ending(context: Context, result: KnowledgeResult) -> str:
 
 def certainty_section(context: Context, result: KnowledgeResult) -> Section:
     say, total = context.say, len(result.mastery)
-    low, high = result.mastered_interval
+    mastered, low, high = count_of(context)
     uncertain = sum(map(Standings(result, context.partial).is_uncertain, result.mastery))
     spread = say("certainty.range" if low < high else "certainty.point", low=low, high=high)
     basis = "calibrated" if context.request.session.calibration else "uncalibrated"
     blocks = [
         text(
             spread,
-            say("certainty.expected_wrong", expected_wrong=result.expected_wrong, total=total),
-            say("certainty.state", probability=say.chance(result.state_probability)),
+            say("certainty.uncertain", count=uncertain) if uncertain else say("certainty.settled"),
+            *([] if context.partial else [say("certainty.counted")]),
         ),
         text(
-            say("certainty.uncertain", count=uncertain) if uncertain else say("certainty.settled"),
+            say("certainty.expected_wrong", expected_wrong=result.expected_wrong, total=total),
             _ending(context, result),
         ),
         chart(
             say("certainty.chart_partial" if context.partial else "certainty.chart"),
             interval(
-                None if context.partial else len(result.mastered),
+                None if context.partial else mastered,
                 (low, high),
                 total,
                 say("certainty.axis"),

@@ -45,15 +45,12 @@ def _card(item: str, node: Node, standings: Standings) -> list[Element]:
         return [at(0, -11, node.drawing), label(0, 16, node.name, "middle", font_weight="bold")]
     place = standings.of(item)
     corner = _CARD_WIDTH / 2 - 5
-    parts = [
+    return [
         frame(_CARD_WIDTH, _CARD_HEIGHT, FILLS.get(place, svg.WHITE), node.scored),
         at(0, -7, node.drawing, scale=0.95),
         label(0, 18, node.name, "middle", font_size=13),
         at(corner, -corner, MARKS[place]()),
     ]
-    if standings.is_queried(item):
-        parts.append(at(corner, corner, marks.question()))
-    return parts
 
 
 def _drawing(nodes: Mapping[str, Node], standings: Standings, say: Wording) -> list[Element]:
@@ -94,7 +91,6 @@ def space_map(nodes: Mapping[str, Node], standings: Standings, say: Wording) -> 
         name: [item for item in items if standings.of(item) == name]
         for name in standings.possible()
     }
-    groups["uncertain"] = [item for item in items if standings.is_uncertain(item)]
 
     def names(group: list[str], scored: bool) -> str:
         return ", ".join(nodes[item].name for item in group if nodes[item].scored == scored) or "–"

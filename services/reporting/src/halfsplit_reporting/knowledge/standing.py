@@ -33,17 +33,15 @@ class Standings:
         return (1 - mastery if item in self.result.mastered else mastery) > _DOUBT
 
     def of(self, item: str) -> Standing:
-        # In an unfinished test, the best guess about a doubtful item is mostly the prior's.
-        if self.partial and self.is_uncertain(item):
+        if self.is_uncertain(item):
             return "uncertain"
         if item in self.result.mastered:
             return "mastered"
-        # The fringe of such guesses is no advice on what to teach.
-        return "ready" if item in self.result.ready_to_learn and not self.partial else "not_yet"
+        # In an unfinished test the fringe is mostly the prior's, and no advice on what to teach.
+        return "ready" if item in self.result.surely_ready and not self.partial else "not_yet"
 
-    def is_queried(self, item: str) -> bool:
-        """Whether its mark gets a question mark beside it."""
-        return not self.partial and self.is_uncertain(item)
+    def having(self, standing: Standing) -> list[str]:
+        return [item for item in self.result.mastery if self.of(item) == standing]
 
     def possible(self) -> list[str]:
         return [name for name in MARKS if not (self.partial and name == "ready")]
@@ -56,25 +54,19 @@ def profile(standings: Standings, groups: Mapping[str, Sequence[str]], say: Word
     """A row for each named group of items, with a mark for each item."""
     left, row_height = 92, 27
     pitch = min(43, (WIDTH - left - 84) / max(map(len, groups.values())))
-    mastery = standings.result.mastery
+    mastery, scale = standings.result.mastery, min(1.15, pitch / 20)
     parts, described = [], []
     for row, (name, items) in enumerate(groups.items()):
         y = (row + 0.5) * row_height + 2
-        in_order = sorted(
-            items, key=lambda item: (standings.of(item) != "mastered", -mastery[item])
-        )
-        found = [standings.of(item) for item in in_order]
+        found = [standings.of(item) for item in sorted(items, key=lambda item: -mastery[item])]
         tally = (f"{say(f'standing.{each}')} {found.count(each)}" for each in dict.fromkeys(found))
         described.append(f"{name}: {', '.join(tally)}.")
         parts.append(label(left - 12, y, name, "end"))
         if not standings.partial:
             share = say("out_of", part=found.count("mastered"), whole=len(items))
             parts.append(label(WIDTH - 6, y, share, "end"))
-        for column, item in enumerate(in_order):
-            x = left + 12 + column * pitch
-            parts.append(at(x, y, MARKS[standings.of(item)](), scale=1.15))
-            if standings.is_queried(item):
-                parts.append(at(x + 14, y - 4, marks.question(), scale=0.85))
+        for column, standing in enumerate(found):
+            parts.append(at(left + 12 + column * pitch, y, MARKS[standing](), scale=scale))
     bottom = len(groups) * row_height + 10
     key, height = marks.legend(standings.key(say), bottom + 6)
     parts += [line([(4, bottom), (WIDTH - 4, bottom)], GREY, 0.5), *key]

@@ -95,7 +95,9 @@ class MatricesResult(KnowledgeResult):
     skills_mastered: list[str] = Field(
         description="Those that the mastered items need, if they are sure enough."
     )
-    skills_ready_to_learn: list[str] = Field(description="Each alone would add mastered items.")
+    skills_ready_to_learn: list[str] = Field(
+        description="Each alone would add mastered items, and is surely enough not mastered."
+    )
     errors: dict[ErrorType, ErrorCount]
     total_ms: float = Field(description="On all test items, leaving out pauses.")
     mean_ms: float | None = Field(description="Over the items that were answered.")

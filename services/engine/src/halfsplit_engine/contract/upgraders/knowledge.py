@@ -86,6 +86,7 @@ def _quiz_rules(definition: JsonObject) -> None:
 def _one_kind_of_person(outcome: JsonObject) -> None:
     if "mastered" in (result := outcome["result"]):
         result["secure"] = list(result["mastered"])
+        result["surely_ready"] = list(result["ready_to_learn"])
         result["profile"] = {"structured": 1.0}
         result["interval_coverage"] = 0.9
 

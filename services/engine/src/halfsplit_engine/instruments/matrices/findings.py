@@ -36,8 +36,9 @@ def matrices_findings(
     answered = [record for record in records if record.choice is not None]
     shared = knowledge.knowledge_result(assessment, model.ids, limits, has_ended)
     held = structure.skills_in(np.isin(model.ids, shared.mastered))
-    next_up = structure.skills_in(np.isin(model.ids, shared.ready_to_learn)) & ~held
     skill_mastery = model.skill_mastery(belief)
+    lacking = ~held & (1 - skill_mastery >= limits.secure_probability)
+    next_up = structure.skills_in(np.isin(model.ids, shared.surely_ready)) & lacking
     result = MatricesResult(
         **dict(shared),
         stop_probability=stop.probability if isinstance(stop, StateLikely) else None,

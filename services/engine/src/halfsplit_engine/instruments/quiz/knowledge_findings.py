@@ -17,7 +17,7 @@ from halfsplit_engine.instruments.shared.knowledge import (
     knowledge_result,
     knowledge_score,
 )
-from halfsplit_engine.kst.mixture import Mixture
+from halfsplit_engine.kst.mixture import GRADED, Mixture
 from halfsplit_engine.kst.relations import direct
 from halfsplit_engine.kst.structure import items_of
 from halfsplit_engine.kst.trials import Trial
@@ -94,11 +94,16 @@ def _skills(model: KnowledgeModel, ids: Sequence[str]) -> dict[str, str]:
 
 
 def _summary(model: KnowledgeModel, found: KnowledgeResult, score: Measurement) -> KnowledgeSummary:
-    held, wanted = _skills(model, found.mastered), _skills(model, found.ready_to_learn)
-    low, high = found.mastered_interval
+    held, wanted = _skills(model, found.mastered), _skills(model, found.surely_ready)
+    assert score.interval
+    # Where everyone is taken to obey the structure, the estimate is one state.
+    mastered, low, high = (
+        map(round, (score.value, *score.interval))
+        if GRADED in found.profile
+        else (len(found.mastered), *found.mastered_interval)
+    )
     return KnowledgeSummary(
-        # On a gradient, many questions in doubt add up to a number that no one state has.
-        mastered=round(score.value) if "graded" in found.profile else len(found.mastered),
+        mastered=mastered,
         total=len(model.ids),
         low=low,
         high=high,

@@ -27,12 +27,16 @@ def knowledge_result(
     """`has_ended` is set for a log that other rules ended, wherever these would have."""
     belief = assessment.belief
     state = estimated_state(assessment.policy, belief)
+    secure, fringe = _secure(belief, state, limits), belief.structure.outer_fringe(state)
+    beyond_secure = set(belief.structure.outer_fringe(secure))
+    unmastered = 1 - belief.mastery >= limits.secure_probability
     return KnowledgeResult.model_validate(
         {
             "mastery": dict(zip(ids, belief.mastery.tolist(), strict=True)),
             "mastered": [ids[item] for item in items_of(state)],
-            "ready_to_learn": [ids[item] for item in belief.structure.outer_fringe(state)],
-            "secure": [ids[item] for item in items_of(_secure(belief, state, limits))],
+            "ready_to_learn": [ids[item] for item in fringe],
+            "secure": [ids[item] for item in items_of(secure)],
+            "surely_ready": [ids[it] for it in fringe if it in beyond_secure and unmastered[it]],
             "profile": belief.profile,
             "expected_wrong": belief.expected_errors(state),
             "state_probability": belief.probability_of(state),

@@ -12,6 +12,7 @@ from halfsplit_reporting.instruments.matrices.answers import (
     times_section,
 )
 from halfsplit_reporting.instruments.matrices.skills import skill_sentences, skills_section
+from halfsplit_reporting.knowledge.count import mixture_sentences
 from halfsplit_reporting.knowledge.findings import certainty_section, summary_section
 from halfsplit_reporting.knowledge.selection import selection_section
 from halfsplit_reporting.schemas import Cell, Section
@@ -60,6 +61,8 @@ def _summary(context: Context, result: MatricesResult) -> Section:
 def _method(context: Context, result: MatricesResult) -> Section:
     say = context.say
     model = [say("method.model")]
+    if context.valid:
+        model += mixture_sentences(result, say)
     if result.stop_probability is not None:
         model.append(say("method.threshold", probability=say.chance(result.stop_probability)))
     return method_section(context, text(say("method.task")), text(*model))

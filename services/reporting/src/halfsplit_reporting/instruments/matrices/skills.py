@@ -9,32 +9,36 @@ from halfsplit_reporting.schemas import Cell, Section
 from halfsplit_reporting.wording import Wording
 
 
+def _standings(result: MatricesResult, partial: bool) -> Standings:
+    by_skill = {
+        "mastery": result.skill_mastery,
+        "mastered": result.skills_mastered,
+        "surely_ready": result.skills_ready_to_learn,
+    }
+    return Standings(result.model_copy(update=by_skill), partial)
+
+
 def skill_sentences(result: MatricesResult, say: Wording) -> list[str]:
     if not result.mastered:
         return [say("summary.floor")]
-    shown, total = len(result.skills_mastered), len(result.skill_mastery)
+    standings = _standings(result, partial=False)
+    shown, total = len(standings.having("mastered")), len(result.skill_mastery)
     sentences = [say("summary.skills", shown=shown, total=total)]
-    if result.skills_ready_to_learn:
-        names = (say(f"skill.{skill}.name") for skill in result.skills_ready_to_learn)
+    if doubtful := standings.having("uncertain"):
+        sentences.append(say("summary.doubtful", doubtful=len(doubtful)))
+    if ready := standings.having("ready"):
+        names = (say(f"skill.{skill}.name") for skill in ready)
         sentences.append(say("summary.ready", skills=say.listed(names)))
     return sentences
 
 
 def skills_section(context: Context, result: MatricesResult) -> Section:
-    say = context.say
-    by_skill = {
-        "mastery": result.skill_mastery,
-        "mastered": result.skills_mastered,
-        "ready_to_learn": result.skills_ready_to_learn,
-    }
-    standings = Standings(result.model_copy(update=by_skill), context.partial)
+    say, standings = context.say, _standings(result, context.partial)
 
     def row(skill: str) -> list[str | Cell]:
         standing = standings.of(skill)
         words = say(f"skills.{standing}")
         mark = picture(44, 36, [at(22, 18, MARKS[standing](), scale=1.4)], words)
-        if standings.is_queried(skill):
-            words = say("skills.queried", standing=words)
         needing = {template.id for template in result.templates if skill in template.skills}
         verdicts = [record.verdict for record in result.records if record.id in needing]
         name = say(f"skill.{skill}.name")

@@ -14,7 +14,7 @@ from halfsplit_reporting.instruments.quiz.questions import questions_section, se
 from halfsplit_reporting.schemas import Section
 from halfsplit_reporting.sections import answers_section, method_section
 
-CATALOGUES = (__name__,)
+CATALOGUES = ("halfsplit_reporting.knowledge", __name__)
 
 
 def _method(context: Context, result: QuizResult) -> Section:

@@ -9,6 +9,7 @@ from halfsplit_reporting.flags import caution_reminder, opening_flags
 from halfsplit_reporting.instruments.quiz.findings import pass_or_fail
 from halfsplit_reporting.instruments.quiz.prerequisite_map import map_pictures, names_of
 from halfsplit_reporting.instruments.quiz.questions import excerpt
+from halfsplit_reporting.knowledge.count import count_of, mixture_sentences, shape_sentences
 from halfsplit_reporting.knowledge.standing import Standings
 from halfsplit_reporting.schemas import Block, Section, TableColumn
 
@@ -27,15 +28,16 @@ class KnowledgeSections:
 
     def summary(self) -> Section:
         context, say, result, total = self._context, self._say, self._result, self._total
-        low, high = self._found.mastered_interval
-        mastered, bounds = len(self._found.mastered), say("knowledge.range", low=low, high=high)
-        lead = say("knowledge.found", mastered=mastered, total=total)
+        mastered, low, high = count_of(context)
+        bounds = say("knowledge.range", low=low, high=high)
+        found = say("knowledge.found", mastered=mastered, total=total)
+        lead = [found, bounds, *shape_sentences(self._found, say)]
         drawn = interval(
             None if context.partial else mastered, (low, high), total, say("knowledge.axis"), bounds
         )
         blocks = [
             *opening_flags(context),
-            text(say("knowledge.partial") if context.partial else lead, bounds, style="lead"),
+            text(*([say("knowledge.partial"), bounds] if context.partial else lead), style="lead"),
             text(
                 say("knowledge.tally", right=result.right, answered=result.answered),
                 say("summary.expected", share=say.percent(result.expected_score)),
@@ -56,7 +58,11 @@ class KnowledgeSections:
             "summary.study": self._result.topics_to_study,
         }
         quoted = {key: [say("quoted", text=name) for name in lists[key]] for key in lists}
-        quoted["knowledge.ready"] = [self._names[item] for item in self._found.ready_to_learn]
+        sure = self._standings.having("ready")
+        quoted["knowledge.ready"] = [self._names[item] for item in sure]
+        quoted["knowledge.perhaps_ready"] = [
+            self._names[item] for item in self._found.ready_to_learn if item not in sure
+        ]
         return [text(say(key, topics=self._some(names))) for key, names in quoted.items() if names]
 
     def _some(self, names: list[str]) -> str:
@@ -69,10 +75,15 @@ class KnowledgeSections:
         ending = {"pool_exhausted": "knowledge.exhausted"}.get(result.ending or "")
         blocks = [
             text(
+                say("knowledge.counted"),
                 say("knowledge.wrong", wrong=self._found.expected_wrong, total=self._total),
                 *([say(ending or f"ending.{result.ending}")] if result.ending else []),
             ),
-            text(say("knowledge.calibrated" if result.calibrated else "knowledge.uncalibrated")),
+            text(
+                say("knowledge.calibrated" if result.calibrated else "knowledge.uncalibrated"),
+                *mixture_sentences(self._found, say),
+                style="small",
+            ),
         ]
         return Section(id="certainty", title=say("certainty.title"), blocks=blocks)
 

@@ -69,11 +69,8 @@ def _box(
 ) -> list[Element]:
     place, right, top = standings.of(group[0]), _BOX_WIDTH / 2 - 2, -_BOX_HEIGHT / 2
     name = names[group[0]] + "…" * (len(group) > 1)
-    parts = [
+    return [
         frame(_BOX_WIDTH, _BOX_HEIGHT, FILLS.get(place, svg.WHITE), not scored.isdisjoint(group)),
         label(0, 1, name, "middle", font_size=13),
         at(right, top, MARKS[place]()),
     ]
-    if standings.is_queried(group[0]):
-        parts.append(at(right, -top, marks.question()))
-    return parts

@@ -8,6 +8,7 @@ from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import validity_section
 from halfsplit_reporting.instruments.tower.board import board, thumbnail
 from halfsplit_reporting.instruments.tower.problems import problems_section
+from halfsplit_reporting.knowledge.count import mixture_sentences
 from halfsplit_reporting.knowledge.findings import certainty_section, summary_section
 from halfsplit_reporting.knowledge.selection import selection_section
 from halfsplit_reporting.knowledge.space_map import Node, space_map
@@ -34,18 +35,20 @@ def _was_scored(record: ProblemRecord) -> bool:
 
 
 def _details(result: TowerResult, say: Wording) -> list[str]:
-    """The estimate in terms of how many moves ahead the person plans."""
-    mastered = [problem.moves for problem in result.problems if problem.id in result.mastered]
-    missed = [problem.moves for problem in result.problems if problem.id not in result.mastered]
-    if not missed:
+    """What is sure enough of the estimate, in terms of how many moves ahead the person plans."""
+    standings = Standings(result, partial=False)
+    sure, ready = standings.having("mastered"), standings.having("ready")
+    mastered = [problem.moves for problem in result.problems if problem.id in sure]
+    others = [problem.moves for problem in result.problems if problem.id not in sure]
+    if not others:
         return [say("summary.all", count=max(mastered))]
-    sentences = [] if mastered else [say("summary.floor")]
-    if min(missed) > 1:
-        sentences.append(say("summary.secure", count=min(missed) - 1))
-    if mastered and max(mastered) >= min(missed):
+    sentences = [] if result.mastered else [say("summary.floor")]
+    if min(others) > 1:
+        sentences.append(say("summary.secure", count=min(others) - 1))
+    if mastered and max(mastered) >= min(others):
         sentences.append(say("summary.longest", count=max(mastered)))
-    if result.ready_to_learn:
-        sentences.append(say("summary.ready", count=len(result.ready_to_learn)))
+    if ready:
+        sentences.append(say("summary.ready", count=len(ready)))
     return sentences
 
 
@@ -78,6 +81,8 @@ def _map(context: Context, result: TowerResult, scored: set[str]) -> Section:
 def _method(context: Context, result: TowerResult) -> Section:
     say = context.say
     model = [say("method.model"), say(f"method.planning.{result.planning}")]
+    if context.valid:
+        model += mixture_sentences(result, say)
     if result.stop_probability is not None:
         model.append(say("method.threshold", probability=say.chance(result.stop_probability)))
     return method_section(context, text(say("method.task")), text(*model))

@@ -82,7 +82,7 @@ class MappedQuestion(Schema):
 class KnowledgeSummary(Schema):
     mastered: int = Field(description="The main score, rounded: questions of the whole bank.")
     total: int
-    low: int = Field(description="With `high`, the result's `mastered_interval`: a 95% interval.")
+    low: int = Field(description="With `high`, the main score's 95% interval.")
     high: int
     ready: int = Field(description="Questions that are ready to learn.")
     skills_mastered: list[str]

@@ -132,6 +132,7 @@ class QuizResult(_Standing):
     mastered: list[str] | None = optional("The estimated knowledge state.")
     ready_to_learn: list[str] | None = optional("Its outer fringe.")
     secure: list[str] | None = optional("What in `mastered` is known well enough to build on.")
+    surely_ready: list[str] | None = optional("What in `ready_to_learn` is known as well.")
     profile: dict[PersonKind, Probability] | None = optional("Of this kind of pupil.")
     expected_wrong: float | None = optional("Questions expected to be misjudged.")
     state_probability: Probability | None = optional("That `mastered` is exactly right.")
