@@ -72,7 +72,8 @@ async def test_one_link_carries_a_plan_on_and_only_later_reports_tell_of_it(clin
     first = await assess(clinic, taker)
     before = ok(await clinic.http.get(f"{first.path}/report"))
     home = await Home.given(clinic, first)
-    assert having(home.plan, "ready") == before["result"]["ready_to_learn"]
+    assert set(having(home.plan, "known")) == set(before["result"]["secure"])
+    assert set(having(home.plan, "ready")) >= set(before["result"]["surely_ready"])
 
     days = []
     for _ in range(2):

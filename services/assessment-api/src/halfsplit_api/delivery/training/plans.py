@@ -75,7 +75,8 @@ def _obstacle(outcome: SessionResult) -> Obstacle | None:
         return "result_incomplete"
     if any(flag.severity == "invalid" for flag in outcome.flags):
         return "result_invalid"
-    return None if outcome.result["ready_to_learn"] else "nothing_to_learn"
+    is_all_secure = len(outcome.result["secure"]) == len(outcome.result["mastery"])
+    return "nothing_to_learn" if is_all_secure else None
 
 
 async def _built_from(context: Context, assessment_id: UUID) -> UUID | None:
@@ -102,7 +103,7 @@ async def build(
     assessed = await instruments.load(context, assessment.scoring.definition_hash)
     definition = TrainingContent(assessed=assessed).definition()
     stored = instruments.sealed_row(context, definition)
-    progress = PlanProgress(length=new.length, known=outcome.result["mastered"])
+    progress = PlanProgress(length=new.length, known=outcome.result["secure"])
     setup = Setup(seed=0, policy=POLICY, options=progress.model_dump())
     start = await context.engine.result(
         SessionRequest(definition_hash=stored["hash"], setup=setup, log_digest=None),

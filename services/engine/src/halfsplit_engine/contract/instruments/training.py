@@ -98,7 +98,7 @@ class PlanProgress(Schema):
     """A session's options. Its result holds the next session's."""
 
     length: int = Field(default=DEFAULT_LENGTH, ge=1, description="Problems in a session.")
-    known: list[str] = Field(default=[], description="The assessment's knowledge state.")
+    known: list[str] = Field(default=[], description="What the assessment found `secure`.")
     learned: list[str] = Field(default=[], description="In training, in that order.")
     tallies: dict[str, Tally] = {}
 
