@@ -41,6 +41,7 @@ class MatricesRun(Run):
         self._second = Practice(model.content.practice, f"{setup.seed}/practice again", again)
         self._review = PracticeReview(
             lambda: self._second.solved() or first.solved(),
+            model.content.limits.practice_error_share,
         )
         self._test = Test(model, Assessment(policy, setup.seed))
         tutorial = [instructions(), first, instructions_again(again), self._second, self._review]

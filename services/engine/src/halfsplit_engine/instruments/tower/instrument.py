@@ -26,7 +26,7 @@ class TowerRun(Run):
         options = read_options(TowerOptions, setup)
         assessment = Assessment(model.policy(setup.policy, options), setup.seed)
         practice = Practice(model.content)
-        self._review = PracticeReview(practice.solved)
+        self._review = PracticeReview(practice.solved, model.content.limits.practice_error_share)
         self._test = Test(model, assessment, options.planning)
         tutorial = [instructions(), practice, self._review] if setup.tutorial else []
         self.stages = [*tutorial, self._test]
