@@ -1,26 +1,32 @@
 """A knowledge-space step on the diagram, beside dense NumPy on the same 765,350 states.
 
-A step takes one observation, checks the stopping rule and picks the next item.
+A step takes one observation, checks the stopping rule and picks the next item. The tower's whole
+mixture is then timed beside the one-part model of release 0.1, on the same moves.
 """
 
+import sys
 import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
 
 from halfsplit_engine.adaptive import Assessment
 from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.instruments.tower import TowerOptions
 from halfsplit_engine.instruments.registry import INSTRUMENTS
+from halfsplit_engine.instruments.tower.attempt import scored_moves
 from halfsplit_engine.kst.dense import DenseLikelihood
 from halfsplit_engine.kst.factored import DiagramLikelihood
 from halfsplit_engine.kst.likelihood import Evidence
 from halfsplit_engine.kst.policies import default_policy
 from halfsplit_engine.sessions.session import Session
-from halfsplit_engine.sessions.simulation import simulated_log
+from halfsplit_engine.sessions.simulation import simulated_log, take
 
 TOWER = INSTRUMENTS["tower"]
 DEFINITION = TOWER.define("14+")
 PEOPLE = 8
+MOST_TIMES_ONE_PART = 3
 
 
 def evidence(item, state):
@@ -73,6 +79,45 @@ def compare_steps(model):
         print(f"{name:14} {np.mean(times) * 1000:7.3f} ms a step  {ratio:5.1f}x the diagram's")
 
 
+def seconds_for(policy, weigh, attempts):
+    """Every scored move is weighed, and after each problem the policy stops or picks."""
+    assessment, started = Assessment(policy, seed=1), time.process_time()
+    for item, moves in attempts:
+        assessment.ask(item)
+        for move in moves:
+            assessment.observe(weigh(*move))
+        assessment.choose()
+    return time.process_time() - started
+
+
+def compare_with_one_part(form):
+    model, sessions = form.model, []
+    for person, population in enumerate(["typical", "graded"] * PEOPLE):
+        session = Session(form, Setup(seed=person, policy="default", tutorial=False))
+        take(session, form.simulate_taker(population, np.random.default_rng(person)))
+        sessions.append(
+            [
+                (model.process.item[it.start], [(it.start, *m) for m in scored_moves(it.start, it)])
+                for it in session.run.stages[-1].attempts
+            ]
+        )
+    # Neither may stop early, so both pick after every problem.
+    content = model.content.model_copy(update={"error_limit": 0, "most_items": len(model.ids)})
+    mixture = type(model)(content).policy("default", TowerOptions()), model.trial
+    one_part = (
+        default_policy(DiagramLikelihood(model.prior), 0),
+        partial(model.process.evidence, "pre"),
+    )
+    rounds = [
+        [[seconds_for(*side, attempts) for side in (mixture, one_part)] for attempts in sessions]
+        for _ in range(3)
+    ]
+    moves = sum(len(moves) for attempts in sessions for _, moves in attempts)
+    now, before = np.min(rounds, axis=0).sum(axis=0) * 1000 / moves
+    print(f"the mixture    {now:7.3f} ms a move  {now / before:5.1f}x one part's {before:.3f} ms")
+    return now / before
+
+
 def session_memory(form):
     setup = Setup(seed=1, policy="fixed")
     log = simulated_log(DEFINITION, setup, "typical", 1)
@@ -90,3 +135,4 @@ if __name__ == "__main__":
     print(f"{diagram.state_count:,} states, {diagram.node_count} nodes")
     compare_steps(form.model)
     session_memory(form)
+    sys.exit(int(compare_with_one_part(form) > MOST_TIMES_ONE_PART))

@@ -71,15 +71,18 @@ _PRIOR = [
     PriorPart(share=0.30, levels=None),
 ]
 
+# Consistent answers soon outweigh a small share, so the sharp parts lose little by it.
 _SHARP = [
-    SharpPart(kind="structured", share=0.2),
-    SharpPart(kind="replanning", share=0.15),
-    SharpPart(kind="careless", share=0.15, lapse=0.16),
+    SharpPart(kind="structured", share=0.12),
+    SharpPart(kind="replanning", share=0.03),
+    SharpPart(kind="careless", share=0.06, lapse=0.16),
 ]
+_LEVELS = {"mean": 4, "deviation": 2.2, "lapse": 0.01}
 _GRADED = [
-    GradedPart(
-        share=0.5, mean=4, deviation=2.2, slope=1, unevenness=0.6, lapse=0.01, first_move_share=0.87
-    ),
+    # As real adults do, then noisier people, then uneven ones who often go wrong late.
+    GradedPart(share=0.3, slope=1, unevenness=0.6, first_move_share=0.87, **_LEVELS),
+    GradedPart(share=0.25, slope=0.6, unevenness=1.0, first_move_share=0.87, **_LEVELS),
+    GradedPart(share=0.24, slope=1, unevenness=1.6, first_move_share=0.5, **_LEVELS),
 ]
 _DIFFICULTY_UNCERTAINTY = 0.8
 _LENGTH_SHARE = 18 / 35

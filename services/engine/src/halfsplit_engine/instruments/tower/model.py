@@ -1,7 +1,7 @@
 """The knowledge space and move model of one tower definition."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -79,7 +79,8 @@ class TowerModel:
         )
 
         def responses(kind: SharpKind) -> Callable[[Trial], Evidence]:
-            return partial(self._evidence, "interim" if kind == "replanning" else planning)
+            # A form has a few hundred different trials.
+            return cache(partial(self._evidence, "interim" if kind == "replanning" else planning))
 
         mixture = STRUCTURED if is_paper else self.content.mixture
         return start_mixture(mixture, self.ids, likelihood, responses)

@@ -1,10 +1,12 @@
 """How simulated people choose their moves on the tower."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Protocol
 
 import numpy as np
+from scipy.special import expit
 
 from halfsplit_engine.instruments.shared.graded_people import GradedAbility, hidden_difficulty
 from halfsplit_engine.instruments.tower.board import Position, goal_space, hierarchy
@@ -64,20 +66,41 @@ class Graded:
         return space.optimal_moves(current) if keeps_on else _wrong_moves(space.goal, current)
 
 
-class Lookahead:
-    """Searches a few moves ahead for the position with most beads in their final places.
+class Habitual(ABC):
+    """Has the same habits in a position, wherever the problem began.
 
     Such a person solves some long problems and fails some short ones, often late in the attempt.
     """
 
     def __init__(self, model: TowerModel, rng: np.random.Generator) -> None:
-        self._space, self._rng = model.space, rng
-        self._depth = int(np.clip(round(rng.normal(3.2, 1.3)), 1, 7))
-        chances = {model.space.goal: 1.0}
-        for position in model.space.problems:
-            onward = model.space.optimal_moves(position)
+        self._space, self._starts, self._rng = model.space, model.starts, rng
+
+    @abstractmethod
+    def _habits(self, current: Position) -> list[tuple[float, list[Position]]]:
+        """The chance of each habit, and the positions among which it draws."""
+
+    @cached_property
+    def mastered(self) -> State:
+        chances = {self._space.goal: 1.0}
+        for position in self._space.problems:
+            onward = self._space.optimal_moves(position)
             chances[position] = sum(self._chance(position, on) * chances[on] for on in onward)
-        self.mastered = np.array([chances[start] > 0.5 for start in model.starts])
+        return np.array([chances[start] > 0.5 for start in self._starts])
+
+    def _chance(self, current: Position, after: Position) -> float:
+        return sum(share / len(moves) for share, moves in self._habits(current) if after in moves)
+
+    def options(self, start: Position, current: Position) -> list[Position]:
+        shares, moves = zip(*self._habits(current), strict=True)
+        return list(moves[self._rng.choice(len(moves), p=shares)])
+
+
+class Lookahead(Habitual):
+    """Searches a few moves ahead for the position with most beads in their final places."""
+
+    def __init__(self, model: TowerModel, rng: np.random.Generator) -> None:
+        super().__init__(model, rng)
+        self._depth = int(np.clip(round(rng.normal(3.2, 1.3)), 1, 7))
 
     def _habits(self, current: Position) -> list[tuple[float, list[Position]]]:
         goal, attentive = self._space.goal, 1 - _IDLE_MOVES
@@ -86,12 +109,18 @@ class Lookahead:
             for wobble, share in _DEPTH_WOBBLE.items()
         ]
 
-    def _chance(self, current: Position, after: Position) -> float:
-        return sum(share / len(moves) for share, moves in self._habits(current) if after in moves)
 
-    def options(self, start: Position, current: Position) -> list[Position]:
-        shares, moves = zip(*self._habits(current), strict=True)
-        return list(moves[self._rng.choice(len(moves), p=shares)])
+class Horizon(Habitual):
+    """Sees the way more often the nearer the goal is, and otherwise moves at random."""
+
+    def __init__(self, model: TowerModel, rng: np.random.Generator) -> None:
+        super().__init__(model, rng)
+        self._reach = rng.normal(4, 1.3)
+
+    def _habits(self, current: Position) -> list[tuple[float, list[Position]]]:
+        space = self._space
+        sees = 0.98 * float(expit(1.5 * (self._reach - space.distance[current])))
+        return [(sees, space.optimal_moves(current)), (1 - sees, list(space.moves[current]))]
 
 
 def _wrong_moves(goal: Position, current: Position) -> list[Position]:
@@ -148,7 +177,7 @@ def _patchy(model: TowerModel, rng: np.random.Generator) -> Player:
     return Graded(model, GradedAbility(rng.normal(3.5, 1.5) - difficulty, 1.6, 0.3, rng), rng)
 
 
-# The graded ones follow figures from real answers. The last two fit no part of the model.
+# The graded ones follow figures from real answers. The last three fit no part of the model.
 POPULATIONS: dict[str, Callable[[TowerModel, np.random.Generator], Player]] = {
     "typical": _structured,
     "impaired": partial(_structured, mean=2.0, deviation=1.2),
@@ -159,5 +188,6 @@ POPULATIONS: dict[str, Callable[[TowerModel, np.random.Generator], Player]] = {
     "graded": partial(_graded, mean=4.0, deviation=1.5),
     "graded_healthy": partial(_graded, mean=3.5, deviation=0.75),
     "lookahead": Lookahead,
+    "horizon": Horizon,
     "patchy": _patchy,
 }
