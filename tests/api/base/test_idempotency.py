@@ -9,6 +9,7 @@ import httpx
 import pytest
 from sqlalchemy import func, select
 
+from halfsplit_api.access.first_run.service import link
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.base.problems import Unavailable
 from halfsplit_api.base.storage import replies
@@ -20,6 +21,7 @@ from halfsplit_api.sessions import listing
 from tests.api.access.accounts.phone import Phone
 from tests.api.access.routes import all_routes
 from tests.api.access.world import new_world
+from tests.api.analysis.test_norms_and_change import NAMED, PLT, sit
 from tests.api.clinic import Site, bearer, new_email, ok, refusal
 from tests.api.operations.privacy.people import add_people
 from tests.api.school import Classroom
@@ -92,6 +94,11 @@ class Echoing(Site):
 async def use_every_route(site):
     world = await new_world(site)
     office = world.callers["administrator"]
+    for person in range(6):
+        await sit(
+            world.clinic, await world.clinic.add_test_taker(age_years=20 + 10 * person), person
+        )
+    ok(await office.post("/local-norms", json={"score": PLT, "group": {}, **NAMED}))
     invitation = ok(await office.post("/invitations", json={"email": new_email()}))
     tokens = ok(await site.use_link("invitation", invitation, password=PASSWORD))
     newcomer = site.browser(tokens["access_token"])
@@ -125,7 +132,15 @@ async def test_every_route_asked_thrice_stores_what_it_stores_when_asked_once(si
         del once[name], thrice[name]
     assert thrice == once
     creating = {r.name for r in echoing.routes if {"201", "202"} & r.operation["responses"].keys()}
-    assert creating - echoing.served == {"create_first_administrator", "build_local_norms"}
+    assert creating - echoing.served == {"create_first_administrator"}  # which has the next test
+
+
+async def test_setting_up_twice_gives_both_requests_the_administrator(open_site, database_url):
+    async with open_site(database_url) as site:
+        token = link(site.context, "").removeprefix("/setup#token=")
+        body = {"email": new_email(), "password": PASSWORD, "organisation": "Clinic"}
+        ok(await Echoing(site, site).browser().post("/setup", json={**body, "token": token}))
+        assert (await counts(site))["sign_ins"] == 1
 
 
 async def test_a_key_belongs_to_one_caller_and_one_request(clinic, site):
