@@ -1,12 +1,16 @@
 """Studies, plans and classes, on screens that are left, reopened, printed or left open."""
 
+import io
 import secrets
 
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from tests.api.delivery.studies.lab import protocol
+from tests.browser.devices import PHONE, check_accessibility
 from tests.browser.pages.studies import StudyPage
+from tests.browser.test_training_journey import assess
 
 
 @pytest.fixture
@@ -77,3 +81,46 @@ def test_moving_a_window_sends_only_the_end_that_was_changed(records, sign_in, p
     expect(study.dialog).to_have_count(0)
     second = records.get(person)["visits"][1]
     assert (second["opens_at"], second["closes_at"][:7]) == (None, "2099-05")
+
+
+def test_slips_fill_their_pages_and_their_code_can_be_typed(records, sign_in, open_device, path):
+    tag = secrets.token_hex(2)
+    roster = "code,age\n" + "".join(f"S{tag}-{number},30\n" for number in range(20))
+    records.client.post(f"{path}/roster", content=roster).raise_for_status()
+    page = sign_in(f"{path}/sheet")
+    slips = page.get_by_role("main").get_by_role("listitem")
+    expect(slips).to_have_count(40)
+    expect(slips.first).to_contain_text(f"{records.url.removeprefix('http://')}/visit")
+    code = slips.first.locator("code").inner_text()
+    # Each number of rows, so that one of them ends at the foot of a page.
+    for _ in range(10):
+        for paper in ("A4", "Letter"):
+            pages = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
+            assert all(f"S{tag}" in each.extract_text() for each in pages)
+        slips.evaluate_all("slips => slips.slice(-4).forEach(slip => slip.remove())")
+
+    phone = open_device(records.url, PHONE).page
+    phone.goto("/visit")
+    check_accessibility(phone)
+    phone.get_by_label("Code from your slip").fill(code.lower())
+    phone.get_by_role("button", name="Open the visit").tap()
+    expect(phone.get_by_text(f"Visit 1 of 2 · Your code: S{tag}-0")).to_be_visible()
+
+
+def test_a_plan_follows_its_sessions_and_a_revoked_link_greets_nobody(
+    records, sign_in, open_device
+):
+    assessed = assess(records, records.post("/test-takers", age_years=9), "tower")
+    plan = f"/training-plans/{records.post(assessed.replace('report', 'training-plan'))['id']}"
+    office = sign_in(plan.replace("training-plans", "training"))
+    expect(office.get_by_text("No session has begun yet")).to_be_visible()
+    session = records.post(f"{plan}/sessions")
+    hint = {"elapsed_ms": 3000, "hint": True}
+    records.client.put(f"/sessions/{session['id']}/steps/1", json=hint).raise_for_status()
+    expect(office.get_by_role("link", name="Session 1")).to_be_visible()
+
+    link = records.post(f"{plan}/link")["link"]
+    records.post(f"{plan}/link", revoke_earlier=True)
+    home = open_device(records.url).page
+    home.goto(link)
+    expect(home.get_by_role("heading", name="This link no longer works")).to_be_visible()

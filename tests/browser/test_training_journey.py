@@ -127,6 +127,5 @@ def test_plans_are_built_and_then_followed_at_home_by_link(records, sign_in, ope
     expect(office.get_by_role("button", name="Reopen the plan")).to_be_visible()
 
     home.goto(link)
-    home.get_by_role("button", name="Start").tap()
     expect(home.get_by_role("heading", name="This link no longer works")).to_be_visible()
     check_accessibility(home)

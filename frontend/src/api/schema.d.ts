@@ -52,6 +52,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session_id}/late-steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Hand over late steps
+         * @description For steps that a device still holds when the session has ended. All are kept, once.
+         *
+         *     Those made before a stop, on the item that was open, count in a revision. Under a time limit
+         *     they must also arrive within it. Refusals (409): `session_running`, `too_many_batches`.
+         */
+        post: operations["hand_over_late_steps"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions": {
         parameters: {
             query?: never;
@@ -2273,6 +2296,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/visit/entry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Enter visit code
+         * @description Exchanges the code on a slip for its link's token. Refusal: `unknown_code` (404).
+         */
+        post: operations["enter_visit_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/visit/consent": {
         parameters: {
             query?: never;
@@ -2912,6 +2955,11 @@ export interface components {
             created_at: string;
             /** Pupils Started */
             pupils_started: number;
+            /**
+             * Archived
+             * @description Its bank or class is, so nobody can start it.
+             */
+            archived: boolean;
         };
         /** AssignmentChange */
         AssignmentChange: {
@@ -3998,6 +4046,11 @@ export interface components {
             /** Code */
             code: string;
         };
+        /** EntryCode */
+        EntryCode: {
+            /** Code */
+            code: string;
+        };
         /**
          * Equipment
          * @description What responses were made on. A list is empty if that is not known.
@@ -4752,6 +4805,38 @@ export interface components {
              * @description What the questions ready to learn still need.
              */
             skills_to_learn: string[];
+        };
+        /**
+         * LateReceipt
+         * @description Answers only. Pauses and the like are kept too, and are in neither number.
+         */
+        LateReceipt: {
+            /** Counted */
+            counted: number;
+            /** Not Counted */
+            not_counted: number;
+        };
+        /** LateStep */
+        LateStep: {
+            step: components["schemas"]["Step"];
+            /**
+             * Age Ms
+             * @description How long before this request it was made. Without it the step cannot count.
+             */
+            age_ms?: number | null;
+        };
+        /** LateSteps */
+        LateSteps: {
+            /**
+             * Seq
+             * @description That the first of them would have had.
+             */
+            seq: number;
+            /**
+             * Steps
+             * @description In order.
+             */
+            steps: components["schemas"]["LateStep"][];
         };
         /** LinkPreview */
         LinkPreview: {
@@ -6222,6 +6307,16 @@ export interface components {
             counted: components["schemas"]["PastAttempt"] | null;
             /** @description None until an attempt ends with an answer. */
             result: components["schemas"]["QuizSummary"] | null;
+            /**
+             * Expected Percent
+             * @description Its expected score, as the gradebook has it.
+             */
+            expected_percent: number | null;
+            /**
+             * Credited Seconds
+             * @description How long the server was down during that attempt. Its limit left this out.
+             */
+            credited_seconds: number;
         };
         /** PupilToken */
         PupilToken: {
@@ -8876,6 +8971,11 @@ export interface components {
             visit: number;
             /** Link */
             link: string;
+            /**
+             * Entry Code
+             * @description To type at `/visit`, in place of the link.
+             */
+            entry_code: string;
         };
         /** VisitProgress */
         VisitProgress: {
@@ -8902,6 +9002,14 @@ export interface components {
             tasks_ended: number;
             /** Task Count */
             task_count: number;
+        };
+        /** VisitToken */
+        VisitToken: {
+            /**
+             * Token
+             * @description The same as in the visit's link.
+             */
+            token: string;
         };
         /**
          * Window
@@ -9014,6 +9122,53 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NextItem"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    hand_over_late_steps: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LateSteps"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LateReceipt"];
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -15031,6 +15186,51 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["VisitHome"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    enter_visit_code: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntryCode"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VisitToken"];
                 };
             };
             /** @description Refused. Nothing was changed. */

@@ -11,6 +11,7 @@ import { Button } from "../ui/Button";
 import { Loading } from "../ui/Loading";
 import { Logo } from "../ui/Logo";
 import { useLoaded } from "../ui/useLoaded";
+import { Entry } from "./Entry";
 import { forgetLink, headers } from "./link";
 import { Visit } from "./Visit";
 
@@ -40,6 +41,7 @@ export default function VisitApp() {
         <>
           <h1>{t([`ended.${code}.title`, "ended.invalid_token.title"])}</h1>
           <p role="status">{t([`ended.${code}.text`, "ended.invalid_token.text"])}</p>
+          <Entry />
         </>
       );
     }

@@ -24,6 +24,7 @@ _QUESTION = {
 _WINDOW = {"opens_at": "2020-01-01T00:00:00Z", "closes_at": "2099-01-01T00:00:00Z"}
 BODIES = {
     "submit_step": SKIP,
+    "hand_over_late_steps": {"seq": 1, "steps": [{"step": SKIP}]},
     "add_question": _QUESTION,
     "change_question": {"revision": 1, "question": _QUESTION},
     "move_visit_window": _WINDOW,

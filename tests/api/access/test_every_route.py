@@ -23,11 +23,13 @@ PUBLIC = [
     "POST /pupil/class-preview",
     "POST /pupil/join",
     "POST /pupil/return",
+    "POST /visit/entry",
     "GET /export/downloads/{download_id}",
 ]
 _TAKING = [
     "GET /sessions/{session_id}/next-item",
     "PUT /sessions/{session_id}/steps/{seq}",
+    "POST /sessions/{session_id}/late-steps",
     "POST /sessions/{session_id}/questionnaire",
 ]
 _TAKING_A_QUIZ = [

@@ -9,10 +9,10 @@ from openpyxl import load_workbook
 from sqlalchemy import select
 
 from halfsplit_api.base.storage.columns import metadata
-from halfsplit_api.delivery.classes import codes
+from halfsplit_api.sessions import typed_codes
 from tests.api.catalogue.question_files.samples import picture
 from tests.api.clinic import ok, refusal
-from tests.api.school import Classroom, add_bank, take
+from tests.api.school import Classroom, add_bank, sums, take
 from tests.api.spec_routes import filled, guarded_routes
 
 
@@ -81,7 +81,7 @@ async def test_a_class_joins_from_one_address_but_guessing_is_stopped(
     address = f"school-{uuid4()}"
     phones = await asyncio.gather(*(room.join(address=address) for _ in range(30)))
     assert sorted(phone.joined["number"] for phone in phones) == list(range(1, 31))
-    monkeypatch.setattr(codes, "WRONG_CODES_PER_ADDRESS", 3)
+    monkeypatch.setattr(typed_codes, "WRONG_CODES_PER_ADDRESS", 3)
     guesser = site.browser(address=address)
     guesses = [await guesser.post("/pupil/join", json={"code": "BBBB-BBBB"}) for _ in range(4)]
     assert [reply.status_code for reply in guesses] == [404, 404, 404, 429]
@@ -249,3 +249,28 @@ async def test_names_and_codes_are_encrypted_and_a_removed_pupil_is_shut_out(roo
         "pupil.change",
         "pupil.join",
     ]
+
+
+async def test_five_of_eight_is_63_on_the_screen_in_the_gradebook_and_in_the_report(room, clinic):
+    bank = await add_bank(clinic, sums(8), min_length=8, max_length=8)
+    exam = await room.assign(bank, "exam", max_length=8)
+    tablet = await (await room.join()).open(exam)
+    await take(tablet, knows=lambda item: item["quiz"]["number"] <= 5)
+    [line] = (await room.results(exam))["pupils"]
+    assert (line["result"]["expected_score"], line["expected_percent"]) == (0.625, 63)
+    book = await clinic.http.get(f"{room.path}/gradebook", params={"format": "csv"})
+    [row] = csv.DictReader(io.StringIO(book.content.decode("utf-8-sig")))
+    assert row["expected score (%)"] == "63"
+    report = await clinic.http.get(f"{tablet.path}/report")
+    assert "63%" in report.text and "62%" not in report.text
+
+
+async def test_an_assignment_says_when_its_bank_or_class_is_archived(room, bank, clinic):
+    assert not (await room.assign(bank))["archived"]
+    for path in (bank["path"], room.path):
+        for archived in (True, False):
+            now = ok(await clinic.http.get(path))
+            change = {"archived": archived} | {k: now[k] for k in now.keys() & {"revision"}}
+            ok(await clinic.http.patch(path, json=change))
+            [assignment] = ok(await clinic.http.get(f"{room.path}/assignments"))
+            assert assignment["archived"] is archived

@@ -55,13 +55,14 @@ export function Assignments({ classId }: { classId: string }) {
   );
 }
 
-export function AssignmentBadges({ assignment: { mode, open } }: { assignment: Assignment }) {
+export function AssignmentBadges({ assignment }: { assignment: Assignment }) {
+  const { mode, open, archived } = assignment;
   const { t } = useTranslation(["classes", "quiz"]);
   return (
     <>
       <Badge tone={mode === "exam" ? "caution" : "note"}>{t(`quiz:modes.${mode}`)}</Badge>{" "}
-      <Badge tone={open ? "success" : undefined}>
-        {open ? t("quizzes.isOpen") : t("quizzes.isClosed")}
+      <Badge tone={open && !archived ? "success" : undefined}>
+        {archived ? t("quizzes.isArchived") : open ? t("quizzes.isOpen") : t("quizzes.isClosed")}
       </Badge>
     </>
   );

@@ -98,7 +98,7 @@ function SharingDialog({ kind, id, onClose }: Props & { onClose: () => void }) {
           onChange={setChosen}
         />
       )}
-      {data && <Hint>{t(data.can_manage ? "linksStay" : "askOwner")}</Hint>}
+      {data && <Hint>{t(data.can_manage ? "linksEnd" : "askOwner")}</Hint>}
       <ErrorNotice error={error ?? save.error} namespace="sharing" />
       <DialogActions>
         <Button onPress={onClose}>{t("common:close")}</Button>

@@ -1,22 +1,31 @@
 import { Play } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { ApiError, createApi, unwrap } from "../../api/client";
-import { BigButton, Notice } from "../../runner/screens/Notices";
+import { BigButton, Notice, Waiting } from "../../runner/screens/Notices";
 
 type Door = "open" | "unreachable" | "finished" | "shut";
+
+const clientFor = (token: string) =>
+  createApi({ headers: { Authorization: `Bearer ${token}` }, credentials: "omit" });
 
 /** Where a plan's link leads. The link stays in the address bar, so that it can be bookmarked. */
 export default function PlanDoor({ plan, token }: { plan: string; token: string }) {
   const { t } = useTranslation("training");
-  const [door, setDoor] = useState<Door>("open");
+  const [door, setDoor] = useState<Door>();
+
+  // A link that no longer works says so at once, and greets nobody.
+  useEffect(() => {
+    const params = { path: { plan_id: plan } };
+    unwrap(clientFor(token).GET("/api/v1/training-plans/{plan_id}/next-session", { params })).then(
+      () => setDoor("open"),
+      (error: unknown) => setDoor(doorAfter(error)),
+    );
+  }, [plan, token]);
 
   async function begin() {
-    const client = createApi({
-      headers: { Authorization: `Bearer ${token}` },
-      credentials: "omit",
-    });
+    const client = clientFor(token);
     const params = { path: { plan_id: plan } };
     const next = await unwrap(client.POST("/api/v1/training-plans/{plan_id}/sessions", { params }));
     const door = location.hash.slice(1);
@@ -24,6 +33,7 @@ export default function PlanDoor({ plan, token }: { plan: string; token: string 
     location.hash = String(new URLSearchParams(ticket));
   }
 
+  if (!door) return <Waiting offline={false} />;
   const mood = door === "open" || door === "finished" ? "glad" : "calm";
   return (
     <Notice title={t(`door.${door}.title`)} text={t(`door.${door}.text`)} mood={mood}>

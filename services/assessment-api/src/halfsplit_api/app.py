@@ -10,6 +10,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from halfsplit_api.access.audit.router import router as audit
 from halfsplit_api.access.auth.router import router as auth
 from halfsplit_api.access.first_run.router import router as first_run
+from halfsplit_api.access.sharing.ownership import ON_ACCESS_LOST
 from halfsplit_api.access.sharing.router import router as sharing
 from halfsplit_api.access.test_takers.router import router as test_takers
 from halfsplit_api.access.users.link_router import router as account_links
@@ -48,7 +49,7 @@ from halfsplit_api.delivery.studies.visit_router import router as visits
 from halfsplit_api.delivery.training.router import router as training
 from halfsplit_api.operations import renewal
 from halfsplit_api.operations.privacy.router import router as privacy
-from halfsplit_api.sessions import creation, quizzes
+from halfsplit_api.sessions import creation, passes, quizzes
 from halfsplit_api.sessions.quiz_router import router as quiz_sessions
 from halfsplit_api.sessions.router import router as sessions
 from halfsplit_api.spec import document
@@ -93,6 +94,7 @@ WORK[CALIBRATE], CLEAN_UPS[CALIBRATE] = fits.fit, fits.drop_upload
 WORK[hybrid_training.JOB] = hybrid_training.fit
 WORK[rescoring.JOB] = rescoring.work
 WORK[renewal.JOB] = renewal.work
+ON_ACCESS_LOST.append(passes.revoke_unseen)
 creation.START_RULES.update(starting.START_RULES, quiz=quizzes.START_RULES)
 
 

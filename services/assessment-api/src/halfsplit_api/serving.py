@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from halfsplit_api import wiring
 from halfsplit_api.access.first_run import service as first_run
 from halfsplit_api.app import create_app
-from halfsplit_api.base import memory
+from halfsplit_api.base import memory, uptime
 from halfsplit_api.base.background import repeating
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.jobs import running as jobs
@@ -96,6 +96,7 @@ async def _serve_api(settings: Settings, host: str, port: int, prelude: Prelude 
         if await first_run.is_needed(context):
             lines.append(_invitation(context, address))
         async with (
+            repeating(uptime.keep, context, uptime.BEAT_SECONDS),
             repeating(deadlines.close_overdue, context, deadlines.SWEEP_SECONDS),
             repeating(jobs.keep_working, context, jobs.BEAT_SECONDS),
             repeating(renewal.sweep, context, renewal.SWEEP_SECONDS),

@@ -1,12 +1,13 @@
 """What every part of a report is written from."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.results import Flag
+from halfsplit_engine.contract.results import Flag, Severity
 from halfsplit_reporting.schemas import ReportRequest
 from halfsplit_reporting.wording import Wording
 
@@ -37,16 +38,32 @@ class Context:
         """Whether an estimate may be shown as a finding."""
         return all(flag.severity != "invalid" for flag in self.request.outcome.flags)
 
+    def _delivery_flags(self) -> list[Flag]:
+        session = self.request.session
+        counts: list[tuple[str, Severity, int]] = [
+            ("outage", "note", ceil(session.credited_seconds / 60)),
+            ("late_counted", "note", session.late_counted),
+            ("late_not_counted", "caution", session.late_not_counted),
+        ]
+        return [
+            Flag(code=code, severity=severity, values={"count": count})
+            for code, severity, count in counts
+            if count > 0
+        ]
+
     @property
     def flags(self) -> list[Flag]:
         """The engine's flags, and those that follow from the session's facts."""
         session, outcome = self.request.session, self.request.outcome
         flags = []
-        if outcome.stopped_because or session.status == "stopped":
+        if session.withdrew and self.partial:
+            flags.append(Flag(code="withdrew", severity="caution"))
+        elif outcome.stopped_because or session.status == "stopped":
             reason = outcome.stopped_because or "other"
             flags.append(Flag(code="stopped", severity="caution", values={"reason": reason}))
         elif self.partial:
             flags.append(Flag(code="running", severity="caution"))
+        flags += self._delivery_flags()
         revision = self.request.revision
         if revision.number < revision.latest:
             values: dict[str, int | float | str] = {"latest": revision.latest}

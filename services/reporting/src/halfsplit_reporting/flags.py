@@ -32,7 +32,12 @@ def _block(flag: Flag, say: Wording) -> Block:
 
 
 def _comes_first(flag: Flag) -> bool:
-    return flag.severity == "invalid" or flag.code in ("stopped", "running", "superseded")
+    return flag.severity == "invalid" or flag.code in (
+        "stopped",
+        "withdrew",
+        "running",
+        "superseded",
+    )
 
 
 def opening_flags(context: Context) -> list[Block]:

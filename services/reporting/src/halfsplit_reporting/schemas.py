@@ -48,6 +48,10 @@ class SessionFacts(Schema):
     ended_at: datetime | None
     organisation: str
     examiner: str | None
+    withdrew: bool = Field(default=False, description="It was stopped by leaving its study.")
+    credited_seconds: float = Field(default=0, description="Outages that its limit left out.")
+    late_counted: int = Field(default=0, description="Answers that arrived after its end.")
+    late_not_counted: int = 0
 
 
 class RevisionFacts(Schema):

@@ -13,6 +13,7 @@ from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
 from halfsplit_engine.contract.base import Language
+from halfsplit_engine.kit.rounding import whole_percent
 
 # A text, or one text for each plural category, chosen by the value named `count`.
 Message = str | dict[str, str]
@@ -64,7 +65,7 @@ class Wording:
         return format_decimal(value, pattern, locale=self.locale)
 
     def percent(self, share: float) -> str:
-        return format_percent(share, locale=self.locale)
+        return format_percent(whole_percent(share) / 100, locale=self.locale)
 
     def chance(self, probability: float) -> str:
         """Never 0% or 100%: a model is not that sure."""

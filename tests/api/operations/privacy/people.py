@@ -45,6 +45,8 @@ async def add_people(administrator, examiner, tag="A"):
     training = ok(await people.home.http.post(f"{people.home.path}/sessions"))
     people.tablets += [Tablet(site, it, site.browser(it["token"])) for it in (ticket, training)]
     await people.tablets[0].send([STOP])
+    late = {"seq": 1, "steps": [{"step": STOP}]}
+    ok(await people.tablets[0].http.post(f"{people.tablets[0].path}/late-steps", json=late))
 
     people.classroom = await Classroom.add(examiner)
     people.assignment = await people.classroom.assign(people.bank)

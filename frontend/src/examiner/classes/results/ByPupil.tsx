@@ -41,6 +41,9 @@ export function ByPupil({ classId, results: { assignment, pupils } }: Props) {
           <Hint>{t("results.attempt", { number: counted.number, attempts })}</Hint>
         )}
         {in_progress && status !== "running" && <Hint>{t("results.status.running")}</Hint>}
+        {line.credited_seconds > 0 && (
+          <Hint>{t("results.credited", { minutes: Math.ceil(line.credited_seconds / 60) })}</Hint>
+        )}
         {retake_allowed && <Hint>{t("results.retakeAllowed")}</Hint>}
         {assignment.mode === "exam" && attempts > 0 && !in_progress && !retake_allowed && (
           <Confirm
@@ -57,11 +60,11 @@ export function ByPupil({ classId, results: { assignment, pupils } }: Props) {
     );
   }
 
-  function scores(result: Schemas["QuizSummary"]) {
+  function scores(result: Schemas["QuizSummary"], percent: number) {
     const { knowledge, topics_to_study } = result;
     return [
       <>
-        <strong>{t("results.percent", { share: result.expected_score })}</strong>
+        <strong>{t("results.percent", { share: percent / 100 })}</strong>
         {result.passed !== null && <Hint>{words.verdict(result)}</Hint>}
       </>,
       knowledge ? (
@@ -87,7 +90,7 @@ export function ByPupil({ classId, results: { assignment, pupils } }: Props) {
       <span className={styles.name}>
         {counted ? <Link to={`/sessions/${counted.session_id}/report`}>{name}</Link> : name}
       </span>,
-      ...(result ? scores(result) : ["–", "–", "–", ""]),
+      ...(result ? scores(result, line.expected_percent ?? 0) : ["–", "–", "–", ""]),
       standing(line),
     ];
   }

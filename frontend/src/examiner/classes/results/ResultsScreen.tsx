@@ -9,6 +9,7 @@ import { Button } from "../../../ui/Button";
 import { Choices } from "../../../ui/Choices";
 import { EmptyState } from "../../../ui/EmptyState";
 import { Card, Row } from "../../../ui/Layout";
+import { Notice } from "../../../ui/Notice";
 import { Switch } from "../../../ui/Switch";
 import { api, useChange } from "../../api";
 import { Confirm } from "../../shell/Confirm";
@@ -51,6 +52,9 @@ export default function ResultsScreen({ id }: { id: string }) {
       }
     >
       <ErrorNotice error={error} />
+      {data.pupils.some(({ credited_seconds }) => credited_seconds > 0) && (
+        <Notice tone="caution">{t("results.outage")}</Notice>
+      )}
       <Choices
         label={t("results.by")}
         layout="row"
@@ -78,7 +82,7 @@ export default function ResultsScreen({ id }: { id: string }) {
 function Controls({ classId, results }: { classId: string; results: Schemas["ClassResults"] }) {
   const { t } = useTranslation("classes");
   const navigate = useNavigate();
-  const { id, open = true, pupils_started } = results.assignment;
+  const { id, open = true, archived, pupils_started } = results.assignment;
   const address = "/api/v1/classes/{class_id}/assignments/{assignment_id}";
   const params = { path: { class_id: classId, assignment_id: id } };
   const change = (body: Schemas["AssignmentChange"]) =>
@@ -86,12 +90,16 @@ function Controls({ classId, results }: { classId: string; results: Schemas["Cla
   const toggle = useChange((open: boolean) => change({ open }));
   return (
     <Card>
-      <Switch
-        label={t("quizzes.open")}
-        hint={t("quizzes.openHint")}
-        isSelected={toggle.isPending ? toggle.variables : open}
-        onChange={toggle.mutate}
-      />
+      {archived ? (
+        <Notice>{t("quizzes.archivedHint")}</Notice>
+      ) : (
+        <Switch
+          label={t("quizzes.open")}
+          hint={t("quizzes.openHint")}
+          isSelected={toggle.isPending ? toggle.variables : open}
+          onChange={toggle.mutate}
+        />
+      )}
       <ErrorNotice error={toggle.error} />
       {results.pupils.some(({ in_progress }) => in_progress) && (
         <Row>

@@ -41,6 +41,7 @@ export default function SheetScreen({ id }: { id: string }) {
       }
     >
       <Hint>{t("sheet.hint")}</Hint>
+      {study.archived && <Notice tone="caution">{t("archiveHint")}</Notice>}
       {first && LOOPBACK.test(new URL(first).hostname) && (
         <Notice tone="caution">{t("sessions:link.local")}</Notice>
       )}
@@ -52,12 +53,16 @@ export default function SheetScreen({ id }: { id: string }) {
       />
       <ul className={styles.sheet}>
         {items.flatMap(({ code, links }) =>
-          links.map(({ visit, link }) => (
+          links.map(({ visit, link, entry_code }) => (
             <li key={link}>
               <QrCode link={link} />
               <strong>{code}</strong>
               {forParticipants("visit", { number: visit })}
               <span className={styles.detail}>{study.title}</span>
+              <p className={styles.typed}>
+                {forParticipants("sheet.type", { address: link.replace(/^http:\/\/|#.*/g, "") })}
+                <code translate="no">{entry_code}</code>
+              </p>
             </li>
           )),
         )}

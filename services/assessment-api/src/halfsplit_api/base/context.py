@@ -13,6 +13,7 @@ from halfsplit_api.base.heavy import Rooms
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage.database import Database
 from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.base.uptime import Uptime
 from halfsplit_api.base.web.tallies import Tallies
 
 # Replicas' clocks may differ by this. A stored time that is further ahead came from a wrong clock.
@@ -32,6 +33,7 @@ class Context:
     reporting: ReportingClient
     now: Callable[[], datetime] = _system_clock
     tallies: Tallies = field(default_factory=Tallies)
+    uptime: Uptime = field(default_factory=Uptime)
     rooms: Rooms = field(default_factory=Rooms)
 
 

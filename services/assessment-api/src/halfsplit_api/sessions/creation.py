@@ -22,7 +22,7 @@ from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.sessions import deadlines, listing
 from halfsplit_api.sessions.schemas import NewSession, Session, SessionChoices
-from halfsplit_api.sessions.stored import Pinned, State
+from halfsplit_api.sessions.stored import Pinned, State, Timer
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.definitions import Definition, Setup
 from halfsplit_engine.contract.service import LoggedStep, SessionRequest
@@ -132,6 +132,9 @@ async def prepare(
     )
     request = SessionRequest(definition_hash=offer.definition_hash, setup=setup, log_digest=None)
     progress = await context.engine.next_item(request, Unbegun(context, offer))
+    timer = None
+    if limit := setup.options.get("time_limit_seconds") or offer.time_limit_seconds:
+        timer = Timer(began=await context.uptime.read(context), seconds=limit)
     pinned = Pinned(
         setup=setup,
         age_years=taker.age_years if taker else None,
@@ -141,6 +144,7 @@ async def prepare(
         version=offer.version,
         calibration=offer.calibration,
         offer_questionnaire=offer_questionnaire,
+        timer=timer,
     )
     return Prepared(
         taker.id if taker else None, choices.instrument, offer, pinned, State.at(progress)
@@ -180,8 +184,7 @@ async def store(
             state=context.keys.seal(sessions.c.state, session_id, prepared.state),
         )
     )
-    limit = prepared.pinned.setup.options.get("time_limit_seconds") or offer.time_limit_seconds
-    if limit:
-        await deadlines.set_deadline(context, connection, session_id, float(limit))
+    if timer := prepared.pinned.timer:
+        await deadlines.set_deadline(connection, session_id, timer)
     await record(context, connection, actor, "session.create", session_id)
     return session_id

@@ -40,7 +40,7 @@ def _opened(context: Context, row: RowMapping) -> Session:
         "language": stored.pinned.setup.language,
         "counts": stored.scoring.counts,
         "revision": stored.scoring.revision,
-        "stopped_because": stored.state.stopped_because,
+        "stopped_because": stored.state.stopped_because if row["status"] == "stopped" else None,
         "devices": stored.state.devices,
     }
     return Session.model_validate({**row, **sealed}, extra="ignore")

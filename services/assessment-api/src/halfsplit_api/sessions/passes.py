@@ -15,8 +15,9 @@ from uuid import UUID, uuid4
 from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.auth.callers import Account, Actor
 from halfsplit_api.access.test_takers.tables import test_takers
+from halfsplit_api.access.users.tables import users
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.sessions.tables import admissions, passes, sessions
@@ -38,6 +39,11 @@ class Subject:
     @classmethod
     def named_by(cls, claims: tokens.Claims) -> Self:
         return cls(claims["aud"], UUID(claims["sub"]), claims.get("visit"))
+
+    @classmethod
+    def with_key(cls, purpose: tokens.Purpose, key: str) -> Self:
+        subject, _, visit = key.partition("/")
+        return cls(purpose, UUID(subject), int(visit) if visit else None)
 
     @property
     def key(self) -> str:
@@ -211,3 +217,15 @@ async def revoke(connection: AsyncConnection, *which: ColumnElement[bool]) -> No
     ended = select(passes.c.id).where(*which)
     await connection.execute(admissions.delete().where(admissions.c.pass_id.in_(ended)))
     await connection.execute(passes.delete().where(*which))
+
+
+async def revoke_unseen(connection: AsyncConnection, maker_id: UUID) -> None:
+    """Whoever made a link has a copy, so it ends when they can no longer see its holder."""
+    maker = (await connection.execute(select(users).filter_by(id=maker_id))).one()
+    unseen = [passes.c.created_by == maker_id]
+    if maker.active:
+        account = Account("user", maker_id, maker.organisation_id, maker.role)
+        # Not `~`, since the rule is NULL for a pass that has no holder.
+        unseen.append(account.sees(passes).is_not(True))
+    await take_turn(connection, select(passes.c.test_taker_id).where(*unseen))
+    await revoke(connection, *unseen)

@@ -120,12 +120,14 @@ async def store(
         "result": keys.seal(revisions.c.result, place, result),
     }
     latest = {"revised": keys.seal(sessions.c.revised, session.id, scoring), "rules_format": FORMAT}
+    # Answers that arrived late may have been the last that the test needed.
+    ending = {"status": "completed"} if result.complete else {}
     async with context.database.write() as connection:
         if not await _is_unchanged(connection, session):
             return False
         await instruments.keep_offered(context, connection, offer)
         await connection.execute(revisions.insert(), row)
-        await connection.execute(sessions.update().filter_by(id=session.id).values(latest))
+        await connection.execute(sessions.update().filter_by(id=session.id).values(latest | ending))
         detail = {"revision": number, "reason": reason}
         await record(context, connection, actor, "session.rescore", session.id, **detail)
     return True

@@ -8,9 +8,11 @@ from halfsplit_api.access.auth.callers import Examiner, Participant
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.sessions import creation, links, listing, renewal, revisions, steps
+from halfsplit_api.sessions import creation, late, links, listing, renewal, revisions, steps
 from halfsplit_api.sessions.schemas import (
     CreatedSession,
+    LateReceipt,
+    LateSteps,
     NewRevision,
     NewSession,
     NextItem,
@@ -56,6 +58,18 @@ async def submit_step(
 async def get_next_item(context: AppContext, caller: Participant, session_id: UUID) -> NextItem:
     """Changes nothing, so a reloaded device finds the same item."""
     return await steps.next_item(context, caller, session_id)
+
+
+@router.post("/sessions/{session_id}/late-steps")
+async def hand_over_late_steps(
+    context: AppContext, caller: Participant, session_id: UUID, body: LateSteps
+) -> LateReceipt:
+    """For steps that a device still holds when the session has ended. All are kept, once.
+
+    Those made before a stop, on the item that was open, count in a revision. Under a time limit
+    they must also arrive within it. Refusals (409): `session_running`, `too_many_batches`.
+    """
+    return await late.receive(context, caller, session_id, body)
 
 
 @router.post("/sessions", status_code=201)

@@ -10,11 +10,12 @@ from halfsplit_api.base.fields import Name, OneLine, Page, Paging
 from halfsplit_engine.contract.base import JsonObject, Language, Schema
 from halfsplit_engine.contract.results import Counts, RevisionReason
 from halfsplit_engine.contract.scores import Device, MainScore
-from halfsplit_engine.contract.steps import Item, Outcome, StopReason
+from halfsplit_engine.contract.steps import Item, Outcome, Step, StopReason
 
 Status = Literal["running", "completed", "stopped"]
 
 MAX_OPTIONS_LENGTH = 8192
+MAX_LATE_STEPS = 1000
 
 
 def _small_and_finite(options: JsonObject) -> JsonObject:
@@ -155,6 +156,27 @@ class SessionTicket(SessionToken):
 
 class StopRequest(Schema):
     reason: StopReason
+
+
+class LateStep(Schema):
+    step: Step
+    age_ms: float | None = Field(
+        default=None,
+        ge=0,
+        description="How long before this request it was made. Without it the step cannot count.",
+    )
+
+
+class LateSteps(Schema):
+    seq: int = Field(ge=1, le=2**31 - 1, description="That the first of them would have had.")
+    steps: list[LateStep] = Field(min_length=1, max_length=MAX_LATE_STEPS, description="In order.")
+
+
+class LateReceipt(Schema):
+    """Answers only. Pauses and the like are kept too, and are in neither number."""
+
+    counted: int
+    not_counted: int
 
 
 class NextItem(Schema):

@@ -76,7 +76,8 @@ class Series(ABC):
 
     @property
     def _number(self) -> Column[Any]:
-        return [*self.table.primary_key][-1]
+        number: Column[Any] = [*self.table.primary_key][-1]
+        return number
 
     async def latest(self, connection: AsyncConnection) -> Slot | None:
         slots = self.table.c

@@ -1,6 +1,5 @@
 """From a step to its commit: one read, one engine call and one transaction."""
 
-from datetime import timedelta
 from uuid import UUID
 
 from sqlalchemy import bindparam, select
@@ -81,15 +80,13 @@ async def _append(
 ) -> StepReceipt | None:
     """None if another request took this `seq` first."""
     shown, now = _open_item(caller, session, step), context.now()
-    since_created = (now - session.row["created_at"]) / timedelta(milliseconds=1)
-    # Replicas' clocks differ a little, and the log's times must not run backwards.
-    server_ms = max(session.state.server_ms, since_created)
+    server_ms, credited_seconds = await session.time_taken()
     entry = LoggedStep.of(shown, step, server_ms)
     unsupervised = isinstance(caller, TokenHolder) and session.row["created_by"] is None
     request = StepRequest(entry=entry, unsupervised=unsupervised, **session.for_engine())
     reply = await context.engine.submit_step(request, session)
 
-    state = _state_after(session.state, entry, reply, device)
+    state = _state_after(session.state, entry, reply, device, credited_seconds)
     following = session.next_item(session.seq + 1, state)
     receipt = StepReceipt(outcome=reply.outcome, next=following)
     changes = log.changes_for(session, entry, receipt, state, reply.result, now)
@@ -132,7 +129,11 @@ def _ended(session: StoredSession) -> ApiError:
 
 
 def _state_after(
-    before: State, entry: LoggedStep, reply: StepReply, device: Device | None
+    before: State,
+    entry: LoggedStep,
+    reply: StepReply,
+    device: Device | None,
+    credited_seconds: float,
 ) -> State:
     step = entry.step
     still_open = step.event is not None or reply.outcome.verdict == "in_progress"
@@ -140,6 +141,7 @@ def _state_after(
         reply,
         devices=sorted({*before.devices, device}) if device else before.devices,
         server_ms=entry.server_ms,
+        credited_seconds=credited_seconds,
         # A reload during a pause does not end it.
         paused=step.event == "pause" or (step.event == "interruption" and before.paused),
         elapsed_ms=step.elapsed_ms if still_open else 0,

@@ -10,10 +10,11 @@ from sqlalchemy import ColumnElement, RowMapping, func, select
 
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
+from halfsplit_api.base.uptime import Reading
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.names import engine_instrument
-from halfsplit_api.sessions.schemas import NextItem, Status
-from halfsplit_api.sessions.tables import revisions, sessions, steps
+from halfsplit_api.sessions.schemas import LateStep, NextItem, Status
+from halfsplit_api.sessions.tables import late_steps, revisions, sessions, steps
 from halfsplit_engine.contract.base import JsonObject, Schema
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, Setup
 from halfsplit_engine.contract.formats import holds, upgrader
@@ -39,6 +40,13 @@ HAS_RESULT = sessions.c.status != "running"
 QUESTIONNAIRE_OFFER_LASTS = timedelta(hours=1)
 
 
+class Timer(Schema):
+    """A time limit, which runs on the server's uptime."""
+
+    began: Reading
+    seconds: float
+
+
 class Pinned(Schema):
     """Fixed when the session is created."""
 
@@ -51,6 +59,7 @@ class Pinned(Schema):
     device_may_skip: bool = True
     version: int | None = None
     calibration: CalibrationNote | None = None
+    timer: Timer | None = None
 
 
 @upgrader(Pinned, to=2)
@@ -64,6 +73,7 @@ class State(Schema):
     pending: Shown | None
     log_digest: str
     server_ms: float = 0
+    credited_seconds: float = 0  # outages that its time limit did not count
     paused: bool = False
     elapsed_ms: float = 0
     counts: Counts | None = None
@@ -76,13 +86,23 @@ class State(Schema):
     logged_at: int | None = None  # the step that holds the open item already
 
     @classmethod
-    def at(cls, progress: Progress, devices: Sequence[Device] = (), **more: Any) -> Self:
+    def at(
+        cls,
+        progress: Progress,
+        devices: Sequence[Device] = (),
+        credited_seconds: float = 0,
+        **more: Any,
+    ) -> Self:
         if result := progress.result:
             copied = ("counts", "stopped_because", "score", "speed", "inputs")
             of_open_item = more if progress.next else {}
             more = of_open_item | {name: getattr(result, name) for name in copied}
         return cls(
-            pending=progress.next, log_digest=progress.log_digest, devices=[*devices], **more
+            pending=progress.next,
+            log_digest=progress.log_digest,
+            devices=[*devices],
+            credited_seconds=credited_seconds,
+            **more,
         )
 
     @property
@@ -115,6 +135,18 @@ class Scoring(Schema):
         return self.speed if measure == "speed" else self.score
 
 
+class LateBatch(Schema):
+    """Steps that reached the server after their session had ended."""
+
+    seq: int
+    received_at: datetime
+    steps: list[LateStep]
+    counted: int = 0  # from the first
+    # What a revision scores in place of the stop: the counted steps, and the stop after them.
+    entries: list[LoggedStep] = []
+
+
+holds(LateBatch, LoggedStep, "entries")
 holds(Scoring, MainScore, "score")
 holds(Scoring, MainScore, "speed")
 holds(State, Shown, "pending")
@@ -171,6 +203,17 @@ class StoredSession:
     @property
     def kind(self) -> str:
         return engine_instrument(self.row["instrument"])
+
+    async def time_taken(self) -> tuple[float, float]:
+        """The milliseconds since it began, and the seconds of outages that are left out of them."""
+        context = self.context
+        if timer := self.pinned.timer:
+            began, now = timer.began, await context.uptime.read(context)
+        else:
+            began, now = Reading(at=self.row["created_at"]), Reading(at=context.now())
+        # Replicas' clocks differ a little, and the log's times must not run backwards.
+        server_ms = max(self.state.server_ms, (now.at - began.at) / timedelta(milliseconds=1))
+        return server_ms, now.down_seconds - began.down_seconds
 
     def next_item(self, seq: int, state: State) -> NextItem:
         """The only way out to a device: the item, without its secret."""
@@ -231,7 +274,20 @@ class StoredSession:
 
     async def counted_history(self) -> list[LoggedStep]:
         """The log that a revision scores."""
-        return await self.history()
+        history = await self.history()
+        if history and history[-1].step.stop is not None:
+            for batch in await self.late_batches():
+                if batch.entries:
+                    return history[:-1] + batch.entries
+        return history
+
+    async def late_batches(self) -> list[LateBatch]:
+        query = select(late_steps).filter_by(session_id=self.id).order_by(late_steps.c.number)
+        keys, column = self.context.keys, late_steps.c.batch
+        return [
+            keys.open(column, step_key(self.id, row["number"]), row["batch"], LateBatch, self.kind)
+            for row in await self.context.database.all(query)
+        ]
 
     async def entries(self, which: ColumnElement[bool]) -> dict[int, LoggedStep]:
         """By `seq`. `which` must take in the steps that hold these ones' items."""

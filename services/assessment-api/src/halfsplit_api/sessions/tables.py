@@ -62,6 +62,15 @@ steps = Table(
     Column("shown_at", Integer),  # an earlier step on the same item, whose entry holds it
 )
 
+# What a device still held when its session ended, in the batches that it came in.
+late_steps = Table(
+    "late_steps",
+    metadata,
+    Column("session_id", ForeignKey(sessions.c.id), primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("batch", LargeBinary, nullable=False),
+)
+
 # From number 2. The first is the session's own result.
 revisions = Table(
     "revisions",

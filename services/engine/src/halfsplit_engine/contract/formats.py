@@ -60,7 +60,7 @@ def upgrader(
 
 
 def holds(model: type[BaseModel], part: type[BaseModel], *path: str) -> None:
-    """Where `model` has a `part` at this path, that is upgraded with it."""
+    """Where `model` has a `part` or a list of them at this path, that is upgraded with it."""
     _parts[model].append(_Part(part, path))
 
 
@@ -95,7 +95,8 @@ def upgraded(
         if to > stored_as and (instruments is None or instrument in instruments):
             upgrade(document)
     for part, path in _parts[model] if stored_as < FORMAT else ():
-        if held := reduce(lambda outer, name: outer.get(name) or {}, path, document):
+        found = reduce(lambda outer, name: outer.get(name) or {}, path, document)
+        for held in filter(None, found if isinstance(found, list) else [found]):
             held[STAMP] = stored_as
             upgraded(part, held, None if "instrument" in held else instrument)
     return document

@@ -1,6 +1,6 @@
 """Who owns a record: first whoever made it, and then whoever it is handed to."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from uuid import UUID
 
 from sqlalchemy import RowMapping, Table, Uuid, func, literal, select, true
@@ -13,6 +13,15 @@ from halfsplit_api.access.sharing.tables import SHAREABLE
 from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
+
+# Each ends what a user gave out for records that they can no longer see.
+ON_ACCESS_LOST: list[Callable[[AsyncConnection, UUID], Awaitable[None]]] = []
+
+
+async def access_reduced(connection: AsyncConnection, user_id: UUID) -> None:
+    """In the transaction that takes a share, a role or a sign-in away, after the change."""
+    for end in ON_ACCESS_LOST:
+        await end(connection, user_id)
 
 
 async def claim(
@@ -80,6 +89,7 @@ async def hand_over(context: Context, caller: Actor, leaver: UUID, successor: UU
             await connection.execute(
                 grants.delete().where(grants.c.user_id == leaver, grants.c.owns, now_taken)
             )
+        await access_reduced(connection, leaver)
         detail = {"to": str(successor), **dict(moved)}
         await record(context, connection, caller, "user.hand_over", leaver, **detail)
     return moved

@@ -110,6 +110,8 @@ async def change(
             if wanted.access != "none":
                 grant = {"record_id": record_id, "user_id": user_id, "owns": owns}
                 await connection.execute(grants.insert(), grant)
+            else:
+                await ownership.access_reduced(connection, user_id)
             change = {"user": str(user_id), "access": wanted.access}
             await record(context, connection, caller, f"{kind.name}.share", record_id, **change)
         row = await _find(connection, caller, kind, record_id)

@@ -8,6 +8,7 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.auth.passwords import hash_password
 from halfsplit_api.access.auth.tables import sign_ins
+from halfsplit_api.access.sharing import ownership
 from halfsplit_api.access.users.schemas import (
     Me,
     NewUser,
@@ -150,6 +151,7 @@ async def change(
             await connection.execute(
                 account_links.delete().where(account_links.c.created_by == user_id)
             )
+            await ownership.access_reduced(connection, user_id)
         rights = {name: values[name] for name in ("role", "active") if name in values}
         await record(
             context, connection, caller, "user.change", user_id, fields=[*values], **rights

@@ -13,8 +13,9 @@ from halfsplit_api.analysis.reports.schemas import ReportQuery
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_api.delivery.studies.access import was_cut_short_by_withdrawal
 from halfsplit_api.delivery.training.between import training_before
-from halfsplit_api.sessions import listing, renewal, revisions
+from halfsplit_api.sessions import late, listing, renewal, revisions
 from halfsplit_api.sessions.stored import Scoring, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_reporting.schemas import ReportRequest, RevisionFacts, SessionFacts, TakerFacts
@@ -30,6 +31,7 @@ async def _facts(session: StoredSession, scoring: Scoring, names: RowMapping) ->
     row, pinned = session.row, session.pinned
     release = select(definitions.c.version).filter_by(hash=scoring.definition_hash)
     [definition] = await session.context.database.all(release)
+    late_answers = await late.tally(session, scoring.revision)
     return SessionFacts(
         id=str(session.id),
         instrument=session.kind,
@@ -47,6 +49,10 @@ async def _facts(session: StoredSession, scoring: Scoring, names: RowMapping) ->
         ended_at=row["ended_at"],
         organisation=names["organisation"],
         examiner=names["examiner"],
+        withdrew=await was_cut_short_by_withdrawal(session),
+        credited_seconds=session.state.credited_seconds,
+        late_counted=late_answers.counted,
+        late_not_counted=late_answers.not_counted,
     )
 
 

@@ -192,10 +192,14 @@ class Database:
             for statement, parameters in changes:
                 alike[statement, frozenset(parameters)].append(parameters)
         async with self.write_aside() as connection:
-            if not self.is_sqlite:
-                await connection.execute(_GIVE_UP_ON_SILENCE)
+            await self.give_up_on_silence(connection)
             for (statement, _), rows in alike.items():
                 await connection.execute(statement, rows)
+
+    async def give_up_on_silence(self, connection: AsyncConnection) -> None:
+        """For a transaction that locks what other replicas are about to need."""
+        if not self.is_sqlite:
+            await connection.execute(_GIVE_UP_ON_SILENCE)
 
     async def row(self, query: Select[Any], row_id: UUID) -> RowMapping | None:
         """Lookups that arrive together share one run of `query`, a constant that takes `ids`."""

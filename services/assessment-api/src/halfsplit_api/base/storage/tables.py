@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, String, Table
+from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, LargeBinary, String, Table
 
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 
@@ -9,6 +9,16 @@ installation = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("key_id", String, nullable=False),
     Column("keyring", LargeBinary),  # what earlier keys handed on, sealed under this one
+)
+
+# One row: the clock that time limits run on.
+uptime = Table(
+    "uptime",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("at", UtcDateTime, nullable=False),
+    Column("down_seconds", Float, nullable=False),
+    Column("beat_at", UtcDateTime, nullable=False),  # the date when a replica last moved it on
 )
 
 # The counters of `throttle`.

@@ -34,7 +34,12 @@ _STARTED = (
 def of_class(actor: Actor, class_id: UUID) -> Select[Any]:
     """Newest first, each with the outline of the version that a new attempt would take."""
     return (
-        select(assignments, versions.c.outline, banks.c.archived, _STARTED)
+        select(
+            assignments,
+            versions.c.outline,
+            (banks.c.archived | classes.c.archived).label("archived"),
+            _STARTED,
+        )
         .join_from(assignments, classes)
         .join(banks, banks.c.id == assignments.c.bank_id)
         .join(versions, _VERSION_DUE)

@@ -61,6 +61,7 @@ def _cells(assignment: Assignment, line: PupilResult, language: Language) -> Cel
         "status": said[counted.status if counted else "not_started"],
         "attempt": counted.number if counted else None,
         "started": f"{counted.started_at:%Y-%m-%d %H:%M}" if counted else None,
+        "expected_score": line.expected_percent,
         **(_scores(line.result, language) if line.result else {}),
     }
 
@@ -73,7 +74,6 @@ def _scores(result: QuizSummary, language: Language) -> Cells:
     return {
         **{name: getattr(result, name) for name in _COUNTS},
         **_standing(result, language),
-        "expected_score": round(100 * result.expected_score),
         "passed": None if result.passed is None else passed,
         "topics_to_study": "; ".join(result.topics_to_study),
     }

@@ -25,6 +25,7 @@ from halfsplit_api.delivery.classes.schemas import ClassPreview, JoinRequest, Pu
 from halfsplit_api.delivery.classes.tables import classes, pupils
 from halfsplit_api.sessions import passes
 from halfsplit_api.sessions.passes import Pass, PassHolder, Subject
+from halfsplit_api.sessions.typed_codes import throttled
 
 MAX_PUPILS = 1000
 TOKEN_LIFETIME = timedelta(days=180)
@@ -91,7 +92,7 @@ def _token(context: Context, pupil: RowMapping, held: Pass, origin: str) -> Pupi
 
 async def _joinable(context: Context, code: str, network: str) -> RowMapping:
     query = select(classes).where(classes.c.join_code_index == codes.index(context, "join", code))
-    row = await codes.throttled(context, network, lambda: context.database.first(query))
+    row = await throttled(context, network, lambda: context.database.first(query))
     if row["archived"] or not row["joining_open"]:
         detail = "This class takes no new pupils. If you have joined it, use your return code."
         raise ApiError(409, "joining_closed", detail)
@@ -175,7 +176,7 @@ async def come_back(context: Context, code: str, network: str, origin: str) -> P
             return row, held
         return None
 
-    row, held = await codes.throttled(context, network, look_up)
+    row, held = await throttled(context, network, look_up)
     pupil = Actor("pupil", row["id"], row["organisation_id"])
     await record_alone(context, pupil, "pupil.return", row["id"])
     return _token(context, row, held, origin)

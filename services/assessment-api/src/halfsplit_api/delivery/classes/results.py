@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
+from typing import Self
 from uuid import UUID
 
 from sqlalchemy import RowMapping, select
@@ -26,16 +28,29 @@ from halfsplit_api.delivery.classes.schemas import (
 )
 from halfsplit_api.delivery.classes.tables import quiz_attempts
 from halfsplit_api.sessions import deadlines
-from halfsplit_api.sessions.quizzes import result_in
-from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT
+from halfsplit_api.sessions.quizzes import quiz_result
+from halfsplit_api.sessions.stored import WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.instruments.quiz.results import (
     QuestionRecord,
     QuizResult,
     TopicResult,
 )
+from halfsplit_engine.kit.rounding import whole_percent
 
 WRONG_ANSWERS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class _Sitting:
+    result: QuizResult | None = None
+    credited_seconds: float = 0
+
+    @classmethod
+    def of(cls, context: Context, row: RowMapping) -> Self:
+        session = StoredSession.open(context, row)
+        ended = session.result()
+        return cls(quiz_result(ended) if ended else None, session.state.credited_seconds)
 
 
 async def get(
@@ -57,12 +72,10 @@ async def gather(
     by_pupil = defaultdict(list)
     for row in await context.database.all(assignments.attempts(these)):
         by_pupil[row["pupil_id"]].append(row)
-    ended = await context.database.all(
-        select(*WITH_RESULT).where(sessions.c.id.in_(attempted), HAS_RESULT)
-    )
+    begun = await context.database.all(select(*WITH_RESULT).where(sessions.c.id.in_(attempted)))
 
     def summarise() -> ClassResults:
-        opened = dict(readable(ended, lambda row: (row["id"], result_in(context, row))))
+        opened = dict(readable(begun, lambda row: (row["id"], _Sitting.of(context, row))))
         found = [_of_pupil(pupil, by_pupil[pupil.id], opened, counted) for pupil in members]
         results = [result for _, result in found if result]
         return ClassResults(
@@ -70,7 +83,7 @@ async def gather(
             pupils=[line for line, _ in found],
             topics=_by_topic(results),
             questions=_by_question(results),
-            unreadable=len(ended) - len(opened),
+            unreadable=len(begun) - len(opened),
         )
 
     return await in_background(summarise)
@@ -79,17 +92,18 @@ async def gather(
 def _of_pupil(
     pupil: Pupil,
     attempts: Sequence[RowMapping],
-    results: Mapping[UUID, QuizResult],
+    sittings: Mapping[UUID, _Sitting],
     counted: CountedAttempt,
 ) -> tuple[PupilResult, QuizResult | None]:
     in_turn = attempts if counted == "first" else reversed(attempts)
-    ended = ((row, results.get(row["session_id"])) for row in in_turn)
+    ended = ((row, sittings.get(row["session_id"], _Sitting()).result) for row in in_turn)
     answered = ((row, result) for row, result in ended if result and result.answered)
     if counted == "best":  # an attempt stopped after two lucky answers is nobody's best
         chosen = max(answered, key=lambda attempt: _merit(*attempt), default=None)
     else:
         chosen = next(answered, None)
     row, result = chosen or (attempts[-1] if attempts else None, None)
+    sitting = sittings.get(row["session_id"], _Sitting()) if row else _Sitting()
     line = PupilResult(
         pupil=pupil,
         attempts=len(attempts),
@@ -97,6 +111,8 @@ def _of_pupil(
         retake_allowed=bool(attempts) and attempts[-1]["retake_allowed"],
         counted=past_attempt(row) if row else None,
         result=result.summary() if result else None,
+        expected_percent=whole_percent(result.expected_score) if result else None,
+        credited_seconds=sitting.credited_seconds,
     )
     return line, result
 

@@ -95,6 +95,7 @@ class Assignment(NewAssignment):
     title: str
     created_at: datetime
     pupils_started: int
+    archived: bool = Field(description="Its bank or class is, so nobody can start it.")
 
 
 class JoinCode(Schema):
@@ -187,6 +188,10 @@ class PupilResult(Schema):
     retake_allowed: bool
     counted: PastAttempt | None = Field(description="The attempt that `result` is of.")
     result: QuizSummary | None = Field(description="None until an attempt ends with an answer.")
+    expected_percent: int | None = Field(description="Its expected score, as the gradebook has it.")
+    credited_seconds: float = Field(
+        description="How long the server was down during that attempt. Its limit left this out."
+    )
 
 
 class ClassTopic(Schema):

@@ -16,10 +16,11 @@ from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.problems import ApiError, Forbidden, NotFound, NotSignedIn
-from halfsplit_api.delivery.studies.schemas import VisitLink
+from halfsplit_api.delivery.studies.schemas import VisitLink, VisitToken
 from halfsplit_api.delivery.studies.tables import participants, slots, studies, visits
-from halfsplit_api.sessions import passes, steps
+from halfsplit_api.sessions import passes, steps, typed_codes
 from halfsplit_api.sessions.passes import PassHolder, Subject
+from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_api.sessions.tables import sessions
 
 _scheme = HTTPBearer(scheme_name="visitToken", auto_error=False)
@@ -47,13 +48,21 @@ async def links_to(
     theirs = select(*visits.primary_key).where(visits.c.participant_id.in_(people))
     found = await connection.execute(theirs.order_by(visits.c.visit))
     holders: dict[Subject, UUID | None] = {
-        Subject("visit", person, visit): person for person, visit in found
+        Subject("visit", row.participant_id, row.visit): row.participant_id for row in found
     }
     links: dict[UUID, list[VisitLink]] = {person: [] for person in people}
     for subject, issued in (await passes.issue_all(context, connection, maker, holders)).items():
         link = f"{origin}/visit#{issued.token(context)}"
-        links[subject.id].append(VisitLink(visit=subject.visit, link=link))
+        code = typed_codes.code_of(context, issued)
+        links[subject.id].append(VisitLink(visit=subject.visit, link=link, entry_code=code))
     return links
+
+
+async def token_for(context: Context, code: str, network: str) -> VisitToken:
+    found = await typed_codes.throttled(
+        context, network, lambda: typed_codes.pass_with(context, "visit", code)
+    )
+    return VisitToken(token=found.token(context))
 
 
 async def admit(
@@ -152,3 +161,11 @@ async def withdraw(context: Context, actor: Actor, study_id: UUID, participant_i
         # The withdrawal stands even if the engine is away, or a last step got in first.
         with suppress(ApiError):
             await steps.stop(context, actor, row["session_id"], "refusal")
+
+
+async def was_cut_short_by_withdrawal(session: StoredSession) -> bool:
+    if session.state.stopped_because != "refusal":
+        return False
+    its_person = select(participants.c.id).join(slots).where(slots.c.session_id == session.id)
+    had_left = participants.c.withdrawn_at <= session.row["ended_at"]
+    return await session.context.database.first(its_person.where(had_left)) is not None

@@ -150,6 +150,15 @@ class GridQuery(Paging):
 class VisitLink(Schema):
     visit: int
     link: str
+    entry_code: str = Field(description="To type at `/visit`, in place of the link.")
+
+
+class EntryCode(Schema):
+    code: str = Field(max_length=64)
+
+
+class VisitToken(Schema):
+    token: str = Field(description="The same as in the visit's link.")
 
 
 class SlotSession(Schema):

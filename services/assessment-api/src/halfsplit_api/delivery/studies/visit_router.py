@@ -1,9 +1,11 @@
+from fastapi import Request
+
 from halfsplit_api.base.context import AppContext
-from halfsplit_api.base.web.addresses import Origin
+from halfsplit_api.base.web.addresses import Origin, network_of
 from halfsplit_api.base.web.routing import make_router
 from halfsplit_api.delivery.studies import access, visiting
 from halfsplit_api.delivery.studies.access import VisitCaller
-from halfsplit_api.delivery.studies.schemas import GivenConsent, VisitHome
+from halfsplit_api.delivery.studies.schemas import EntryCode, GivenConsent, VisitHome, VisitToken
 from halfsplit_api.sessions.schemas import SessionTicket
 
 router = make_router("visits", prefix="/api/v1/visit")
@@ -16,6 +18,12 @@ async def get_visit(context: AppContext, caller: VisitCaller) -> VisitHome:
     Refusals on all these routes (401): `token_expired`, `invalid_token`, `withdrawn`.
     """
     return await visiting.home(context, caller)
+
+
+@router.post("/entry")
+async def enter_visit_code(context: AppContext, body: EntryCode, request: Request) -> VisitToken:
+    """Exchanges the code on a slip for its link's token. Refusal: `unknown_code` (404)."""
+    return await access.token_for(context, body.code, network_of(request))
 
 
 @router.post("/consent", status_code=204)

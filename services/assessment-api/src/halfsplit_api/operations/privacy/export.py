@@ -33,7 +33,7 @@ from halfsplit_api.delivery.apps.tables import app_sessions, app_users
 from halfsplit_api.delivery.classes.tables import classes, pupils
 from halfsplit_api.delivery.studies.tables import participants, studies
 from halfsplit_api.operations.privacy.personal import rows_about
-from halfsplit_api.sessions.tables import sessions, steps
+from halfsplit_api.sessions.tables import late_steps, sessions, steps
 from halfsplit_engine.contract.formats import STAMP
 
 FORMAT = "halfsplit-person-1"
@@ -49,6 +49,7 @@ _WITHHELD: dict[tuple[Column[Any], tuple[str, ...]], str] = {
     (sessions.c.pinned, ("setup", "seed")): _SECRET,
     (sessions.c.state, ("pending",)): _SECRET,
     (steps.c.entry, ("shown", "secret")): _SECRET,
+    (late_steps.c.batch, ("entries",)): _SECRET,
     (pupils.c.identity, ("return_code",)): "Whoever has it can act as the pupil.",
     (test_takers.c.code_index, ()): _KEYED_HASH,
     (pupils.c.return_code_index, ()): _KEYED_HASH,
