@@ -7,8 +7,8 @@ import type { Action, Gesture, Item, Outcome } from "../runner/session/types";
 export interface ItemViewProps {
   /** As it stood when it appeared. */
   item: Item;
-  /** What the server last said is open, which may be the next item, and when, by `Date.now()`. */
-  latest: { item: Item | null; heardAt: number };
+  /** What the server last said is open, which may be the next item, and its `performance.now()`. */
+  latest: { item: Item | null; heardAt: number; reachable: boolean };
   /** For fetching what the item refers to. */
   ticket: Ticket;
   /** False during the early-tap guard, a pause and the examiner's menu. */

@@ -17,6 +17,9 @@ import { useWakeLock } from "./useWakeLock";
 
 const QuizEnding = lazy(() => import("../instruments/quiz/result/Ending"));
 
+/** How soon a stop from the examiner's own screen is noticed, when no step is being sent. */
+const LOOK_EVERY_MS = { waiting: 3000, working: 15_000 };
+
 interface Props {
   run: Run;
   state: RunState;
@@ -26,7 +29,8 @@ interface Props {
 /** Chooses the one thing that is on screen. */
 export function Session({ run, state, ticket }: Props) {
   const { session, showing, paused, saved, reachable, halt } = state;
-  const [menuOpen, setMenuOpen] = useState(false);
+  const [menuWanted, setMenuOpen] = useState(false);
+  const menuOpen = menuWanted && session?.status === "running";
   const dismissed = showing?.stage === "dismissed";
   const pageVisible = usePageVisible();
   useWakeLock(showing !== null);
@@ -35,6 +39,16 @@ export function Session({ run, state, ticket }: Props) {
   useEffect(() => {
     if (dismissed && saved && pageVisible && !menuOpen) run.advance();
   }, [run, showing, dismissed, saved, pageVisible, menuOpen]);
+
+  const awaitsExaminer = paused || showing?.item.kind === "practice_review";
+  useEffect(() => {
+    if (!saved || !pageVisible) return;
+    const timer = setInterval(
+      () => run.look(),
+      LOOK_EVERY_MS[awaitsExaminer ? "waiting" : "working"],
+    );
+    return () => clearInterval(timer);
+  }, [run, saved, pageVisible, awaitsExaminer]);
 
   const toRecords = (
     <HoldButton
@@ -48,8 +62,14 @@ export function Session({ run, state, ticket }: Props) {
   );
 
   const wayOut = wayBack(ticket) ?? toRecords;
-  if (halt) return <Halted reason={halt}>{halt === "expired" && wayOut}</Halted>;
-  if (!session || (!showing && session.status === "running")) {
+  if (halt) {
+    return (
+      <Halted reason={halt} unsent={!saved}>
+        {halt === "expired" && wayOut}
+      </Halted>
+    );
+  }
+  if (!session || (!showing && (session.status === "running" || !saved))) {
     return <Waiting offline={!reachable} />;
   }
   // Quizzes and training have no examiner, unless one handed over this device or has paused it.
@@ -72,7 +92,9 @@ export function Session({ run, state, ticket }: Props) {
     return (
       <ShowFailure>
         <Suspense fallback={<Waiting offline={false} />}>
-          <QuizEnding ticket={ticket}>{after}</QuizEnding>
+          <QuizEnding ticket={ticket} tooLate={state.tooLate}>
+            {after}
+          </QuizEnding>
         </Suspense>
       </ShowFailure>
     );
@@ -94,7 +116,7 @@ export function Session({ run, state, ticket }: Props) {
               run={run}
               instrument={session.instrument}
               showing={showing}
-              latest={{ item: session.item ?? null, heardAt: state.heardAt }}
+              latest={{ item: session.item ?? null, heardAt: state.heardAt, reachable }}
               ticket={ticket}
               paused={paused}
               menuOpen={menuOpen}

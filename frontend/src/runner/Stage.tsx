@@ -36,7 +36,7 @@ export function Stage({ run, instrument, showing, paused, menuOpen, latest, tick
     if (!inView) return;
     // The first frame paints the item, so it is on the glass when the second begins.
     let frame = requestAnimationFrame(() => {
-      frame = requestAnimationFrame((painted) => clock.run(painted));
+      frame = requestAnimationFrame((painted) => run.appeared(painted));
     });
     const guard = setTimeout(() => setGuarded(false), EARLY_TAP_MS);
     return () => {
@@ -45,7 +45,7 @@ export function Stage({ run, instrument, showing, paused, menuOpen, latest, tick
       clock.hold(performance.now());
       setGuarded(true);
     };
-  }, [clock, inView]);
+  }, [run, clock, inView]);
 
   useEffect(() => {
     if (interrupted) run.control({ event: "interruption" }, now());

@@ -21,6 +21,8 @@ const run = ticket && start(ticket);
 
 // Another session's link, pasted over this one, changes only the fragment.
 addEventListener("hashchange", () => location.reload());
+// A page that Back or Forward brings out of the browser's cache has given up its storage.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 function start(ticket: Ticket): Run {
   const server = connect(ticket, (reachable) => started.setReachable(reachable));

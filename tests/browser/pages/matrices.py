@@ -8,7 +8,7 @@ from halfsplit_engine.contract.instruments.matrices import MatricesItem
 from tests.browser.pages.runner import RunnerPage
 from tests.engine.instruments.matrices.solver import solve
 
-_READ = """(matrix) => {
+READ_MATRIX = """(matrix) => {
     const drawing = (svg) => ({
         width: svg.viewBox.baseVal.width,
         height: svg.viewBox.baseVal.height,
@@ -55,7 +55,7 @@ class MatricesPage(RunnerPage):
         return True
 
     def read(self):
-        return MatricesItem(**self.matrix.evaluate(_READ))
+        return MatricesItem(**self.matrix.evaluate(READ_MATRIX))
 
     def touch(self, target):
         box = target.bounding_box()

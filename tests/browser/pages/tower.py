@@ -11,6 +11,10 @@ PEGS = ["Tall peg", "Middle peg", "Short peg"]
 BEADS = {"B": "Blue bead", "G": "Green bead", "Y": "Yellow bead"}
 
 
+def read_position(label):
+    return tuple("".join(re.findall(r"([BGY])\w+ bead", peg)) for peg in label.split(";"))
+
+
 def legal_moves(position):
     for source, target in permutations(range(3), 2):
         if position[source] and len(position[target]) < 3 - target:
@@ -39,8 +43,7 @@ class TowerPage(RunnerPage):
 
     @staticmethod
     def _read(picture):
-        pegs = picture.get_attribute("aria-label").split(";")
-        return tuple("".join(re.findall(r"([BGY])\w+ bead", peg)) for peg in pegs)
+        return read_position(picture.get_attribute("aria-label"))
 
     @property
     def position(self):

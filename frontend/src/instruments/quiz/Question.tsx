@@ -25,6 +25,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   const [picked, setPicked] = useState<number[]>([]);
   const [text, setText] = useState("");
   const input = useRef<InputKind>("keyboard");
+  const sentText = useRef<string>(null);
   const pictures = useCallback((id: string) => readPicture(ticket, id), [ticket]);
 
   const feedback = outcome?.quiz?.feedback;
@@ -37,18 +38,28 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   const ready = typed ? text.trim() !== "" : picked.length > 0;
 
   function give(action: Action) {
-    if (active) view.answer(action, { time: performance.now(), input: input.current });
+    view.answer(action, { time: performance.now(), input: input.current });
   }
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    if (!ready) return;
+  function confirm() {
+    sentText.current = text;
     if (typed) give({ text });
     else give(question.kind === "multiple" ? { choices: picked } : { choice: picked[0] });
   }
 
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    if (ready && active) confirm();
+  }
+
+  function handIn() {
+    const canCount = ready && !(refusal && text === sentText.current);
+    if (canCount) confirm();
+    return canCount;
+  }
+
   function admit() {
-    if (answered) return;
+    if (answered || !active) return;
     setPicked([]);
     setText("");
     give({ dont_know: true });
@@ -68,7 +79,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
         {!item.training && (
           <h2>{t("progress", { number: question.number, most: question.max_length })}</h2>
         )}
-        <TimeLeft {...view} />
+        <TimeLeft {...view} handIn={handIn} />
       </div>
       <PictureSource value={pictures}>
         <div id={stem} className={styles.stem}>

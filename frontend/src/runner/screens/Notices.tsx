@@ -107,11 +107,19 @@ export function Closing({ here, recurs, children }: ClosingProps) {
   );
 }
 
-export function Halted({ reason, children }: { reason: Halt | "broken"; children?: ReactNode }) {
+interface HaltedProps {
+  reason: Halt | "broken";
+  /** Answers wait on this device. */
+  unsent?: boolean;
+  children?: ReactNode;
+}
+
+export function Halted({ reason, unsent, children }: HaltedProps) {
   const { t } = useTranslation("runner");
+  const text = t(`halt.${reason}.${unsent && reason === "expired" ? "unsent" : "text"}`);
   return (
-    <Notice title={t(`halt.${reason}.title`)} text={t(`halt.${reason}.text`)}>
-      {reason !== "expired" && (
+    <Notice title={t(`halt.${reason}.title`)} text={text}>
+      {reason !== "expired" && reason !== "locked" && (
         <BigButton onPress={() => location.reload()}>
           <RotateCw /> {t("halt.go_on")}
         </BigButton>

@@ -1,100 +1,7 @@
 // @vitest-environment jsdom
-import "fake-indexeddb/auto";
+import { expect, it } from "vitest";
 
-import { IDBFactory } from "fake-indexeddb";
-import { afterEach, beforeEach, expect, it, vi } from "vitest";
-
-import { Run } from "./run";
-import { connect } from "./server";
-import { QueueStorage } from "./storage";
-
-/** The API's step protocol, for two items that each take three `choice` steps. */
-class FakeApi {
-  log = [];
-  replies = [];
-  /** What goes wrong with the next requests. */
-  faults = [];
-  answersPerItem = 3;
-  kind = "tower";
-
-  get answers() {
-    return this.log.filter((step) => "choice" in step).map((step) => step.choice);
-  }
-
-  get next() {
-    const made = this.answers.length;
-    const index = Math.floor(made / this.answersPerItem);
-    const status = this.log.some((step) => step.stop)
-      ? "stopped"
-      : index < 2
-        ? "running"
-        : "completed";
-    const item =
-      status === "running" ? { id: `item${index}`, kind: this.kind, phase: "test", made } : null;
-    const paused = this.log.findLast((step) => step.event !== "interruption")?.event === "pause";
-    return { seq: this.log.length + 1, status, item, paused, elapsed_ms: 0 };
-  }
-
-  take(step) {
-    this.log.push(step);
-    const open = this.answers.length % this.answersPerItem !== 0;
-    const verdict = "choice" in step ? (open ? "in_progress" : "correct") : "recorded";
-    this.replies.push({ outcome: { verdict }, next: this.next });
-  }
-
-  async reply(request) {
-    if (request.method === "GET") return Response.json(this.next);
-    const seq = Number(new URL(request.url).pathname.split("/").at(-1));
-    const step = await request.json();
-    if (seq === this.next.seq && this.next.status === "running") this.take(step);
-    return JSON.stringify(this.log[seq - 1]) === JSON.stringify(step)
-      ? Response.json(this.replies[seq - 1])
-      : Response.json({ code: "step_conflict" }, { status: 409 });
-  }
-
-  fetch = async (request) => {
-    const fault = this.faults.shift();
-    if (fault instanceof Response) return fault;
-    if (fault === "offline") throw new TypeError("Failed to fetch");
-    const reply = fault === "never arrives" ? null : await this.reply(request);
-    if (fault === "reply lost") throw new TypeError("Failed to fetch");
-    return fault ? new Promise(() => undefined) : reply;
-  };
-}
-
-let api;
-let reconnecting;
-
-beforeEach(() => {
-  api = new FakeApi();
-  vi.stubGlobal("indexedDB", new IDBFactory());
-  vi.stubGlobal("fetch", api.fetch);
-  vi.stubGlobal("matchMedia", () => ({ matches: false }));
-  vi.spyOn(AbortSignal, "timeout").mockReturnValue(undefined);
-  reconnecting = setInterval(() => dispatchEvent(new Event("online")), 1);
-});
-
-afterEach(() => clearInterval(reconnecting));
-
-const until = (check) => vi.waitUntil(check, { interval: 2, timeout: 4000 });
-const settled = (run) => until(() => run.snapshot().saved || run.snapshot().halt);
-const problem = (status, code) => Response.json({ code }, { status });
-const at = (time) => ({ time, input: "touch" });
-
-async function openTab() {
-  const server = connect({ session: "s", token: "t" }, () => undefined);
-  const run = new Run("s", server, async () => undefined);
-  await run.open();
-  await settled(run);
-  return run;
-}
-
-function answerItem(run, first = 0) {
-  run.send({ choice: first }, at(0));
-  run.send({ choice: first + 1 }, at(0));
-  run.answer({ choice: first + 2 }, at(0));
-  run.dismiss();
-}
+import { answerItem, api, at, openTab, problem, settled, until } from "./fakeApi.test-support";
 
 it("delivers each step once and in order through every kind of passing fault", async () => {
   const run = await openTab();
@@ -230,16 +137,6 @@ it("opens the item again for an answer that the server cannot read, and sends th
   expect(api.answers).toEqual([0, 1, 2]);
 });
 
-it("closes, and leaves nothing on the device, when the session was stopped elsewhere", async () => {
-  const run = await openTab();
-  api.take({ stop: "other", elapsed_ms: 0 });
-  run.send({ choice: 0 }, at(0));
-  await settled(run);
-  run.advance();
-  expect(run.snapshot()).toMatchObject({ showing: null, halt: null });
-  expect((await QueueStorage.claim("s")).queue).toBeNull();
-});
-
 it("times steps by their events, and charges a pause after an answer to no item", async () => {
   const run = await openTab();
   run.snapshot().showing.clock.run(1000);
@@ -263,4 +160,36 @@ it.each([
   run.send({ choice: 0 }, at(0));
   await settled(run);
   expect(api.answers).toEqual(answers);
+});
+
+it.each([400, 405, 413, 500, 503])(
+  "sends a step again after a %i, which is no fault of its",
+  async (code) => {
+    const run = await openTab();
+    api.faults = [problem(code, "some_code")];
+    answerItem(run);
+    await settled(run);
+    expect(api.answers).toEqual([0, 1, 2]);
+  },
+);
+
+it("keeps its steps through a 409 that no other step explains", async () => {
+  const run = await openTab();
+  api.faults = [problem(409, "on_hold")];
+  answerItem(run);
+  await until(() => run.snapshot().halt === "unsent");
+  await openTab();
+  expect(api.answers).toEqual([0, 1, 2]);
+});
+
+it.each([
+  ["an item on screen", undefined, (run) => run.appeared(0)],
+  ["the screen before the test", true, () => undefined],
+  ["feedback", true, (run) => (run.appeared(0), answerItem(run))],
+])("after a reload during %s, gives unseen as %s", async (_, unseen, act) => {
+  const run = await openTab();
+  act(run);
+  await settled(run);
+  await openTab();
+  expect(api.log.at(-1)).toEqual({ event: "interruption", elapsed_ms: 0, unseen });
 });

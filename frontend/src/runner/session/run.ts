@@ -1,8 +1,8 @@
 import { ItemClock } from "./clock";
-import { Outbox, type Halt } from "./outbox";
+import { isSent, Outbox, type Halt } from "./outbox";
 import type { Server } from "./server";
-import { QueueStorage } from "./storage";
-import type { Action, Gesture, Item, NextItem, Outcome, Step } from "./types";
+import { QueueStorage, type Waiting } from "./storage";
+import type { Action, Gesture, Item, NextItem, Outcome } from "./types";
 
 /** One appearance of an item, from its first paint to the end of its feedback. */
 export interface Showing {
@@ -20,15 +20,19 @@ export interface Showing {
 
 export interface RunState {
   session: NextItem | null;
-  /** When `session` came, by the wall clock, which also runs while a device sleeps. */
+  /** When `session` came, by `performance.now()`, since the wall clock can be set. */
   heardAt: number;
   showing: Showing | null;
   paused: boolean;
   /** Every step has reached the server. */
   saved: boolean;
+  /** An answer from this device arrived too late to count. */
+  tooLate: boolean;
   reachable: boolean;
   halt: Halt | null;
 }
+
+const LOCKED_AFTER_MS = 10_000;
 
 /** A block of timed trials cannot be taken up again: a break voids it, and a fresh one follows. */
 export const isTimedBlock = (item: Item) => item.kind === "block";
@@ -41,6 +45,7 @@ export class Run {
     showing: null,
     paused: false,
     saved: true,
+    tooLate: false,
     reachable: true,
     halt: null,
   };
@@ -63,28 +68,51 @@ export class Run {
 
   /** Sends what an earlier page left in the outbox, then asks where the session stands. */
   async open(): Promise<void> {
+    const slow = setTimeout(() => this.set({ halt: "locked" }), LOCKED_AFTER_MS);
     const claimed = await QueueStorage.claim(this.sessionId).catch(() => null);
-    if (!claimed) return this.set({ halt: "storage" });
+    clearTimeout(slow);
+    this.set({ halt: claimed ? null : "storage" });
+    if (!claimed) return;
     const { storage, queue } = claimed;
     const listener = {
       changed: () => this.reflectQueue(),
       judged: (outcome: Outcome) => this.judged(outcome),
       returned: (code: string) => this.returned(code),
+      tooLate: () => this.set({ tooLate: true }),
       halted: (halt: Halt) => this.set({ halt }),
     };
-    if (queue) await new Outbox(queue, storage, this.server, listener).drain();
-    if (this.state.halt) return;
+    const earlier = queue && new Outbox(queue, storage, this.server, listener);
+    await earlier?.drain();
+    if (this.state.halt) return this.set({ saved: !earlier || isSent(earlier.queue) });
 
     const next = await this.server.nextItem();
     if (next === "expired") return this.set({ halt: "expired" });
     await this.prepare(next);
-    this.outbox = new Outbox({ confirmed: next, waiting: [] }, storage, this.server, listener);
+    // What another device has shown since is unknown, so it is taken as seen.
+    const unseen = next.seq === (earlier?.queue.confirmed.seq ?? 1) && (queue?.unseen ?? true);
+    const fresh = { confirmed: next, waiting: [], late: earlier?.queue.late ?? [], unseen };
+    this.outbox = new Outbox(fresh, storage, this.server, listener);
     this.outbox.confirm(next);
-    if (queue || next.seq > 1) {
-      this.outbox.add({ event: "interruption", elapsed_ms: next.elapsed_ms });
-      await this.outbox.drain();
+    // A page that is hidden as it leaves has noted the break already.
+    const isNoted = queue?.waiting.at(-1)?.step.event === "interruption";
+    if ((queue || next.seq > 1) && !isNoted) {
+      const { elapsed_ms } = next;
+      this.outbox.add({ event: "interruption", elapsed_ms, ...(unseen && { unseen }) });
     }
+    await this.outbox.drain();
     this.show(this.outbox.queue.confirmed);
+  }
+
+  /** The item has been painted, at this time. */
+  appeared(time: number): void {
+    const { showing } = this.state;
+    showing?.clock.run(time);
+    if (showing?.stage === "open") this.outbox?.noteSeen();
+  }
+
+  /** Asks the server whether the session is still running. */
+  look(): void {
+    void this.outbox?.look();
   }
 
   /** A step that leaves the item open, such as one move of several. */
@@ -95,7 +123,7 @@ export class Run {
   /** The item's last step. It stays on screen until it is dismissed. */
   answer(action: Action, gesture: Gesture): void {
     if (this.state.showing?.stage !== "open") return;
-    this.add(action, gesture);
+    this.add(action, gesture, true);
     this.setShowing({ stage: "answered", refusal: null });
   }
 
@@ -141,11 +169,13 @@ export class Run {
     });
   }
 
-  private add(action: Action, { time, input }: Gesture): void {
+  private add(action: Action, { time, input }: Gesture, closesItem = false): void {
     const { showing } = this.state;
     // Once an item is answered, the server is on the next one, which has not yet appeared.
     const elapsed_ms = showing?.stage === "open" ? showing.clock.elapsedAt(time) : 0;
-    this.outbox?.add({ ...action, elapsed_ms, ...(input && { input }) });
+    const unseen = action.event === "interruption" && this.outbox?.queue.unseen;
+    const step = { ...action, elapsed_ms, ...(input && { input }), ...(unseen && { unseen }) };
+    this.outbox?.add(step, closesItem);
     const broken = action.event === "pause" || action.event === "interruption";
     if (broken && showing?.stage === "open" && isTimedBlock(showing.item)) {
       this.setShowing({ stage: "dismissed" });
@@ -158,7 +188,9 @@ export class Run {
   }
 
   private returned(refusal: string): void {
-    if (this.state.showing?.stage === "answered") this.setShowing({ stage: "open", refusal });
+    if (this.state.showing?.stage !== "answered") return;
+    this.setShowing({ stage: "open", refusal });
+    this.outbox?.noteSeen();
   }
 
   private reflectQueue(): void {
@@ -166,8 +198,8 @@ export class Run {
     const { confirmed, waiting } = this.outbox.queue;
     this.set({
       session: confirmed,
-      heardAt: confirmed === this.state.session ? this.state.heardAt : Date.now(),
-      saved: waiting.length === 0,
+      heardAt: confirmed === this.state.session ? this.state.heardAt : performance.now(),
+      saved: isSent(this.outbox.queue),
       paused: waiting.reduce(pausedAfter, confirmed.paused),
     });
     // The examiner may have stopped the session from another device.
@@ -186,6 +218,6 @@ export class Run {
   }
 }
 
-function pausedAfter(paused: boolean, step: Step): boolean {
+function pausedAfter(paused: boolean, { step }: Waiting): boolean {
   return step.event === "pause" || (paused && step.event !== "resume" && !step.stop);
 }

@@ -1,11 +1,15 @@
 import { createApi } from "../../api/client";
 import { deviceKind } from "./device";
+import { ageOf } from "./moment";
+import type { LateSteps } from "./storage";
 import type { Ticket } from "./ticket";
 import type { NextItem, Outcome, Step } from "./types";
 
-/** Both calls keep trying until the server gives a definite answer. */
+/** All calls but `peek` keep trying until the server gives a definite answer. */
 export interface Server {
   nextItem(): Promise<NextItem | "expired">;
+  peek(): Promise<NextItem | "expired" | undefined>;
+  handOver(late: LateSteps): Promise<{ not_counted: number } | "conflict" | "refused" | "expired">;
   submit(
     seq: number,
     step: Step,
@@ -17,6 +21,9 @@ export interface Server {
     | "expired"
   >;
 }
+
+/** One try. Nothing, if it gave no definite answer. */
+type Ask<T> = (signal: AbortSignal) => Promise<T | undefined>;
 
 /** Refusals of a typed answer. The server has stored nothing, and the question is still open. */
 const UNREADABLE = ["empty_answer", "not_a_number", "ambiguous_number"];
@@ -41,10 +48,15 @@ export function connect(ticket: Ticket, onReachable: (reachable: boolean) => voi
     },
   });
 
-  async function untilAnswered<T>(ask: (signal: AbortSignal) => Promise<T | undefined>) {
+  async function once<T>(ask: Ask<T>) {
+    const answer = await ask(AbortSignal.timeout(TIMEOUT_MS)).catch(() => undefined);
+    onReachable(answer !== undefined);
+    return answer;
+  }
+
+  async function untilAnswered<T>(ask: Ask<T>) {
     for (let delay = FIRST_RETRY_MS; ; delay = Math.min(2 * delay, LONGEST_RETRY_MS)) {
-      const answer = await ask(AbortSignal.timeout(TIMEOUT_MS)).catch(() => undefined);
-      onReachable(answer !== undefined);
+      const answer = await once(ask);
       if (answer !== undefined) return answer;
       const asked = Math.min(askedWait, LONGEST_ASKED_MS);
       askedWait = 0;
@@ -52,14 +64,35 @@ export function connect(ticket: Ticket, onReachable: (reachable: boolean) => voi
     }
   }
 
+  const nextItem: Ask<NextItem | "expired"> = async (signal) => {
+    const { data, error, response } = await client.GET("/api/v1/sessions/{session_id}/next-item", {
+      params: { path },
+      signal,
+    });
+    return data ?? (refusal(response, error) && "expired");
+  };
+
   return {
-    nextItem: () =>
+    nextItem: () => untilAnswered(nextItem),
+    peek: () => once(nextItem),
+    handOver: ({ seq, steps }) =>
       untilAnswered(async (signal) => {
-        const { data, error, response } = await client.GET(
-          "/api/v1/sessions/{session_id}/next-item",
-          { params: { path }, signal },
+        const aged = steps.map(({ step, made }) => ({ step, age_ms: made && ageOf(made) }));
+        const address = `${location.origin}/api/v1/sessions/${encodeURIComponent(ticket.session)}`;
+        const response = await fetch(
+          new Request(`${address}/late-steps`, {
+            method: "POST",
+            headers: {
+              Authorization: `Bearer ${ticket.token}`,
+              "Content-Type": "application/json",
+            },
+            credentials: "omit",
+            body: JSON.stringify({ seq, steps: aged }),
+            signal,
+          }),
         );
-        return data ?? (refusal(response, error) && "expired");
+        const reply: unknown = await response.json();
+        return response.ok ? (reply as { not_counted: number }) : refusal(response, reply);
       }),
     submit: (seq, body) =>
       untilAnswered(async (signal) => {
@@ -78,9 +111,11 @@ export function connect(ticket: Ticket, onReachable: (reachable: boolean) => voi
 /** Only our own problem documents are final. A proxy's or a Wi-Fi portal's page is tried again. */
 function refusal({ status }: Response, problem: unknown) {
   const ours = typeof problem === "object" && problem !== null && "code" in problem;
-  if (!ours || status >= 500 || status === 408 || status === 429) return undefined;
+  if (!ours) return undefined;
   if (status === 409) return "conflict";
-  return [401, 403, 404, 410].includes(status) ? "expired" : "refused";
+  // The only status that blames the step itself, and so the only one that drops it.
+  if (status === 422) return "refused";
+  return [401, 403, 404, 410].includes(status) ? "expired" : undefined;
 }
 
 function waitOrReconnect(delay: number): Promise<void> {

@@ -8,7 +8,7 @@ export type InputKind = NonNullable<Step["input"]>;
 export type SkipReason = NonNullable<Step["skip"]>;
 
 /** What a step says. The runner adds when and how it was given. */
-export type Action = Omit<Step, "elapsed_ms" | "input">;
+export type Action = Omit<Step, "elapsed_ms" | "input" | "unseen">;
 
 /** When and how someone acted. */
 export interface Gesture {

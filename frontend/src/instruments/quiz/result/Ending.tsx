@@ -11,13 +11,20 @@ import { readResult } from "../sessionApi";
 import { Result } from "./Result";
 import styles from "./Result.module.css";
 
+interface Props {
+  ticket: Ticket;
+  tooLate: boolean;
+  children: ReactNode;
+}
+
 /** Read from the server, so that it is there after a reload, or if time ran out meanwhile. */
-export default function Ending({ ticket, children }: { ticket: Ticket; children: ReactNode }) {
-  const { t } = useTranslation("quiz");
+export default function Ending({ ticket, tooLate, children }: Props) {
+  const { t } = useTranslation(["quiz", "runner"]);
   const { data, error, reload } = useLoaded(useCallback(() => readResult(ticket), [ticket]));
   return (
     <div className={styles.ending}>
       <Stack>
+        {tooLate && <Notice role="status">{t("runner:too_late")}</Notice>}
         {data ? (
           <Result result={data} />
         ) : error ? (

@@ -1,0 +1,193 @@
+"""The test-taker's screens in Safari's engine, by mouse and keyboard."""
+
+import time
+
+import pytest
+
+from halfsplit_engine.contract.instruments.matrices import MatricesItem
+from tests.browser.conftest import BUILT_PAGE
+from tests.browser.pages.matrices import READ_MATRIX
+from tests.browser.pages.tower import PEGS, legal_moves, read_position, shortest_solution
+from tests.browser.webkit import ENTER, PATIENCE_SECONDS, open_webkit
+from tests.engine.instruments.matrices.solver import solve
+from tests.needs import need
+
+LABEL = "return arguments[0].getAttribute('aria-label')"
+HAS_GONE = "return !window.earlier.isConnected"
+BEGIN_OR_ANYWAY = "return document.body.innerText.match(/Begin|anyway/)?.[0]"
+SHAPES_OF_TRIAL = """
+const layer = `[data-layer^="${arguments[0]}-"][data-display=stimulus]:not([hidden])`;
+return [...document.querySelectorAll(`${layer} path`)].map((it) => it.getAttribute("d"));
+"""
+# The page leaves while the move is being stored.
+MOVE_AND_GO_BACK = """
+const press = (peg) => dispatchEvent(new KeyboardEvent("keydown", { key: String(peg + 1) }));
+press(arguments[0]);
+addEventListener("pagehide", () => press(arguments[1]), { capture: true });
+setTimeout(() => history.back(), 100);
+"""
+# The same, with a disk so slow that the transaction began well before.
+GO_BACK_WHILE_STORING = """
+const press = (peg) => dispatchEvent(new KeyboardEvent("keydown", { key: String(peg + 1) }));
+const get = IDBObjectStore.prototype.get;
+IDBObjectStore.prototype.get = function (key) {
+    const keepBusy = () => (get.call(this, key).onsuccess = keepBusy);
+    keepBusy();
+    history.back();
+    return get.call(this, key);
+};
+press(arguments[0]);
+setTimeout(press, 100, arguments[1]);
+"""
+PAST_A_BOUNCE_SECONDS = 0.3
+
+
+@pytest.fixture(scope="module")
+def webkit(tmp_path_factory):
+    need(BUILT_PAGE.exists(), "`npm run build` in frontend/")
+    with open_webkit(tmp_path_factory.mktemp("webkit")) as webkit:
+        yield webkit
+
+
+@pytest.fixture
+def create(records):
+    def create(instrument, **choices):
+        taker = records.post("/test-takers", age_years=30)["id"]
+        choices |= {"test_taker_id": taker, "instrument": instrument, "tutorial": False}
+        return records.post("/sessions", **choices)
+
+    return create
+
+
+@pytest.fixture
+def start(records, webkit, create):
+    def start(instrument, **choices):
+        session = create(instrument, **choices)
+        webkit.goto(f"{records.url}/join")
+        webkit.find("h1")
+        webkit.goto(session["link"])
+        webkit.click("Start")
+        return session
+
+    return start
+
+
+def stop_after(records, session, is_far_enough):
+    """The session's records, once the server's next item is as wanted."""
+    path, deadline = f"/sessions/{session['id']}", time.monotonic() + PATIENCE_SECONDS
+    while not is_far_enough(state := records.get(f"{path}/next-item")):
+        assert time.monotonic() < deadline, state
+        time.sleep(0.1)
+    records.post(f"{path}/stop", reason="other")
+    return records.get(f"{path}/report")["result"]["records"]
+
+
+def tower_position(webkit, name):
+    return read_position(webkit.run(LABEL, webkit.find("[role=img]", name)))
+
+
+def solve_tower(webkit, touch):
+    """Returns the number of moves, when the next problem is up."""
+    board = webkit.find("[role=img]", "Board")
+    moves = shortest_solution(tower_position(webkit, "Board"), tower_position(webkit, "Goal"))
+    webkit.run("window.earlier = arguments[0]", board)
+    for peg in (peg for move in moves for peg in move):
+        time.sleep(PAST_A_BOUNCE_SECONDS)
+        touch(peg)
+    webkit.until(HAS_GONE)
+    return len(moves)
+
+
+def test_the_tower_is_solved_by_mouse_and_by_keys(webkit, start, records):
+    session = start("tower")
+    moves = [
+        solve_tower(webkit, lambda peg: webkit.click(PEGS[peg], above_middle=0.45)),
+        solve_tower(webkit, lambda peg: webkit.type(str(peg + 1))),
+    ]
+    found = stop_after(records, session, lambda state: state["seq"] > sum(moves))
+    assert [(each["ending"], each["moves_made"]) for each in found] == [
+        ("solved", count) for count in moves
+    ]
+
+
+def test_matrices_are_solved_from_what_is_drawn(webkit, start, records):
+    session = start("matrices")
+    for _ in range(3):
+        matrix = webkit.find("[role=img][aria-label$=missing]")
+        read = f"window.earlier = arguments[0]; return ({READ_MATRIX})(arguments[0])"
+        [key] = solve(MatricesItem(**webkit.run(read, matrix)))
+        webkit.click(f"Piece {key + 1}")
+        webkit.click("Go on with this piece", "button[aria-disabled=false]")
+        webkit.until(HAS_GONE)
+    found = stop_after(records, session, lambda state: state["seq"] == 4)
+    assert [each["verdict"] for each in found] == ["correct"] * 3
+
+
+def test_a_task_runs_on_real_frames(webkit, start, records):
+    session = start("sopt", policy="fixed")
+    # A busy machine fails the check of the screen.
+    if "anyway" in webkit.until(BEGIN_OR_ANYWAY):
+        webkit.click("Go on anyway")
+    webkit.click("Begin")
+    picked = []
+    for trial in range(2):
+        shapes = webkit.until(SHAPES_OF_TRIAL, trial)
+        place = next(place for place, shape in enumerate(shapes) if shape not in picked)
+        picked.append(shapes[place])
+        if trial == 0:
+            webkit.type(ENTER)
+        else:
+            webkit.click(f"Place {place + 1}")
+    found = stop_after(records, session, lambda state: state["seq"] == 4)
+    assert [(each["verdict"], each["input"]) for each in found] == [
+        ("correct", "keyboard"),
+        ("correct", "mouse"),
+    ]
+
+
+def test_a_pupil_joins_and_takes_a_quiz(webkit, records):
+    bank = records.post("/banks", title="Sums")
+    for text, answer in [(r"\(\sqrt{9}\)", 3), ("Half of six", 3)]:
+        question = {"kind": "numerical", "text": text, "numbers": [{"value": answer}]}
+        records.post(f"/banks/{bank['id']}/questions", **question)
+    records.post(f"/banks/{bank['id']}/versions")
+    room = records.post("/classes", name="WebKit")
+    terms = {"bank_id": bank["id"], "mode": "practice", "time_limit_seconds": 3600}
+    records.post(f"/classes/{room['id']}/assignments", **terms)
+
+    webkit.goto("about:blank")
+    webkit.goto(room["join_link"])
+    for button in ("Join", "I have written it down", "Start"):
+        webkit.click(button)
+    for onward in ("Next", "See my result"):
+        webkit.find("[role=timer]")
+        webkit.click("", "form input")
+        webkit.type(f"3{ENTER}")
+        webkit.find("strong", "Right!")
+        webkit.click(onward)
+    webkit.find("h1", "Your result")
+    [session] = records.get("/sessions", instrument=bank["instrument"])["items"]
+    assert session["counts"]["correct"] == 2
+
+
+@pytest.mark.parametrize(
+    "leave",
+    ["history.back()", MOVE_AND_GO_BACK, GO_BACK_WHILE_STORING],
+    ids=["idle", "moving", "storing"],
+)
+def test_back_during_an_item_holds_up_neither_the_next_test_nor_that_one(
+    webkit, start, create, leave
+):
+    start("tower")
+    webkit.run(leave, *next(legal_moves(tower_position(webkit, "Board")))[0])
+    webkit.until("return location.pathname === '/join' && document.querySelector('h1')")
+    # As a hand-over does. A new entry in the history would throw the cached page away.
+    webkit.run("location.replace(arguments[0])", create("matrices")["link"])
+    webkit.click("Start")
+    webkit.find("button", "Piece 1")
+
+    webkit.forward()
+    webkit.until("return performance.getEntriesByType('navigation')[0].type === 'reload'")
+    assert "Piece" not in webkit.until(
+        "return document.body.innerHTML.match(/Ready|Tall peg|Piece/)?.[0]"
+    )
