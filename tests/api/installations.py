@@ -29,8 +29,9 @@ class Installation:
         assert result.exit_code == 0, result.output
         return file
 
-    def restore(self, file, passphrase=PASSPHRASE):
-        return self.run("restore", file, "--passphrase-stdin", stdin=passphrase)
+    def restore(self, file, passphrase=PASSPHRASE, current=True):
+        options = ["--passphrase-stdin", *["--current"] * current]
+        return self.run("restore", file, *options, stdin=passphrase)
 
     def contents(self):
         """Every row, decrypted, and the ids of the keys that its values were sealed with."""
@@ -50,5 +51,7 @@ class Installation:
                             key_ids.add(sealed[: len(keys.id)])
                             row[column.name] = keys.open_bytes(column, place, sealed)
                     rows[place] = row
-        del tables["installation"], tables["page_files"]  # a server stores its build as it starts
+        del tables["installation"], tables["page_files"], tables["replicas"]  # a server's own
+        log = tables["audit_log"].items()  # A restore adds an entry about itself.
+        tables["audit_log"] = {n: row for n, row in log if row["action"] != "restore.move"}
         return tables, key_ids

@@ -2768,6 +2768,34 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/restore-review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get restore review (administrators)
+         * @description During a hold everyone but the reviewer gets `restore_under_review` (503) from every route.
+         *
+         *     The reviewer gets `review_unfinished` (409) for testing, exporting and fitting.
+         */
+        get: operations["get_restore_review"];
+        /**
+         * Finish restore review (administrators)
+         * @description Puts the organisation back in use. First revoke and erase again what the backup undid.
+         *
+         *     Refusal: `nothing_to_review` (409).
+         */
+        put: operations["finish_restore_review"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -4171,6 +4199,14 @@ export interface components {
             code: string;
             /** Message */
             message: string;
+        };
+        /** FinishedReview */
+        FinishedReview: {
+            /**
+             * Keep Links
+             * @description False ends every test-taker's link and return code, and each class's code.
+             */
+            keep_links: boolean;
         };
         /** FirstAdministrator */
         FirstAdministrator: {
@@ -6960,6 +6996,25 @@ export interface components {
              * @description An earlier version. 1 has the defaults.
              */
             parameters_of: number;
+        };
+        /** RestoreHold */
+        RestoreHold: {
+            /**
+             * Known Until
+             * Format: date-time
+             * @description The backup's last audit entry. Whatever changed later has been undone.
+             */
+            known_until: string;
+            /**
+             * Restored At
+             * Format: date-time
+             */
+            restored_at: string;
+        };
+        /** RestoreReview */
+        RestoreReview: {
+            /** @description None unless a restore is waiting for review. */
+            hold: components["schemas"]["RestoreHold"] | null;
         };
         /** Retention */
         Retention: {
@@ -16551,6 +16606,84 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["RetentionPreview"];
                 };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_restore_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestoreReview"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_restore_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FinishedReview"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused. Nothing was changed. */
             "4XX": {

@@ -51,6 +51,7 @@ _ADMINISTERING = [
     "GET /audit",
     "PUT /sign-in-rules",
     "* /retention*",
+    "* /restore-review",
     "* /questionnaires*",
     "POST /*norm*",
     "POST /retest-data*",

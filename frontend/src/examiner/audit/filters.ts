@@ -13,7 +13,7 @@ export const TOPICS = {
     "bank.export",
     "class.gradebook",
   ],
-  accounts: ["user", "invitation", "api_key"],
+  accounts: ["user", "invitation", "api_key", "restore"],
   refusals: [
     "user.sign_in_failed",
     "user.code_refused",

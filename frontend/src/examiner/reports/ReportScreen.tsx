@@ -90,7 +90,7 @@ export default function ReportScreen({ id }: { id: string }) {
       {report.data && <ReportDocument report={report.data} />}
       <Suspense>
         {report.data && !isRunning && (
-          <Revisions session={session} shown={report.data.revision} onShow={show} />
+          <Revisions session={session} shown={report.data.revision ?? 1} onShow={show} />
         )}
       </Suspense>
       {report.data && !isRunning && <OfferCard assessmentId={id} />}

@@ -9,6 +9,7 @@ import { Loading } from "../../ui/Loading";
 import { Logo } from "../../ui/Logo";
 import { IdleGuard } from "../access/IdleGuard";
 import { useMe } from "../access/useMe";
+import { HoldNotice } from "../restores/HoldNotice";
 import { showLanguage } from "./language";
 import { Navigation, useNavigationTexts } from "./Navigation";
 import styles from "./Shell.module.css";
@@ -51,6 +52,7 @@ export function Shell({ children }: { children: ReactNode }) {
         </Modal>
       </ModalOverlay>
       <main tabIndex={-1} className={styles.main}>
+        <HoldNotice />
         <Suspense fallback={<Loading />}>
           {totp_required && !totp_enabled ? <EnrolScreen /> : children}
         </Suspense>

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from halfsplit_api.access.audit.router import router as audit
@@ -49,6 +49,8 @@ from halfsplit_api.delivery.studies.visit_router import router as visits
 from halfsplit_api.delivery.training.router import router as training
 from halfsplit_api.operations import renewal
 from halfsplit_api.operations.privacy.router import router as privacy
+from halfsplit_api.operations.restores.gate import hold_back
+from halfsplit_api.operations.restores.router import router as restores
 from halfsplit_api.sessions import creation, passes, quizzes
 from halfsplit_api.sessions.quiz_router import router as quiz_sessions
 from halfsplit_api.sessions.router import router as sessions
@@ -87,6 +89,7 @@ ROUTERS = (
     studies,
     sharing,
     privacy,
+    restores,
 )
 
 # What the lower layers learn of the higher ones.
@@ -118,7 +121,7 @@ def create_app(spa_folder: Path = SPA_FOLDER, cors_origins: Sequence[str] = ()) 
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     for router in ROUTERS:
-        app.include_router(router)
+        app.include_router(router, dependencies=[Depends(hold_back)])
     serve_pages(app, spa_folder)
     handle_errors(app)
     if cors_origins:

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from halfsplit_api import wiring
 from halfsplit_api.access.first_run import service as first_run
 from halfsplit_api.app import create_app
-from halfsplit_api.base import memory, uptime
+from halfsplit_api.base import memory, replicas, uptime
 from halfsplit_api.base.background import repeating
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.jobs import running as jobs
@@ -86,7 +86,7 @@ def _invitation(context: Context, address: str) -> str:
 
 async def _serve_api(settings: Settings, host: str, port: int, prelude: Prelude | None) -> None:
     listener, address = _listen(host, port)
-    async with open_context(settings) as context:
+    async with open_context(settings) as context, replicas.announced(context):
         app = create_app(cors_origins=settings.cors_origins)
         app.state.context = context
         await builds.keep(context, SPA_FOLDER)

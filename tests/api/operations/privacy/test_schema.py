@@ -14,7 +14,7 @@ from tests.needs import ROOT
 # Erasure leaves these alone, so list one only if it holds nothing about any one test-taker.
 ABOUT_NO_TEST_TAKER = {
     *("installation", "organisations", "users", "sign_ins", "account_links", "attempts"),
-    *("api_keys", "page_files", "uptime"),
+    *("api_keys", "page_files", "uptime", "replicas", "restore_holds"),
     *("replies", "reply_subjects"),  # erased by their own rule, which test_idempotency.py checks
     *("banks", "versions", "draft_questions", "pictures", "definitions", "wordings"),
     *("classes", "assignments", "class_grants", "studies", "study_grants", "retention_rules"),

@@ -35,6 +35,7 @@ class Context:
     tallies: Tallies = field(default_factory=Tallies)
     uptime: Uptime = field(default_factory=Uptime)
     rooms: Rooms = field(default_factory=Rooms)
+    may_be_on_hold: bool = True  # until no restore is found waiting for review
 
 
 async def _context(request: Request) -> Context:

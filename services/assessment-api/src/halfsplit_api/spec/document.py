@@ -33,6 +33,7 @@ _SUBJECTS = {
     "norms": "An organisation's own norms and retest figures. None ship with Halfsplit.",
     "sharing": "Who owns and who sees a test-taker, class or study.",
     "privacy": "Exporting or erasing all of a person's data, and retention periods.",
+    "restores": "Reviewing a restored backup, which is on hold until then.",
     "users": "Accounts, invitations, passwords and two-step sign-in.",
     "audit": "Who read or changed what.",
     "setup": "Creating the first administrator, with the link that the server prints.",

@@ -33,7 +33,7 @@ class App(Actor):
     instruments: list[str]
 
 
-def _hash(key: str) -> str:
+def hashed(key: str) -> str:
     """A key has 256 random bits, so a fast hash is enough."""
     return hashlib.sha256(key.encode()).hexdigest()
 
@@ -46,7 +46,7 @@ async def _app(
     if not header.credentials.startswith(PREFIX):
         tokens.verify(context, header.credentials, "access", "session", "pupil")
         raise Forbidden("This is for an API key only.")
-    live = api_keys.c.secret_hash == _hash(header.credentials), api_keys.c.revoked_at.is_(None)
+    live = api_keys.c.secret_hash == hashed(header.credentials), api_keys.c.revoked_at.is_(None)
     if (row := await context.database.first(select(api_keys).where(*live))) is None:
         raise tokens.invalid_token()
     recognise_api_key(context, header.credentials)
@@ -68,7 +68,7 @@ async def add(context: Context, caller: Staff, new: NewApiKey) -> CreatedApiKey:
     )
     owner = {"organisation_id": caller.organisation_id, "created_by": caller.id}
     async with context.database.write() as connection:
-        row = {**dict(shown), **owner, "secret_hash": _hash(key)}
+        row = {**dict(shown), **owner, "secret_hash": hashed(key)}
         await connection.execute(api_keys.insert().values(row))
         await record(context, connection, caller, "api_key.add", shown.id, app=new.app)
     return CreatedApiKey(key=key, **dict(shown))

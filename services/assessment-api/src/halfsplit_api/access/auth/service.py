@@ -15,6 +15,7 @@ from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.auth.passwords import password_matches
 from halfsplit_api.access.auth.schemas import Credentials, Tokens
 from halfsplit_api.access.auth.tables import sign_ins
+from halfsplit_api.access.restores import holds
 from halfsplit_api.access.users.schemas import Email
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base import throttle, tokens
@@ -95,6 +96,12 @@ async def _admit(
     context: Context, user: RowMapping, code: str, counters: list[throttle.Counter]
 ) -> Tokens:
     """For a user whose password was right."""
+    try:
+        await holds.check(context, user["organisation_id"], user["id"])
+    except holds.OnHold:  # Trying until the review is over must not lock them out.
+        async with context.database.write() as connection:
+            await throttle.refund(connection, counters)
+        raise
     if user["totp_enabled"] and code:
         await throttle.charge(context, of_codes := totp.counters(context, user))
         counters = [*counters, *of_codes]

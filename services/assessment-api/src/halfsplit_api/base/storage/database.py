@@ -227,7 +227,7 @@ class Database:
         async with self._write_turns, self.read() as connection:
             yield connection
 
-    async def first(self, query: Select[Any], **parameters: Any) -> RowMapping | None:
+    async def first(self, query: Select[*tuple[Any, ...]], **parameters: Any) -> RowMapping | None:
         async with self.read() as connection:
             return (await connection.execute(query, parameters)).mappings().first()
 

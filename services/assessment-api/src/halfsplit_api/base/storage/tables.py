@@ -1,4 +1,15 @@
-from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, LargeBinary, String, Table
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    Uuid,
+)
 
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
 
@@ -19,6 +30,14 @@ uptime = Table(
     Column("at", UtcDateTime, nullable=False),
     Column("down_seconds", Float, nullable=False),
     Column("beat_at", UtcDateTime, nullable=False),  # the date when a replica last moved it on
+)
+
+# One row for each API server that is running, or was killed.
+replicas = Table(
+    "replicas",
+    metadata,
+    Column("id", Uuid, primary_key=True),
+    Column("beats", BigInteger, nullable=False),
 )
 
 # The counters of `throttle`.

@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record, record_alone
 from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.restores import holds
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.codes import comparable
 from halfsplit_api.access.test_takers.schemas import Personal
@@ -93,6 +94,7 @@ def _token(context: Context, pupil: RowMapping, held: Pass, origin: str) -> Pupi
 async def _joinable(context: Context, code: str, network: str) -> RowMapping:
     query = select(classes).where(classes.c.join_code_index == codes.index(context, "join", code))
     row = await throttled(context, network, lambda: context.database.first(query))
+    await holds.check(context, row["organisation_id"])
     if row["archived"] or not row["joining_open"]:
         detail = "This class takes no new pupils. If you have joined it, use your return code."
         raise ApiError(409, "joining_closed", detail)
@@ -177,6 +179,7 @@ async def come_back(context: Context, code: str, network: str, origin: str) -> P
         return None
 
     row, held = await throttled(context, network, look_up)
+    await holds.check(context, row["organisation_id"])
     pupil = Actor("pupil", row["id"], row["organisation_id"])
     await record_alone(context, pupil, "pupil.return", row["id"])
     return _token(context, row, held, origin)

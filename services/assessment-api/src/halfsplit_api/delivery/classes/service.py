@@ -36,7 +36,7 @@ def _opened(context: Context, row: RowMapping, origin: str) -> SchoolClass:
     return SchoolClass.model_validate({**row, **joining}, extra="ignore")
 
 
-def _fresh_code(context: Context, class_id: UUID) -> dict[str, Any]:
+def fresh_code(context: Context, class_id: UUID) -> dict[str, Any]:
     code = codes.new_code("join")
     return {
         "join_code": context.keys.seal_bytes(classes.c.join_code, class_id, code.encode()),
@@ -72,7 +72,7 @@ async def add(context: Context, caller: Staff, new: NewClass, origin: str) -> Sc
                 joining_open=True,
                 archived=False,
                 last_pupil_number=0,
-                **_fresh_code(context, class_id),
+                **fresh_code(context, class_id),
             )
         )
         await ownership.claim(connection, caller, classes, [class_id])
@@ -100,5 +100,5 @@ async def change(
 
 
 async def renew_code(context: Context, caller: Actor, class_id: UUID, origin: str) -> SchoolClass:
-    await _update(context, caller, class_id, _fresh_code(context, class_id))
+    await _update(context, caller, class_id, fresh_code(context, class_id))
     return await get(context, caller, class_id, origin)

@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.restores import holds
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.problems import ApiError, Forbidden, NotFound, NotSignedIn
@@ -62,6 +63,7 @@ async def token_for(context: Context, code: str, network: str) -> VisitToken:
     found = await typed_codes.throttled(
         context, network, lambda: typed_codes.pass_with(context, "visit", code)
     )
+    await holds.check(context, found.organisation_id)
     return VisitToken(token=found.token(context))
 
 

@@ -16,7 +16,7 @@ from halfsplit_api.base.storage.database import Database, outage_as_refusal, req
 from halfsplit_api.base.storage.files import written_whole
 from halfsplit_api.base.storage.opening import check_revision, revision_of
 from halfsplit_api.base.storage.secret import secret_of
-from halfsplit_api.base.storage.tables import installation, page_files
+from halfsplit_api.base.storage.tables import installation, page_files, replicas
 from halfsplit_api.operations.maintenance.archive import write_records
 from halfsplit_api.operations.maintenance.rows import every_row, stored_tables, to_json
 
@@ -52,7 +52,7 @@ def _records(connection: Connection, settings: Settings) -> Iterator[object]:
     key_id = connection.execute(select(installation.c.key_id)).scalar_one()
     yield {"revision": revision, "secret": secret_of(settings, key_id)}
     for table in stored_tables(connection):
-        if table.name == page_files.name:  # a server stores its own when it starts
+        if table.name in (page_files.name, replicas.name):  # a server stores its own when it starts
             continue
         convert = to_json(table)
         for row in every_row(connection, table):

@@ -1,4 +1,4 @@
-"""`halfsplit backup`, `restore` and `rotate-key`."""
+"""`halfsplit backup`, `restore`, `reviewer` and `rotate-key`."""
 
 import asyncio
 from pathlib import Path
@@ -30,6 +30,13 @@ def backup(file: Path, passphrase_stdin: PassphraseStdin = False) -> None:
 def restore(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
     passphrase_stdin: PassphraseStdin = False,
+    current: Annotated[
+        bool,
+        typer.Option(
+            "--current",
+            help="No server has run since the backup, as in a move, so nothing needs a review.",
+        ),
+    ] = False,
 ) -> None:
     """Fill an empty installation, on either database, from a backup. Stop its server first."""
     from halfsplit_api.base.settings import read_settings
@@ -37,10 +44,35 @@ def restore(
 
     with plain_errors():
         passphrase = read_secret("Passphrase", passphrase_stdin, confirm=False)
-        same_key = asyncio.run(restoring.restore(read_settings(), file, passphrase))
+        restored = asyncio.run(restoring.restore(read_settings(), file, passphrase, current))
     typer.echo(f"Restored {file}.")
-    if not same_key:
+    if not restored.same_key:
         typer.echo("This installation keeps its own key, so sign-ins and links must be made anew.")
+    if restored.holds:
+        typer.echo(
+            "Whatever was revoked or erased after the backup is back, so everything is on hold "
+            "until an administrator signs in and reviews it."
+        )
+    for hold in restored.holds:
+        who = f"only {hold.reviewer} can sign in" if hold.reviewer else "nobody can sign in yet"
+        typer.echo(f"  {hold.organisation}: {who}.")
+    if restored.holds:
+        typer.echo("Choose someone who is still an administrator with `halfsplit reviewer EMAIL`.")
+
+
+@commands.command()
+def reviewer(email: str) -> None:
+    """Name the one administrator who may sign in to review their organisation's restore."""
+    from pydantic import TypeAdapter
+
+    from halfsplit_api.access.users.schemas import Email
+    from halfsplit_api.base.settings import read_settings
+    from halfsplit_api.operations.maintenance.restore import choose_reviewer
+
+    with plain_errors():
+        email = TypeAdapter(Email).validate_python(email)
+        asyncio.run(choose_reviewer(read_settings(), email))
+    typer.echo(f"{email} can now sign in and review the restore.")
 
 
 @commands.command("rotate-key")

@@ -11,11 +11,12 @@ from sqlalchemy import LargeBinary, Row, Table, select, tuple_
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.base.problems import CannotStart
+from halfsplit_api.base.replicas import with_no_server
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage import secret as secrets
 from halfsplit_api.base.storage.database import Database, require_existing
 from halfsplit_api.base.storage.keys import Keys, Sealed, Unreadable
-from halfsplit_api.base.storage.opening import exclusively, prepare
+from halfsplit_api.base.storage.opening import prepare
 from halfsplit_api.base.storage.tables import installation
 from halfsplit_api.operations.maintenance.rows import model_tables, rows_at_once
 
@@ -31,8 +32,10 @@ async def rotate(settings: Settings, new_secret: str | None) -> int:
     )
     require_existing(settings)
     async with aclosing(Database(settings, patient=True)) as database:
+        async with with_no_server(database):  # before the migration too
+            pass
         key_id = (await prepare(database, settings)).id.hex()
-        async with exclusively(database) as connection:
+        async with with_no_server(database) as connection:
             keys = await switch_key(connection, secrets.secret_of(settings, key_id), new_secret)
             if not settings.secret_key:
                 secrets.write(secrets.next_key_file(settings), new_secret)

@@ -8,6 +8,7 @@ from uuid import UUID
 from sqlalchemy import RowMapping, and_, or_, select
 
 from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.restores import holds
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.storage import replies
@@ -51,7 +52,10 @@ async def _erase(context: Context, server: Actor, seen: RowMapping, people: list
 async def sweep(context: Context) -> None:
     await replies.sweep(context)
     await _note_the_time(context)
-    for row in await context.database.all(select(rules).where(rules.c.starts_at <= context.now())):
+    # A restored period may since have been lengthened.
+    is_reviewed = rules.c.organisation_id.not_in(await holds.reviewers(context))
+    in_force = select(rules).where(rules.c.starts_at <= context.now(), is_reviewed)
+    for row in await context.database.all(in_force):
         server = Actor("server", None, row["organisation_id"])
         due = await context.database.all(expired(server, as_rule(row), context.now()))
         for start in range(0, len(due), _BATCH):

@@ -85,7 +85,8 @@ def _unstructured(model: MatricesModel, typical_level: float, rng: np.random.Gen
 
 def _difficulty(model: MatricesModel, rng: np.random.Generator) -> Floats:
     assumed = np.array([assumed_difficulty(item) for item in model.content.items])
-    return assumed + hidden_difficulty(len(assumed), 1.1) + rng.normal(0, 0.5, len(assumed))
+    shared: Floats = assumed + hidden_difficulty(len(assumed), 1.1)
+    return shared + rng.normal(0, 0.5, len(assumed))
 
 
 def _graded(

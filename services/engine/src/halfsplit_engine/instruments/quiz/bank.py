@@ -119,7 +119,7 @@ class QuizBank:
 
 
 def parameters_of(question: JsonObject, rules: QuizRules) -> JsonObject:
-    level = question.get("level") or "medium"
+    level: Level = question.get("level") or "medium"
     return question.get("parameters") or {"difficulty": rules.level_difficulty[level]}
 
 

@@ -30,7 +30,8 @@ def _mark(character: str) -> str:
 
 
 def _on_the_line(text: str, unmarked: str) -> str:
-    parts, before = [], ""
+    parts: list[str] = []
+    before = ""
     for mark, characters in groupby(text, _mark):
         written = "".join(characters)
         run = normalize("NFKC", written).replace("−", "-").replace("⁄", "/")

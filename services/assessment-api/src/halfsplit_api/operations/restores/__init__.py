@@ -1,0 +1,1 @@
+"""Holding restored data back from use until an administrator has reviewed it."""
