@@ -1,5 +1,6 @@
 """Records made through the API, for the tests that are about showing them."""
 
+from tests.browser.pages.examiner import ADMIN
 import secrets
 
 import httpx
@@ -7,12 +8,30 @@ import httpx
 from tests.servers import PASSWORD
 
 
+class Administrator(httpx.Auth):
+    """An access token lasts ten minutes, and a shared server lasts longer."""
+
+    def __init__(self, server):
+        self._url, self._token = server.url, server.set_up()["access_token"]
+
+    def auth_flow(self, request):
+        if "Authorization" in request.headers:
+            yield request
+            return
+        request.headers["Authorization"] = f"Bearer {self._token}"
+        if (yield request).status_code == 401:
+            form = {"username": ADMIN, "password": PASSWORD}
+            reply = httpx.post(f"{self._url}/api/v1/auth/token", data=form, trust_env=False)
+            self._token = reply.raise_for_status().json()["access_token"]
+            request.headers["Authorization"] = f"Bearer {self._token}"
+            yield request
+
+
 class Records:
     def __init__(self, server):
         self.url = server.url
-        headers = {"Authorization": f"Bearer {server.set_up()['access_token']}"}
         self.client = httpx.Client(
-            base_url=f"{server.url}/api/v1", headers=headers, timeout=60, trust_env=False
+            base_url=f"{server.url}/api/v1", auth=Administrator(server), timeout=60, trust_env=False
         )
 
     def get(self, path, **query):

@@ -1,5 +1,6 @@
 """Studies, plans and classes, on screens that are left, reopened, printed or left open."""
 
+import pytest
 import io
 import secrets
 
@@ -83,6 +84,7 @@ def test_moving_a_window_sends_only_the_end_that_was_changed(records, sign_in, p
     assert (second["opens_at"], second["closes_at"][:7]) == (None, "2099-05")
 
 
+@pytest.mark.slow
 def test_slips_fill_their_pages_and_their_code_can_be_typed(records, sign_in, open_device, path):
     tag = secrets.token_hex(2)
     roster = "code,age\n" + "".join(f"S{tag}-{number},30\n" for number in range(20))
@@ -101,6 +103,7 @@ def test_slips_fill_their_pages_and_their_code_can_be_typed(records, sign_in, op
 
     phone = open_device(records.url, PHONE).page
     phone.goto("/visit")
+    expect(phone.get_by_label("Code from your slip")).to_be_visible()
     check_accessibility(phone)
     phone.get_by_label("Code from your slip").fill(code.lower())
     phone.get_by_role("button", name="Open the visit").tap()

@@ -57,6 +57,7 @@ def test_the_device_is_handed_over_only_once_the_server_has_revoked_the_sign_in(
 
     start.button("Start on this device").tap()
     expect(start.alert).to_contain_text("cannot be reached")
+    page.wait_for_timeout(600)  # Any sooner, the next tap would be half of a double click.
     start.hand_over()
 
     assert records.get("/sessions", test_taker_id=taker["id"])["total"] == 1

@@ -47,8 +47,8 @@ def test_norms_are_made_and_a_childs_change_is_shown_and_printed(records, sign_i
     for age, moves in [(4, 1), (5, 3), (6, 2), (7, 3), (8, 4)]:
         solve_up_to(moves, records, records.add_taker(f"PEER-{age}", age))
     child = records.add_taker("CHANGED-1", 6)
-    solve_up_to(1, records, child)
-    solve_up_to(4, records, child, device="phone")
+    solve_up_to(0, records, child)
+    solve_up_to(9, records, child, device="phone")
 
     page = sign_in("/norms")
     norms, main = NormsPage(page), page.get_by_role("main")

@@ -39,4 +39,4 @@ def test_an_administrator_reviews_a_restore_and_colleagues_get_back_in(open_devi
         expect(page.get_by_text("Nothing is waiting for review")).to_be_visible()
 
         SignInPage(colleague).sign_in("colleague@example.org")
-        expect(colleague.get_by_role("link", name="ADULT")).to_be_visible()
+        expect(colleague.get_by_role("link", name="ADULT", exact=True)).to_be_visible()

@@ -30,6 +30,8 @@ export function Button({
     <AriaButton
       {...props}
       aria-disabled={isPending || undefined}
+      // As it does when the first click finds a field that must be corrected.
+      onBlur={() => (clicks.current.hasHadOne = false)}
       onClickCapture={(event) => {
         const isSecond = sendsRequest && clicks.current.hasHadOne && event.detail > 1;
         clicks.current = { hasHadOne: true, isSecond };

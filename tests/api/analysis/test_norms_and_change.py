@@ -168,15 +168,16 @@ async def test_a_history_names_its_method_and_corrects_for_practice_only_with_da
     )
     corrected = ok(await clinic.http.get(path))
     assert corrected["series"][0]["comparisons"][0]["change"]["net"]["value"] == pytest.approx(-0.2)
-    assert "n = 30. Source: Invented" in words(corrected["sections"])
-    assert "is assumed" not in words(corrected["sections"])
+    of_score, of_speed = (words([section]) for section in corrected["sections"])
+    assert "n = 30. Source: Invented" in of_score
+    assert ("is assumed" in of_score, "is assumed" in of_speed) == (False, True)
     ok(await clinic.http.post(f"/retest-data/{data['id']}/retire"))
     assert ok(await clinic.http.get(path)) == history
     assert refusal(await (await site.add_clinic()).http.get(path)) == (404, "not_found")
 
 
 async def test_a_battery_is_an_overview_and_then_the_chosen_reports_of_one_person(clinic):
-    taker = await clinic.add_test_taker(age_years=7, code="B-1")
+    taker = await clinic.add_test_taker(age_years=30, code="B-1")
     chosen = [
         await sit(clinic, taker, population="impaired", instrument="tower"),
         await sit(clinic, taker, person=3, instrument="tower"),

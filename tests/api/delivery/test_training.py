@@ -195,10 +195,12 @@ async def test_a_pupil_trains_to_the_end_of_a_quiz_and_the_gradebook_stays_as_it
     gradebook = await clinic.http.get(f"{room.path}/gradebook", params={"format": "csv"})
 
     home = await Home.given(clinic, quiz)
-    for _ in range(3):
-        await take(last := await home.tablet())
+    unsure = 8 - len(having(home.plan, "known"))
+    for _ in range(3 * unsure):
+        if having(ok(await clinic.http.get(home.path)), "ready"):
+            await take(last := await home.tablet())
     assert refusal(await home.start()) == (409, "plan_finished")
-    assert len(having(ok(await clinic.http.get(home.path)), "learned")) == 2
+    assert len(having(ok(await clinic.http.get(home.path)), "learned")) == unsure >= 2
     report = ok(await clinic.http.get(f"{last.path}/report"))
     assert (report["title"], "Quiz: Sums" in str(report["sections"])) == ("Training report", True)
     assert (await clinic.http.get(gradebook.url)).content == gradebook.content

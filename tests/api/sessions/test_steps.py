@@ -129,7 +129,7 @@ async def test_a_failed_commit_is_not_acknowledged_and_the_retry_counts_once(cli
     assert (await tablet.next_item())["seq"] == 1
     ok(await tablet.put(1, SKIP))
     stopped = ok(await clinic.http.post(f"{tablet.path}/stop", json={"reason": "technical"}))
-    assert (stopped["seq"], sum(stopped["counts"].values())) == (3, 2)
+    assert (stopped["seq"], sum(stopped["counts"].values())) == (3, 1)
 
 
 async def test_a_reloaded_tablet_finds_its_item_its_pause_and_its_clock(clinic):

@@ -10,12 +10,14 @@ export function DamagedNotice() {
   const cache = useQueryClient().getQueryCache();
   const [isDamaged, setDamaged] = useState(false);
   useEffect(() => {
-    const look = () =>
-      setDamaged(
-        cache
-          .findAll({ type: "active" })
-          .some(({ state }) => (state.data as { unreadable?: number } | undefined)?.unreadable),
-      );
+    let shown = false;
+    function look() {
+      const found = cache
+        .findAll({ type: "active" })
+        .some(({ state }) => (state.data as { unreadable?: number } | undefined)?.unreadable);
+      // Any update would render a suspended screen again, which the cache would report in turn.
+      if (found !== shown) setDamaged((shown = found));
+    }
     // The cache also reports in the middle of other components' renders.
     const lookSoon = () => queueMicrotask(look);
     lookSoon();

@@ -191,7 +191,7 @@ async def test_the_summary_says_which_runs_it_left_out(clinic):
     summary = await lab.get("/summary")
     [task] = summary["tasks"]
     assert (summary["participants"], summary["withdrawn"]) == (2, 1)
-    assert task["runs"] == {"used": 1, "partial": 1, "invalid": 1, "repeated": 1}
+    assert task["runs"] == {"used": 1, "partial": 1, "invalid": 1, "repeated": 1, "at_chance": 0}
     first = ok(await clinic.http.get(f"{taken[0].path}/report"))["result"]
     assert task["groups"][0]["mean"] == first["estimate"]
     assert (await lab.states(repeater))[0] == "done"

@@ -54,11 +54,11 @@ def test_a_narrow_graded_sample_narrows_the_graded_part_and_is_then_predicted_be
     assert spread.new < 0.7 * spread.old
 
 
-def test_each_kind_gets_its_largest_share_from_a_sample_of_its_own_people(on_graded):
+def test_each_kind_gets_its_largest_share_from_a_sample_of_its_own_people():
+    populations = {"graded": "graded", "structured": "typical", "replanning": "replanning"}
     by_sample = {
-        "graded": shares(on_graded),
-        "structured": shares(calibrated_on(DEFINITION, "typical", people=60)[0]),
-        "replanning": shares(calibrated_on(DEFINITION, "replanning", people=60)[0]),
+        kind: shares(calibrated_on(DEFINITION, population, people=120)[0])
+        for kind, population in populations.items()
     }
     for kind in by_sample:
         assert max(by_sample, key=lambda sample: by_sample[sample][kind]) == kind, by_sample

@@ -94,7 +94,9 @@ def _skills(model: KnowledgeModel, ids: Sequence[str]) -> dict[str, str]:
 
 
 def _summary(model: KnowledgeModel, found: KnowledgeResult, score: Measurement) -> KnowledgeSummary:
-    held, wanted = _skills(model, found.mastered), _skills(model, found.surely_ready)
+    sure = model.rules.knowledge.limits.secure_probability
+    lacking = [name for name in found.ready_to_learn if 1 - found.mastery[name] >= sure]
+    held, wanted = _skills(model, found.mastered), _skills(model, lacking)
     assert score.interval
     # Where everyone is taken to obey the structure, the estimate is one state.
     mastered, low, high = (
