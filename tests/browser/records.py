@@ -1,10 +1,10 @@
 """Records made through the API, for the tests that are about showing them."""
 
-from tests.browser.pages.examiner import ADMIN
 import secrets
 
 import httpx
 
+from tests.browser.pages.examiner import ADMIN
 from tests.servers import PASSWORD
 
 

@@ -1,6 +1,5 @@
 """Studies, plans and classes, on screens that are left, reopened, printed or left open."""
 
-import pytest
 import io
 import secrets
 

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, StrictBool, create_model, field_validator, model_validator
 
-from halfsplit_engine import instruments
 from halfsplit_engine.contract import instruments as shipped
 from halfsplit_engine.contract.base import Milliseconds, Schema, absent_if_blank, optional
 from halfsplit_engine.contract.errors import Refused
@@ -95,11 +94,15 @@ class _Outcome(Schema):
     )
 
 
+_PLUG_INS = "halfsplit_engine.instruments"
+
+
 def _instrument_schemas() -> Iterator[ModuleType]:
     for module in iter_modules(shipped.__path__):
         yield import_module(f"{shipped.__name__}.{module.name}")
-    for folder in iter_modules(instruments.__path__):
-        if folder.ispkg and find_spec(path := f"{instruments.__name__}.{folder.name}.schemas"):
+    # An added instrument brings its schemas in its own folder.
+    for folder in iter_modules(import_module(_PLUG_INS).__path__):
+        if folder.ispkg and find_spec(path := f"{_PLUG_INS}.{folder.name}.schemas"):
             yield import_module(path)
 
 

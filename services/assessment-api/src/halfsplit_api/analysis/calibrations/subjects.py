@@ -12,7 +12,7 @@ from halfsplit_api.analysis.calibrations.schemas import (
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue import in_use
-from halfsplit_api.catalogue.banks import offers as quizzes
+from halfsplit_api.catalogue.banks import offers
 from halfsplit_api.catalogue.instruments import versions
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.catalogue.names import engine_instrument, is_quiz
@@ -60,7 +60,7 @@ async def _people(context: Context, actor: Actor, *by: str) -> dict[tuple[str, .
 async def list_all(context: Context, actor: Actor) -> list[CalibrationSubject]:
     takes_files, banks = (
         await context.engine.calibratable(),
-        await quizzes.latest_versions(context, actor),
+        await offers.latest_versions(context, actor),
     )
     latest = await versions.in_use(context, actor)
     people = await _people(context, actor, "instrument", "form")

@@ -8,8 +8,7 @@ from starlette.types import Receive, Scope, Send
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
-from halfsplit_api.analysis.exports import psych_ds, selection, spss, workbook
-from halfsplit_api.analysis.exports import sheets as tables
+from halfsplit_api.analysis.exports import psych_ds, selection, sheets, spss, workbook
 from halfsplit_api.analysis.exports.dataset import Dataset
 from halfsplit_api.analysis.exports.reading import Reader, aside
 from halfsplit_api.analysis.exports.schemas import ExportPreview, ExportRequest, Format, Selection
@@ -79,7 +78,7 @@ async def export(context: Context, caller: Staff, request: ExportRequest) -> Res
     dataset = Dataset(
         title=study.row["title"] if study else "Halfsplit sessions",
         made_at=context.now(),
-        tables=await aside(tables.plan, chosen, layouts, study and study.protocol),
+        tables=await aside(sheets.plan, chosen, layouts, study and study.protocol),
         reader=Reader(context, caller, of_study=study is not None),
     )
     await record_alone(
