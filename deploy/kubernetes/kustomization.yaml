@@ -17,7 +17,7 @@ resources:
 images:
   - name: halfsplit
     newName: registry.example.org/halfsplit # Yours
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 configMapGenerator:
   - name: settings

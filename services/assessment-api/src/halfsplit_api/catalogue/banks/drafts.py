@@ -1,7 +1,7 @@
 """The questions of a bank's draft."""
 
 import hashlib
-import secrets
+import random
 import unicodedata
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
@@ -33,12 +33,16 @@ from halfsplit_engine.contract.instruments.quiz.questions import MAX_QUESTIONS, 
 Row = dict[str, Any]
 
 
+# Ids are no secret, and a system call for each of thousands starves every other thread.
+_IDS = random.Random()
+
+
 def _searchable(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("ʼ", "'")
 
 
 def row_of(question: Question, question_id: str | None = None) -> Row:
-    question = question.model_copy(update={"id": question_id or secrets.token_hex(8)})
+    question = question.model_copy(update={"id": question_id or _IDS.randbytes(8).hex()})
     texts = [question.text, question.topic or "", question.code or "", *(question.skills or ())]
     texts += [answer.text for answer in question.options or question.accepted]
     return {
