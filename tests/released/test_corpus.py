@@ -130,11 +130,12 @@ async def test_a_battery_a_persons_file_and_every_kind_of_export_are_written(cli
 def test_a_server_finishes_the_waiting_job_and_keeps_each_first_result(
     corpus, database_url, tmp_path
 ):
+    kept = {"result", "score", "flags"}  # Not every session has a score.
     with served(tmp_path, database_url=database_url) as http:
         assert wait_for_fit(http, corpus.answers["waiting_job"])["outcome"]["can_be_published"]
         for entry in corpus.answers["records"]:
             if entry["status"] == 200 and (path := entry["request"]["path"]).endswith("revision=1"):
-                first = {name: entry["meaning"][name] for name in ("result", "score", "flags")}
+                first = {name: entry["meaning"][name] for name in kept & entry["meaning"].keys()}
                 assert not list(differences(first, meaning_of(http.get(path)))), entry["about"]
 
 

@@ -2,8 +2,10 @@
 
 from datetime import UTC, datetime
 from functools import cache
+from io import BytesIO
 
 import numpy as np
+from pypdf import PdfReader
 
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.instruments.tower import Move
@@ -13,6 +15,8 @@ from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.tower import board
 from halfsplit_engine.sessions.session import Session
 from halfsplit_engine.sessions.simulation import take
+from halfsplit_reporting.pdf import render_pdf
+from halfsplit_reporting.printing import Printing, part_of
 from halfsplit_reporting.schemas import ReportRequest, SessionFacts, TakerFacts
 
 _AGES = {"4-8": 6, "9-13": 11, "14+": 42}
@@ -113,6 +117,10 @@ def changed(model, **parts):
         for name, value in parts.items()
     }
     return model.model_copy(update=update)
+
+
+def pdf_of(report):
+    return PdfReader(BytesIO(render_pdf(Printing([part_of(report)], report.language, "P-0042"))))
 
 
 def section(report, section_id):

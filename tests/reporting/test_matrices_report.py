@@ -1,17 +1,14 @@
-import io
 from functools import cache
 from xml.etree import ElementTree
 
 import pytest
-from pypdf import PdfReader
 
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.instruments.matrices.skills import skills_of
 from halfsplit_engine.instruments.matrices.templates import TEMPLATES
-from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.report import build_report
 from tests.engine.instruments.matrices.sitting import Sitting
-from tests.reporting.cases import changed, request, section, texts
+from tests.reporting.cases import changed, pdf_of, request, section, texts
 
 
 def lacks_rotation_and_logic(name):
@@ -123,7 +120,7 @@ def test_a_result_whose_parts_disagree_is_refused():
 )
 def test_every_kind_of_session_prints_in_full(session):
     report = build_report(matrices_request(*session))
-    pdf = PdfReader(io.BytesIO(render_pdf(report, "P-0042")))
+    pdf = pdf_of(report)
     printed = "".join("".join(page.extract_text() for page in pdf.pages).split())
     assert all("".join(each.title.split()) in printed for each in report.sections)
     if session[0] == "eventful":

@@ -7,9 +7,10 @@ import pytest
 from fontTools.ttLib import TTFont
 from pypdf import PdfReader
 
-from halfsplit_reporting.pdf import _FOLDER, _UNPRINTABLE, Part, render_parts, render_pdf
+from halfsplit_reporting.pdf import _FOLDER, _UNPRINTABLE, render_pdf
+from halfsplit_reporting.printing import Printing
 from halfsplit_reporting.report import build_report
-from halfsplit_reporting.schemas import Fact
+from halfsplit_reporting.schemas import Document, Fact
 from tests.reporting.cases import changed, request, texts
 
 _RIGHT_MARGIN = 595.3 - 51
@@ -17,7 +18,7 @@ _RIGHT_MARGIN = 595.3 - 51
 
 def printed(asked):
     report = build_report(asked)
-    return report, PdfReader(io.BytesIO(render_pdf(report, asked.taker.code)))
+    return report, PdfReader(io.BytesIO(render_pdf(Printing.of_report(asked))))
 
 
 def squeezed(text):
@@ -94,7 +95,7 @@ def test_the_pdf_is_tagged_a4_in_its_language_and_uses_only_the_bundled_font():
         ("H₂O ≠ √8, 10⁻³ ∈ ℝ, ⅔ ⇒ ✓", "H₂O ≠ √8, 10⁻³ ∈ ℝ, ⅔ ⇒ ✓"),
         ("ℝ\u0363", "ℝ[U+0363]"),
         ("E\u0300lia", "Èlia"),
-        ("患者🙂\x00\n\u202e", "[U+60A3][U+8005][U+1F642][U+0000][U+000A][U+202E]"),
+        ("患者🙂\x00\r\u202e", "[U+60A3][U+8005][U+1F642][U+0000][U+000D][U+202E]"),
         ("W" * 200, "W" * 200),
         ("W\xa0" * 100, "W" * 100),
         ("患" * 200, "[U+60A3]" * 200),
@@ -148,7 +149,8 @@ def test_nothing_visible_that_the_bundled_font_has_is_spelled_out():
 def test_long_documents_do_not_pile_up_in_memory():
     def megabytes_after(number):
         facts = [Fact(label=f"{number} {row}", value="їжак " * 30) for row in range(500)]
-        render_parts([Part(title="Long", partial=False, facts=facts, sections=[])], "uk", None)
+        long = Document(title="Long", partial=False, facts=facts, sections=[])
+        render_pdf(Printing([long], "uk", ""))
         return int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
 
     used = [megabytes_after(number) for number in range(7)]

@@ -1,11 +1,8 @@
-from io import BytesIO
 from typing import get_args
 
 import pytest
-from pypdf import PdfReader
 
 from halfsplit_engine.contract.instruments.quiz import bank, results
-from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.wording import catalogue
 from tests.engine.instruments.quiz.sitting import Sitting, compiled, single
@@ -53,7 +50,7 @@ def test_the_report_gives_the_level_the_topic_to_study_and_the_estimate_after_ea
     assert f"Points: {result.points} of {result.points_possible}." in summary
     assert "To study next: “Topic 1”." in summary
     assert "but not clearly" in summary
-    assert "not measured on pupils" in _text(report, "certainty")
+    assert "not measured on people" in _text(report, "certainty")
     rows = cases.section(report, "selection").blocks[-1].table.rows
     shown = [float(row[-1].text.split()[0].replace("−", "-")) for row in rows]
     assert shown == [round(record.estimate, 2) for record in result.records]
@@ -91,7 +88,7 @@ def test_teachers_text_stays_text_in_the_pdf(language):
         compiled([single(1, topic=topic, text="Is \\(x^2\\) even? " + "long " * 999)])
     )
     sitting.answer(right=False)
-    pages = PdfReader(BytesIO(render_pdf(_report(sitting, language), "P-1"))).pages
+    pages = cases.pdf_of(_report(sitting, language)).pages
     printed = " ".join(" ".join(page.extract_text() for page in pages).split())
     assert topic in printed
     assert "Is x^2 even?" in printed
@@ -133,4 +130,4 @@ def test_an_unfinished_knowledge_space_quiz_with_a_tall_map_fits_on_pages(langua
     report = _report(sitting, language)
     assert [block.kind for block in cases.section(report, "map").blocks].count("chart") == 2
     assert "mastered 1" not in _text(report, "summary")
-    assert len(PdfReader(BytesIO(render_pdf(report, "P-1"))).pages) > 2
+    assert len(cases.pdf_of(report).pages) > 2

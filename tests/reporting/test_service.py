@@ -78,8 +78,8 @@ async def test_a_pdf_is_made_off_the_event_loop(client, monkeypatch):
 
 
 async def test_a_failure_is_logged_and_answered_without_the_data(client, monkeypatch, caplog):
-    def fail(_, code):
-        raise RuntimeError(f"cannot print {code}")
+    def fail(printing):
+        raise RuntimeError(f"cannot print {printing.footer}")
 
     monkeypatch.setattr(service, "render_pdf", fail)
     caplog.set_level(logging.DEBUG)

@@ -1,17 +1,14 @@
 import inspect
 import re
 from functools import cache
-from io import BytesIO
 
 import pytest
-from pypdf import PdfReader
 
 from halfsplit_engine.instruments.tasks import validity
-from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.wording import Wording
 from tests.engine.instruments.tasks.sitting import TASKS, Guesser, Sitting
-from tests.reporting.cases import changed, request, section, texts
+from tests.reporting.cases import changed, pdf_of, request, section, texts
 
 
 @cache
@@ -50,11 +47,12 @@ def test_every_kind_of_session_has_a_report_with_no_gap_in_its_words(name, langu
 
 
 @pytest.mark.parametrize("name", TASKS)
-def test_a_report_opens_with_the_estimate_and_interval_and_gives_no_percentile(name):
+def test_a_report_opens_with_what_the_person_can_do_then_the_estimate_and_gives_no_percentile(name):
     report = report_of(name)
-    lead = report.sections[0].blocks[0].text.text.replace("−", "-")
+    lead, *rest = texts(report.sections[0])
+    assert "%" in lead and not re.search(r"\d\.\d\d|probit|d′", lead)
     for value in (report.result["estimate"], *report.result["interval"]):
-        assert f"{value:.2f}" in lead
+        assert f"{value:.2f}".replace("-", "−") in " ".join(rest)
     words = " ".join(texts(*report.sections))
     assert "percentile" not in words
     assert "320 online participants" in words
@@ -91,7 +89,7 @@ def test_a_report_has_speed_and_the_task_s_own_measures(name, wanted):
     rows = measures(report)
     value, span = f"{speed.value:.2f}", "{:.2f} to {:.2f}".format(*speed.interval)
     assert rows["Speed, in responses a second"] == (value, span)
-    assert f"{value} responses a second, with a 95% interval of {span}" in " ".join(
+    assert f"{value} responses a second (95% interval: {span})" in " ".join(
         texts(report.sections[0])
     )
     for start in ("Variability", *wanted):
@@ -111,7 +109,7 @@ def test_the_summary_and_the_table_give_the_score_s_own_interval(name):
     span = "{:.2f} to {:.2f}".format(*report.score.interval).replace("-", "−")
     table = next(block.table for block in section(report, "certainty").blocks if block.table)
     assert table.rows[0][-1].text == span
-    assert span in report.sections[0].blocks[0].text.text
+    assert span in " ".join(texts(report.sections[0]))
 
 
 def test_the_tables_show_each_condition_and_each_block():
@@ -129,9 +127,7 @@ def test_the_tables_show_each_condition_and_each_block():
 @pytest.mark.parametrize("language", ["en", "it", "uk"])
 def test_the_pdf_can_print_every_sign(language):
     report = report_of("nback", "eventful", "top-up", language)
-    printed = "".join(
-        page.extract_text() for page in PdfReader(BytesIO(render_pdf(report, "P"))).pages
-    )
+    printed = "".join(page.extract_text() for page in pdf_of(report).pages)
     assert "d′" in printed
     assert "[U+" not in printed
 

@@ -64,8 +64,8 @@ def test_the_summary_names_the_length_up_to_which_everything_is_mastered():
     score = asked.outcome.score.model_copy(update={"value": 7.1, "interval": (5, 9)})
     assert lead(build_report(changed(asked, outcome={"result": result, "score": score}))) == (
         "The answers suggest that this person has mastered 7 of the 20 problems (95% interval: 5 "
-        "to 9). Each problem of up to 2 moves is likely to be among them. The longest that is "
-        "clearly mastered takes 3 moves. Ready to learn next: 1 problem."
+        "to 9). Solves most problems of up to 2 moves. Seldom solves those of 3 moves or more. "
+        "Ready to learn next: 1 problem."
     )
 
 
@@ -78,7 +78,7 @@ def test_an_unfinished_test_is_marked_partial_and_gives_a_range_but_no_score(cas
     assert "from {} to {} of".format(*report.result["mastered_interval"]) in lead(report)
     assert "has mastered" not in lead(report)
     assert not re.search(r"\d of \d", chart(report, "summary").picture.svg)
-    assert "The stopping rule was not met" in prose(report, "certainty")
+    assert "The stopping rule was not met" in prose(report, "method")
 
 
 def test_an_unfinished_test_gives_no_verdict_on_a_doubtful_problem():
@@ -113,7 +113,7 @@ def test_floor_and_ceiling_are_explained():
     assert floor.score.value < 1 and f"mastered {floor.score.value:.0f} of the 35" in lead(floor)
     assert "not understanding the task" in lead(floor)
     assert "bottom of this form" in prose(floor, "validity")
-    assert "Every problem in this form, up to 8 moves" in lead(ceiling)
+    assert "even the longest problems of this form, of 8 moves" in lead(ceiling)
     assert "top of this form" in prose(ceiling, "validity")
 
 
@@ -249,7 +249,7 @@ def test_each_policy_explains_its_choices_and_its_end(policy, why, ending):
     assert [row[6] for row in rows] == [
         f"{record['expected_mastered']:.1f}" for record in report.result["records"]
     ]
-    assert ending in prose(report, "certainty")
+    assert ending in prose(report, "method")
 
 
 def test_dates_are_in_the_zone_and_language_asked_for():

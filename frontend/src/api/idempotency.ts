@@ -5,7 +5,7 @@ const unanswered = new Map<string, string>();
 const contents = new WeakMap<Request, string>();
 
 /** `crypto.randomUUID` is missing over plain HTTP, which a school's network may use. */
-function newKey(): string {
+export function newKey(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -185,6 +185,343 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session_id}/screen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Report screen
+         * @description Optional, for a device beside an examiner. Call it every few seconds, and obey `command`.
+         */
+        put: operations["report_screen"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session_id}/console": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Watch session
+         * @description Call it about twice a second. While you do, the device reports its screen as often.
+         */
+        get: operations["watch_session"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session_id}/console/command": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Send command
+         * @description It replaces an earlier one, and lapses in seconds. The console shows whether it was taken.
+         *
+         *     To stop a test, whatever its device does, use `POST /sessions/{id}/stop`.
+         *     Refusals (409): `session_ended`, `cannot_skip`.
+         */
+        put: operations["send_command"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session_id}/observations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List observations
+         * @description Oldest first.
+         */
+        get: operations["list_observations"];
+        put?: never;
+        /**
+         * Add observation
+         * @description Also after the test. Refusals: `unknown_item` (422), `too_many_observations` (409).
+         */
+        post: operations["add_observation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{session_id}/observations/{observation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete observation */
+        delete: operations["delete_observation"];
+        options?: never;
+        head?: never;
+        /** Change observation */
+        patch: operations["change_observation"];
+        trace?: never;
+    };
+    "/api/v1/batteries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List batteries
+         * @description The whole organisation's, by name.
+         */
+        get: operations["list_batteries"];
+        put?: never;
+        /**
+         * Save battery
+         * @description Refusals: those of `POST /sessions`, naming the test (422); `too_many_batteries` (409).
+         */
+        post: operations["save_battery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/batteries/{battery_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete battery */
+        delete: operations["delete_battery"];
+        options?: never;
+        head?: never;
+        /**
+         * Change battery
+         * @description Sittings and studies that were made from it stay as they are.
+         */
+        patch: operations["change_battery"];
+        trace?: never;
+    };
+    "/api/v1/today": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get today
+         * @description What is due, running and waiting to be signed, of the people whom the caller sees.
+         */
+        get: operations["get_today"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List sittings
+         * @description Newest first.
+         */
+        get: operations["list_sittings"];
+        put?: never;
+        /**
+         * Create sitting
+         * @description Refusals: those of `POST /sessions`, naming the test, and `too_many_tests` (422);
+         *     `already_in_sitting`, `session_running` (409).
+         */
+        post: operations["create_sitting"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get sitting */
+        get: operations["get_sitting"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete sitting
+         * @description Refusal: `sitting_begun` (409).
+         */
+        delete: operations["delete_sitting"];
+        options?: never;
+        head?: never;
+        /**
+         * Change sitting
+         * @description Refusal, on closing it: `sitting_running` (409).
+         */
+        patch: operations["change_sitting"];
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add sitting test
+         * @description It goes last. Refusals: `too_many_tests` (422), `sitting_closed` (409).
+         */
+        post: operations["add_sitting_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/tests/{test_key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change sitting test
+         * @description Skips, restores or moves a test. Refusals (409): `test_not_waiting`, `sitting_closed`.
+         */
+        patch: operations["change_sitting_test"];
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get sitting link
+         * @description One link for all its tests, good for 30 days. Refusal: `sitting_closed` (409).
+         */
+        post: operations["get_sitting_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sitting": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get sitting door */
+        get: operations["get_sitting_door"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sitting/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open sitting test
+         * @description Resumes the test under way, or else begins the next. Refusal: `sitting_done` (409).
+         */
+        post: operations["open_sitting_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sitting/tests/{test_key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change test on device
+         * @description For the examiner's menu on the test-taker's device, and so refused at home (403).
+         */
+        patch: operations["change_test_on_device"];
+        trace?: never;
+    };
     "/api/v1/sessions/{session_id}/report": {
         parameters: {
             query?: never;
@@ -212,11 +549,182 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get report pdf */
+        /**
+         * Get report pdf
+         * @description Refusals (422): `report_too_long`, and `technical_only` for training or a rating.
+         */
         get: operations["get_report_pdf"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/test-takers/{test_taker_id}/battery.pdf": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get battery pdf
+         * @description A `technical` one is an overview with the changes, and then each session's report.
+         *
+         *     Refusal: `report_too_long` (422).
+         */
+        get: operations["get_battery_pdf"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get sitting report
+         * @description Refusal: `nothing_given` (409).
+         */
+        get: operations["get_sitting_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/report.pdf": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get sitting pdf
+         * @description Always marked as a draft. Refusals: `nothing_given` (409), `report_too_long` (422).
+         */
+        get: operations["get_sitting_pdf"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/report.docx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get sitting docx
+         * @description It can be edited, so it is never signed. Refusal: `nothing_given` (409).
+         */
+        get: operations["get_sitting_docx"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/signed-reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List signed reports
+         * @description Oldest first.
+         */
+        get: operations["list_signed_reports"];
+        put?: never;
+        /**
+         * Sign report
+         * @description Stores the PDF for good, and closes the sitting.
+         *
+         *     Refusals: `report_changed`, `sitting_running`, `nothing_given`, `name_needed`,
+         *     `amendment_needs_reason`, `too_many_signed` (409); `report_too_long` (422).
+         */
+        post: operations["sign_report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/signed-reports/{report_id}/pdf": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get signed pdf */
+        get: operations["get_signed_pdf"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/letterhead": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get letterhead */
+        get: operations["get_letterhead"];
+        /**
+         * Set letterhead (administrators)
+         * @description Reports that are already signed keep the one that they have.
+         */
+        put: operations["set_letterhead"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/letterhead/logo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set logo (administrators)
+         * @description The body is a PNG, JPEG, GIF or WebP. Refusal: `picture_unusable` (422).
+         */
+        put: operations["set_logo"];
+        post?: never;
+        /** Remove logo (administrators) */
+        delete: operations["remove_logo"];
         options?: never;
         head?: never;
         patch?: never;
@@ -283,26 +791,6 @@ export interface paths {
          * @description Each instrument's main score over time, and whether its changes exceed their error.
          */
         get: operations["get_history"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/test-takers/{test_taker_id}/battery.pdf": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get battery pdf
-         * @description An overview of the chosen sessions and the changes among them, and then each one's report.
-         */
-        get: operations["get_battery_pdf"];
         put?: never;
         post?: never;
         delete?: never;
@@ -383,7 +871,7 @@ export interface paths {
          * @description The body is a CSV or XLSX file. Nothing is stored.
          *
          *     Refusals (422): `no_header`, `no_sample_size`, `repeated_column`, `unpaired_column`,
-         *     `several_tables`, `too_many_rows`, `no_main_score`, and those of any unreadable file.
+         *     `two_ages`, `several_tables`, `too_many_rows`, `no_main_score`, and an unreadable file's.
          */
         post: operations["preview_norm_table"];
         delete?: never;
@@ -426,6 +914,67 @@ export interface paths {
          * @description Refusals (422): `too_few_people`, `too_many_people`, `no_spread`.
          */
         post: operations["build_local_norms"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/norms/{norms_id}/pack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get norm pack (administrators)
+         * @description Refusals (409): `not_packable`, `pack_would_reveal`, `pack_too_alike`.
+         */
+        get: operations["get_norm_pack"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pooled-norms-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview pooled norms (administrators)
+         * @description Nothing is stored.
+         */
+        post: operations["preview_pooled_norms"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pooled-norms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pool norms (administrators)
+         * @description Refusals (422): `other_scale`, `other_version`, `own_pack`, `packs_overlap`, `bad_pack`,
+         *     `not_local`, `ages_mixed`.
+         */
+        post: operations["pool_norms"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2857,6 +3406,14 @@ export interface components {
              */
             expires_at: string;
         };
+        /** AddedObservation */
+        AddedObservation: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+        };
         /** AnswerOption */
         AnswerOption: {
             /** Text */
@@ -3028,7 +3585,7 @@ export interface components {
              * Actor Kind
              * @enum {string}
              */
-            actor_kind: "user" | "session_token" | "command_line" | "anonymous" | "pupil" | "participant" | "api_key" | "server" | "training_link";
+            actor_kind: "user" | "session_token" | "command_line" | "anonymous" | "pupil" | "participant" | "api_key" | "server" | "training_link" | "sitting_link";
             /** Actor Id */
             actor_id: string | null;
             /** Actor Email */
@@ -3084,23 +3641,28 @@ export interface components {
              */
             unreadable?: number;
         };
-        /**
-         * Band
-         * @description A row of a norm table. Ages and schooling are in whole years, and both ends count.
-         */
+        /** Band */
         Band: {
-            /** Age From */
+            /**
+             * Age From
+             * @description In whole years.
+             */
             age_from: number;
             /** Age To */
             age_to: number;
+            /**
+             * Months
+             * @description The same ages in months, if not of whole years.
+             */
+            months?: number[] | null;
             /** Schooling */
             schooling?: number[] | null;
+            /** N */
+            n: number;
             /** Mean */
             mean: number;
             /** Sd */
             sd: number;
-            /** N */
-            n: number;
         };
         /** Bank */
         Bank: {
@@ -3265,11 +3827,23 @@ export interface components {
             /** @description Later versions keep it, for the questions that are unchanged. */
             calibration?: components["schemas"]["UsedCalibration"] | null;
         };
+        /**
+         * BatteryChange
+         * @description Fields that are left out stay as they are.
+         */
+        BatteryChange: {
+            /** Name */
+            name?: string | null;
+            /** Tests */
+            tests?: components["schemas"]["BatteryTask"][] | null;
+            /** Rest Seconds */
+            rest_seconds?: number | null;
+        };
         /** BatteryTask */
         BatteryTask: {
             /**
              * Instrument
-             * @description A built-in test or task.
+             * @description A built-in test or task. Outside a study, also a quiz.
              * @example cpt
              */
             instrument: string;
@@ -3280,7 +3854,7 @@ export interface components {
             form?: string | null;
             /**
              * Policy
-             * @description The instrument's first, unless given. With `counterbalanced` the schedule chooses `fixed` or `adaptive`, and the other when the task next comes up.
+             * @description The instrument's first, unless given. In a study, `counterbalanced` lets the schedule choose `fixed` or `adaptive`, and the other when the task next comes up.
              */
             policy?: string | null;
             /**
@@ -3513,6 +4087,12 @@ export interface components {
             /** Caption */
             caption: string;
             picture: components["schemas"]["Picture"];
+            /**
+             * Wide
+             * @description It takes the whole width of a page.
+             * @default false
+             */
+            wide?: boolean;
         };
         /** ClassChange */
         ClassChange: {
@@ -3694,6 +4274,24 @@ export interface components {
             /** Description */
             description: string;
         };
+        /**
+         * Command
+         * @description The device takes it as a step of its own, so that its times stay true.
+         */
+        Command: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "pause" | "resume" | "skip" | "proceed";
+            /**
+             * Item Id
+             * @description `skip` and `proceed` need it open.
+             */
+            item_id?: string | null;
+            /** Reason */
+            reason?: ("unable" | "disturbed") | null;
+        };
         /** Comparison */
         Comparison: {
             /**
@@ -3711,7 +4309,7 @@ export interface components {
             /** @description None if the scores are not on one scale. */
             change: components["schemas"]["Change"] | null;
             /** Differences */
-            differences: ("form" | "version" | "policy" | "device" | "input")[];
+            differences: ("form" | "version" | "policy" | "device" | "input" | "accommodation")[];
             /** @description It would apply, but for its earlier scale. */
             outdated_retest?: components["schemas"]["Reference"] | null;
             /**
@@ -3733,6 +4331,21 @@ export interface components {
              * @default
              */
             text?: string;
+        };
+        /** Console */
+        Console: {
+            /** Seq */
+            seq: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "completed" | "stopped";
+            /** Paused */
+            paused: boolean;
+            /** @description None if the device has not reported lately. */
+            screen: components["schemas"]["Screen"] | null;
+            progress: components["schemas"]["TestProgress"] | null;
         };
         /** Correlation */
         Correlation: {
@@ -3853,6 +4466,16 @@ export interface components {
              * @description When the session was created.
              */
             age_years: number | null;
+            /**
+             * Age Months
+             * @description On top of `age_years`.
+             */
+            age_months?: number | null;
+            /**
+             * Accommodations
+             * @default []
+             */
+            accommodations?: ("centred" | "larger")[];
             /** Instrument */
             instrument: string;
             /**
@@ -4000,6 +4623,34 @@ export interface components {
              */
             height?: number | null;
         };
+        /**
+         * Document
+         * @description What begins on a new page, under its own title.
+         */
+        Document: {
+            /** Title */
+            title: string;
+            /** Partial */
+            partial: boolean;
+            /** Facts */
+            facts: components["schemas"]["Fact"][];
+            /** Sections */
+            sections: components["schemas"]["Section"][];
+        };
+        /** DoorTest */
+        DoorTest: {
+            /** Key */
+            key: number;
+            /** Instrument */
+            instrument: string;
+            /**
+             * Title
+             * @description A quiz's own.
+             */
+            title: string | null;
+            /** Skipped */
+            skipped: boolean;
+        };
         /** Download */
         Download: {
             /**
@@ -4007,6 +4658,16 @@ export interface components {
              * @description Works for a minute, with the cookie that this reply sets.
              */
             address: string;
+        };
+        /** Draft */
+        Draft: {
+            /** @description Of a technical report, its overview. */
+            document: components["schemas"]["Document"];
+            /**
+             * Digest
+             * @description Of all that it is made from. Send it to sign exactly this.
+             */
+            digest: string;
         };
         /** DraftQuestion */
         DraftQuestion: {
@@ -4115,8 +4776,16 @@ export interface components {
              * @description Their mean, unless so few could be told apart.
              */
             observed: number | null;
-            /** Fitted */
+            /**
+             * Fitted
+             * @description At the group's mean schooling, if that is allowed for.
+             */
             fitted: number;
+            /**
+             * Sd
+             * @description At this age, if the spread changes with age.
+             */
+            sd?: number | null;
         };
         /** ExportPreview */
         ExportPreview: {
@@ -4448,6 +5117,12 @@ export interface components {
             min_age?: number | null;
             /** Max Age */
             max_age?: number | null;
+            /**
+             * With Schooling
+             * @description Schooling is modelled only if everyone has it recorded.
+             * @default false
+             */
+            with_schooling?: boolean;
             /**
              * Since
              * @description Of their first valid session.
@@ -4874,6 +5549,20 @@ export interface components {
              */
             steps: components["schemas"]["LateStep"][];
         };
+        /** Letterhead */
+        Letterhead: {
+            /** Text */
+            text: string;
+            logo: components["schemas"]["Picture"] | null;
+        };
+        /** LetterheadText */
+        LetterheadText: {
+            /**
+             * Text
+             * @description Up to five lines of 60 characters, such as an address.
+             */
+            text: string;
+        };
         /** LinkPreview */
         LinkPreview: {
             /** Email */
@@ -4895,7 +5584,12 @@ export interface components {
              * Method
              * @enum {string}
              */
-            method: "table" | "mean" | "linear" | "quadratic";
+            method: "table" | "mean" | "linear" | "quadratic" | "percentiles";
+            /**
+             * Allows For
+             * @default []
+             */
+            allows_for?: ("schooling" | "spread")[];
             /**
              * Sd
              * @description Around the fitted line.
@@ -5254,6 +5948,19 @@ export interface components {
              */
             settings?: components["schemas"]["QuizSettings"];
         };
+        /** NewBattery */
+        NewBattery: {
+            /** Name */
+            name: string;
+            /** Tests */
+            tests: components["schemas"]["BatteryTask"][];
+            /**
+             * Rest Seconds
+             * @description The least rest between two tests.
+             * @default 0
+             */
+            rest_seconds?: number;
+        };
         /** NewCalibration */
         NewCalibration: {
             /** Instrument */
@@ -5323,8 +6030,16 @@ export interface components {
              */
             source: string;
             score: components["schemas"]["ScoreChoice"];
-            /** Bands */
-            bands: components["schemas"]["Band"][];
+            /**
+             * Bands
+             * @default []
+             */
+            bands?: components["schemas"]["Band"][];
+            /**
+             * Percentile Bands
+             * @default []
+             */
+            percentile_bands?: components["schemas"]["PercentileBand"][];
             /**
              * @description What their people used. It matters to speed.
              * @default {
@@ -5334,10 +6049,28 @@ export interface components {
              */
             equipment?: components["schemas"]["Equipment"];
         };
+        /** NewObservation */
+        NewObservation: {
+            /** Behaviour */
+            behaviour?: ("distracted" | "tired" | "prompted" | "impulsive") | null;
+            /**
+             * Text
+             * @description Write no names.
+             * @default
+             */
+            text?: string;
+            /**
+             * Item Id
+             * @description The item that was on screen.
+             */
+            item_id?: string | null;
+        };
         /** NewParticipant */
         NewParticipant: {
             /** Age Years */
             age_years: number;
+            /** Age Months */
+            age_months?: number | null;
             /**
              * Code
              * @description Unique in the organisation, in any letter case.
@@ -5351,6 +6084,23 @@ export interface components {
             years_of_schooling?: number | null;
             /** Group */
             group?: string | null;
+        };
+        /** NewPooledNorms */
+        NewPooledNorms: {
+            /** Name */
+            name: string;
+            /**
+             * Source
+             * @description A citation, or who the people were. Reports print it.
+             */
+            source: string;
+            /** Packs */
+            packs: components["schemas"]["NormPack"][];
+            /**
+             * Local Norms Id
+             * @description Your own, to pool with them.
+             */
+            local_norms_id?: string | null;
         };
         /**
          * NewQuestion
@@ -5541,6 +6291,127 @@ export interface components {
              * @description The age today, for this session. The recorded age, unless given.
              */
             age_years?: number | null;
+            /** Age Months */
+            age_months?: number | null;
+            /**
+             * Accommodations
+             * @description `centred` keeps everything in one column in the middle of the screen, and `larger` enlarges it. Reports name them.
+             * @default []
+             */
+            accommodations?: ("centred" | "larger")[];
+        };
+        /** NewSignature */
+        NewSignature: {
+            /**
+             * Audience
+             * @enum {string}
+             */
+            audience: "referrer" | "family" | "technical";
+            /**
+             * Language
+             * @enum {string}
+             */
+            language: "en" | "it" | "uk";
+            /**
+             * Time Zone
+             * @default UTC
+             */
+            time_zone?: string;
+            /**
+             * With Items
+             * @default false
+             */
+            with_items?: boolean;
+            /**
+             * Digest
+             * @description Of the draft that was read with these same choices.
+             */
+            digest: string;
+            /**
+             * Qualification
+             * @description Printed after the signer's name.
+             * @default
+             */
+            qualification?: string;
+            /**
+             * Reason
+             * @description Required of an amendment, and printed in it.
+             * @default
+             */
+            reason?: string;
+        };
+        /** NewSitting */
+        NewSitting: {
+            /**
+             * Accommodations
+             * @description `centred` keeps everything in one column in the middle of the screen, and `larger` enlarges it. Reports name them.
+             * @default []
+             */
+            accommodations?: ("centred" | "larger")[];
+            /**
+             * Rest Seconds
+             * @description The least rest between two tests.
+             * @default 0
+             */
+            rest_seconds?: number;
+            /**
+             * Question
+             * @description Why the person was referred.
+             * @default
+             */
+            question?: string;
+            /**
+             * Hand
+             * @description That the person answered with.
+             */
+            hand?: ("right" | "left" | "both") | null;
+            /**
+             * Circumstances
+             * @default []
+             */
+            circumstances?: ("glasses" | "glasses_missing" | "hearing_aid" | "non_preferred_hand" | "second_language" | "interpreter" | "companion" | "medication")[];
+            /**
+             * Remarks
+             * @description On the sitting as a whole.
+             * @default
+             */
+            remarks?: string;
+            /**
+             * Conclusion
+             * @description For the referrer, and the technical report.
+             * @default
+             */
+            conclusion?: string;
+            /**
+             * Family Words
+             * @description For the family's report.
+             * @default
+             */
+            family_words?: string;
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
+            /**
+             * Tests
+             * @description To give. A follow-up may have none yet.
+             * @default []
+             */
+            tests?: components["schemas"]["BatteryTask"][];
+            /**
+             * Session Ids
+             * @description Ended sessions, to report on together.
+             * @default []
+             */
+            session_ids?: string[];
+            /**
+             * Language
+             * @description The examiner's own, unless given.
+             */
+            language?: ("en" | "it" | "uk") | null;
+            /** Due On */
+            due_on?: string | null;
         };
         /** NewStarterBank */
         NewStarterBank: {
@@ -5567,6 +6438,8 @@ export interface components {
         NewTestTaker: {
             /** Age Years */
             age_years: number;
+            /** Age Months */
+            age_months?: number | null;
             /**
              * Code
              * @description Unique in the organisation, in any letter case. Made if absent.
@@ -5678,6 +6551,13 @@ export interface components {
              * @default false
              */
             offer_questionnaire?: boolean;
+            /**
+             * @default {
+             *       "guide": "owl",
+             *       "accommodations": []
+             *     }
+             */
+            presentation?: components["schemas"]["Presentation"];
         };
         /** NextTraining */
         NextTraining: {
@@ -5686,6 +6566,69 @@ export interface components {
              * @description A session was left unfinished.
              */
             resuming: boolean;
+            presentation: components["schemas"]["Presentation"];
+        };
+        /**
+         * NormPack
+         * @description One site's local norms, for others to pool. It holds nobody's score.
+         */
+        NormPack: {
+            /** Name */
+            name: string;
+            /**
+             * Source
+             * @description A citation, or who the people were. Reports print it.
+             */
+            source: string;
+            /**
+             * Format
+             * @constant
+             */
+            format: "halfsplit-norm-pack-1";
+            /**
+             * Site
+             * @description The organisation's name.
+             */
+            site: string;
+            /**
+             * Site Id
+             * Format: uuid
+             */
+            site_id: string;
+            /** Instrument */
+            instrument: string;
+            /** Form */
+            form: string;
+            /** Policy */
+            policy: string;
+            /**
+             * Measure
+             * @enum {string}
+             */
+            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed";
+            /**
+             * Scoring Identity
+             * @description Of the items and parameters.
+             */
+            scoring_identity: string;
+            /** Scale */
+            scale: string;
+            equipment: components["schemas"]["Equipment"];
+            sums: components["schemas"]["Sums"];
+        };
+        /**
+         * NormSource
+         * @description One of the samples in pooled norms.
+         */
+        NormSource: {
+            /** Site */
+            site: string;
+            /** Name */
+            name: string;
+            /** Source */
+            source: string;
+            /** N */
+            n: number;
         };
         /** Norms */
         Norms: {
@@ -5721,8 +6664,20 @@ export interface components {
              * @description Of an imported table.
              */
             bands: components["schemas"]["Band"][];
-            /** @description Of local norms. */
+            /**
+             * Percentile Bands
+             * @description Likewise.
+             * @default []
+             */
+            percentile_bands?: components["schemas"]["PercentileBand"][];
+            /** @description Of local or pooled norms. */
             fit: components["schemas"]["LocalFit"] | null;
+            /**
+             * Sources
+             * @description Of pooled norms.
+             * @default []
+             */
+            sources?: components["schemas"]["NormSource"][];
             /**
              * @description What their people used.
              * @default {
@@ -5773,6 +6728,46 @@ export interface components {
              * @description In English.
              */
             reason: string;
+        };
+        /** Observation */
+        Observation: {
+            /** Behaviour */
+            behaviour?: ("distracted" | "tired" | "prompted" | "impulsive") | null;
+            /**
+             * Text
+             * @default
+             */
+            text?: string;
+            /**
+             * Phase
+             * @description Of the item that was on screen, if any.
+             */
+            phase?: ("instructions" | "practice" | "test") | null;
+            /**
+             * Item Number
+             * @description Among that phase's, as shown.
+             */
+            item_number?: number | null;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Author
+             * @description None if it was made on the test-taker's device.
+             */
+            author: string | null;
+        };
+        /** ObservationChange */
+        ObservationChange: {
+            /** Text */
+            text: string;
         };
         /** ObservedPoint */
         ObservedPoint: {
@@ -5826,6 +6821,11 @@ export interface components {
             devices: ("phone" | "tablet" | "computer")[];
             /** Inputs */
             inputs: string[];
+            /**
+             * Accommodations
+             * @default []
+             */
+            accommodations?: ("centred" | "larger")[];
             score: components["schemas"]["MainScore"];
         };
         /** OpenAttempt */
@@ -6000,6 +7000,34 @@ export interface components {
              */
             over_limit?: number;
         };
+        /** PercentileBand */
+        PercentileBand: {
+            /**
+             * Age From
+             * @description In whole years.
+             */
+            age_from: number;
+            /** Age To */
+            age_to: number;
+            /**
+             * Months
+             * @description The same ages in months, if not of whole years.
+             */
+            months?: number[] | null;
+            /** Schooling */
+            schooling?: number[] | null;
+            /** N */
+            n: number;
+            /** Points */
+            points: components["schemas"]["PercentilePoint"][];
+        };
+        /** PercentilePoint */
+        PercentilePoint: {
+            /** Percentile */
+            percentile: number;
+            /** Score */
+            score: number;
+        };
         /** PeriodScores */
         PeriodScores: {
             /**
@@ -6137,6 +7165,47 @@ export interface components {
              */
             records: components["schemas"]["TrainingRecord"][];
         };
+        /** PlannedTest */
+        PlannedTest: {
+            /**
+             * Instrument
+             * @description A built-in test or task. Outside a study, also a quiz.
+             * @example cpt
+             */
+            instrument: string;
+            /**
+             * Form
+             * @description The form for the age, unless given.
+             */
+            form?: string | null;
+            /**
+             * Policy
+             * @description The instrument's first, unless given. In a study, `counterbalanced` lets the schedule choose `fixed` or `adaptive`, and the other when the task next comes up.
+             */
+            policy?: string | null;
+            /**
+             * Tutorial
+             * @default true
+             */
+            tutorial?: boolean;
+            /**
+             * Options
+             * @default {}
+             */
+            options?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Key
+             * @description Stays the same when tests are moved.
+             */
+            key: number;
+            /**
+             * Skipped
+             * @default false
+             */
+            skipped?: boolean;
+        };
         /**
          * PlannedVisit
          * @description The first visit's days count from enrolment, and the others' from when the first began.
@@ -6156,6 +7225,40 @@ export interface components {
         Pleasantness: {
             /** Points */
             points: number;
+        };
+        /** PoolPreview */
+        PoolPreview: {
+            score: components["schemas"]["Scored"];
+            /** Sources */
+            sources: components["schemas"]["NormSource"][];
+            fit: components["schemas"]["LocalFit"];
+        };
+        /** Pooling */
+        Pooling: {
+            /** Packs */
+            packs: components["schemas"]["NormPack"][];
+            /**
+             * Local Norms Id
+             * @description Your own, to pool with them.
+             */
+            local_norms_id?: string | null;
+        };
+        /**
+         * Presentation
+         * @description How a device should show this person's tests.
+         */
+        Presentation: {
+            /**
+             * Guide
+             * @default owl
+             * @enum {string}
+             */
+            guide?: "owl" | "person";
+            /**
+             * Accommodations
+             * @default []
+             */
+            accommodations?: ("centred" | "larger")[];
         };
         /** Problem */
         Problem: {
@@ -7378,7 +8481,7 @@ export interface components {
             other_score?: number;
             /**
              * Outside
-             * @description Of the chosen ages or dates.
+             * @description Of the chosen ages or dates, or with no schooling where that is asked for.
              * @default 0
              */
             outside?: number;
@@ -7394,6 +8497,24 @@ export interface components {
              * @default 0
              */
             has_age?: number;
+        };
+        /** SavedBattery */
+        SavedBattery: {
+            /** Name */
+            name: string;
+            /** Tests */
+            tests: components["schemas"]["BatteryTask"][];
+            /**
+             * Rest Seconds
+             * @description The least rest between two tests.
+             * @default 0
+             */
+            rest_seconds?: number;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
         };
         /**
          * ScaleChange
@@ -7579,6 +8700,37 @@ export interface components {
              */
             alike_for_caution: number;
         };
+        /**
+         * Screen
+         * @description What the test-taker sees, which can be an item behind the server.
+         */
+        Screen: {
+            /**
+             * Item Id
+             * @description The last that appeared.
+             */
+            item_id?: string | null;
+            /**
+             * Stage
+             * @enum {string}
+             */
+            stage: "open" | "feedback" | "between" | "hidden";
+        };
+        /** ScreenReply */
+        ScreenReply: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "completed" | "stopped";
+            /**
+             * Watched
+             * @description A console is open, so report again within half a second.
+             */
+            watched: boolean;
+            /** @description Repeated for some seconds. Take it once. */
+            command: components["schemas"]["SentCommand"] | null;
+        };
         /** Section */
         Section: {
             /**
@@ -7590,6 +8742,26 @@ export interface components {
             title: string;
             /** Blocks */
             blocks: components["schemas"]["Block"][];
+        };
+        /** SentCommand */
+        SentCommand: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "pause" | "resume" | "skip" | "proceed";
+            /**
+             * Item Id
+             * @description `skip` and `proceed` need it open.
+             */
+            item_id?: string | null;
+            /** Reason */
+            reason?: ("unable" | "disturbed") | null;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
         };
         /**
          * Series
@@ -7640,6 +8812,16 @@ export interface components {
              * @description When the session was created.
              */
             age_years: number | null;
+            /**
+             * Age Months
+             * @description On top of `age_years`.
+             */
+            age_months?: number | null;
+            /**
+             * Accommodations
+             * @default []
+             */
+            accommodations?: ("centred" | "larger")[];
             /** Instrument */
             instrument: string;
             /**
@@ -7853,6 +9035,342 @@ export interface components {
              */
             totp_required: boolean;
         };
+        /** SignedReport */
+        SignedReport: {
+            /**
+             * Number
+             * @description What the report is known by.
+             */
+            number: string;
+            /** Signer */
+            signer: string;
+            /** Qualification */
+            qualification: string;
+            /**
+             * Signed At
+             * Format: date-time
+             */
+            signed_at: string;
+            /**
+             * Audience
+             * @enum {string}
+             */
+            audience: "referrer" | "family" | "technical";
+            /**
+             * Language
+             * @enum {string}
+             */
+            language: "en" | "it" | "uk";
+            /**
+             * Amends
+             * @description The earlier one of this audience and language.
+             */
+            amends: string | null;
+            /** Reason */
+            reason: string;
+            /**
+             * Sha256
+             * @description Of the PDF.
+             */
+            sha256: string;
+            /**
+             * Revisions
+             * @description Of each session's result, as it was signed.
+             */
+            revisions: {
+                [key: string]: number;
+            };
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Replaced
+             * @description An amendment has been signed.
+             */
+            replaced: boolean;
+            /**
+             * Outdated
+             * @description A test has been rescored or added since.
+             */
+            outdated: boolean;
+        };
+        /** Sitting */
+        Sitting: {
+            /**
+             * Accommodations
+             * @description `centred` keeps everything in one column in the middle of the screen, and `larger` enlarges it. Reports name them.
+             * @default []
+             */
+            accommodations?: ("centred" | "larger")[];
+            /**
+             * Rest Seconds
+             * @description The least rest between two tests.
+             * @default 0
+             */
+            rest_seconds?: number;
+            /**
+             * Question
+             * @description Why the person was referred.
+             * @default
+             */
+            question?: string;
+            /**
+             * Hand
+             * @description That the person answered with.
+             */
+            hand?: ("right" | "left" | "both") | null;
+            /**
+             * Circumstances
+             * @default []
+             */
+            circumstances?: ("glasses" | "glasses_missing" | "hearing_aid" | "non_preferred_hand" | "second_language" | "interpreter" | "companion" | "medication")[];
+            /**
+             * Remarks
+             * @description On the sitting as a whole.
+             * @default
+             */
+            remarks?: string;
+            /**
+             * Conclusion
+             * @description For the referrer, and the technical report.
+             * @default
+             */
+            conclusion?: string;
+            /**
+             * Family Words
+             * @description For the family's report.
+             * @default
+             */
+            family_words?: string;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
+            /** Test Taker Code */
+            test_taker_code: string;
+            /** Examiner */
+            examiner: string;
+            /**
+             * State
+             * @description `to_sign`: no test is running or left.
+             * @enum {string}
+             */
+            state: "planned" | "under_way" | "to_sign" | "closed";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Due On */
+            due_on: string | null;
+            /** Tests Given */
+            tests_given: number;
+            /** Tests Left */
+            tests_left: number;
+            /**
+             * Language
+             * @enum {string}
+             */
+            language: "en" | "it" | "uk";
+            /**
+             * At Home
+             * @description Its latest link is for use without an examiner.
+             */
+            at_home: boolean;
+            /**
+             * Given
+             * @description In the order taken.
+             */
+            given: components["schemas"]["Session"][];
+            /** Waiting */
+            waiting: components["schemas"]["PlannedTest"][];
+        };
+        /**
+         * SittingChange
+         * @description Fields that are left out stay as they are. Tests that have begun keep their settings.
+         */
+        SittingChange: {
+            /**
+             * Accommodations
+             * @description `centred` keeps everything in one column in the middle of the screen, and `larger` enlarges it. Reports name them.
+             * @default []
+             */
+            accommodations?: ("centred" | "larger")[];
+            /**
+             * Rest Seconds
+             * @description The least rest between two tests.
+             * @default 0
+             */
+            rest_seconds?: number;
+            /**
+             * Question
+             * @description Why the person was referred.
+             * @default
+             */
+            question?: string;
+            /**
+             * Hand
+             * @description That the person answered with.
+             */
+            hand?: ("right" | "left" | "both") | null;
+            /**
+             * Circumstances
+             * @default []
+             */
+            circumstances?: ("glasses" | "glasses_missing" | "hearing_aid" | "non_preferred_hand" | "second_language" | "interpreter" | "companion" | "medication")[];
+            /**
+             * Remarks
+             * @description On the sitting as a whole.
+             * @default
+             */
+            remarks?: string;
+            /**
+             * Conclusion
+             * @description For the referrer, and the technical report.
+             * @default
+             */
+            conclusion?: string;
+            /**
+             * Family Words
+             * @description For the family's report.
+             * @default
+             */
+            family_words?: string;
+            /** Language */
+            language?: ("en" | "it" | "uk") | null;
+            /** Due On */
+            due_on?: string | null;
+            /**
+             * Closed
+             * @description True takes it off Today, and its links start nothing.
+             */
+            closed?: boolean | null;
+        };
+        /**
+         * SittingDoor
+         * @description What the test-taker's device shows before, between and after the tests.
+         */
+        SittingDoor: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Language
+             * @enum {string}
+             */
+            language: "en" | "it" | "uk";
+            presentation: components["schemas"]["Presentation"];
+            /** At Home */
+            at_home: boolean;
+            /** Tests Ended */
+            tests_ended: number;
+            /**
+             * Tests Left
+             * @description With one that is unfinished.
+             */
+            tests_left: number;
+            /** Resuming */
+            resuming: boolean;
+            /**
+             * Rest Seconds
+             * @description That are left of the least rest.
+             */
+            rest_seconds: number;
+            /**
+             * Waiting
+             * @description For the examiner's menu, so empty at home.
+             */
+            waiting: components["schemas"]["DoorTest"][];
+        };
+        /** SittingLink */
+        SittingLink: {
+            /**
+             * Token
+             * @description Good for taking this sitting's tests only.
+             */
+            token: string;
+            /** Link */
+            link: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+        };
+        /** SittingLinkRequest */
+        SittingLinkRequest: {
+            /**
+             * At Home
+             * @description No examiner will be there. Changing this ends earlier links.
+             * @default false
+             */
+            at_home?: boolean;
+            /**
+             * Revoke Earlier
+             * @default false
+             */
+            revoke_earlier?: boolean;
+        };
+        /** SittingPage */
+        SittingPage: {
+            /** Items */
+            items: components["schemas"]["SittingSummary"][];
+            /**
+             * Total
+             * @description Matching entries on all pages.
+             */
+            total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
+        };
+        /** SittingSummary */
+        SittingSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
+            /** Test Taker Code */
+            test_taker_code: string;
+            /** Examiner */
+            examiner: string;
+            /**
+             * State
+             * @description `to_sign`: no test is running or left.
+             * @enum {string}
+             */
+            state: "planned" | "under_way" | "to_sign" | "closed";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Due On */
+            due_on: string | null;
+            /** Tests Given */
+            tests_given: number;
+            /** Tests Left */
+            tests_left: number;
+        };
         /** Slip */
         Slip: {
             /** Code */
@@ -7902,7 +9420,7 @@ export interface components {
              * Method
              * @enum {string}
              */
-            method: "table" | "mean" | "linear" | "quadratic";
+            method: "table" | "mean" | "linear" | "quadratic" | "percentiles";
             /**
              * N
              * @description People whom the score is compared with.
@@ -7910,6 +9428,27 @@ export interface components {
             n: number;
             /** Ages */
             ages: number[];
+            /**
+             * Months
+             * @description The same ages in months, if not of whole years.
+             */
+            months?: number[] | null;
+            /**
+             * Allows For
+             * @default []
+             */
+            allows_for?: ("schooling" | "spread")[];
+            /**
+             * Sources
+             * @description Of pooled norms.
+             * @default []
+             */
+            sources?: components["schemas"]["NormSource"][];
+            /**
+             * Beyond Table
+             * @description The score lies outside a table of percentiles, so the figures are those of its end.
+             */
+            beyond_table?: ("below" | "above") | null;
             /** Schooling */
             schooling: number[] | null;
             /**
@@ -7917,7 +9456,10 @@ export interface components {
              * @description The test-taker is in the sample, and was taken out of it.
              */
             left_out: boolean;
-            /** Expected */
+            /**
+             * Expected
+             * @description With `percentiles`, the median or the nearest in the table.
+             */
             expected: number;
             /** Sd */
             sd: number;
@@ -7926,7 +9468,7 @@ export interface components {
             z: components["schemas"]["Ranged"];
             t_score: components["schemas"]["Ranged"];
             /** Cautions */
-            cautions: ("small_group" | "bounded" | "repeated" | "device" | "input" | "equipment_unknown")[];
+            cautions: ("small_group" | "bounded" | "repeated" | "accommodation" | "device" | "input" | "equipment_unknown")[];
         };
         /**
          * Statement
@@ -8189,6 +9731,31 @@ export interface components {
              */
             stopped: number;
         };
+        /**
+         * Sums
+         * @description All that a regression needs to know about a group. Two groups' sums add up.
+         */
+        Sums: {
+            /**
+             * Ages
+             * @description How many people are of each age, in years.
+             */
+            ages: {
+                [key: string]: number;
+            };
+            /**
+             * Schooling
+             * @description The least and most, if all have it recorded.
+             */
+            schooling: number[] | null;
+            /**
+             * Powers
+             * @description Under `ijk`, the sum of age^i × schooling^j × score^k.
+             */
+            powers: {
+                [key: string]: number;
+            };
+        };
         /** TableBlock */
         TableBlock: {
             /** Caption */
@@ -8216,6 +9783,12 @@ export interface components {
              * @description To send to `POST /norms`. Empty if a problem blocks.
              */
             bands: components["schemas"]["Band"][];
+            /**
+             * Percentile Bands
+             * @description Or else these.
+             * @default []
+             */
+            percentile_bands?: components["schemas"]["PercentileBand"][];
             /** Problems */
             problems: components["schemas"]["TableProblem"][];
         };
@@ -8225,7 +9798,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "no_rows" | "too_wide" | "missing" | "not_a_number" | "not_years" | "became_a_date" | "open_age" | "bad_range" | "bad_mean" | "bad_sd" | "bad_n" | "overlap" | "age_gap" | "schooling_gap" | "ignored_column";
+            code: "no_rows" | "too_wide" | "missing" | "not_a_number" | "not_years" | "became_a_date" | "open_age" | "bad_range" | "bad_mean" | "bad_sd" | "bad_n" | "bad_percentile" | "bad_score" | "not_rising" | "few_percentiles" | "n_differs" | "overlap" | "age_gap" | "schooling_gap" | "ignored_column";
             /**
              * Blocks
              * @description The table cannot be imported until it is mended.
@@ -8377,10 +9950,40 @@ export interface components {
              */
             rewarded?: number | null;
         };
+        /** TestChange */
+        TestChange: {
+            /** Skipped */
+            skipped?: boolean | null;
+            /**
+             * Place
+             * @description Among `waiting`, from 0.
+             */
+            place?: number | null;
+        };
+        /** TestProgress */
+        TestProgress: {
+            /** @description The one that the server has open. */
+            item: components["schemas"]["Item"] | null;
+            counts: components["schemas"]["Counts"];
+            /**
+             * Records
+             * @description The latest of the result's own, oldest first.
+             */
+            records: {
+                [key: string]: unknown;
+            }[];
+            /** Earlier Records */
+            earlier_records: number;
+        };
         /** TestTaker */
         TestTaker: {
             /** Age Years */
             age_years: number | null;
+            /**
+             * Age Months
+             * @description On top of `age_years`.
+             */
+            age_months?: number | null;
             /** Gender */
             gender: ("female" | "male" | "other") | null;
             /** Nationality */
@@ -8413,10 +10016,14 @@ export interface components {
         /**
          * TestTakerChange
          * @description Fields that are left out stay as they are. Null clears any but the code and the age.
+         *
+         *     Another `age_years` clears `age_months`, unless that is given too.
          */
         TestTakerChange: {
             /** Age Years */
             age_years?: number | null;
+            /** Age Months */
+            age_months?: number | null;
             /** Code */
             code?: string | null;
             /** Gender */
@@ -8451,7 +10058,23 @@ export interface components {
              * @default body
              * @enum {string}
              */
-            style?: "lead" | "body" | "small";
+            style?: "lead" | "body" | "small" | "point";
+        };
+        /**
+         * Today
+         * @description Each list holds up to 50, those that have waited longest first.
+         */
+        Today: {
+            /** @description Not begun, and due by this day or with no date. */
+            due: components["schemas"]["SittingPage"];
+            under_way: components["schemas"]["SittingPage"];
+            /**
+             * Single Tests
+             * @description Running, and in no sitting. Newest first.
+             */
+            single_tests: components["schemas"]["Session"][];
+            to_sign: components["schemas"]["SittingPage"];
+            upcoming: components["schemas"]["SittingPage"];
         };
         /** TokenRequest */
         TokenRequest: {
@@ -9563,6 +11186,983 @@ export interface operations {
             };
         };
     };
+    report_screen: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Screen"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScreenReply"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    watch_session: {
+        parameters: {
+            query?: {
+                /** @description With today's `seq`, `progress` is left out. */
+                known_seq?: number;
+            };
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Console"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_command: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Command"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_observations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Observation"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_observation: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewObservation"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddedObservation"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_observation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+                observation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_observation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+                observation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ObservationChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_batteries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedBattery"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_battery: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBattery"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedBattery"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_battery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                battery_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_battery: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                battery_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BatteryChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedBattery"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_today: {
+        parameters: {
+            query?: {
+                /** @description The reader's own date. UTC's, unless given. */
+                day?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Today"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_sittings: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+                test_taker_id?: string | null;
+                /** @description The sitting that holds it. */
+                session_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SittingPage"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_sitting: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSitting"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sitting"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sitting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sitting"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_sitting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_sitting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SittingChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sitting"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_sitting_test: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BatteryTask"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sitting"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_sitting_test: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sitting_id: string;
+                test_key: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TestChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sitting"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sitting_link: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SittingLinkRequest"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SittingLink"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sitting_door: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SittingDoor"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_sitting_test: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionTicket"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_test_on_device: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                test_key: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TestChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SittingDoor"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_report: {
         parameters: {
             query?: {
@@ -9619,6 +12219,10 @@ export interface operations {
                 time_zone?: string;
                 /** @description 1 is the result as first stored. The latest, unless given. */
                 revision?: number | null;
+                /** @description `referrer` and `family` are at most two pages. */
+                audience?: "referrer" | "family" | "technical";
+                /** @description Prints test items and their keys, in a technical report. */
+                with_items?: boolean;
             };
             header?: never;
             path: {
@@ -9636,6 +12240,485 @@ export interface operations {
                 content: {
                     "application/pdf": string;
                 };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_battery_pdf: {
+        parameters: {
+            query: {
+                /** @description The reader's own, unless given. */
+                language?: ("en" | "it" | "uk") | null;
+                /** @description An IANA name, for the dates shown. */
+                time_zone?: string;
+                /** @description `referrer` and `family` are at most two pages. */
+                audience?: "referrer" | "family" | "technical";
+                /** @description Prints test items and their keys, in a technical report. */
+                with_items?: boolean;
+                session_id: string[];
+            };
+            header?: never;
+            path: {
+                test_taker_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/pdf": string;
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sitting_report: {
+        parameters: {
+            query?: {
+                /** @description The reader's own, unless given. */
+                language?: ("en" | "it" | "uk") | null;
+                /** @description An IANA name, for the dates shown. */
+                time_zone?: string;
+                /** @description `referrer` and `family` are at most two pages. */
+                audience?: "referrer" | "family" | "technical";
+                /** @description Prints test items and their keys, in a technical report. */
+                with_items?: boolean;
+            };
+            header?: never;
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Draft"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sitting_pdf: {
+        parameters: {
+            query?: {
+                /** @description The reader's own, unless given. */
+                language?: ("en" | "it" | "uk") | null;
+                /** @description An IANA name, for the dates shown. */
+                time_zone?: string;
+                /** @description `referrer` and `family` are at most two pages. */
+                audience?: "referrer" | "family" | "technical";
+                /** @description Prints test items and their keys, in a technical report. */
+                with_items?: boolean;
+            };
+            header?: never;
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/pdf": string;
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sitting_docx: {
+        parameters: {
+            query?: {
+                /** @description The reader's own, unless given. */
+                language?: ("en" | "it" | "uk") | null;
+                /** @description An IANA name, for the dates shown. */
+                time_zone?: string;
+                /** @description `referrer` and `family` are at most two pages. */
+                audience?: "referrer" | "family" | "technical";
+                /** @description Prints test items and their keys, in a technical report. */
+                with_items?: boolean;
+            };
+            header?: never;
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": string;
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_signed_reports: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignedReport"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_report: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSignature"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignedReport"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_signed_pdf: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sitting_id: string;
+                report_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/pdf": string;
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_letterhead: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Letterhead"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_letterhead: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LetterheadText"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_logo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_logo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused. Nothing was changed. */
             "4XX": {
@@ -9892,52 +12975,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["History"];
-                };
-            };
-            /** @description Refused. Nothing was changed. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description A fault in the server. Try again. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_battery_pdf: {
-        parameters: {
-            query: {
-                /** @description The reader's own, unless given. */
-                language?: ("en" | "it" | "uk") | null;
-                /** @description An IANA name, for the dates shown. */
-                time_zone?: string;
-                session_id: string[];
-            };
-            header?: never;
-            path: {
-                test_taker_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/pdf": string;
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -10228,6 +13265,133 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["NewLocalNorms"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Norms"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_norm_pack: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                norms_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NormPack"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_pooled_norms: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Pooling"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolPreview"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pool_norms: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPooledNorms"];
             };
         };
         responses: {

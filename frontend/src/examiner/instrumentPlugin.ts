@@ -11,6 +11,8 @@ export interface InstrumentPlugin {
   Icon: ComponentType;
   /** Interactive additions to a report, by the id of the section that they follow. */
   reportTools?: Record<string, ComponentType<{ report: Schemas["Report"] }>>;
+  /** The open item, as the examiner's console shows it. */
+  LiveItem?: ComponentType<{ item: Schemas["Item"] }>;
   /** Fields for the start screen's "More options". The value starts empty and is sent as `options`. */
   StartOptions?: ComponentType<{
     value: StartOptionValues;

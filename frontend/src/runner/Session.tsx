@@ -2,13 +2,14 @@ import { type ComponentProps, lazy, Suspense, use, useEffect, useState } from "r
 
 import { isQuiz } from "../instruments/quiz/name";
 import { loadInstrument } from "../instruments/registry";
+import { useConsole } from "./console/useConsole";
 import { ExaminerMenu } from "./menu/ExaminerMenu";
 import { HoldButton } from "./menu/HoldButton";
 import styles from "./Runner.module.css";
 import { BackToClass, BackToPlan, Closing, Gate, Halted, Paused, Waiting } from "./screens/Notices";
 import { QuestionnaireOffer } from "./screens/QuestionnaireOffer";
 import { ShowFailure } from "./screens/ShowFailure";
-import { BackToVisit, GoOnAlone, leaveForVisit, OnToVisit } from "./screens/Visit";
+import { BackToVisit, GoOnAlone, leaveForVisit, OnToSitting, OnToVisit } from "./screens/Visit";
 import { isTimedBlock, type Run, type RunState } from "./session/run";
 import { forgetTicket, type Ticket } from "./session/ticket";
 import { Stage } from "./Stage";
@@ -34,6 +35,7 @@ export function Session({ run, state, ticket }: Props) {
   const dismissed = showing?.stage === "dismissed";
   const pageVisible = usePageVisible();
   useWakeLock(showing !== null);
+  useConsole(run, state, ticket, pageVisible);
 
   // An item that came up behind the menu would take a skip meant for the one before.
   useEffect(() => {
@@ -61,7 +63,7 @@ export function Session({ run, state, ticket }: Props) {
     />
   );
 
-  const wayOut = wayBack(ticket) ?? toRecords;
+  const wayOut = wayBack(ticket) ?? (!ticket.home && toRecords);
   if (halt) {
     return (
       <Halted reason={halt} unsent={!saved}>
@@ -74,9 +76,12 @@ export function Session({ run, state, ticket }: Props) {
   }
   // Quizzes and training have no examiner, unless one handed over this device or has paused it.
   const isTraining = session.instrument === "training";
-  const attended = !(isQuiz(session.instrument) || isTraining) || ticket.here || paused;
+  const isAlone = ticket.visit || ticket.home;
+  const attended =
+    !(isQuiz(session.instrument) || isTraining) || ticket.here || ticket.sitting || paused;
   if (!showing) {
     if (ticket.visit) return <OnToVisit />;
+    if (ticket.sitting) return <OnToSitting door={ticket.sitting} />;
     const after = (
       <>
         <Suspense>{session.offer_questionnaire && <QuestionnaireOffer ticket={ticket} />}</Suspense>
@@ -101,7 +106,7 @@ export function Session({ run, state, ticket }: Props) {
   }
 
   const reviewing = showing.item.kind === "practice_review" && !dismissed;
-  if (ticket.visit && (paused || (reviewing && !showing.gate))) {
+  if (isAlone && (paused || (reviewing && !showing.gate))) {
     return <GoOnAlone run={run} paused={paused} />;
   }
   return (
@@ -125,7 +130,7 @@ export function Session({ run, state, ticket }: Props) {
         </Suspense>
       </ShowFailure>
       {ticket.visit && <HoldButton prominent={false} leadsTo="visit" onHeld={leaveForVisit} />}
-      {attended && !ticket.visit && (
+      {attended && !isAlone && (
         <HoldButton
           prominent={paused || reviewing}
           leadsTo="menu"
@@ -133,7 +138,13 @@ export function Session({ run, state, ticket }: Props) {
         />
       )}
       {menuOpen && (
-        <ExaminerMenu run={run} state={state} showing={showing} close={() => setMenuOpen(false)} />
+        <ExaminerMenu
+          run={run}
+          state={state}
+          showing={showing}
+          ticket={ticket}
+          close={() => setMenuOpen(false)}
+        />
       )}
     </>
   );

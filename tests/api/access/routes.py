@@ -11,6 +11,7 @@ PLAIN = {
     "download_id": "00000000-0000-4000-8000-000000000000",  # opened by a cookie
     "seq": 1,
     "visit": 1,
+    "test_key": 1,
     "name": "sus",
     "language": "en",
 }
@@ -28,6 +29,8 @@ BODIES = {
     "add_question": _QUESTION,
     "change_question": {"revision": 1, "question": _QUESTION},
     "move_visit_window": _WINDOW,
+    "add_observation": {"text": "Seen."},
+    "save_battery": {"tests": [{"instrument": "plt"}]},
     **{f"share_{each}": {"access": "shared"} for each in ("test_taker", "class", "study")},
 }
 FILES = {"preview_roster": "code,age\nR1,30", "enrol_roster": "code,age\nR1,30"}
@@ -117,4 +120,9 @@ def all_routes(app):
         for path, operations in spec["paths"].items()
         for method, operation in operations.items()
     ]
-    return sorted(routes, key=lambda route: (route.method == "DELETE") * (999 - len(route.path)))
+
+    def turn(route):
+        is_a_person = route.path.endswith("{test_taker_id}")
+        return (route.method == "DELETE") * (999 if is_a_person else 999 - len(route.path))
+
+    return sorted(routes, key=turn)

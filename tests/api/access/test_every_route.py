@@ -31,6 +31,8 @@ _TAKING = [
     "PUT /sessions/{session_id}/steps/{seq}",
     "POST /sessions/{session_id}/late-steps",
     "POST /sessions/{session_id}/questionnaire",
+    "PUT /sessions/{session_id}/screen",
+    "POST /sessions/{session_id}/observations",
 ]
 _TAKING_A_QUIZ = [
     "GET /sessions/{session_id}/quiz-result",
@@ -41,9 +43,10 @@ _EXAMINING = [
     for start in (
         *("me", "instrument", "test-takers", "sessions", "training-plans"),
         *("calibration", "export", "banks", "starter-banks", "question-template", "pictures"),
-        *("classes", "studies", "rescorings"),
+        *("classes", "studies", "rescorings", "batteries", "sittings"),
     )
-] + ["GET /questionnaires*", "GET /norm*", "GET /retest-data"]
+] + ["GET /questionnaires*", "GET /retest-data", "GET /today", "GET /letterhead"]
+_EXAMINING += ["GET /norms", "GET /norms/{norms_id}", "GET /norm-*"]
 _ADMINISTERING = [
     "* /users*",
     "* /invitations*",
@@ -53,7 +56,8 @@ _ADMINISTERING = [
     "* /retention*",
     "* /restore-review",
     "* /questionnaires*",
-    "POST /*norm*",
+    "* /*norm*",
+    "* /letterhead*",
     "POST /retest-data*",
 ]
 OPEN_TO = {
@@ -79,11 +83,12 @@ OPEN_TO = {
         "POST /training-plans/{plan_id}/sessions",
         "GET /training-plans/{plan_id}/next-session",
     ],
+    "sitting token": ["GET /sitting", "* /sitting/*"],
     "examiner": _EXAMINING,
     "administrator": _EXAMINING + _ADMINISTERING,
 }
 # What a colleague cannot find until it is shared.
-PRIVATE = {"test_taker_id", "session_id", "plan_id", "class_id", "study_id"}
+PRIVATE = {"test_taker_id", "session_id", "plan_id", "class_id", "study_id", "sitting_id"}
 
 SHUT = {(401, "not_signed_in"), (401, "invalid_token"), (403, "forbidden")}
 MISSING = (404, "not_found")

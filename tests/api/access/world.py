@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tests.api.analysis.calibrations.lab import answers_file, drafts_of, upload
 from tests.api.catalogue.question_files.samples import picture
 from tests.api.clinic import SKIP, Clinic, new_email, ok
+from tests.api.delivery.batteries.morning import Morning, battery
 from tests.api.delivery.studies.lab import new_lab
 from tests.api.school import Classroom, add_bank
 
@@ -57,6 +58,23 @@ async def _norms(http):
     }
 
 
+async def _sitting(clinic, assessment):
+    person = {"id": assessment.created["test_taker_id"]}
+    morning = await Morning.plan(
+        clinic, "plt", taker=person, session_ids=[assessment.created["id"]]
+    )
+    signed = ok(await morning.sign())
+    await morning.change(closed=False)
+    saved = ok(await clinic.http.post("/batteries", json={"name": "B", "tests": battery("plt")}))
+    note = ok(await clinic.http.post(f"{assessment.path}/observations", json={"text": "Seen."}))
+    return await morning.link(), {
+        "battery_id": saved["id"],
+        "sitting_id": morning.created["id"],
+        "report_id": signed["id"],
+        "observation_id": note["id"],
+    }
+
+
 async def new_world(site):
     """The records belong to an examiner, who is not the administrator."""
     office = await site.add_clinic()
@@ -74,7 +92,8 @@ async def new_world(site):
         )
     )
     invitation = ok(await office.http.post("/invitations", json={"email": new_email()}))
-    ids |= await _norms(office.http)
+    sitter, of_sitting = await _sitting(clinic, tablet)
+    ids |= await _norms(office.http) | of_sitting
     ids |= {
         "assignment_id": assignment["id"],
         "class_id": classroom.created["id"],
@@ -101,6 +120,7 @@ async def new_world(site):
         "pupil token": phone.http,
         "visit token": (await lab.link(participant)).http,
         "training token": site.browser(training["token"]),
+        "sitting token": sitter,
         "examiner": clinic.http,
         "colleague": theirs,
         "administrator": office.http,

@@ -82,10 +82,47 @@ def test_an_age_band_that_a_spreadsheet_took_for_a_date_is_named(tmp_path):
         ("age_from,mean,sd,n", "unpaired_column"),
         ("age,mean,sd,n,M", "repeated_column"),
         ("a,b,c", "no_header"),
-        ("Age (months),mean,sd,n", "no_header"),
+        ("Age (months),age,mean,sd,n", "two_ages"),
     ],
 )
 def test_a_header_that_cannot_be_used_is_refused(header, code):
     with pytest.raises(Refused) as refused:
         read(f"{header}\n20,20,4,9".encode(), LIMITS)
     assert refused.value.code == code
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "age,mean,sd,n\n8:0-8:5,20,4,50\n8:6-8:11,22,4,50",
+        "Age (months),mean,sd,n\n96-101,20,4,50\n102–107,22,4,50",
+        "months_from;months_to;mean;sd;n\n96;101;20;4;50\n102;107;22;4;50",
+        "Età,media,ds,n\n8a 0m - 8a 5m,20,4,50\n8;6 - 8;11,22,4,50",
+    ],
+)
+def test_bands_in_months_are_read_however_they_are_spelled(text):
+    preview = read(text.encode(), LIMITS)
+    assert [(band.age_from, band.months) for band in preview.bands] == [
+        (8, (96, 101)),
+        (8, (102, 107)),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "age,n,P5,P50,P95\n20-39,80,9,21.5,30",
+        "Table 3\nAge;95th;Median;5th;N\n20-39;30;21,5;9;80",
+        "age,n,score,percentile\n20-39,80,4,<1\n20-39,80,9,5\n20-39,80,21.5,50\n20-39,80,30,95",
+    ],
+    ids=["across", "typed", "down"],
+)
+def test_percentiles_are_read_across_or_down_the_page(text):
+    [band] = read(text.encode(), LIMITS).percentile_bands
+    assert [(it.percentile, it.score) for it in band.points] == [(5, 9), (50, 21.5), (95, 30)]
+
+
+def test_percentiles_that_fall_as_scores_rise_are_named_by_row():
+    preview = read(b"age,n,P5,P50,P95\n20-29,80,9,21,30\n30-39,80,30,21,9\n40-49,80,9,,", LIMITS)
+    assert [each.row for each in preview.problems if each.blocks] == [3, 4]
+    assert preview.percentile_bands == []

@@ -50,7 +50,7 @@ async def test_an_imported_table_gives_a_standing_until_it_is_retired(clinic, si
 
     file = b"age;mean;sd;n\n20-39;0,5;0,4;40\n"
     preview = ok(await clinic.http.post("/norm-table-preview", params=PLT, content=file))
-    assert preview == {"bands": [BAND], "problems": []}
+    assert preview == {"bands": [BAND], "percentile_bands": [], "problems": []}
     norms = ok(await clinic.http.post("/norms", json=NAMED | {"score": PLT, "bands": [BAND]}))
     after = await report_of(clinic, session)
     z = (after["score"]["value"] - 0.5) / 0.4
@@ -126,7 +126,7 @@ async def test_local_norms_take_each_members_first_valid_session_and_leave_them_
     }
     made = ok(await clinic.http.post("/local-norms", json=choice | NAMED))
     assert [made] == ok(await clinic.http.get("/norms"))["items"]
-    assert "groups" not in made  # with one person an age, either would be their score
+    assert "sums" not in made  # with one person an age, either would be their score
     assert {age["observed"] for age in made["fit"]["expected"]} == {None}
 
     values = [(await report_of(clinic, each))["score"]["value"] for each in firsts]
@@ -188,11 +188,15 @@ async def test_a_battery_is_an_overview_and_then_the_chosen_reports_of_one_perso
     unchosen = await sit(clinic, taker)
     path = f"/test-takers/{taker['id']}/battery.pdf"
     pages = PdfReader(
-        io.BytesIO((await clinic.http.get(path, params={"session_id": chosen[::-1]})).content)
+        io.BytesIO(
+            (
+                await clinic.http.get(path, params={"session_id": chosen[::-1], "with_items": True})
+            ).content
+        )
     ).pages
     texts = [" ".join(page.extract_text().split()) for page in pages]
     whole = " ".join(texts)
-    assert texts[0].startswith("Battery report") and "1 → 2 Reliably higher" in whole
+    assert texts[0].startswith("DRAFT Battery report") and "1 → 2 Reliably higher" in whole
     assert "Gained" in whole and unchosen not in whole
     assert sorted(chosen, key=whole.index) == chosen
     assert "1 → 2 Problem" in whole and "1 → 3 Problem" not in whole  # each gain is told once

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from sqlalchemy import select
 
-from halfsplit_api.delivery.training import sittings
+from halfsplit_api.delivery.training import next_session
 from halfsplit_api.delivery.training.between import FOLLOWS_TRAINING
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.instruments.registry import compile_definition
@@ -182,7 +182,7 @@ async def test_closing_stops_the_session_and_one_never_begun_is_not_training(cli
     assert ok(await clinic.http.patch(home.path, json={"closed": False}))["closed_at"] is None
     assert refusal(await home.start()) == (401, "invalid_token")
     with monkeypatch.context() as patch:
-        patch.setattr(sittings, "MAX_SESSIONS", 1)
+        patch.setattr(next_session, "MAX_SESSIONS", 1)
         assert refusal(await clinic.http.post(f"{home.path}/sessions")) == (409, "plan_full")
     ok(await clinic.http.post(f"{home.path}/sessions"))
 

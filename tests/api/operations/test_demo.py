@@ -21,9 +21,9 @@ def check_every_part_has_something_to_show(http):
     assert {plan["session_count"] for plan in ok(http.get("/training-plans"))["items"]} == {3}
     assert ok(http.get("/studies"))["items"]
     retested = ok(http.get("/sessions?search=SIM-RETEST"))["items"]
-    assert (
-        len(ok(http.get(f"/test-takers/{retested[0]['test_taker_id']}/history"))["sections"]) == 2
-    )
+    history = ok(http.get(f"/test-takers/{retested[0]['test_taker_id']}/history"))
+    assert (len(history["series"]), len(history["speed_series"])) == (2, 1)
+    assert ok(http.get("/today"))["to_sign"]["items"]
     tower = next(each["id"] for each in retested if each["instrument"] == "tower")
     assert "simulated" in ok(http.get(f"/sessions/{tower}/report"))["norms"]["reference"]["source"]
 

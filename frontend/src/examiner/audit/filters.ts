@@ -2,10 +2,12 @@
 export const TOPICS = {
   all: [],
   testTakers: ["test_taker", "retention"],
-  sessions: ["session", "rescoring", "training_plan"],
+  sessions: ["session", "sitting", "observation", "rescoring", "training_plan"],
   reports: ["report", "history", "quiz_result", "summary", "assignment.results", "study.summary"],
   downloads: [
     "report.download",
+    "report.download_signed",
+    "norms.pack",
     "summary.download",
     "session.export",
     "study.export",
@@ -22,7 +24,17 @@ export const TOPICS = {
   ],
   classes: ["class", "pupil", "assignment"],
   studies: ["study", "participant"],
-  instruments: ["bank", "question", "picture", "wording", "calibration", "norms", "retest"],
+  instruments: [
+    "bank",
+    "question",
+    "picture",
+    "wording",
+    "calibration",
+    "norms",
+    "retest",
+    "battery",
+    "letterhead",
+  ],
 } satisfies Record<string, string[]>;
 
 export interface Filters {

@@ -1,17 +1,20 @@
 import { useMutation, useSuspenseQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../../api/client";
+import { Button } from "../../ui/Button";
 import { Checkbox } from "../../ui/Checkbox";
 import { Hint } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
-import { api, everyPage } from "../api";
+import { api, everyPage, useChange } from "../api";
+import { useFileChoices } from "../reports/FileChoices";
 import { useInstrumentTexts } from "../sessions/instruments";
 import { useDates } from "../shell/dates";
 import { download } from "../shell/download";
 import { FormDialog } from "../shell/FormDialog";
-import { useReportQuery } from "../shell/reportQuery";
+import { addSitting } from "../sittings/records";
 
 const MOST_SESSIONS = 30;
 
@@ -56,13 +59,14 @@ function latestTwoOfEach(sessions: ReturnType<typeof useEndedSessions>) {
 }
 
 export function BatteryDialog({ takerId, series, onClose }: Props) {
-  const { t } = useTranslation("change");
+  const { t } = useTranslation(["change", "reports"]);
   const { dayAndTime } = useDates();
   const sessions = useEndedSessions(takerId, series);
   const [chosen, setChosen] = useState(() => latestTwoOfEach(sessions).slice(0, MOST_SESSIONS));
+  const [query, choices] = useFileChoices("technical");
   const params = {
     path: { test_taker_id: takerId },
-    query: { ...useReportQuery(), session_id: chosen },
+    query: { ...query, session_id: chosen },
   };
   const pdf = useMutation({
     mutationFn: () =>
@@ -71,14 +75,25 @@ export function BatteryDialog({ takerId, series, onClose }: Props) {
       ),
     onSuccess: onClose,
   });
+  const navigate = useNavigate();
+  const write = useChange(
+    () => addSitting({ test_taker_id: takerId, session_ids: chosen }),
+    ({ id }) => void navigate({ to: `/sittings/${id}` }),
+  );
   const fits = chosen.length > 0 && chosen.length <= MOST_SESSIONS;
 
   return (
     <FormDialog
       title={t("battery.title")}
-      change={pdf}
+      change={{ ...pdf, error: pdf.error ?? write.error }}
+      namespace="reports"
+      otherButton={
+        <Button type="submit" value="write" isPending={write.isPending}>
+          {t("reports:send.write")}
+        </Button>
+      }
       submitLabel={t("battery.download")}
-      onSubmit={() => fits && pdf.mutate()}
+      onSubmit={(button) => fits && (button === "write" ? write.mutate() : pdf.mutate())}
       onClose={onClose}
     >
       <Hint>{t("battery.hint")}</Hint>
@@ -94,6 +109,7 @@ export function BatteryDialog({ takerId, series, onClose }: Props) {
           />
         ))}
       </div>
+      {choices}
       {!fits && (
         <Notice tone="caution" role="status">
           {t("battery.limit", { most: MOST_SESSIONS })}

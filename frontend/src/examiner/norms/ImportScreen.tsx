@@ -32,15 +32,18 @@ export default function ImportScreen() {
   const template = useMutation({
     mutationFn: () => download(api.GET("/api/v1/norm-template", { parseAs: "blob" })),
   });
-  const { bands = [], problems = [] } = preview.data ?? {};
+  const { problems = [], bands = [], percentile_bands = [] } = preview.data ?? {};
+  const table = bands.length + percentile_bands.length > 0 && { bands, percentile_bands };
 
   return (
     <NewRecord
       title={t("import.title")}
       save={
-        bands.length > 0
+        table
           ? (described) =>
-              unwrap(api.POST("/api/v1/norms", { body: { ...described, score, bands, equipment } }))
+              unwrap(
+                api.POST("/api/v1/norms", { body: { ...described, ...table, score, equipment } }),
+              )
           : undefined
       }
     >
@@ -67,7 +70,7 @@ export default function ImportScreen() {
         <ErrorNotice error={preview.error ?? template.error} namespace="norms" />
         <Problems problems={problems.filter(({ blocks }) => blocks)} blocks />
         <Problems problems={problems.filter(({ blocks }) => !blocks)} />
-        {bands.length > 0 && <BandTable bands={bands} />}
+        {table && <BandTable {...table} />}
       </Card>
     </NewRecord>
   );

@@ -1,6 +1,6 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Plus, Ruler, Upload, UsersRound } from "lucide-react";
+import { Combine, Plus, Ruler, Upload, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -44,6 +44,10 @@ export default function ListScreen() {
             <Link to="/norms/local" className={buttonClass()}>
               <UsersRound />
               {t("local.title")}
+            </Link>
+            <Link to="/norms/pool" className={buttonClass()}>
+              <Combine />
+              {t("pool.title")}
             </Link>
             <Link to="/norms/import" className={buttonClass({ variant: "primary" })}>
               <Upload />

@@ -6,6 +6,7 @@ import { Button } from "../../ui/Button";
 import { SelectField, TextField, WholeNumberField } from "../../ui/Field";
 import { Card, Columns, Facts, Hint, Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
+import { Switch } from "../../ui/Switch";
 import { useFields } from "../../ui/useFields";
 import { api, everyPage } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
@@ -38,7 +39,14 @@ function useGroup() {
     queryKey: ["norm-groups"],
     queryFn: classesAndStudies,
   }).data;
-  const [typed, bind] = useFields({ among: "", label: "", code: "", youngest: "", oldest: "" });
+  const [typed, bind] = useFields({
+    among: "",
+    label: "",
+    code: "",
+    youngest: "",
+    oldest: "",
+    schooled: false,
+  });
   const study = studies.find(({ id }) => id === typed.among);
   const params = study && { path: { study_id: study.id } };
   const labels = useQuery({
@@ -52,6 +60,7 @@ function useGroup() {
     code_contains: typed.code.trim() || undefined,
     min_age: Number(typed.youngest) || undefined,
     max_age: Number(typed.oldest) || undefined,
+    with_schooling: typed.schooled,
   };
 
   const fields = (
@@ -79,6 +88,12 @@ function useGroup() {
         <WholeNumberField {...bind("youngest")} label={t("local.youngest")} min={1} max={120} />
         <WholeNumberField {...bind("oldest")} label={t("local.oldest")} min={1} max={120} />
       </Columns>
+      <Switch
+        label={t("local.schooled")}
+        hint={t("local.schooledHint")}
+        isSelected={typed.schooled}
+        onChange={bind("schooled").onChange}
+      />
     </>
   );
   return [group, fields] as const;

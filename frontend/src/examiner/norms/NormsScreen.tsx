@@ -1,15 +1,19 @@
-import { useSuspenseQuery } from "@tanstack/react-query";
+import { useMutation, useSuspenseQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
-import { Card, Facts } from "../../ui/Layout";
+import { Button } from "../../ui/Button";
+import { Card, Facts, Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
 import { useMe } from "../access/useMe";
 import { api } from "../api";
 import { Confirm } from "../shell/Confirm";
 import { useDates } from "../shell/dates";
+import { saveFile } from "../shell/download";
+import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
-import { BandTable, FitTable } from "./tables";
+import { BandTable, FitTable, SourceTable } from "./tables";
 import { useAges, useScoreName } from "./texts";
 
 export default function NormsScreen({ id }: { id: string }) {
@@ -22,6 +26,15 @@ export default function NormsScreen({ id }: { id: string }) {
     queryKey: ["norms", id],
     queryFn: () => unwrap(api.GET("/api/v1/norms/{norms_id}", { params })),
   }).data;
+  const { sources = [] } = norms;
+  const pack = useMutation({
+    mutationFn: () => unwrap(api.GET("/api/v1/norms/{norms_id}/pack", { params })),
+    onSuccess: (made) =>
+      saveFile(
+        new Blob([JSON.stringify(made, null, 2)]),
+        `halfsplit-norm-pack-${id.slice(0, 8)}.json`,
+      ),
+  });
   const facts = [
     { label: t("people"), value: norms.n },
     { label: t("ages"), value: ages(norms.ages) },
@@ -60,7 +73,22 @@ export default function NormsScreen({ id }: { id: string }) {
           {t("source")}: {norms.source}
         </p>
       </Card>
-      <Card>{norms.fit ? <FitTable fit={norms.fit} /> : <BandTable bands={norms.bands} />}</Card>
+      <Card>
+        {sources.length > 0 && <SourceTable sources={sources} />}
+        {norms.fit ? <FitTable fit={norms.fit} /> : <BandTable {...norms} />}
+      </Card>
+      {role === "admin" && norms.fit && norms.score.form && sources.length === 0 && (
+        <Card title={t("pack.title")}>
+          <p>{t("pack.about")}</p>
+          <ErrorNotice error={pack.error} namespace="norms" />
+          <Row>
+            <Button isPending={pack.isPending} onPress={() => pack.mutate()}>
+              <Download />
+              {t("pack.download")}
+            </Button>
+          </Row>
+        </Card>
+      )}
     </Page>
   );
 }

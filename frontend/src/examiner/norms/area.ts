@@ -8,6 +8,7 @@ export default {
     { path: "/norms", access: "examiner", load: () => import("./ListScreen") },
     { path: "/norms/import", access: "admin", load: () => import("./ImportScreen") },
     { path: "/norms/local", access: "admin", load: () => import("./LocalScreen") },
+    { path: "/norms/pool", access: "admin", load: () => import("./PoolScreen") },
     { path: "/norms/retest", access: "admin", load: () => import("./RetestScreen") },
     { path: "/norms/$id", access: "examiner", load: () => import("./NormsScreen") },
   ],

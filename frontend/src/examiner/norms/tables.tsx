@@ -7,20 +7,55 @@ import { useAges, useFigure, years } from "./texts";
 
 const figures = (title: string) => ({ title, align: "end" as const });
 
-export function BandTable({ bands }: { bands: Schemas["Band"][] }) {
+type Bands = Partial<Pick<Schemas["Norms"], "bands" | "percentile_bands">>;
+
+/** Such as 8–10, or 8:0–8:5 in years and months. */
+function agesOf({
+  age_from,
+  age_to,
+  months,
+}: Pick<Schemas["Band"], "age_from" | "age_to" | "months">) {
+  if (!months) return years([age_from, age_to]);
+  return [...new Set(months.map((end) => `${Math.floor(end / 12)}:${end % 12}`))].join("–");
+}
+
+export function BandTable({ bands = [], percentile_bands = [] }: Bands) {
   const { t } = useTranslation("norms");
   const figure = useFigure();
-  const bySchooling = bands.some(({ schooling }) => schooling);
+  const all = [...bands, ...percentile_bands];
+  const bySchooling = all.some(({ schooling }) => schooling);
   const who = [t("ages"), ...(bySchooling ? [t("schooling")] : [])].map((title) => ({ title }));
+  const what = bands.length > 0 ? [t("mean"), t("sd")].map(figures) : [{ title: t("points") }];
   return (
     <Table
       caption={t("bands")}
-      columns={[...who, ...[t("mean"), t("sd"), t("people")].map(figures)]}
-      rows={bands.map(({ age_from, age_to, schooling, mean, sd, n }) => [
-        years([age_from, age_to]),
-        ...(bySchooling ? [schooling ? years(schooling) : t("any")] : []),
-        ...[mean, sd, n].map(figure),
+      columns={[...who, ...what, figures(t("people"))]}
+      rows={all.map((band) => [
+        agesOf(band),
+        ...(bySchooling ? [band.schooling ? years(band.schooling) : t("any")] : []),
+        ...("points" in band
+          ? [
+              band.points
+                .map((it) => `P${figure(it.percentile)}:\u00a0${figure(it.score)}`)
+                .join(" · "),
+            ]
+          : [band.mean, band.sd].map(figure)),
+        figure(band.n),
       ])}
+    />
+  );
+}
+
+export function SourceTable({ sources }: { sources: Schemas["NormSource"][] }) {
+  const { t } = useTranslation("norms");
+  return (
+    <Table
+      caption={t("pool.sources")}
+      columns={[
+        ...[t("pool.site"), t("name"), t("source")].map((title) => ({ title })),
+        figures(t("people")),
+      ]}
+      rows={sources.map(({ site, name, source, n }) => [site, name, source, n])}
     />
   );
 }
@@ -29,15 +64,25 @@ export function FitTable({ fit }: { fit: Schemas["LocalFit"] }) {
   const { t } = useTranslation("norms");
   const figure = useFigure();
   const ages = useAges();
+  const { allows_for = [] } = fit;
+  const spread = allows_for.includes("spread") ? [t("sd")] : [];
   return (
     <>
-      <p>{t(`fit.${fit.method}`, { sd: figure(fit.sd) })}</p>
+      <p>
+        {t(`fit.${fit.method}`, { sd: figure(fit.sd) })}{" "}
+        {allows_for.map((it) => t(`fit.${it}`)).join(" ")}
+      </p>
       <Table
         caption={t("fit.table")}
-        columns={[{ title: t("ages") }, ...[t("people"), t("mean"), t("fit.fitted")].map(figures)]}
-        rows={fit.expected.map(({ age, n, observed, fitted }) => [
+        columns={[
+          { title: t("ages") },
+          ...[t("people"), t("mean"), t("fit.fitted"), ...spread].map(figures),
+        ]}
+        rows={fit.expected.map(({ age, n, observed, fitted, sd }) => [
           ages([age, age]),
-          ...[n, observed, fitted].map((value) => (value === null ? "–" : figure(value))),
+          ...[n, observed, fitted, ...(sd ? [sd] : [])].map((value) =>
+            value === null ? "–" : figure(value),
+          ),
         ])}
       />
       {fit.expected.some(({ observed }) => observed === null) && <Hint>{t("fit.withheld")}</Hint>}

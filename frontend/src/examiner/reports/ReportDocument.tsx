@@ -1,6 +1,7 @@
 import { Suspense } from "react";
 
 import type { Schemas } from "../../api/client";
+import { classes } from "../../ui/classes";
 import { Card, Facts } from "../../ui/Layout";
 import { Loading } from "../../ui/Loading";
 import { Notice } from "../../ui/Notice";
@@ -56,7 +57,7 @@ function Block({ text, table, chart, flag }: Schemas["Block"]) {
   }
   if (chart) {
     return (
-      <figure className={styles.chart}>
+      <figure className={classes(styles.chart, chart.wide && styles.wide)}>
         <Picture {...chart.picture} />
         <figcaption className={styles.small}>{chart.caption}</figcaption>
       </figure>
@@ -66,7 +67,7 @@ function Block({ text, table, chart, flag }: Schemas["Block"]) {
 }
 
 function Cell({ text, picture }: Schemas["Cell"]) {
-  if (!picture) return text;
+  if (!picture) return <span className={styles.lines}>{text}</span>;
   return (
     <span className={styles.cell}>
       <Picture svg={picture.svg} alt={picture.alt === text ? "" : picture.alt} />

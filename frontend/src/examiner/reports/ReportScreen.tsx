@@ -8,6 +8,8 @@ import { unwrap } from "../../api/client";
 import { Button, buttonClass } from "../../ui/Button";
 import { Loading } from "../../ui/Loading";
 import { api } from "../api";
+import { ConsoleCard } from "../console/ConsoleCard";
+import { NotesCard } from "../console/Observations";
 import { FollowUpCard } from "../questionnaires/FollowUpCard";
 import { NAMES } from "../questionnaires/records";
 import { useInstrumentTexts } from "../sessions/instruments";
@@ -20,6 +22,7 @@ import { useReportQuery } from "../shell/reportQuery";
 import { OfferCard } from "../training/OfferCard";
 import { ReportDocument } from "./ReportDocument";
 import { Revisions } from "./Revisions";
+import { SendCard } from "./SendCard";
 
 export default function ReportScreen({ id }: { id: string }) {
   const { t } = useTranslation(["reports", "sessions", "questionnaires", "uas"]);
@@ -34,6 +37,8 @@ export default function ReportScreen({ id }: { id: string }) {
   const isQuestionnaire = NAMES.some((each) => each === session.instrument);
   const isTraining = session.instrument === "training";
   const isRunning = session.status === "running";
+  const [wasRunning] = useState(isRunning);
+  const isTest = Boolean(code) && !isQuestionnaire && !isTraining;
   // Each reading is audited, so the report is read again only when the session has moved on.
   const report = useQuery({
     queryKey: ["reports", params, session.seq, session.revision],
@@ -86,11 +91,23 @@ export default function ReportScreen({ id }: { id: string }) {
       <ErrorNotice error={pdf.error ?? report.error ?? watchError} />
       {report.isError && <Button onPress={() => void report.refetch()}>{t("shell:retry")}</Button>}
       {isRunning && code && !isTraining && <RunningSession session={session} />}
+      {/* It stays when the test ends, so that a note in the making is not lost. */}
+      <Suspense>
+        {wasRunning && isTest && session.examiner && (
+          <ConsoleCard session={session} canSkip canStop={false} />
+        )}
+      </Suspense>
       {report.isLoading && <Loading />}
       {report.data && <ReportDocument report={report.data} />}
       <Suspense>
         {report.data && !isRunning && (
           <Revisions session={session} shown={report.data.revision ?? 1} onShow={show} />
+        )}
+      </Suspense>
+      <Suspense>
+        {report.data && isTest && <NotesCard session={session} canAdd={!wasRunning} />}
+        {report.data && !isRunning && (
+          <SendCard session={session} isTest={isTest} revision={revision} />
         )}
       </Suspense>
       {report.data && !isRunning && <OfferCard assessmentId={id} />}

@@ -42,7 +42,7 @@ export function SessionList({ filter, empty }: { filter: SessionFilter; empty: R
   );
 }
 
-function SessionRow({ session, namesTaker }: { session: Session; namesTaker: boolean }) {
+export function SessionRow({ session, namesTaker }: { session: Session; namesTaker: boolean }) {
   const { t } = useTranslation("sessions");
   const { dayAndTime } = useDates();
   const texts = useInstrumentTexts([session.instrument])(session.instrument);

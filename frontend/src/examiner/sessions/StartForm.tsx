@@ -3,11 +3,10 @@ import { QrCode, Tablet } from "lucide-react";
 import { Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Language } from "../../i18n/languages";
 import { Button } from "../../ui/Button";
 import { Choices } from "../../ui/Choices";
 import { Disclosure } from "../../ui/Disclosure";
-import { SelectField, WholeNumberField } from "../../ui/Field";
+import { SelectField } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Card, Columns, Hint } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
@@ -16,16 +15,20 @@ import { useFields } from "../../ui/useFields";
 import { pluginFor, type StartOptionValues } from "../instrumentPlugin";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { LanguageField, useLanguage } from "../shell/language";
-import { AGE_RANGE, type TestTaker } from "../test-takers/records";
+import { AgeFields, ageOf, typedAge } from "../test-takers/AgeFields";
+import type { TestTaker } from "../test-takers/records";
+import { Accommodations } from "./Accommodations";
 import { formsForAge, type Instrument, InstrumentIcon, useInstrumentTexts } from "./instruments";
 import { LinkDialog } from "./LinkDialog";
+import type { Session } from "./records";
 import styles from "./StartForm.module.css";
 import { useStart } from "./useStart";
 
 interface Props {
   taker: TestTaker;
   instruments: Instrument[];
-  lastLanguage: Language | undefined;
+  /** Its language and accommodations are offered again. */
+  last: Session | undefined;
 }
 
 /** What is left out follows the test-taker's age, or the instrument's own default. */
@@ -40,7 +43,7 @@ interface Plan {
 const OFFER_KEY = "halfsplit.offerQuestionnaire";
 const INSTRUMENT_KEY = "halfsplit.lastInstrument";
 
-export function StartForm({ taker, instruments, lastLanguage }: Props) {
+export function StartForm({ taker, instruments, last }: Props) {
   const { t } = useTranslation(["sessions", "questionnaires"]);
   const navigate = useNavigate();
   const textsOf = useInstrumentTexts(instruments.map(({ name }) => name));
@@ -49,8 +52,9 @@ export function StartForm({ taker, instruments, lastLanguage }: Props) {
   const usedLast = instruments.find(({ name }) => name === localStorage.getItem(INSTRUMENT_KEY));
   const [plan, setPlan] = useState<Plan>({ instrument: usedLast ?? instruments[0] });
   const [fields, bind] = useFields({
-    age: String(taker.age_years ?? ""),
-    language: lastLanguage ?? ownLanguage,
+    ...typedAge(taker),
+    language: last?.language ?? ownLanguage,
+    accommodations: last?.accommodations ?? [],
     tutorial: true,
     offer: localStorage.getItem(OFFER_KEY) !== "false",
   });
@@ -72,7 +76,8 @@ export function StartForm({ taker, instruments, lastLanguage }: Props) {
     const body = {
       ...choices,
       test_taker_id: taker.id,
-      age_years: fields.age === "" ? null : age,
+      ...ageOf(fields),
+      accommodations: fields.accommodations,
       offer_questionnaire: fields.offer,
     };
     localStorage.setItem(OFFER_KEY, String(fields.offer));
@@ -99,9 +104,8 @@ export function StartForm({ taker, instruments, lastLanguage }: Props) {
             onChange={(name) => setPlan({ instrument: instruments.find((it) => it.name === name) })}
           />
           <Columns>
-            <WholeNumberField
-              {...bind("age")}
-              {...AGE_RANGE}
+            <AgeFields
+              bind={bind}
               label={t("start.age")}
               hint={t("start.ageHint")}
               isRequired={needsAge}
@@ -125,7 +129,9 @@ export function StartForm({ taker, instruments, lastLanguage }: Props) {
               {suited.length > 0 ? t("start.otherForm") : t("start.noForm")}
             </Notice>
           )}
+          {Boolean(last?.accommodations?.length) && <Accommodations {...bind("accommodations")} />}
           <Disclosure title={t("start.more")}>
+            {!last?.accommodations?.length && <Accommodations {...bind("accommodations")} />}
             <SelectField
               label={t("start.policy")}
               options={instrument.policies.map((value) => ({ value, label: texts.policy(value) }))}

@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { Notice } from "../../ui/Notice";
 import { Page } from "../shell/Page";
+import { BatteryLink } from "../sittings/SittingList";
 import { useTestTaker } from "../test-takers/records";
 import { instrumentsQuery } from "./instruments";
 import { sessionsQuery } from "./records";
@@ -23,6 +24,7 @@ export default function StartScreen({ id }: { id: string }) {
       title={t("start.title")}
       subtitle={t("start.for", { code: taker.code })}
       back={{ to: `/test-takers/${id}`, label: taker.code }}
+      actions={<BatteryLink takerId={id} />}
     >
       {unfinished && (
         <Notice tone="caution">
@@ -30,7 +32,7 @@ export default function StartScreen({ id }: { id: string }) {
           <Link to={`/sessions/${unfinished.id}/report`}>{t("start.openUnfinished")}</Link>
         </Notice>
       )}
-      <StartForm taker={taker} instruments={instruments} lastLanguage={history[0]?.language} />
+      <StartForm taker={taker} instruments={instruments} last={history[0]} />
     </Page>
   );
 }

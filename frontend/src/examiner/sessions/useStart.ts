@@ -3,7 +3,7 @@ import { useRef } from "react";
 
 import { type Schemas, unwrap } from "../../api/client";
 import { api } from "../api";
-import { changeTestTaker, type TestTaker } from "../test-takers/records";
+import { recordAge, type TestTaker } from "../test-takers/records";
 import { handOver } from "./handOver";
 
 interface Start {
@@ -20,9 +20,7 @@ export function useStart(taker: TestTaker) {
     async mutationFn({ body, here }: Start) {
       const choices = JSON.stringify(body);
       if (made.current?.choices !== choices) {
-        if (body.age_years !== taker.age_years) {
-          await changeTestTaker(taker.id, { age_years: body.age_years });
-        }
+        await recordAge(taker, body);
         made.current = { choices, session: await unwrap(api.POST("/api/v1/sessions", { body })) };
         void queries.invalidateQueries({ refetchType: "none" });
       }

@@ -12,6 +12,7 @@ import { SessionList } from "../sessions/SessionList";
 import { SharingButton } from "../sharing/SharingButton";
 import { useDates } from "../shell/dates";
 import { Page } from "../shell/Page";
+import { BatteryLink, SittingsOf } from "../sittings/SittingList";
 import { PlanList } from "../training/PlanList";
 import { useTestTaker } from "./records";
 import { TestTakerDialog } from "./TestTakerDialog";
@@ -23,6 +24,9 @@ export default function HistoryScreen({ id }: { id: string }) {
   const [isEditing, setEditing] = useState(false);
   const facts = [
     { label: t("ageInYears"), value: taker.age_years },
+    ...(taker.age_months == null
+      ? []
+      : [{ label: t("common:age.months"), value: taker.age_months }]),
     { label: t("gender"), value: taker.gender && t(`genders.${taker.gender}`) },
     { label: t("schooling"), value: taker.years_of_schooling },
     { label: t("nationality"), value: taker.nationality },
@@ -41,6 +45,7 @@ export default function HistoryScreen({ id }: { id: string }) {
             <Pencil />
             {t("common:edit")}
           </Button>
+          <BatteryLink takerId={id} />
           <Link to={`/test-takers/${id}/start`} className={buttonClass({ variant: "primary" })}>
             <Play />
             {t("start")}
@@ -53,6 +58,7 @@ export default function HistoryScreen({ id }: { id: string }) {
           facts={facts.map(({ label, value }) => ({ label, value: value ?? t("notGiven") }))}
         />
       </Card>
+      <SittingsOf takerId={id} />
       <h2>{t("history")}</h2>
       <SessionList
         filter={{ test_taker_id: id }}

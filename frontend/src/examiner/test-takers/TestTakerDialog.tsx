@@ -8,7 +8,8 @@ import { Columns, Hint } from "../../ui/Layout";
 import { useFields } from "../../ui/useFields";
 import { api, useChange } from "../api";
 import { FormDialog } from "../shell/FormDialog";
-import { AGE_RANGE, changeTestTaker, type TestTaker } from "./records";
+import { AgeFields, ageOf, typedAge } from "./AgeFields";
+import { changeTestTaker, type TestTaker } from "./records";
 
 const GENDERS = ["female", "male", "other"] as const;
 
@@ -17,23 +18,27 @@ export function TestTakerDialog({ taker, onClose }: { taker?: TestTaker; onClose
   const { t } = useTranslation("test-takers");
   const navigate = useNavigate();
   const [fields, bind, form] = useFields({
-    age: String(taker?.age_years ?? ""),
+    ...typedAge(taker),
     code: taker?.code ?? "",
     gender: (taker?.gender ?? "") as (typeof GENDERS)[number] | "",
     nationality: taker?.nationality ?? "",
     schooling: String(taker?.years_of_schooling ?? ""),
   });
   const toBody = (typed: typeof fields) => ({
+    ...ageOf(typed),
     age_years: Number(typed.age),
     code: typed.code.trim() || undefined,
     gender: typed.gender || null,
     nationality: typed.nationality.trim() || null,
     years_of_schooling: typed.schooling === "" ? null : Number(typed.schooling),
   });
+  // Another year would clear the months that the form shows.
+  const withMonths = (changes: Partial<ReturnType<typeof toBody>>) =>
+    "age_years" in changes ? { ...changes, ...ageOf(fields) } : changes;
   const save = useChange<{ thenStart: boolean }, TestTaker>(
     () =>
       taker
-        ? changeTestTaker(taker.id, form.changes(toBody))
+        ? changeTestTaker(taker.id, withMonths(form.changes(toBody)))
         : unwrap(api.POST("/api/v1/test-takers", { body: toBody(fields) })),
     ({ id }, { thenStart }) => {
       if (taker) onClose();
@@ -60,13 +65,7 @@ export function TestTakerDialog({ taker, onClose }: { taker?: TestTaker; onClose
     >
       <Hint>{t("pseudonymous")}</Hint>
       <Columns>
-        <WholeNumberField
-          {...bind("age")}
-          {...AGE_RANGE}
-          label={t("ageInYears")}
-          isRequired
-          autoFocus
-        />
+        <AgeFields bind={bind} label={t("ageInYears")} isRequired autoFocus />
         <TextField
           {...bind("code")}
           label={t("code")}

@@ -37,6 +37,7 @@ function example(row: string): Moment[] {
 export default taskPlugin({
   name: "flanker",
   Picture,
+  magnification: 1.2,
   keys: [["ArrowLeft"], ["ArrowRight"]],
   pads: [<ArrowLeft />, <ArrowRight />],
   tutorial: {

@@ -1,3 +1,5 @@
+import { lazy } from "react";
+
 import type { InstrumentPlugin } from "../../examiner/instrumentPlugin";
 
 function Icon() {
@@ -15,4 +17,4 @@ function Icon() {
   );
 }
 
-export default { Icon } satisfies InstrumentPlugin;
+export default { Icon, LiveItem: lazy(() => import("./Live")) } satisfies InstrumentPlugin;

@@ -69,6 +69,7 @@ function example(back: number): Moment[] {
 export default taskPlugin({
   name: "nback",
   Picture,
+  magnification: 1.5,
   Reminder,
   keys: [["Space"]],
   pads: [<Match />],

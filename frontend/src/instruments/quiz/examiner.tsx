@@ -1,4 +1,5 @@
 import { ListChecks } from "lucide-react";
+import { lazy } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { InstrumentPlugin } from "../../examiner/instrumentPlugin";
@@ -20,4 +21,8 @@ const StartOptions: InstrumentPlugin["StartOptions"] = ({ value, onChange }) => 
   );
 };
 
-export default { Icon: () => <ListChecks />, StartOptions } satisfies InstrumentPlugin;
+export default {
+  Icon: () => <ListChecks />,
+  StartOptions,
+  LiveItem: lazy(() => import("./Live")),
+} satisfies InstrumentPlugin;

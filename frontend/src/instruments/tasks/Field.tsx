@@ -1,5 +1,5 @@
 import { Check, Hourglass, X } from "lucide-react";
-import type { KeyboardEvent, ReactNode, Ref } from "react";
+import type { CSSProperties, KeyboardEvent, ReactNode, Ref } from "react";
 import { useTranslation } from "react-i18next";
 
 import { onContact } from "../../runner/press";
@@ -56,7 +56,10 @@ export function Field({ task, responses, onRespond, pressed, ref, children }: Fi
   return (
     <div ref={ref} className={styles.field} inert={!onRespond}>
       <div className={styles.room}>
-        <div className={styles.square}>
+        <div
+          className={styles.square}
+          style={{ "--magnification": task.magnification } as CSSProperties}
+        >
           {children}
           {!faces && pads}
         </div>

@@ -15,6 +15,15 @@ const adapts = (policy: string) => policy !== "fixed" && policy !== "counterbala
 const optionsUnder: InstrumentPlugin["optionsUnder"] = (policy, value) =>
   value.harder_levels && !adapts(policy) ? { ...value, harder_levels: false } : value;
 
+/** Trials are too quick to follow one by one. */
+const LiveItem: InstrumentPlugin["LiveItem"] = ({ item: { block } }) => {
+  const { t } = useTranslation("console");
+  if (!block) return <p>{t("kinds.pleasantness")}</p>;
+  return (
+    <p>{t("block", { trials: block.trials.length, share: Math.round(100 * block.progress) })}</p>
+  );
+};
+
 /** `icon` is SVG content, 100 units each way. */
 export function examinerPlugin(icon: ReactNode, offers: Offers = {}): InstrumentPlugin {
   const StartOptions: InstrumentPlugin["StartOptions"] = ({ value, policy, onChange }) => {
@@ -43,5 +52,5 @@ export function examinerPlugin(icon: ReactNode, offers: Offers = {}): Instrument
       </g>
     </svg>
   );
-  return { Icon, StartOptions, optionsUnder };
+  return { Icon, StartOptions, optionsUnder, LiveItem };
 }

@@ -36,6 +36,8 @@ export interface Task {
   keys: string[][];
   /** Buttons in a row under the field, by their faces, or over the things that are chosen. */
   pads: ReactNode[] | ((count: number) => Place[]);
+  /** How far its picture can be enlarged within the field, for someone who needs that. */
+  magnification?: number;
   /** Shown before a block, in the field. */
   Reminder?: ComponentType<{ block: Block }>;
   /** Whether the last of the responses earns positive feedback, if `rewarded` does not say. */

@@ -38,5 +38,6 @@ export default {
   Icon,
   leads: true,
   StartOptions,
+  LiveItem: lazy(() => import("./Live")),
   reportTools: { problems: lazy(() => import("./Replay")) },
 } satisfies InstrumentPlugin;

@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { ApiError, createApi, unwrap } from "../../api/client";
+import { present } from "../../runner/presentation";
 import { BigButton, Notice, Waiting } from "../../runner/screens/Notices";
 
 type Door = "open" | "unreachable" | "finished" | "shut";
@@ -19,7 +20,10 @@ export default function PlanDoor({ plan, token }: { plan: string; token: string 
   useEffect(() => {
     const params = { path: { plan_id: plan } };
     unwrap(clientFor(token).GET("/api/v1/training-plans/{plan_id}/next-session", { params })).then(
-      () => setDoor("open"),
+      ({ presentation }) => {
+        present(presentation);
+        setDoor("open");
+      },
       (error: unknown) => setDoor(doorAfter(error)),
     );
   }, [plan, token]);

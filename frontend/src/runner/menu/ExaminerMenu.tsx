@@ -1,13 +1,16 @@
-import { ArrowRight, OctagonX, Pause, Play, SkipForward } from "lucide-react";
+import { ArrowRight, NotebookPen, OctagonX, Pause, Play, SkipForward } from "lucide-react";
 import { useState } from "react";
 
 import { STOP_REASONS } from "../../api/stopReasons";
 import { Button } from "../../ui/Button";
 import { Choices, type Choice } from "../../ui/Choices";
 import { Dialog, DialogActions } from "../../ui/Dialog";
+import { isBodiless, screenOf } from "../console/screen";
 import { now } from "../press";
 import type { Run, RunState, Showing } from "../session/run";
+import type { Ticket } from "../session/ticket";
 import type { Action, SkipReason } from "../session/types";
+import { NoteDialog } from "./NoteDialog";
 import { useExaminerTexts } from "./useExaminerTexts";
 
 const SKIP_REASONS: SkipReason[] = ["unable", "disturbed"];
@@ -16,16 +19,17 @@ interface Props {
   run: Run;
   state: RunState;
   showing: Showing;
+  ticket: Ticket;
   close: () => void;
 }
 
-export function ExaminerMenu({ run, state, showing, close }: Props) {
+export function ExaminerMenu({ run, state, showing, ticket, close }: Props) {
   const { t } = useExaminerTexts();
-  const [asking, setAsking] = useState<"skip" | "stop" | null>(null);
+  const [asking, setAsking] = useState<"skip" | "stop" | "note" | null>(null);
   const back = () => setAsking(null);
   const { kind } = showing.item;
   const open = showing.stage === "open" && !showing.gate && !state.paused;
-  const bodiless = kind === "instructions" || kind === "practice_review";
+  const bodiless = isBodiless(showing.item);
 
   const stop = kind === "statement" ? "stop_questionnaire" : "stop";
 
@@ -34,12 +38,14 @@ export function ExaminerMenu({ run, state, showing, close }: Props) {
     close();
   }
 
-  function leaveItem(action: Action) {
-    run.answer(action, now());
-    run.dismiss();
+  function leaveItem(action: Pick<Action, "skip" | "proceed">) {
+    run.leave(action, now());
     close();
   }
 
+  if (asking === "note") {
+    return <NoteDialog ticket={ticket} itemId={screenOf(state).item_id ?? null} close={close} />;
+  }
   if (asking === "skip") {
     const reasons = SKIP_REASONS.map((value) => ({
       value,
@@ -77,6 +83,9 @@ export function ExaminerMenu({ run, state, showing, close }: Props) {
           <SkipForward /> {t("skip.title")}
         </Button>
       )}
+      <Button size="large" onPress={() => setAsking("note")}>
+        <NotebookPen /> {t("note.title")}
+      </Button>
       <Button size="large" onPress={() => setAsking("stop")}>
         <OctagonX /> {t(`${stop}.title`)}
       </Button>

@@ -23,13 +23,18 @@ export function OnToVisit() {
   return <Waiting offline={false} />;
 }
 
-/** Where a session waits for an examiner, a study's participant goes on alone. */
+/** The sitting's own screen does likewise. */
+export function OnToSitting({ door }: { door: string }) {
+  useEffect(() => location.replace(`/run#${door}`), [door]);
+  return <Waiting offline={false} />;
+}
+
+/** Where a session waits for an examiner, a study's participant or someone at home goes on alone. */
 export function GoOnAlone({ run, paused }: { run: Run; paused: boolean }) {
   const { t } = useTranslation("runner");
   function goOn() {
     if (paused) return run.control({ event: "resume" }, now());
-    run.answer({ proceed: true }, now());
-    run.dismiss();
+    run.leave({ proceed: true }, now());
   }
   const title = paused ? t("paused.title") : t("review.title");
   return (

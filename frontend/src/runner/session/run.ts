@@ -127,6 +127,12 @@ export class Run {
     this.setShowing({ stage: "answered", refusal: null });
   }
 
+  /** The examiner moves on from the item, with no feedback. */
+  leave(action: Pick<Action, "skip" | "proceed">, gesture: Gesture): void {
+    this.answer(action, gesture);
+    this.dismiss();
+  }
+
   dismiss(): void {
     if (this.state.showing?.stage === "answered") this.setShowing({ stage: "dismissed" });
   }

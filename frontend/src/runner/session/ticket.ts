@@ -10,6 +10,10 @@ export interface Ticket {
   visit?: boolean;
   /** The fragment of the training plan's link that it came from, which leads to the next. */
   door?: string;
+  /** The same for a sitting's link. */
+  sitting?: string;
+  /** It is one of a sitting's tests, and no examiner is there. */
+  home?: boolean;
   /** The test that this questionnaire follows. Its report is the one that the examiner wants. */
   report?: string;
 }
@@ -29,6 +33,8 @@ export function takeTicket(): Ticket | null {
     const ticket: Ticket = { session, token, here: link.get("here") === "1", report };
     if (link.get("pupil") === "1") ticket.pupil = true;
     if (link.get("visit") === "1") ticket.visit = true;
+    if (link.get("home") === "1") ticket.home = true;
+    ticket.sitting = link.get("then") ?? undefined;
     ticket.door = link.get("door") ?? undefined;
     sessionStorage.setItem(KEY, JSON.stringify(ticket));
     localStorage.setItem(KEY, JSON.stringify(ticket));

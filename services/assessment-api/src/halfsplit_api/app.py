@@ -19,10 +19,12 @@ from halfsplit_api.analysis.calibrations import jobs as fits
 from halfsplit_api.analysis.calibrations.router import router as calibrations
 from halfsplit_api.analysis.calibrations.router import upload_router as calibration_uploads
 from halfsplit_api.analysis.calibrations.service import JOB as CALIBRATE
+from halfsplit_api.analysis.documents.router import router as documents
 from halfsplit_api.analysis.exports.router import router as exports
 from halfsplit_api.analysis.history.router import router as history
 from halfsplit_api.analysis.hybrid import service as hybrid_training
 from halfsplit_api.analysis.hybrid.router import router as hybrid
+from halfsplit_api.analysis.letterheads.router import router as letterheads
 from halfsplit_api.analysis.norms.router import router as norms
 from halfsplit_api.analysis.opinions.router import router as opinions
 from halfsplit_api.analysis.reports.router import router as reports
@@ -40,6 +42,7 @@ from halfsplit_api.catalogue.banks.router import router as banks
 from halfsplit_api.catalogue.instruments.router import router as instruments
 from halfsplit_api.catalogue.wordings.router import router as wordings
 from halfsplit_api.delivery.apps.router import router as apps
+from halfsplit_api.delivery.batteries.router import router as sittings
 from halfsplit_api.delivery.classes.pupil_router import router as pupils
 from halfsplit_api.delivery.classes.router import router as classes
 from halfsplit_api.delivery.questionnaires import starting
@@ -52,6 +55,7 @@ from halfsplit_api.operations.privacy.router import router as privacy
 from halfsplit_api.operations.restores.gate import hold_back
 from halfsplit_api.operations.restores.router import router as restores
 from halfsplit_api.sessions import creation, passes, quizzes
+from halfsplit_api.sessions.console.router import router as console
 from halfsplit_api.sessions.quiz_router import router as quiz_sessions
 from halfsplit_api.sessions.router import router as sessions
 from halfsplit_api.spec import document
@@ -59,7 +63,11 @@ from halfsplit_api.spec import document
 # Routes are tried in order, and steps are most of the traffic.
 ROUTERS = (
     sessions,
+    console,
+    sittings,
     reports,
+    documents,
+    letterheads,
     test_takers,
     history,
     norms,

@@ -9,13 +9,16 @@ from fastapi import APIRouter, FastAPI, HTTPException, Response
 
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kit.internal_service import internal_app
-from halfsplit_reporting.comparison.battery import battery_pdf
 from halfsplit_reporting.comparison.change import change_sections
+from halfsplit_reporting.documents import compose
+from halfsplit_reporting.docx import render_docx
 from halfsplit_reporting.pdf import render_pdf
+from halfsplit_reporting.printing import Printing
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.schemas import (
     MAX_BATTERY,
-    BatteryRequest,
+    Document,
+    DocumentRequest,
     HistoryRequest,
     Report,
     ReportRequest,
@@ -26,11 +29,15 @@ MAX_BODY_BYTES = 8 * 2**20
 
 _log = logging.getLogger(__name__)
 _router = APIRouter(prefix="/reports", max_body_size=MAX_BODY_BYTES)
-_battery_router = APIRouter(prefix="/battery", max_body_size=MAX_BATTERY * MAX_BODY_BYTES)
+_documents = APIRouter(prefix="/documents", max_body_size=MAX_BATTERY * MAX_BODY_BYTES)
 
 
 class _PdfResponse(Response):
     media_type = "application/pdf"
+
+
+class _DocxResponse(Response):
+    media_type = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 @contextmanager
@@ -56,7 +63,7 @@ def create_report(request: ReportRequest) -> Report:
 @_router.post("/pdf", response_class=_PdfResponse)
 def create_pdf(request: ReportRequest) -> Response:
     with _discreet_failure():
-        return _PdfResponse(render_pdf(build_report(request), request.taker.code))
+        return _PdfResponse(render_pdf(Printing.of_report(request)))
 
 
 @_router.post("/history")
@@ -65,11 +72,24 @@ def describe_history(request: HistoryRequest) -> list[Section]:
         return change_sections(request)
 
 
-@_battery_router.post("/pdf", response_class=_PdfResponse)
-def create_battery_pdf(request: BatteryRequest) -> Response:
+@_documents.post("")
+def create_document(request: DocumentRequest) -> Document:
+    """Of a technical one, the overview."""
     with _discreet_failure():
-        return _PdfResponse(battery_pdf(request))
+        return compose(request).parts[0]
+
+
+@_documents.post("/pdf", response_class=_PdfResponse)
+def create_document_pdf(request: DocumentRequest) -> Response:
+    with _discreet_failure():
+        return _PdfResponse(render_pdf(compose(request)))
+
+
+@_documents.post("/docx", response_class=_DocxResponse)
+def create_document_docx(request: DocumentRequest) -> Response:
+    with _discreet_failure():
+        return _DocxResponse(render_docx(compose(request)))
 
 
 def create_app(service_token: str) -> FastAPI:
-    return internal_app("Halfsplit reporting", service_token, [_router, _battery_router])
+    return internal_app("Halfsplit reporting", service_token, [_router, _documents])

@@ -21,8 +21,17 @@ def text(*sentences: str, style: Literal["lead", "body", "small"] = "body") -> B
     return Block(kind="text", text=TextBlock(text=" ".join(sentences), style=style))
 
 
-def chart(caption: str, picture: Picture) -> Block:
-    return Block(kind="chart", chart=ChartBlock(caption=caption, picture=picture))
+def point(*sentences: str) -> Block:
+    """One entry of a list."""
+    return Block(kind="text", text=TextBlock(text=" ".join(sentences), style="point"))
+
+
+def paragraphs(written: str) -> list[Block]:
+    return [text(line) for line in written.splitlines() if line.strip()]
+
+
+def chart(caption: str, picture: Picture, wide: bool = False) -> Block:
+    return Block(kind="chart", chart=ChartBlock(caption=caption, picture=picture, wide=wide))
 
 
 def notice(say: Wording, code: str, severity: Severity, sentence: str) -> Block:

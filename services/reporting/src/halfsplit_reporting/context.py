@@ -64,6 +64,9 @@ class Context:
         elif self.partial:
             flags.append(Flag(code="running", severity="caution"))
         flags += self._delivery_flags()
+        if session.at_home:
+            flags.append(Flag(code="at_home", severity="caution"))
+        flags += [Flag(code=f"shown_{each}", severity="note") for each in session.accommodations]
         revision = self.request.revision
         if revision.number < revision.latest:
             values: dict[str, int | float | str] = {"latest": revision.latest}

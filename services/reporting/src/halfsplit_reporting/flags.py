@@ -10,7 +10,7 @@ from halfsplit_reporting.schemas import Block, Section
 from halfsplit_reporting.wording import Wording
 
 
-def _block(flag: Flag, say: Wording) -> Block:
+def sentence_for(flag: Flag, say: Wording) -> str:
     key = f"flag.{flag.code}"
     if key not in say:
         # Leaving it out would make the result look sounder than it is.
@@ -24,11 +24,14 @@ def _block(flag: Flag, say: Wording) -> Block:
         if flag.code == "trained":
             first, last = (say.day(date.fromisoformat(str(values[it]))) for it in ("first", "last"))
             values["when"] = first if first == last else f"{first} – {last}"
-        sentence = say(key, **values)
+        return say(key, **values)
     except (KeyError, ValueError, OverflowError) as error:
         detail = f"The flag `{flag.code}` has a missing or unusable value: {error}."
         raise Refused("invalid_flag", detail) from error
-    return notice(say, flag.code, flag.severity, sentence)
+
+
+def _block(flag: Flag, say: Wording) -> Block:
+    return notice(say, flag.code, flag.severity, sentence_for(flag, say))
 
 
 def _comes_first(flag: Flag) -> bool:

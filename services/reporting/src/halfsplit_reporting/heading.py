@@ -4,7 +4,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_reporting.context import Context
-from halfsplit_reporting.schemas import Fact
+from halfsplit_reporting.schemas import Fact, TakerFacts
+from halfsplit_reporting.wording import Wording
 
 
 def time_zone(name: str) -> ZoneInfo:
@@ -38,6 +39,13 @@ def _revision(context: Context, zone: ZoneInfo) -> str | None:
     )
 
 
+def age_of(say: Wording, taker: TakerFacts) -> str | None:
+    if taker.age_years is None:
+        return None
+    months = [] if taker.age_months is None else [say("months", count=taker.age_months)]
+    return " ".join([say("years", count=taker.age_years), *months])
+
+
 def facts(context: Context) -> list[Fact]:
     say, taker, session = context.say, context.request.taker, context.request.session
     zone = time_zone(context.request.time_zone)
@@ -48,8 +56,8 @@ def facts(context: Context) -> list[Fact]:
     form_key = f"form.{session.form}"
     form = say(form_key) if form_key in say else session.form
     values = {
-        "code": taker.code,
-        "age": years(taker.age_years),
+        "pupil" if taker.is_pupil else "code": taker.code,
+        "age": age_of(say, taker),
         "gender": taker.gender and say(f"gender.{taker.gender}"),
         "nationality": taker.nationality,
         "schooling": years(taker.years_of_schooling),
@@ -61,5 +69,6 @@ def facts(context: Context) -> list[Fact]:
         "status": say("status.partial" if context.partial else "status.completed"),
         "organisation": session.organisation,
         "examiner": session.examiner,
+        "accommodations": say.listed(say(f"accommodation.{it}") for it in session.accommodations),
     }
     return [Fact(label=say(f"fact.{name}"), value=value) for name, value in values.items() if value]

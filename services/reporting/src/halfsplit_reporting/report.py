@@ -4,6 +4,7 @@ from halfsplit_engine.contract.base import Language
 from halfsplit_reporting import comparison, heading, instruments
 from halfsplit_reporting.comparison.norms import speed_standing_in, standing_in, with_norms
 from halfsplit_reporting.context import Context
+from halfsplit_reporting.observations import with_observations
 from halfsplit_reporting.schemas import Report, ReportRequest
 from halfsplit_reporting.wording import Wording
 
@@ -33,5 +34,5 @@ def build_report(request: ReportRequest) -> Report:
         speed=request.outcome.speed,
         speed_norms=speed_standing_in(context),
         flags=context.flags,
-        sections=with_norms(context, instrument.sections(context)),
+        sections=with_observations(context, with_norms(context, instrument.sections(context))),
     )

@@ -3,7 +3,8 @@
     POST /reports      ReportRequest -> Report
     POST /reports/pdf  ReportRequest -> application/pdf
     POST /reports/history  HistoryRequest -> list[Section]
-    POST /battery/pdf  BatteryRequest -> application/pdf
+    POST /documents       DocumentRequest -> Document
+    POST /documents/pdf   DocumentRequest -> application/pdf, and /documents/docx likewise
 
 Callers send the service token as a bearer token. All text in a report is plain and already in the
 report's language, so the screen and the PDF only lay it out.
@@ -19,14 +20,48 @@ from halfsplit_engine.contract.change import Comparison, Occasion
 from halfsplit_engine.contract.definitions import CalibrationNote
 from halfsplit_engine.contract.norms import NormOutcome, Standing
 from halfsplit_engine.contract.results import Counts, Flag, RevisionReason, SessionResult
-from halfsplit_engine.contract.scores import MainScore
+from halfsplit_engine.contract.scores import Accommodation, MainScore
+from halfsplit_engine.contract.steps import Phase
 
 MAX_BATTERY = 30  # sessions
+
+Audience = Literal["referrer", "family", "technical"]
+Behaviour = Literal["distracted", "tired", "prompted", "impulsive"]
+Hand = Literal["right", "left", "both"]
+Circumstance = Literal[
+    "glasses",
+    "glasses_missing",
+    "hearing_aid",
+    "non_preferred_hand",
+    "second_language",
+    "interpreter",
+    "companion",
+    "medication",
+]
+
+
+class Picture(Schema):
+    svg: str = Field(description="A whole SVG document. Show it as an image, never inline.")
+    alt: str
+
+
+class Letterhead(Schema):
+    text: str
+    logo: Picture | None
+
+
+class ObservationFacts(Schema):
+    behaviour: Behaviour | None = None
+    text: str = ""
+    phase: Phase | None = Field(default=None, description="Of the item that was on screen, if any.")
+    item_number: int | None = Field(default=None, description="Among that phase's, as shown.")
 
 
 class TakerFacts(Schema):
     code: str | None = Field(description="None for a questionnaire that the examiner answered.")
     age_years: int | None = Field(description="At the time of the session.")
+    age_months: int | None = None
+    is_pupil: bool = False
     gender: Literal["female", "male", "other"] | None = None
     nationality: str | None = None
     years_of_schooling: int | None = None
@@ -52,6 +87,9 @@ class SessionFacts(Schema):
     credited_seconds: float = Field(default=0, description="Outages that its limit left out.")
     late_counted: int = Field(default=0, description="Answers that arrived after its end.")
     late_not_counted: int = 0
+    at_home: bool = False
+    accommodations: list[Accommodation] = []
+    observations: list[ObservationFacts] = []
 
 
 class RevisionFacts(Schema):
@@ -84,6 +122,10 @@ class ReportRequest(Schema):
     training: TrainingFacts | None = None
     norms: NormOutcome | None = None
     speed_norms: NormOutcome | None = None
+    shows_items: bool = Field(
+        default=True, description="Test items and keys. Files leave them out."
+    )
+    letterhead: Letterhead | None = None
 
 
 class Series(Schema):
@@ -108,19 +150,46 @@ class HistoryRequest(Schema):
     series: list[Series]
 
 
-class BatteryRequest(Schema):
+class SittingFacts(Schema):
+    """What the clinician wrote."""
+
+    question: str = ""
+    hand: Hand | None = None
+    circumstances: list[Circumstance] = []
+    remarks: str = ""
+    conclusion: str = ""
+    family_words: str = ""
+    not_given: list[tuple[str, str | None]] = Field(
+        default=[], description="The engine's name and any title of each test that was left out."
+    )
+
+
+class Signed(Schema):
+    number: str = Field(description="What the report is known by.")
+    signer: str
+    qualification: str
+    signed_at: datetime
+
+
+class Signature(Signed):
+    amends: Signed | None = None
+    reason: str = ""
+
+
+class DocumentRequest(Schema):
+    """One person's sessions, for one kind of reader."""
+
+    audience: Audience
     history: HistoryRequest
     reports: list[ReportRequest] = Field(min_length=1, max_length=MAX_BATTERY)
-
-
-class Picture(Schema):
-    svg: str = Field(description="A whole SVG document. Show it as an image, never inline.")
-    alt: str
+    sitting: SittingFacts = SittingFacts()
+    letterhead: Letterhead | None = None
+    signature: Signature | None = Field(default=None, description="Without one it is a draft.")
 
 
 class TextBlock(Schema):
     text: str
-    style: Literal["lead", "body", "small"] = "body"
+    style: Literal["lead", "body", "small", "point"] = "body"
 
 
 class TableColumn(Schema):
@@ -142,6 +211,7 @@ class TableBlock(Schema):
 class ChartBlock(Schema):
     caption: str
     picture: Picture
+    wide: bool = Field(default=False, description="It takes the whole width of a page.")
 
 
 class FlagBlock(Schema):
@@ -169,6 +239,15 @@ class Section(Schema):
 class Fact(Schema):
     label: str
     value: str
+
+
+class Document(Schema):
+    """What begins on a new page, under its own title."""
+
+    title: str
+    partial: bool
+    facts: list[Fact]
+    sections: list[Section]
 
 
 class Report(Schema):

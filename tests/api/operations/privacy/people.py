@@ -9,6 +9,7 @@ from halfsplit_api.analysis.norms.tables import members, references
 from halfsplit_api.base.storage.columns import metadata
 from tests.api.access.test_api_keys import add_key, ask
 from tests.api.clinic import Tablet, ok
+from tests.api.delivery.batteries.morning import Morning
 from tests.api.delivery.studies.lab import STOP, new_lab
 from tests.api.delivery.test_training import Home, assess
 from tests.api.school import Classroom, add_bank, sums, take
@@ -47,6 +48,16 @@ async def add_people(administrator, examiner, tag="A"):
     await people.tablets[0].send([STOP])
     late = {"seq": 1, "steps": [{"step": STOP}]}
     ok(await people.tablets[0].http.post(f"{people.tablets[0].path}/late-steps", json=late))
+
+    given = [people.assessment.created["id"]]
+    people.morning = await Morning.plan(examiner, taker=people.patient, session_ids=given)
+    ok(await examiner.http.post(f"{people.assessment.path}/observations", json={"text": "Seen."}))
+    ok(
+        await examiner.http.put(
+            f"{people.tablets[1].path}/console/command", json={"action": "pause"}
+        )
+    )
+    ok(await people.morning.sign())
 
     people.classroom = await Classroom.add(examiner)
     people.assignment = await people.classroom.assign(people.bank)
@@ -89,8 +100,9 @@ async def every_row(site):
 def rows_naming(rows, people):
     """Found by value and not by the product's walk of foreign keys, so that it can check that."""
     ids = {UUID(each) for each in people}
-    for table in ("sessions", "training_plans"):
+    for table in ("sessions", "training_plans", "sittings"):
         ids |= {row["id"] for row in rows[table] if row["test_taker_id"] in ids}
+    ids |= {row["id"] for row in rows["signed_reports"] if row["sitting_id"] in ids}
     spellings = [spelling for each in ids for spelling in (str(each), each.hex)]
 
     def names_one(row):

@@ -18,7 +18,14 @@ ABOUT_NO_TEST_TAKER = {
     *("replies", "reply_subjects"),  # erased by their own rule, which test_idempotency.py checks
     *("banks", "versions", "draft_questions", "pictures", "definitions", "wordings"),
     *("classes", "assignments", "class_grants", "studies", "study_grants", "retention_rules"),
-    *("calibrations", "calibration_uploads", "jobs", "score_references"),
+    *(
+        "calibrations",
+        "calibration_uploads",
+        "jobs",
+        "score_references",
+        "batteries",
+        "letterheads",
+    ),
 }
 
 

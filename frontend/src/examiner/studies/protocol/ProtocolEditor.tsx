@@ -1,3 +1,4 @@
+import { BatteryEditor } from "../../batteries/BatteryEditor";
 import { Link } from "@tanstack/react-router";
 import { Plus, Trash2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
@@ -15,7 +16,6 @@ import { ErrorNotice } from "../../shell/ErrorNotice";
 import { KeptNotice } from "../../shell/KeptNotice";
 import { LanguageField } from "../../shell/language";
 import { changeStudy, type Study } from "../records";
-import { Battery } from "./Battery";
 import { useDraft, type VisitDraft } from "./useDraft";
 
 const MAX_VISITS = 12;
@@ -117,14 +117,19 @@ function VisitFields({ visit, place, earliest, onChange, onRemove }: VisitProps)
         {days("closes", Number(visit.opens) + 1)}
       </Columns>
       <Hint>{t(place ? "protocol.fromFirstVisit" : "protocol.fromEnrolment")}</Hint>
-      <Battery tasks={visit.battery} onChange={(battery) => onChange({ ...visit, battery })}>
+      <BatteryEditor
+        forStudy
+        onSaved={({ tests }) => onChange({ ...visit, battery: tests })}
+        tasks={visit.battery}
+        onChange={(battery) => onChange({ ...visit, battery })}
+      >
         {onRemove && (
           <Button variant="quiet" onPress={onRemove}>
             <Trash2 />
             {t("protocol.removeVisit")}
           </Button>
         )}
-      </Battery>
+      </BatteryEditor>
     </Card>
   );
 }

@@ -20,7 +20,12 @@ def _one_line(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def _paragraphs(text: str) -> str:
+    return "\n".join(_one_line(line.expandtabs(1)).rstrip() for line in text.strip().splitlines())
+
+
 OneLine = AfterValidator(_one_line)
+Paragraphs = AfterValidator(_paragraphs)
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120), OneLine
 ]

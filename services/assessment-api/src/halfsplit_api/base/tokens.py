@@ -19,10 +19,13 @@ Purpose = Literal[
     "visit",
     "download",
     "training",
+    "sitting",
     "invitation",
     "reset",
 ]
 Claims = dict[str, Any]
+
+OF_TEST_TAKERS: tuple[Purpose, ...] = ("session", "pupil", "visit", "training", "sitting")
 
 _ALGORITHM = "HS256"
 # jose checks expiry against the system clock and a single audience; `verify` does both itself.

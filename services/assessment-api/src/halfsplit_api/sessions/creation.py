@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 from uuid import UUID, uuid4
 
 from sqlalchemy import select
@@ -35,6 +36,10 @@ class Prepared:
     offer: Offer
     pinned: Pinned
     state: State
+    examiner_id: UUID | None = None  # who gives it, if a link of theirs starts it
+
+    def pinning(self, **facts: Any) -> Self:
+        return replace(self, pinned=self.pinned.model_copy(update=facts))
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,7 @@ def _rules(instrument: str) -> StartRules:
 async def _taker(context: Context, caller: Staff, new: NewSession) -> TestTaker | None:
     if new.test_taker_id is not None:
         taker = await test_takers.find(context, caller, new.test_taker_id)
-        return taker.model_copy(update={"age_years": new.age_years or taker.age_years})
+        return taker.aged(new.age_years, new.age_months)
     if _rules(new.instrument).needs_test_taker:
         missing = FieldProblem(field="test_taker_id", code="missing", message="Field required")
         raise ApiError(422, "invalid_request", "test_taker_id: Field required", errors=[missing])
@@ -92,6 +97,7 @@ async def create(context: Context, caller: Staff, new: NewSession) -> Session:
     choices = new.model_copy(update={"language": new.language or caller.language})
     followed = new.offer_questionnaire and _rules(new.instrument).may_be_rated
     prepared = await plan(context, caller, taker, choices, offer_questionnaire=followed)
+    prepared = prepared.pinning(accommodations=new.accommodations)
     async with context.database.write() as connection:
         session_id = await store(context, connection, caller, prepared)
     return await listing.find(context, caller, session_id)
@@ -138,6 +144,7 @@ async def prepare(
     pinned = Pinned(
         setup=setup,
         age_years=taker.age_years if taker else None,
+        age_months=taker.age_months if taker else None,
         years_of_schooling=taker.years_of_schooling if taker else None,
         form_suits_age=offer.suits_age,
         title=offer.title,
@@ -171,7 +178,7 @@ async def store(
             id=session_id,
             organisation_id=actor.organisation_id,
             test_taker_id=prepared.test_taker_id,
-            created_by=actor.user_id,
+            created_by=prepared.examiner_id or actor.user_id,
             created_at=context.now(),
             instrument=prepared.instrument,
             form=offer.form,

@@ -28,14 +28,14 @@ def visible(caller: Actor) -> Select[Any]:
     return _WITH_NAMES.where(caller.sees(sessions))
 
 
-def _opened(context: Context, row: RowMapping) -> Session:
+def opened(context: Context, row: RowMapping) -> Session:
     stored = StoredSession.open(context, row)
     sealed = {
         "test_taker_code": row["code"]
         and codes.read(context.keys, row["test_taker_id"], row["code"]),
         "title": stored.pinned.title,
         "options": stored.pinned.setup.options,
-        "age_years": stored.pinned.age_years,
+        **stored.pinned.model_dump(include={"age_years", "age_months", "accommodations"}),
         "policy": stored.pinned.setup.policy,
         "language": stored.pinned.setup.language,
         "counts": stored.scoring.counts,
@@ -51,7 +51,7 @@ async def find(context: Context, caller: Actor, session_id: UUID) -> Session:
     row = await context.database.first(visible(caller).where(sessions.c.id == session_id))
     if row is None:
         raise NotFound("session")
-    return _opened(context, row)
+    return opened(context, row)
 
 
 async def get(context: Context, caller: Actor, session_id: UUID) -> Session:
@@ -68,4 +68,4 @@ async def list_page(context: Context, caller: Actor, query: SessionQuery) -> Ses
     shown = _WITH_NAMES.where(sessions.c.id.in_([row["id"] for row in page]))
     rows = await context.database.all(shown.order_by(*order))
     await record_alone(context, caller, "session.list", query.test_taker_id, shown=len(rows))
-    return SessionPage(**readable_page(rows, total, lambda row: _opened(context, row)))
+    return SessionPage(**readable_page(rows, total, lambda row: opened(context, row)))

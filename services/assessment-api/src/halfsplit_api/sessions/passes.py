@@ -30,7 +30,7 @@ _LEAST_LIFE = timedelta(days=30)
 
 @dataclass(frozen=True)
 class Subject:
-    """What a pass opens: a session, a training plan, a pupil's quizzes or one visit."""
+    """What a pass opens: a session, a sitting, a training plan, a pupil's quizzes or a visit."""
 
     purpose: tokens.Purpose
     id: UUID

@@ -1,15 +1,15 @@
 import json
 from datetime import MAXYEAR, MINYEAR, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StrictBool, StringConstraints
 
-from halfsplit_api.access.test_takers.schemas import Age
+from halfsplit_api.access.test_takers.schemas import Age, Months
 from halfsplit_api.base.fields import Name, OneLine, Page, Paging
 from halfsplit_engine.contract.base import JsonObject, Language, Schema
 from halfsplit_engine.contract.results import Counts, RevisionReason
-from halfsplit_engine.contract.scores import Device, MainScore
+from halfsplit_engine.contract.scores import Accommodation, Device, MainScore
 from halfsplit_engine.contract.steps import Item, Outcome, Step, StopReason
 
 Status = Literal["running", "completed", "stopped"]
@@ -35,6 +35,29 @@ Note = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300), OneLine
 ]
 Options = Annotated[JsonObject, AfterValidator(_small_and_finite)]
+Accommodations = Annotated[
+    list[Accommodation],
+    AfterValidator(lambda chosen: sorted(set(chosen))),
+    Field(
+        max_length=2,
+        description="`centred` keeps everything in one column in the middle of the screen, and "
+        "`larger` enlarges it. Reports name them.",
+    ),
+]
+
+_ADULT_GUIDE_FROM = 14  # years
+
+
+class Presentation(Schema):
+    """How a device should show this person's tests."""
+
+    guide: Literal["owl", "person"] = "owl"
+    accommodations: list[Accommodation] = []
+
+    @classmethod
+    def of(cls, age_years: int | None, accommodations: list[Accommodation]) -> Self:
+        is_grown = age_years is not None and age_years >= _ADULT_GUIDE_FROM
+        return cls(guide="person" if is_grown else "owl", accommodations=accommodations)
 
 
 class SessionChoices(Schema):
@@ -64,6 +87,8 @@ class NewSession(SessionChoices):
     age_years: Age | None = Field(
         default=None, description="The age today, for this session. The recorded age, unless given."
     )
+    age_months: Months | None = None
+    accommodations: Accommodations = []
 
 
 class Session(Schema):
@@ -73,6 +98,8 @@ class Session(Schema):
     )
     test_taker_code: str | None
     age_years: int | None = Field(description="When the session was created.")
+    age_months: int | None = Field(default=None, description="On top of `age_years`.")
+    accommodations: list[Accommodation] = []
     instrument: str
     title: str | None = Field(description="A quiz's own, when the session was created.")
     form: str
@@ -194,6 +221,7 @@ class NextItem(Schema):
     offer_questionnaire: bool = Field(
         default=False, description="The device may now call `POST /sessions/{id}/questionnaire`."
     )
+    presentation: Presentation = Presentation()
 
 
 class StepReceipt(Schema):

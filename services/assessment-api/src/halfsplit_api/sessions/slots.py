@@ -69,6 +69,10 @@ class Series(ABC):
     def resumes(self, latest: Slot) -> bool:
         return latest.is_open
 
+    def still_wants(self, latest: Slot | None) -> bool:
+        """Whether what `prepare` gave is still the session to start, after the last `check`."""
+        return True
+
     async def entered(  # noqa: B027
         self, connection: AsyncConnection, number: int, session_id: UUID, resumed: bool
     ) -> None:
@@ -102,7 +106,8 @@ class Series(ABC):
                 latest = await self._take_turn(connection)
                 if latest and self.resumes(latest):
                     return await self._resume(connection, latest, origin)
-                if prepared and next_number(latest) == next_number(seen):
+                is_next = next_number(latest) == next_number(seen)
+                if prepared and is_next and self.still_wants(latest):
                     return await self._start(connection, next_number(latest), prepared, origin)
 
     async def _take_turn(self, connection: AsyncConnection) -> Slot | None:

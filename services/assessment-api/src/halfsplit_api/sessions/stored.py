@@ -13,13 +13,13 @@ from halfsplit_api.base.problems import NotFound
 from halfsplit_api.base.uptime import Reading
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.names import engine_instrument
-from halfsplit_api.sessions.schemas import LateStep, NextItem, Status
+from halfsplit_api.sessions.schemas import LateStep, NextItem, Presentation, Status
 from halfsplit_api.sessions.tables import late_steps, revisions, sessions, steps
 from halfsplit_engine.contract.base import JsonObject, Schema
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, Setup
 from halfsplit_engine.contract.formats import holds, upgrader
 from halfsplit_engine.contract.results import Counts, RevisionReason, SessionResult
-from halfsplit_engine.contract.scores import Device, MainScore, Measure
+from halfsplit_engine.contract.scores import Accommodation, Device, MainScore, Measure
 from halfsplit_engine.contract.service import LoggedStep, Progress, SessionRequest, Shown
 from halfsplit_engine.contract.steps import StopReason
 
@@ -52,11 +52,14 @@ class Pinned(Schema):
 
     setup: Setup
     age_years: int | None
+    age_months: int | None = None
     years_of_schooling: int | None
     form_suits_age: bool
     title: str | None
     offer_questionnaire: bool = False
     device_may_skip: bool = True
+    at_home: bool = False
+    accommodations: list[Accommodation] = []
     version: int | None = None
     calibration: CalibrationNote | None = None
     timer: Timer | None = None
@@ -227,6 +230,7 @@ class StoredSession:
             paused=state.paused,
             elapsed_ms=state.elapsed_ms,
             offer_questionnaire=self.offers_questionnaire(state),
+            presentation=Presentation.of(self.pinned.age_years, self.pinned.accommodations),
         )
 
     def offers_questionnaire(self, state: State) -> bool:

@@ -90,6 +90,27 @@ deadlines = Table(
     Column("due_at", UtcDateTime, nullable=False, index=True),
 )
 
+# The examiner's notes on a session.
+observations = Table(
+    "observations",
+    metadata,
+    Column("id", Uuid, primary_key=True),
+    Column("session_id", ForeignKey(sessions.c.id), nullable=False, index=True),
+    Column("created_by", ForeignKey(users.c.id)),  # none if made on the test-taker's device
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("note", LargeBinary, nullable=False),
+)
+
+# Where an examiner's console and the test-taker's device meet, whichever replicas they reach.
+consoles = Table(
+    "consoles",
+    metadata,
+    Column("session_id", ForeignKey(sessions.c.id), primary_key=True),
+    Column("watched_at", UtcDateTime, nullable=False),
+    Column("screen", LargeBinary),
+    Column("command", LargeBinary),
+)
+
 passes = Table(
     "passes",
     metadata,

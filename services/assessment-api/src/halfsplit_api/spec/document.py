@@ -19,7 +19,9 @@ _SUBJECTS = {
     "instruments": "The tests, tasks, questionnaires and quizzes that can be started.",
     "test-takers": "Pseudonymous people. An examiner sees their own, and those shared with them.",
     "sessions": "One person taking one instrument: start it, get its items and send its steps.",
-    "reports": "A session's result as JSON or PDF, and a person's results over time.",
+    "sittings": "Saved batteries, one person's battery behind one link, and the Today page.",
+    "console": "Watching and steering a test from another device, and the examiner's notes.",
+    "reports": "Results as JSON, PDF or DOCX for each audience, signatures, and change over time.",
     "apps": "API keys, with which an app's server starts sessions for its own users.",
     "banks": "Questions: edit, import or export a draft, and publish it as a quiz.",
     "classes": "The teacher's side: pupils, assigned quizzes, results and gradebooks.",
@@ -47,6 +49,7 @@ _TOKENS = {
     "apiKey": "The `key` of `POST /api-keys`. Keep it on your server.",
     "pupilToken": "The `token` of `POST /pupil/join` or `/pupil/return`.",
     "visitToken": "What follows the # of a visit's link.",
+    "sittingToken": "The `token` of `POST /sittings/{sitting_id}/link`.",
     "trainingToken": "The `token` of `POST /training-plans/{plan_id}/link`.",
 }
 

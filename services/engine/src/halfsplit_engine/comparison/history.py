@@ -65,6 +65,7 @@ def _differences(earlier: Occasion, later: Occasion) -> list[Difference]:
         "policy": earlier.policy != later.policy,
         "device": known_to_differ(earlier.devices, later.devices),
         "input": known_to_differ(earlier.inputs, later.inputs),
+        "accommodation": earlier.accommodations != later.accommodations,
     }
     return [name for name, found in differs.items() if found]
 

@@ -10,11 +10,11 @@ from pydantic import Field
 
 from halfsplit_engine.contract.base import Schema, optional
 from halfsplit_engine.contract.norms import FEWEST_PEOPLE, MOST_PEOPLE, Ranged, Reference
-from halfsplit_engine.contract.scores import DayToDay, Device, MainScore
+from halfsplit_engine.contract.scores import Accommodation, DayToDay, Device, MainScore
 
 ChangeMethod = Literal["posterior", "reliable_change", "retest"]
 ChangeVerdict = Literal["higher", "lower", "within_error", "not_comparable"]
-Difference = Literal["form", "version", "policy", "device", "input"]
+Difference = Literal["form", "version", "policy", "device", "input", "accommodation"]
 
 
 class Occasion(Schema):
@@ -29,6 +29,7 @@ class Occasion(Schema):
     policy: str
     devices: list[Device]
     inputs: list[str]
+    accommodations: list[Accommodation] = []
     score: MainScore
 
 

@@ -5,7 +5,7 @@ POST /norms/standing  StandingRequest -> NormOutcome
 """
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -15,10 +15,14 @@ from halfsplit_engine.contract.steps import InputKind
 
 FEWEST_PEOPLE = 5
 MOST_PEOPLE = 10**7
+FEWEST_IN_A_PACK = 20
 NO_AGE = 0  # stands for the age of people who have none recorded
 
-NormMethod = Literal["table", "mean", "linear", "quadratic"]
-NormCaution = Literal["small_group", "bounded", "repeated", "device", "input", "equipment_unknown"]
+NormMethod = Literal["table", "mean", "linear", "quadratic", "percentiles"]
+Allowance = Literal["schooling", "spread"]
+NormCaution = Literal[
+    "small_group", "bounded", "repeated", "accommodation", "device", "input", "equipment_unknown"
+]
 # From the farthest miss to the nearest, after those that rule out all norms.
 WhyNoNorms = Literal[
     "unusable",
@@ -28,6 +32,7 @@ WhyNoNorms = Literal[
     "scale",
     "rules",
     "age",
+    "no_months",
     "schooling",
     "no_schooling",
     "too_few",
@@ -50,51 +55,90 @@ class Equipment(Schema):
     inputs: list[InputKind] = Field(default=[], max_length=4)
 
 
-class Band(Schema):
-    """A row of a norm table. Ages and schooling are in whole years, and both ends count."""
+class BandPeople(Schema):
+    """Whom a row of a norm table is for. Both ends of each span count."""
 
-    age_from: int
+    age_from: int = Field(description="In whole years.")
     age_to: int
+    months: WholeSpan | None = optional("The same ages in months, if not of whole years.")
     schooling: WholeSpan | None = optional()
+    n: int = Field(ge=FEWEST_PEOPLE, le=MOST_PEOPLE)
+
+    @property
+    def in_months(self) -> tuple[int, int]:
+        return self.months or (12 * self.age_from, 12 * self.age_to + 11)
+
+
+class Band(BandPeople):
     mean: float
     sd: float = Field(gt=0)
-    n: int = Field(ge=FEWEST_PEOPLE, le=MOST_PEOPLE)
+
+
+class PercentilePoint(Schema):
+    percentile: float = Field(ge=0.01, le=99.99)
+    score: float
+
+
+class PercentileBand(BandPeople):
+    points: list[PercentilePoint] = Field(min_length=2, max_length=200)
 
 
 class Person(Schema):
     age: int
+    months: int | None = None
+    schooling: int | None = None
     value: float
 
 
-class AgeGroup(Schema):
-    """All that a regression on age needs to know about the people of one age."""
+class Sums(Schema):
+    """All that a regression needs to know about a group. Two groups' sums add up."""
 
-    age: int
-    n: int = Field(ge=1)
-    mean: float
-    sum_of_squares: float = Field(ge=0, description="Around `mean`.")
+    ages: dict[Annotated[int, Field(ge=0, le=120)], Annotated[int, Field(ge=1, le=MOST_PEOPLE)]] = (
+        Field(min_length=1, description="How many people are of each age, in years.")
+    )
+    schooling: WholeSpan | None = Field(description="The least and most, if all have it recorded.")
+    powers: dict[str, Annotated[float, Field(ge=-1e30, le=1e30)]] = Field(
+        max_length=50, description="Under `ijk`, the sum of age^i × schooling^j × score^k."
+    )
+
+    @property
+    def n(self) -> int:
+        return sum(self.ages.values())
 
 
 class LocalSample(Schema):
-    people: list[Person]
+    people: list[Person] = []
+    pooled: list[Sums] = Field(default=[], description="Other groups, to fit together with them.")
 
 
 class Expected(Schema):
     age: int
     n: int
     observed: float | None = Field(description="Their mean, unless so few could be told apart.")
-    fitted: float
+    fitted: float = Field(description="At the group's mean schooling, if that is allowed for.")
+    sd: float | None = optional("At this age, if the spread changes with age.")
 
 
 class LocalFit(Schema):
     method: NormMethod
+    allows_for: list[Allowance] = []
     sd: float = Field(description="Around the fitted line.")
     expected: list[Expected]
 
 
 class FittedSample(Schema):
     fit: LocalFit
-    groups: list[AgeGroup]
+    sums: Sums
+    shareable: Sums | None = Field(description="As many of them as give away nobody's score.")
+
+
+class NormSource(Schema):
+    """One of the samples in pooled norms."""
+
+    site: str
+    name: str
+    source: str
+    n: int
 
 
 class Reference(Schema):
@@ -105,13 +149,15 @@ class Reference(Schema):
 
 
 class Candidate(Schema):
-    """One set of norms: a table's `bands`, or a local sample's `groups`."""
+    """One set of norms: a table's bands of either kind, or a sample's `sums`."""
 
     reference: Reference
     scope: Scope
     bands: list[Band] = []
-    groups: list[AgeGroup] = []
-    own: Person | None = optional("What the test-taker added to `groups`, if anything.")
+    percentile_bands: list[PercentileBand] = []
+    sums: Sums | None = None
+    sources: list[NormSource] = []
+    own: Person | None = optional("What the test-taker added to `sums`, if anything.")
     equipment: Equipment = Equipment()
 
 
@@ -119,7 +165,9 @@ class StandingRequest(Schema):
     score: MainScore
     scope: Scope
     age: int | None
+    months: int | None = None
     schooling: int | None
+    accommodated: bool = False
     equipment: Equipment = Equipment()
     repeated: bool = Field(description="The person had begun this instrument before.")
     candidates: list[Candidate] = Field(description="The first that fits is used.")
@@ -136,9 +184,17 @@ class Standing(Schema):
     method: NormMethod
     n: int = Field(description="People whom the score is compared with.")
     ages: WholeSpan
+    months: WholeSpan | None = optional("The same ages in months, if not of whole years.")
+    allows_for: list[Allowance] = []
+    sources: list[NormSource] = Field(default=[], description="Of pooled norms.")
+    beyond_table: Literal["below", "above"] | None = optional(
+        "The score lies outside a table of percentiles, so the figures are those of its end."
+    )
     schooling: WholeSpan | None
     left_out: bool = Field(description="The test-taker is in the sample, and was taken out of it.")
-    expected: float
+    expected: float = Field(
+        description="With `percentiles`, the median or the nearest in the table."
+    )
     sd: float
     percentile: Ranged = Field(description="From 0 to 100. Each interval is a 95% one.")
     z: Ranged

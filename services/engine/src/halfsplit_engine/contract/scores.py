@@ -8,6 +8,8 @@ from halfsplit_engine.contract.base import Probability, Schema, Span, optional
 
 Measure = Literal["items_mastered", "logit", "d_prime", "probit", "rating", "speed"]
 Device = Literal["phone", "tablet", "computer"]
+# `centred` keeps everything in one column in the middle of the screen. `larger` enlarges it.
+Accommodation = Literal["centred", "larger"]
 
 SPEED_SCALE = "speed"  # one for each task, whatever its calibration or policy
 

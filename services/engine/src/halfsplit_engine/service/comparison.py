@@ -15,7 +15,7 @@ def compare_sessions(request: ChangeRequest) -> ChangeReply:
 
 @ROUTER.post("/norms/fit")
 def fit_norms(sample: LocalSample) -> FittedSample:
-    return regression.fit_sample(sample.people)
+    return regression.fit_sample(sample)
 
 
 @ROUTER.post("/norms/standing")

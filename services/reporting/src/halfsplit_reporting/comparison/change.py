@@ -1,9 +1,10 @@
 """One instrument's scores over time, as a section."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import tzinfo
 from math import hypot, sqrt
 
+from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.change import Comparison, Occasion
 from halfsplit_reporting import instruments
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
@@ -12,25 +13,41 @@ from halfsplit_reporting.comparison.plots import Visit, over_time
 from halfsplit_reporting.heading import time_zone
 from halfsplit_reporting.report import wording_for
 from halfsplit_reporting.schemas import Block, Cell, HistoryRequest, Section, Series
-from halfsplit_reporting.wording import Wording
 
 
-def change_sections(request: HistoryRequest) -> list[Section]:
+def change_sections(request: HistoryRequest, shows_items: bool = True) -> list[Section]:
     zone = time_zone(request.time_zone)
     return [
-        _Account(series, wording_for(request.language, series.engine_instrument), zone).section()
+        Account(series, request.language, zone).section(shows_items)
         for series in request.series
         if series.comparisons
     ]
 
 
-class _Account:
-    def __init__(self, series: Series, say: Wording, zone: tzinfo) -> None:
-        self.series, self.say, self.zone = series, say, zone
+class Account:
+    def __init__(self, series: Series, language: Language, zone: tzinfo) -> None:
+        self.series, self.zone = series, zone
+        self.say = wording_for(language, series.engine_instrument)
         self.occasions = {each.session_id: each for each in series.occasions}
         self.of_speed = series.of_speed
 
-    def section(self) -> Section:
+    def latest_among(self, session_ids: Collection[str]) -> Comparison | None:
+        """The last of these sessions that is compared, with the one nearest before it."""
+        own = (each for each in self.series.comparisons if each.later in session_ids)
+        return max(own, key=lambda each: self._turns(each)[::-1], default=None)
+
+    def in_brief(self, comparison: Comparison) -> list[str]:
+        say, (earlier, later) = self.say, self._pair(comparison)
+        sentences = [self._headline(comparison)]
+        if comparison.change:
+            was, now = (shown.score_and_interval(say, it.score)[0] for it in (earlier, later))
+            sentences.append(say("change.scores", was=was, now=now))
+        if codes := [code for code in self._warning_codes(comparison) if code != "scale"]:
+            names = say.listed(say(f"change.besides.{code}") for code in codes)
+            sentences.append(say("change.may_explain", things=names))
+        return sentences
+
+    def section(self, shows_items: bool) -> Section:
         say, series = self.say, self.series
         latest = max(series.comparisons, key=lambda each: self._turns(each)[::-1])
         blocks = [
@@ -39,7 +56,7 @@ class _Account:
             *self._charts(),
             self._sessions(),
             self._changes(),
-            *self._skills(),
+            *self._skills(shows_items),
             text(*self._method(), style="small"),
         ]
         topic = "speed" if self.of_speed else "change"
@@ -66,14 +83,16 @@ class _Account:
         found = self.say(f"change.{kind}.{comparison.verdict}", earlier=earlier, later=later)
         return f"{self.say('speed.lead')} {found}" if self.of_speed else found
 
+    def _warning_codes(self, comparison: Comparison) -> list[str]:
+        codes: list[str] = [*comparison.differences]
+        codes += ["scale"] * (comparison.change is None)
+        codes += ["training"] * bool(comparison.training_sessions)
+        return codes + ["cautions"] * any(each.score.cautions for each in self._pair(comparison))
+
     def _warnings(self) -> Iterator[Block]:
         pairs: dict[str, list[str]] = {}
         for comparison in self.series.comparisons:
-            codes: list[str] = [*comparison.differences]
-            codes += ["scale"] * (comparison.change is None)
-            codes += ["training"] * bool(comparison.training_sessions)
-            codes += ["cautions"] * any(each.score.cautions for each in self._pair(comparison))
-            for code in codes:
+            for code in self._warning_codes(comparison):
                 pairs.setdefault(code, []).append(self._name(comparison))
         for code, names in pairs.items():
             topic = "speed" if self.of_speed and code in ("device", "input") else "change"
@@ -140,13 +159,14 @@ class _Account:
             map(row, comparisons),
         )
 
-    def _skills(self) -> Iterator[Block]:
+    def _skills(self, shows_items: bool) -> Iterator[Block]:
         say, instrument = self.say, instruments.find(self.series.engine_instrument)
         name = getattr(instrument, "skill_cell", lambda say, key, number: Cell(text=key))
         rows: list[list[str | Cell]] = []
         for comparison, way, key in self._gains_and_losses():
             before, after = (each.score.mastery or {} for each in self._pair(comparison))
             skill = name(say, key, list(after).index(key) + 1)
+            skill = skill if shows_items else Cell(text=skill.text)
             chances = say("compared.span", low=say.chance(before[key]), high=say.chance(after[key]))
             rows.append([self._name(comparison), skill, say(f"change.{way}"), chances])
         if rows:

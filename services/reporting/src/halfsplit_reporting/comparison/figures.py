@@ -1,7 +1,7 @@
 """Main scores in words and figures."""
 
 from halfsplit_engine.contract.change import Change
-from halfsplit_engine.contract.norms import Ranged
+from halfsplit_engine.contract.norms import Ranged, Standing
 from halfsplit_engine.contract.scores import Measurement
 from halfsplit_reporting.wording import Wording
 
@@ -39,6 +39,20 @@ def score_and_interval(say: Wording, score: Measurement) -> list[str]:
     return [figure(say, score.value, decimals), span(say, *score.interval, decimals)]
 
 
+def with_interval(say: Wording, score: Measurement) -> str:
+    return "{} ({})".format(*score_and_interval(say, score))
+
+
+def with_unit(say: Wording, score: Measurement) -> str:
+    """On two lines, for a table that has no column for what is measured."""
+    value, interval = score_and_interval(say, score)
+    if score.measure == "items_mastered" and score.limits:
+        value = say("out_of", part=value, whole=int(score.limits[1]))
+    elif score.measure == "d_prime":
+        value = f"d′ {value}"
+    return f"{value}\n({interval})"
+
+
 def at_most(say: Wording, score: Measurement) -> str:
     assert score.at_most is not None
     return say("compared.at_most", bound=figure(say, score.at_most, decimals_of(score)))
@@ -74,3 +88,13 @@ def percentile(say: Wording, value: float) -> str:
 
 def percentile_span(say: Wording, ranged: Ranged) -> str:
     return say("compared.span", low=percentile(say, ranged.low), high=percentile(say, ranged.high))
+
+
+def percentile_of(say: Wording, found: Standing) -> str:
+    """A table of percentiles says only that a score lies beyond its last one."""
+    sign = {"below": "<", "above": ">", None: ""}[found.beyond_table]
+    return sign + percentile(say, found.percentile.value).lstrip("<>" if sign else "")
+
+
+def standing(say: Wording, found: Standing) -> str:
+    return f"{percentile_of(say, found)} ({percentile_span(say, found.percentile)})"

@@ -27,6 +27,27 @@ def speed_standing_in(context: Context) -> Standing | None:
     return _applied(context, context.request.speed_norms)
 
 
+def why_no_norms(context: Context) -> str:
+    request = context.request
+    reasons = (norms.why_none for norms in (request.norms, request.speed_norms) if norms)
+    why = next(filter(None, reasons), "none")
+    return context.say(f"norms.why.{why if context.valid and not context.partial else 'unusable'}")
+
+
+def sources_of(say: Wording, standing: Standing) -> list[str]:
+    reference = standing.reference
+    sentences = [say("norms.reference", name=reference.name, source=reference.source.rstrip("."))]
+    if standing.sources:
+        named = (
+            say(
+                "norms.one_source", site=it.site, name=it.name, source=it.source.rstrip("."), n=it.n
+            )
+            for it in standing.sources
+        )
+        sentences.append(say("norms.pooled", sources="; ".join(named)))
+    return sentences
+
+
 def with_norms(context: Context, sections: list[Section]) -> list[Section]:
     """The summary gains a sentence for each score, and any sections on norms follow it."""
     say, request = context.say, context.request
@@ -41,10 +62,7 @@ def with_norms(context: Context, sections: list[Section]) -> list[Section]:
     elif speed_standing:
         sentences.append(_none_for_one(say, "norms.none_for_score", request.norms))
     else:
-        why = request.norms.why_none if request.norms and request.norms.why_none else None
-        why = why or (request.speed_norms and request.speed_norms.why_none) or "none"
-        why = why if context.valid and not context.partial else "unusable"
-        sentences.append(text(say("norms.none_given"), say(f"norms.why.{why}"), style="small"))
+        sentences.append(text(say("norms.none_given"), why_no_norms(context), style="small"))
     if speed and speed_standing:
         sentences.append(text(_headline(say, speed, speed_standing)))
         sentences += _cautions(say, speed_standing, _SAID_FIRST)
@@ -68,7 +86,7 @@ def _headline(say: Wording, score: MainScore, standing: Standing) -> str:
     return say(
         "speed.norms_headline" if score.measure == "speed" else "norms.headline",
         name=standing.reference.name,
-        percentile=shown.percentile(say, standing.percentile.value),
+        percentile=shown.percentile_of(say, standing),
         span=shown.percentile_span(say, standing.percentile),
     )
 
@@ -77,19 +95,30 @@ def _years(years: tuple[int, int]) -> str:
     return str(years[0]) if years[0] == years[1] else f"{years[0]}–{years[1]}"
 
 
+def _ages(standing: Standing) -> str:
+    if standing.months is None:
+        return _years(standing.ages)
+    return "–".join("{}:{}".format(*divmod(months, 12)) for months in standing.months)
+
+
 def _reference(say: Wording, score: MainScore, standing: Standing) -> list[str]:
-    decimals, reference = shown.decimals_of(score), standing.reference
     sample = "norms.sample_without_ages" if standing.ages[0] == NO_AGE else "norms.sample"
-    sentences = [
-        say("norms.reference", name=reference.name, source=reference.source.rstrip(".")),
-        say(sample, n=standing.n, ages=_years(standing.ages)),
-    ]
+    sentences = [*sources_of(say, standing), say(sample, n=standing.n, ages=_ages(standing))]
     if standing.schooling:
         sentences.append(say("norms.schooling", years=_years(standing.schooling)))
     if standing.left_out:
         sentences.append(say("norms.left_out"))
+    if standing.method == "percentiles":
+        return sentences
+    decimals = shown.decimals_of(score)
     mean, sd = (shown.figure(say, value, decimals) for value in (standing.expected, standing.sd))
     return [*sentences, say("norms.expected", mean=mean, sd=sd)]
+
+
+def _method(say: Wording, standing: Standing) -> list[str]:
+    sentences = [say(f"norms.method.{standing.method}")]
+    sentences += [say(f"norms.allows_for.{each}") for each in standing.allows_for]
+    return sentences + [say("norms.intervals")] * (standing.method != "percentiles")
 
 
 def _section(say: Wording, score: MainScore, standing: Standing) -> Section:
@@ -101,12 +130,13 @@ def _section(say: Wording, score: MainScore, standing: Standing) -> Section:
         [shown.measure_name(say, score), *shown.score_and_interval(say, score)],
         [
             say("norms.percentile"),
-            shown.percentile(say, standing.percentile.value),
+            shown.percentile_of(say, standing),
             shown.percentile_span(say, standing.percentile),
         ],
-        row("z", standing.z, 2),
-        row("t_score", standing.t_score, 0),
     ]
+    is_normal = standing.method != "percentiles"
+    rows += [row("z", standing.z, 2), row("t_score", standing.t_score, 0)] * is_normal
+    curve = on_the_curve(standing.z, _headline(say, score, standing), say)
     numbers = [figures(say("compared.value")), figures(say("compared.interval"))]
     origin = say(
         "norms.origin", id=standing.reference.id, day=say.day(standing.reference.created_at.date())
@@ -114,10 +144,10 @@ def _section(say: Wording, score: MainScore, standing: Standing) -> Section:
     blocks = [
         text(*_reference(say, score, standing)),
         table(say("norms.table"), [say("compared.score"), *numbers], rows),
-        chart(say("norms.chart"), on_the_curve(standing.z, _headline(say, score, standing), say)),
+        *[chart(say("norms.chart"), curve)] * is_normal,
         *_cautions(say, standing, set(standing.cautions) - _SAID_FIRST),
         text(say("norms.reading"), say("norms.limits")),
-        text(say(f"norms.method.{standing.method}"), say("norms.intervals"), origin, style="small"),
+        text(*_method(say, standing), origin, style="small"),
     ]
     if score.measure == "speed":
         return Section(id="speed-norms", title=say("speed.norms_title"), blocks=blocks)

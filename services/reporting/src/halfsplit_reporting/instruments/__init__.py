@@ -13,6 +13,8 @@ class InstrumentReport(Protocol):
     """What an instrument's `__init__` module provides.
 
     One whose score has `mastery` may add `skill_cell(say, key, number)`, to name its keys.
+    `brief(context)` gives a `Brief`, without which a referrer reads only the score, and
+    `caveats(context)` sentences that hold whatever the answers.
     """
 
     CATALOGUES: tuple[str, ...]  # Packages whose `locales` it needs beside the common ones

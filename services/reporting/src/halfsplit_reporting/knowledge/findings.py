@@ -7,7 +7,7 @@ from halfsplit_reporting.blocks import chart, text
 from halfsplit_reporting.charts.plots import interval
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import caution_reminder, opening_flags
-from halfsplit_reporting.knowledge.count import count_of, shape_sentences
+from halfsplit_reporting.knowledge.count import count_of, mixture_sentences, shape_sentences
 from halfsplit_reporting.knowledge.standing import Standings, profile
 from halfsplit_reporting.schemas import Section
 
@@ -63,6 +63,13 @@ def _ending(context: Context, result: KnowledgeResult) -> str:
     return context.say(f"ending.{result.stop_reason}")
 
 
+def model_sentences(context: Context, result: KnowledgeResult) -> list[str]:
+    """For the method, where those who want the model's own account look for it."""
+    say, total = context.say, len(result.mastery)
+    wrong = say("certainty.expected_wrong", expected_wrong=result.expected_wrong, total=total)
+    return [*mixture_sentences(result, say), wrong, _ending(context, result)]
+
+
 def certainty_section(context: Context, result: KnowledgeResult) -> Section:
     say, total = context.say, len(result.mastery)
     mastered, low, high = count_of(context)
@@ -74,10 +81,6 @@ def certainty_section(context: Context, result: KnowledgeResult) -> Section:
             spread,
             say("certainty.uncertain", count=uncertain) if uncertain else say("certainty.settled"),
             *([] if context.partial else [say("certainty.counted")]),
-        ),
-        text(
-            say("certainty.expected_wrong", expected_wrong=result.expected_wrong, total=total),
-            _ending(context, result),
         ),
         chart(
             say("certainty.chart_partial" if context.partial else "certainty.chart"),

@@ -5,16 +5,20 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import typst
 
-from halfsplit_engine.contract.base import Language, Schema
-from halfsplit_reporting.schemas import Fact, Report, Section
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_reporting.printing import Printing
+from halfsplit_reporting.schemas import Picture
 from halfsplit_reporting.wording import Wording
 
 _FOLDER = Path(__file__).parent
-_FOOTER_CODE_LENGTH = 64
+_SIZES = (1, 0.94, 0.88, 0.82)  # of the type, down to the smallest that reads well
+_TOO_LONG = "too many pages"  # as report.typ says it
+_FOOTER_LENGTH = 76
+_BITMAP_PPI = 180
 _LONG_SOURCE = 30_000  # characters
 _CACHED_DOCUMENTS = 10
 # What both weights of the bundled font have, but for the characters that show nothing.
@@ -40,7 +44,7 @@ _BUILT_IN = (
 )
 _MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05c7\u1dc0-\u1dff\u20f0\ufb1e\ufe20-\ufe23"
 # An accent must come from the same font as what it stands on.
-_UNPRINTABLE = re.compile(f"[^{_BUNDLED}{_BUILT_IN}]|(?<=[{_BUILT_IN}])[{_MARKS}]")
+_UNPRINTABLE = re.compile(f"[^\n{_BUNDLED}{_BUILT_IN}]|(?<=[{_BUILT_IN}])[{_MARKS}]")
 
 
 def _printable(value: Any) -> Any:
@@ -55,45 +59,58 @@ def _printable(value: Any) -> Any:
     return value
 
 
-class Part(Schema):
-    """What begins on a new page, under its own title."""
-
-    title: str
-    partial: bool
-    facts: list[Fact]
-    sections: list[Section]
-
-    @classmethod
-    def of(cls, report: Report) -> Self:
-        return cls(**{name: getattr(report, name) for name in cls.model_fields})
-
-
-def render_pdf(report: Report, taker_code: str | None) -> bytes:
-    return render_parts([Part.of(report)], report.language, taker_code)
+def _compile(template: str, source: str, **options: Any) -> Any:
+    try:
+        return typst.compile(
+            _FOLDER / template,
+            font_paths=[_FOLDER / "fonts"],
+            ignore_system_fonts=True,
+            sys_inputs={"report": source},
+            **options,
+        )
+    finally:
+        if len(source) > _LONG_SOURCE:
+            _empty_cache()
 
 
-def render_parts(parts: Sequence[Part], language: Language, taker_code: str | None) -> bytes:
-    say = Wording(language, ["halfsplit_reporting"])
-    code = _printable(taker_code or "")
-    if len(code) > _FOOTER_CODE_LENGTH:
-        code = code[:_FOOTER_CODE_LENGTH] + "…"
-    content: dict[str, Any] = {"language": language, "parts": [part.model_dump() for part in parts]}
-    content["footer"] = {
-        "taker": f"{say('fact.code')}: {code}" if code else "",
-        "partial": say("status.partial"),
-        "page": say("page", page="{page}", pages="{pages}"),
+def render_pdf(printing: Printing) -> bytes:
+    """One with a limit on its pages is set smaller until it fits."""
+    say, letterhead = Wording(printing.language, ["halfsplit_reporting"]), printing.letterhead
+    whose = _printable(printing.footer)
+    content = {
+        "language": printing.language,
+        "parts": [part.model_dump() for part in printing.parts],
+        "letterhead": letterhead and letterhead.model_dump(),
+        "draft": printing.draft,
+        "most_pages": printing.most_pages,
+        "footer": {
+            "taker": whose if len(whose) <= _FOOTER_LENGTH else whose[:_FOOTER_LENGTH] + "…",
+            "partial": say("status.partial"),
+            "page": say("page", page="{page}", pages="{pages}"),
+        },
     }
-    source = json.dumps(_printable(content))
-    pdf = typst.compile(
-        _FOLDER / "report.typ",
-        font_paths=[_FOLDER / "fonts"],
-        ignore_system_fonts=True,
-        sys_inputs={"report": source},
-        pdf_standards="ua-1",
+    printable = _printable(content)
+    for size in _SIZES:
+        try:
+            source = json.dumps(printable | {"size": size})
+            return bytes(_compile("report.typ", source, pdf_standards="ua-1"))
+        except typst.TypstError as error:
+            if _TOO_LONG not in error.message:
+                raise
+    raise Refused(
+        "report_too_long",
+        f"This does not fit on {printing.most_pages} pages. Shorten what was written, or choose "
+        "fewer tests or the technical report.",
     )
-    if len(source) > _LONG_SOURCE:
-        _empty_cache()
-    return pdf
+
+
+def as_bitmaps(pictures: Sequence[Picture]) -> list[bytes]:
+    """A PNG of each, for a format that cannot take SVG."""
+    if not pictures:
+        return []
+    source = json.dumps(_printable([picture.svg for picture in pictures]))
+    pages = _compile("pictures.typ", source, format="png", ppi=_BITMAP_PPI)
+    return pages if isinstance(pages, list) else [pages]
 
 
 def _empty_cache() -> None:

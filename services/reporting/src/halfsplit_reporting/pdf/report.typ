@@ -1,6 +1,7 @@
 // Everything shown arrives as JSON strings, which Typst never reads as markup.
 #let report = json(bytes(sys.inputs.report))
 
+#let point = report.size * 1pt
 #let ink = rgb("#1f2933")
 #let grey = rgb("#55606c")
 #let rule = rgb("#d5dae0")
@@ -12,19 +13,23 @@
 )
 
 #set document(title: report.parts.first().title)
-#set text(font: "Liberation Sans", size: 10pt, fill: ink, lang: report.language)
+#set text(font: "Liberation Sans", size: 10 * point, fill: ink, lang: report.language)
 #set par(leading: 0.6em, spacing: 1.05em)
 #set page(paper: "a4", margin: (x: 18mm, top: 16mm, bottom: 22mm))
-#show title: set text(size: 19pt)
-#show heading: set text(size: 13pt, fill: teal)
+#set page(background: if report.draft != "" {
+  pdf.artifact(rotate(-50deg, text(size: 96pt, weight: "bold", fill: rgb("#eef0f2"), upper(report.draft))))
+})
+#show title: set text(size: 19 * point)
+#show heading: set text(size: 13 * point, fill: teal)
 #show heading: set block(above: 1.35em, below: 0.7em)
 // A line may break between boxes, so an unbroken name wraps and gains no characters.
-#show regex("[^ ]{20,}"): word => word.text.clusters().map(box).join()
+#show regex("[^ \n]{20,}"): word => word.text.clusters().map(box).join()
 
 #let picture(source, ..size) = image(bytes(source.svg), format: "svg", alt: source.alt, ..size)
 
 #let draw-text(content) = {
-  let styles = (lead: (size: 12pt), body: (:), small: (size: 8.5pt, fill: grey))
+  if content.style == "point" { return block(spacing: 0.75em, list(content.text)) }
+  let styles = (lead: (size: 12 * point), body: (:), small: (size: 8.5 * point, fill: grey))
   block(text(..styles.at(content.style), par(content.text)))
 }
 
@@ -42,8 +47,9 @@
 }
 
 #let draw-chart(content) = {
-  show figure.caption: set text(size: 8.5pt, fill: grey)
-  figure(picture(content.picture, width: 110mm), caption: content.caption, numbering: none)
+  show figure.caption: set text(size: 8.5 * point, fill: grey)
+  let width = report.size * if content.wide { 100% } else { 110mm }
+  figure(picture(content.picture, width: width), caption: content.caption, numbering: none)
 }
 
 #let draw-cell(cell) = if "picture" in cell {
@@ -57,7 +63,7 @@
 } else { cell.text }
 
 #let draw-table(content) = {
-  set text(size: 8.5pt)
+  set text(size: 8.5 * point)
   // The column of words with the longest text takes up the spare width, unless a few short
   // columns would then be left far apart.
   let lengths = content.columns.enumerate().map(((index, column)) => {
@@ -67,7 +73,7 @@
   let widest = lengths.position(length => length == calc.max(..lengths))
   let sparse = lengths.len() <= 3 and lengths.last() < 40 and lengths.first() > 0
   block(breakable: content.rows.len() > 6, above: 1.4em, below: 1.4em, {
-    block(sticky: true, below: 0.6em, text(size: 9.5pt, weight: "bold", content.caption))
+    block(sticky: true, below: 0.6em, text(size: 9.5 * point, weight: "bold", content.caption))
     set table.cell(breakable: false)
     table(
       columns: range(lengths.len()).map(index => {
@@ -76,7 +82,7 @@
       align: content.columns.map(column => horizon + if column.align == "end" { end } else { start }),
       inset: (x: 5pt, y: 3.5pt),
       stroke: (_, row) => (bottom: if row == 0 { 0.8pt + grey } else { 0.4pt + rule }),
-      table.header(..content.columns.map(column => text(size: 8pt, weight: "bold", column.title))),
+      table.header(..content.columns.map(column => text(size: 8 * point, weight: "bold", column.title))),
       ..content.rows.flatten().map(draw-cell),
     )
   })
@@ -85,7 +91,7 @@
 #let painters = (text: draw-text, flag: draw-flag, chart: draw-chart, table: draw-table)
 
 #let footer(partial) = context {
-  set text(size: 8pt, fill: grey)
+  set text(size: 8 * point, fill: grey)
   let number = report.footer.page
     .replace("{pages}", str(counter(page).final().first()))
     .replace("{page}", str(here().page()))
@@ -93,13 +99,15 @@
     columns: (1fr, auto, auto),
     column-gutter: 12pt,
     report.footer.taker,
-    if partial { text(weight: "bold", fill: ink, upper(report.footer.partial)) },
+    text(weight: "bold", fill: ink, upper(
+      (report.draft, if partial { report.footer.partial } else { "" }).filter(it => it != "").join(" · ", default: ""),
+    )),
     number,
   )
 }
 
 #let draw-facts(facts) = block(width: 100%, inset: (y: 7pt), stroke: (y: 0.6pt + rule), {
-  set text(size: 9pt)
+  set text(size: 9 * point)
   grid(
     columns: (auto, 1fr, auto, 1fr),
     column-gutter: 9pt,
@@ -107,6 +115,14 @@
     ..facts.map(fact => (text(fill: grey, fact.label), fact.value)).flatten(),
   )
 })
+
+#let draw-letterhead(head) = block(below: 1.6em, grid(
+  columns: (1fr, auto),
+  column-gutter: 12pt,
+  align: (start + horizon, end + horizon),
+  if head.logo != none { picture(head.logo, height: 16mm) },
+  text(size: 9 * point, fill: grey, par(head.text)),
+))
 
 #let draw-section(section, level) = {
   heading(level: level, section.title)
@@ -121,8 +137,12 @@
 // The first part gives the document its title. The others are chapters of it.
 #for (index, part) in report.parts.enumerate() {
   page(footer: footer(part.partial), {
-    if index == 0 { title(part.title) } else { heading(text(size: 19pt, fill: ink, part.title)) }
+    if index == 0 and report.letterhead != none { draw-letterhead(report.letterhead) }
+    if index == 0 { title(part.title) } else { heading(text(size: 19 * point, fill: ink, part.title)) }
     draw-facts(part.facts)
     for section in part.sections { draw-section(section, if index == 0 { 1 } else { 2 }) }
+    if report.most_pages != none {
+      context assert(counter(page).final().first() <= report.most_pages, message: "too many pages")
+    }
   })
 }

@@ -7,9 +7,12 @@ from halfsplit_reporting.flags import validity_section
 from halfsplit_reporting.schemas import Section
 from halfsplit_reporting.sections import answers_section, method_section
 from halfsplit_reporting.tasks.detail import conditions_section, path_section
-from halfsplit_reporting.tasks.findings import certainty_section, summary_section
+from halfsplit_reporting.tasks.findings import caveats, certainty_section, summary_section
 from halfsplit_reporting.tasks.levels import level_name
 from halfsplit_reporting.tasks.measures import measures_section
+from halfsplit_reporting.tasks.plain import brief
+
+__all__ = ["brief", "caveats", "sections"]
 
 
 def _rating(context: Context, rating: int) -> Section:

@@ -6,9 +6,9 @@ from halfsplit_reporting.comparison import figures as shown
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import caution_reminder, opening_flags
 from halfsplit_reporting.schemas import Block, Section
-from halfsplit_reporting.tasks.levels import level_name
 from halfsplit_reporting.tasks.measures import speed_finding
 from halfsplit_reporting.tasks.pictures import ability_scale
+from halfsplit_reporting.tasks.plain import expectation, particulars
 from halfsplit_reporting.wording import Wording
 
 _Z_95 = 1.959964
@@ -28,33 +28,26 @@ def _span(each: Estimate | TaskResult, say: Wording) -> str:
 
 def _finding(context: Context, result: TaskResult) -> list[Block]:
     say = context.say
-    easiest, hardest = result.expected
-    lead = say(
-        "summary.lead",
+    score = say(
+        "summary.score",
         measure=say("measure"),
         estimate=signed(result.estimate, say),
         span=_span(result, say),
     )
-    meaning = say(
-        "summary.expected",
-        easy_share=say.chance(easiest.accuracy),
-        easy=level_name(easiest.level, say),
-        hard_share=say.chance(hardest.accuracy),
-        hard=level_name(hardest.level, say),
-    )
+    lead = expectation(result, say)
     in_doubt = any(flag.code == "near_chance" for flag in context.flags)
-    caption = say("summary.chart")
     picture = ability_scale(
-        result.estimate, result.interval, say("measure"), lambda value: signed(value, say), lead
+        result.estimate, result.interval, say("measure"), lambda value: signed(value, say), score
     )
     return [
         *([text(say("summary.near_chance"), style="lead")] if in_doubt else []),
         text(
             say("provisional", caption=lead) if context.partial else lead,
+            *particulars(result, say),
             style="body" if in_doubt else "lead",
         ),
-        text(say("summary.about"), meaning),
-        chart(caption, picture),
+        text(say("summary.about"), score),
+        chart(say("summary.chart"), picture),
         *speed_finding(context, result),
         *caution_reminder(context),
     ]
@@ -64,21 +57,24 @@ def _in_place_of_a_finding(context: Context) -> list[Block]:
     say, score = context.say, context.request.outcome.score
     if score is None or score.at_most is None or context.partial:
         return [text(say("summary.invalid"), style="lead"), text(say("summary.about"))]
-    lead = say("summary.at_most", measure=say("measure"), bound=signed(score.at_most, say))
+    bound = say("summary.at_most", measure=say("measure"), bound=signed(score.at_most, say))
     return [
-        text(lead, style="lead"),
-        text(say("summary.bound"), say("summary.about")),
+        text(say("summary.no_estimate"), style="lead"),
+        text(bound, say("summary.bound"), say("summary.about")),
         *caution_reminder(context),
     ]
 
 
+def caveats(context: Context) -> list[str]:
+    age = context.request.taker.age_years
+    return [context.say("summary.for_adults")] if age is not None and age < _ADULT else []
+
+
 def summary_section(context: Context, result: TaskResult) -> Section:
-    say, taker = context.say, context.request.taker
-    age = taker.age_years if taker else None
+    say = context.say
     blocks = opening_flags(context)
     blocks += _finding(context, result) if context.valid else _in_place_of_a_finding(context)
-    young = [say("summary.for_adults")] if age is not None and age < _ADULT else []
-    blocks.append(text(*young, say("summary.limits")))
+    blocks.append(text(*caveats(context), say("summary.limits")))
     return Section(id="summary", title=say("summary.title"), blocks=blocks)
 
 

@@ -17,6 +17,7 @@ ActorKind = Literal[
     "api_key",
     "server",
     "training_link",
+    "sitting_link",
 ]
 # Bounded, since the ends of the calendar overflow when they are turned into UTC.
 Moment = Annotated[

@@ -25,6 +25,10 @@ FOLLOWED = {
     "participant.read",
     "pupil.list",
     "assignment.results",
+    "session.watch",
+    "observation.list",
+    "sitting.read",
+    "sitting.list",
 }
 SPELL = timedelta(minutes=15)
 

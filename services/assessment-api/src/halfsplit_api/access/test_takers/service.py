@@ -170,7 +170,7 @@ async def change(
     locked = _visible(caller).where(this_one).with_for_update(of=test_takers, key_share=True)
     async with context.database.write() as connection:
         row = (await connection.execute(locked)).mappings().first()
-        taker = _opened(context.keys, row).model_copy(update=values)
+        taker = _opened(context.keys, row).aged(wanted.age_years).model_copy(update=values)
         with _unique_code():
             await connection.execute(
                 test_takers.update().where(this_one).values(_sealed(context.keys, caller, taker))

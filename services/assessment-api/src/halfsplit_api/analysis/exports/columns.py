@@ -160,6 +160,7 @@ SCORE = [
 ]
 PERSON = [
     _pinned("age_years", "integer", "age_years", "When the session was created."),
+    _pinned("age_months", "integer", "age_months", "On top of age_years, if recorded."),
     _pinned("years_of_schooling", "integer", "years_of_schooling", "When the session was created."),
     column("gender", "text", _at("personal.gender"), "As now recorded.", get_args(Gender)),
     column("nationality", "text", _at("personal.nationality"), "As now recorded."),
@@ -168,6 +169,12 @@ DETAILS = [
     *SCORE,
     column("interval_low", "number", _interval(0), "Of an interval of at least 95% for `score`."),
     column("interval_high", "number", _interval(1), "The high end of that interval."),
+    column(
+        "accommodations",
+        "text",
+        lambda session: " ".join(_at("stored.pinned.accommodations")(session) or ()),
+        "`centred`, `larger` or both, if the test was shown that way.",
+    ),
     column("measure", "text", _at("outcome.score.measure"), "The unit.", get_args(Measure)),
     column(
         "scale",

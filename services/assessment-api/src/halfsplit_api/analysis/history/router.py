@@ -1,14 +1,13 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import Query, Response
+from fastapi import Query
 
 from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.analysis.history import service
-from halfsplit_api.analysis.history.schemas import BatteryQuery, History
+from halfsplit_api.analysis.history.schemas import History
 from halfsplit_api.analysis.reports.schemas import ReportQuery
 from halfsplit_api.base.context import AppContext
-from halfsplit_api.base.web.files import MEDIA_TYPES, download, gives_file
 from halfsplit_api.base.web.routing import make_router
 
 router = make_router("reports")
@@ -23,16 +22,3 @@ async def get_history(
 ) -> History:
     """Each instrument's main score over time, and whether its changes exceed their error."""
     return await service.history(context, caller, test_taker_id, query)
-
-
-@router.get("/test-takers/{test_taker_id}/battery.pdf", **gives_file(MEDIA_TYPES["pdf"]))
-async def get_battery_pdf(
-    context: AppContext,
-    caller: Examiner,
-    test_taker_id: UUID,
-    query: Annotated[BatteryQuery, Query()],
-) -> Response:
-    """An overview of the chosen sessions and the changes among them, and then each one's report."""
-    request = await service.battery(context, caller, test_taker_id, query)
-    name = f"halfsplit-battery-{request.reports[-1].session.id[:8]}"
-    return download(await context.reporting.battery(request), name, "pdf")

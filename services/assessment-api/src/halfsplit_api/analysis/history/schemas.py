@@ -1,10 +1,7 @@
-from uuid import UUID
-
 from pydantic import Field
 
-from halfsplit_api.analysis.reports.schemas import ReportQuery
 from halfsplit_engine.contract.base import Schema
-from halfsplit_reporting.schemas import MAX_BATTERY, Section, Series
+from halfsplit_reporting.schemas import Section, Series
 
 
 class History(Schema):
@@ -12,7 +9,3 @@ class History(Schema):
     speed_series: list[Series] = Field(default=[], description="The same for each task's speed.")
     sections: list[Section] = Field(description="The same in words, where there is a comparison.")
     unreadable: int = Field(default=0, description="Damaged sessions that are left out.")
-
-
-class BatteryQuery(ReportQuery):
-    session_id: list[UUID] = Field(min_length=1, max_length=MAX_BATTERY)

@@ -1,4 +1,4 @@
-"""A test-taker's scores over time, and several reports as one."""
+"""A test-taker's scores over time."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -9,14 +9,12 @@ from sqlalchemy import select
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import service as test_takers
-from halfsplit_api.analysis.history.schemas import BatteryQuery, History
+from halfsplit_api.analysis.history.schemas import History
 from halfsplit_api.analysis.norms import store
 from halfsplit_api.analysis.norms.schemas import RetestData
 from halfsplit_api.analysis.norms.scores import form_of, identity_of, scope_of
-from halfsplit_api.analysis.reports import service as reports
 from halfsplit_api.analysis.reports.schemas import ReportQuery
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import NotFound
 from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.delivery.training.between import training_starts
 from halfsplit_api.sessions import renewal
@@ -24,14 +22,14 @@ from halfsplit_api.sessions.stored import COLUMNS, StoredSession
 from halfsplit_api.sessions.tables import BEGUN, sessions
 from halfsplit_engine.contract.change import ChangeRequest, Occasion, Retest
 from halfsplit_engine.contract.scores import MainScore
-from halfsplit_reporting.schemas import BatteryRequest, HistoryRequest, Series
+from halfsplit_reporting.schemas import HistoryRequest, Series
 
 MAX_SHOWN = 40  # of each instrument, the latest
 
 
 async def history(context: Context, caller: Staff, taker_id: UUID, query: ReportQuery) -> History:
     await test_takers.find(context, caller, taker_id)
-    request = await _request(context, caller, taker_id, query)
+    request = await gather(context, caller, taker_id, query)
     await record_alone(context, caller, "history.read", taker_id)
     compared = any(series.comparisons for series in request.series)
     sections = await context.reporting.history(request) if compared else []
@@ -43,24 +41,7 @@ async def history(context: Context, caller: Staff, taker_id: UUID, query: Report
     )
 
 
-async def battery(
-    context: Context, caller: Staff, taker_id: UUID, query: BatteryQuery
-) -> BatteryRequest:
-    chosen = set(query.session_id)
-    rows = await context.database.all(
-        select(sessions.c.id)
-        .where(caller.sees(sessions), sessions.c.test_taker_id == taker_id)
-        .where(sessions.c.id.in_(chosen))
-    )
-    if len(rows) < len(chosen):
-        raise NotFound("session of this test-taker")
-    parts = [await reports.prepare(context, caller, id, query, "report.download") for id in chosen]
-    parts.sort(key=lambda part: (part.session.started_at, part.session.id))
-    overview = await _request(context, caller, taker_id, query, chosen)
-    return BatteryRequest(history=overview, reports=parts)
-
-
-async def _request(
+async def gather(
     context: Context,
     caller: Staff,
     taker_id: UUID,
@@ -116,6 +97,7 @@ async def _occasion(session: StoredSession, turn: int, score: MainScore | None) 
         policy=session.pinned.setup.policy,
         devices=session.state.devices,
         inputs=scoring.inputs,
+        accommodations=session.pinned.accommodations,
         score=score,
     )
 

@@ -46,8 +46,8 @@ async def rebuild_due(context: Context) -> None:
 
 
 async def _rebuilt(context: Context, old: StoredNorms) -> tuple[StoredNorms, Sample] | None:
-    """None for an imported table, and where no member's score has moved."""
-    if not old.groups:
+    """None for imported or pooled norms, and where no member's score has moved."""
+    if old.sums is None or old.sources:
         return None
     rows = await context.database.all(
         select(*COLUMNS, members.c.revision)

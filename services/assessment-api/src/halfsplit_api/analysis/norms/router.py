@@ -5,13 +5,17 @@ from fastapi import Query, Request, Response
 
 from halfsplit_api.access.auth.callers import Administrator, Examiner
 from halfsplit_api.analysis.calibrations.schemas import SubjectName
-from halfsplit_api.analysis.norms import service, store
+from halfsplit_api.analysis.norms import packs, service, store
 from halfsplit_api.analysis.norms.schemas import (
     NewLocalNorms,
     NewNormTable,
+    NewPooledNorms,
     NewRetestData,
+    NormPack,
     Norms,
     NormsPage,
+    Pooling,
+    PoolPreview,
     RetestData,
     RetestDataPage,
     SampleChoice,
@@ -58,7 +62,7 @@ async def preview_norm_table(
     """The body is a CSV or XLSX file. Nothing is stored.
 
     Refusals (422): `no_header`, `no_sample_size`, `repeated_column`, `unpaired_column`,
-    `several_tables`, `too_many_rows`, `no_main_score`, and those of any unreadable file.
+    `two_ages`, `several_tables`, `too_many_rows`, `no_main_score`, and an unreadable file's.
     """
     return await service.preview_table(context, caller, subject, await request.body())
 
@@ -83,6 +87,28 @@ async def build_local_norms(
 ) -> Norms:
     """Refusals (422): `too_few_people`, `too_many_people`, `no_spread`."""
     return await service.add_local(context, caller, new)
+
+
+@router.get("/norms/{norms_id}/pack")
+async def get_norm_pack(context: AppContext, caller: Administrator, norms_id: UUID) -> NormPack:
+    """Refusals (409): `not_packable`, `pack_would_reveal`, `pack_too_alike`."""
+    return await packs.export(context, caller, norms_id)
+
+
+@router.post("/pooled-norms-preview")
+async def preview_pooled_norms(
+    context: AppContext, caller: Administrator, wanted: Pooling
+) -> PoolPreview:
+    """Nothing is stored."""
+    return await packs.preview(context, caller, wanted)
+
+
+@router.post("/pooled-norms", status_code=201)
+async def pool_norms(context: AppContext, caller: Administrator, new: NewPooledNorms) -> Norms:
+    """Refusals (422): `other_scale`, `other_version`, `own_pack`, `packs_overlap`, `bad_pack`,
+    `not_local`, `ages_mixed`.
+    """
+    return await packs.add_pooled(context, caller, new)
 
 
 @router.post("/norms/{norms_id}/retire")

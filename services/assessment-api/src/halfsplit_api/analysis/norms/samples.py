@@ -62,7 +62,13 @@ class Sample:
 def as_person(session: StoredSession, scoring: Scoring, measure: Measure) -> Person:
     score = scoring.measured(measure)
     assert score
-    return Person(age=session.pinned.age_years or NO_AGE, value=score.value)
+    pinned = session.pinned
+    return Person(
+        age=pinned.age_years or NO_AGE,
+        months=pinned.age_months,
+        schooling=pinned.years_of_schooling,
+        value=score.value,
+    )
 
 
 async def gather(context: Context, actor: Actor, score: Scored, group: Group) -> Sample:
@@ -130,6 +136,8 @@ def _why_not(
     if (group.min_age or group.max_age) and not (
         age and (group.min_age or age) <= age <= (group.max_age or age)
     ):
+        return "outside"
+    if group.with_schooling and first.pinned.years_of_schooling is None:
         return "outside"
     if (group.since and taken_at < group.since) or (group.before and taken_at >= group.before):
         return "outside"

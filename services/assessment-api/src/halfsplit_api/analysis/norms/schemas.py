@@ -8,13 +8,23 @@ from halfsplit_api.access.test_takers.schemas import Age, Label
 from halfsplit_api.analysis.calibrations.schemas import Identifier, Moment, SubjectName
 from halfsplit_api.base.fields import Name, OneLine, Page
 from halfsplit_api.sessions.schemas import Options
-from halfsplit_engine.contract.base import Schema, Span, WholeSpan
+from halfsplit_engine.contract.base import JsonObject, Schema, Span, WholeSpan
 from halfsplit_engine.contract.change import RetestFigures
-from halfsplit_engine.contract.norms import AgeGroup, Band, Equipment, LocalFit, Reference
+from halfsplit_engine.contract.formats import upgrader
+from halfsplit_engine.contract.norms import (
+    Band,
+    Equipment,
+    LocalFit,
+    NormSource,
+    PercentileBand,
+    Reference,
+    Sums,
+)
 from halfsplit_engine.contract.scores import Measure
 
 MAX_BANDS = 1000
 MAX_PEOPLE = 20_000
+MAX_PACKS = 50
 
 Source = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), OneLine
@@ -31,6 +41,11 @@ TableProblemCode = Literal[
     "bad_mean",
     "bad_sd",
     "bad_n",
+    "bad_percentile",
+    "bad_score",
+    "not_rising",
+    "few_percentiles",
+    "n_differs",
     "overlap",
     "age_gap",
     "schooling_gap",
@@ -87,7 +102,9 @@ class Norms(Record):
     n: int
     ages: WholeSpan = Field(description="0 stands for people whose age is not recorded.")
     bands: list[Band] = Field(description="Of an imported table.")
-    fit: LocalFit | None = Field(description="Of local norms.")
+    percentile_bands: list[PercentileBand] = Field(default=[], description="Likewise.")
+    fit: LocalFit | None = Field(description="Of local or pooled norms.")
+    sources: list[NormSource] = Field(default=[], description="Of pooled norms.")
     equipment: Equipment = Field(default=Equipment(), description="What their people used.")
     rebuilt_from: UUID | None = Field(
         default=None, description="The retired norms whose members these rescore, after an upgrade."
@@ -95,9 +112,53 @@ class Norms(Record):
 
 
 class StoredNorms(Norms):
-    """No route gives out `groups`, since an age's mean may be one person's score."""
+    """No route gives out `sums`, from which one person's score can sometimes be worked out."""
 
-    groups: list[AgeGroup] = []
+    sums: Sums | None = None
+    shareable: Sums | None = None
+
+
+@upgrader(StoredNorms, to=2)
+def _as_sums(norms: JsonObject) -> None:
+    """Those of a curve on age, from each age's count, mean and sum of squares."""
+    if groups := norms.pop("groups", None):
+        powers = {f"{i}00": sum(it["n"] * it["age"] ** i for it in groups) for i in range(5)}
+        for i in range(3):
+            powers[f"{i}01"] = sum(it["n"] * it["mean"] * it["age"] ** i for it in groups)
+        powers["002"] = sum(it["sum_of_squares"] + it["n"] * it["mean"] ** 2 for it in groups)
+        ages = {it["age"]: it["n"] for it in groups}
+        norms["sums"] = {"ages": ages, "schooling": None, "powers": powers}
+
+
+class NormPack(Described):
+    """One site's local norms, for others to pool. It holds nobody's score."""
+
+    format: Literal["halfsplit-norm-pack-1"]
+    site: Name = Field(description="The organisation's name.")
+    site_id: UUID
+    instrument: Name
+    form: Name
+    policy: Name
+    measure: Measure
+    scoring_identity: Name = Field(description="Of the items and parameters.")
+    scale: Name
+    equipment: Equipment
+    sums: Sums
+
+
+class Pooling(Schema):
+    packs: list[NormPack] = Field(min_length=1, max_length=MAX_PACKS)
+    local_norms_id: UUID | None = Field(default=None, description="Your own, to pool with them.")
+
+
+class NewPooledNorms(Pooling, Described):
+    pass
+
+
+class PoolPreview(Schema):
+    score: Scored
+    sources: list[NormSource]
+    fit: LocalFit
 
 
 class RetestData(Record):
@@ -116,10 +177,17 @@ class RetestDataPage(Page[RetestData]):
 
 class NewNormTable(Described):
     score: ScoreChoice
-    bands: list[Band] = Field(min_length=1, max_length=MAX_BANDS)
+    bands: list[Band] = Field(default=[], max_length=MAX_BANDS)
+    percentile_bands: list[PercentileBand] = Field(default=[], max_length=MAX_BANDS)
     equipment: Equipment = Field(
         default=Equipment(), description="What their people used. It matters to speed."
     )
+
+    @model_validator(mode="after")
+    def _has_one_kind(self) -> Self:
+        if bool(self.bands) == bool(self.percentile_bands):
+            raise ValueError("give either `bands` or `percentile_bands`")
+        return self
 
 
 class TableProblem(Schema):
@@ -133,6 +201,7 @@ class TableProblem(Schema):
 
 class TablePreview(Schema):
     bands: list[Band] = Field(description="To send to `POST /norms`. Empty if a problem blocks.")
+    percentile_bands: list[PercentileBand] = Field(default=[], description="Or else these.")
     problems: list[TableProblem]
 
 
@@ -146,6 +215,9 @@ class Group(Schema):
     study_group: Label | None = Field(default=None, description="Within `study_id`.")
     min_age: Age | None = Field(default=None, description="At the session.")
     max_age: Age | None = None
+    with_schooling: StrictBool = Field(
+        default=False, description="Schooling is modelled only if everyone has it recorded."
+    )
     since: Moment | None = Field(default=None, description="Of their first valid session.")
     before: Moment | None = None
 
@@ -173,7 +245,10 @@ class SampleTally(Schema):
         default=0, description="No session was complete and valid, or it gave no speed."
     )
     other_score: int = Field(default=0, description="Another form, version or scale came first.")
-    outside: int = Field(default=0, description="Of the chosen ages or dates.")
+    outside: int = Field(
+        default=0,
+        description="Of the chosen ages or dates, or with no schooling where that is asked for.",
+    )
     no_age: int = Field(
         default=0, description="Most of the group have a recorded age, and these do not."
     )

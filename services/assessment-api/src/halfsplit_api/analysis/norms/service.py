@@ -35,9 +35,11 @@ from halfsplit_api.sessions.tables import BEGUN, sessions
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.norms import (
     FEWEST_PEOPLE,
+    Band,
     Candidate,
     LocalSample,
     NormOutcome,
+    PercentileBand,
     Person,
     Scope,
     StandingRequest,
@@ -47,7 +49,7 @@ from halfsplit_engine.contract.scores import MainScore, Measure
 _FAULTS_SHOWN = 10
 
 
-def _heading(context: Context, new: Described, score: Scored) -> dict[str, Any]:
+def heading(context: Context, new: Described, score: Scored) -> dict[str, Any]:
     made = {"id": uuid4(), "created_at": context.now(), "score": score}
     return made | {"name": new.name, "source": new.source}
 
@@ -63,15 +65,17 @@ async def preview_table(
 
 
 async def add_table(context: Context, actor: Actor, new: NewNormTable) -> Norms:
-    score, bands = await scores.describe(context, actor, new.score), new.bands
+    score = await scores.describe(context, actor, new.score)
+    bands: list[Band | PercentileBand] = [*new.bands, *new.percentile_bands]
     problems = check_bands(dict(enumerate(bands, 1)), score.limits or scores.OPEN_SCALE)
     if faults := [each.message for each in problems if each.blocks]:
         raise ApiError(422, "bad_norm_table", " ".join(faults[:_FAULTS_SHOWN]))
     norms = StoredNorms(
-        **_heading(context, new, score),
+        **heading(context, new, score),
         n=sum(band.n for band in bands),
         ages=(min(band.age_from for band in bands), max(band.age_to for band in bands)),
-        bands=bands,
+        bands=new.bands,
+        percentile_bands=new.percentile_bands,
         fit=None,
         equipment=new.equipment,
     )
@@ -91,13 +95,13 @@ async def preview_sample(context: Context, actor: Actor, choice: SampleChoice) -
 async def add_local(context: Context, actor: Actor, new: NewLocalNorms) -> Norms:
     score = await scores.describe(context, actor, new.score)
     sample = await samples.gather(context, actor, score, new.group)
-    norms = StoredNorms(**_heading(context, new, score), **await fitted_fields(context, sample))
+    norms = StoredNorms(**heading(context, new, score), **await fitted_fields(context, sample))
     return await store.add(context, actor, norms, sample.revisions)
 
 
 async def fitted_fields(context: Context, sample: samples.Sample) -> dict[str, Any]:
     fitted = await context.engine.fit_norms(LocalSample(people=list(sample.people.values())))
-    ages = fitted.groups[0].age, fitted.groups[-1].age
+    ages = min(fitted.sums.ages), max(fitted.sums.ages)
     people = {"n": len(sample.people), "ages": ages, "equipment": sample.equipment()}
     return {**people, "bands": [], **dict(fitted)}
 
@@ -108,7 +112,7 @@ async def add_retest(context: Context, actor: Actor, new: NewRetestData) -> Rete
     if max(abs(figures.mean_change), figures.sd_change) > (highest - lowest) / 2:
         detail = "`mean_change` or `sd_change` is too large for this score. Check their unit."
         raise ApiError(422, "bad_retest_figures", detail)
-    data = RetestData(**_heading(context, new, score), figures=figures)
+    data = RetestData(**heading(context, new, score), figures=figures)
     return await store.add(context, actor, data)
 
 
@@ -142,7 +146,9 @@ async def standing_of(
             reference=norms.reference(),
             scope=await scores.scope_of(context, actor, norms.score),
             bands=norms.bands,
-            groups=norms.groups,
+            percentile_bands=norms.percentile_bands,
+            sums=norms.sums,
+            sources=norms.sources,
             own=own.get(norms.id),
             equipment=norms.equipment,
         )
@@ -153,6 +159,8 @@ async def standing_of(
         score=score,
         scope=Scope(form=scores.form_of(session), scoring_identity=identity, scale=score.scale),
         age=session.pinned.age_years,
+        months=session.pinned.age_months,
+        accommodated=bool(session.pinned.accommodations),
         schooling=session.pinned.years_of_schooling,
         equipment=scores.equipment_of(session, scoring),
         repeated=any(each["started_at"] < row["started_at"] for each in begun),

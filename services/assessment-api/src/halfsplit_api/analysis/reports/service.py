@@ -16,9 +16,16 @@ from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.delivery.studies.access import was_cut_short_by_withdrawal
 from halfsplit_api.delivery.training.between import training_before
 from halfsplit_api.sessions import late, listing, renewal, revisions
+from halfsplit_api.sessions.console import observations
 from halfsplit_api.sessions.stored import Scoring, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_reporting.schemas import ReportRequest, RevisionFacts, SessionFacts, TakerFacts
+from halfsplit_reporting.schemas import (
+    ObservationFacts,
+    ReportRequest,
+    RevisionFacts,
+    SessionFacts,
+    TakerFacts,
+)
 
 _ORGANISATION = (
     select(organisations.c.name)
@@ -53,6 +60,12 @@ async def _facts(session: StoredSession, scoring: Scoring, names: RowMapping) ->
         credited_seconds=session.state.credited_seconds,
         late_counted=late_answers.counted,
         late_not_counted=late_answers.not_counted,
+        at_home=pinned.at_home,
+        accommodations=pinned.accommodations,
+        observations=[
+            ObservationFacts.model_validate(dict(note), extra="ignore")
+            for note in await observations.of_session(session)
+        ],
     )
 
 
@@ -63,6 +76,8 @@ async def _taker(context: Context, caller: Staff, session: StoredSession) -> Tak
     return TakerFacts(
         code=taker.code,
         age_years=session.pinned.age_years,
+        age_months=session.pinned.age_months,
+        is_pupil=taker.origin == "pupil",
         gender=taker.gender,
         nationality=taker.nationality,
         years_of_schooling=session.pinned.years_of_schooling,
@@ -106,8 +121,3 @@ async def prepare(
     )
     await record_alone(context, caller, action, session_id)
     return request
-
-
-def file_name(request: ReportRequest) -> str:
-    """Without the code, since file names linger in download lists and email subjects."""
-    return f"halfsplit-report-{request.session.id[:8]}.pdf"

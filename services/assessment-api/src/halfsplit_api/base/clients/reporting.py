@@ -1,9 +1,12 @@
+from typing import Literal
+
 from pydantic import TypeAdapter
 
 from halfsplit_api.base.clients.internal import InternalClient
 from halfsplit_engine.contract.instruments.quiz.excerpts import abridged
 from halfsplit_reporting.schemas import (
-    BatteryRequest,
+    Document,
+    DocumentRequest,
     HistoryRequest,
     Report,
     ReportRequest,
@@ -34,6 +37,12 @@ class ReportingClient(InternalClient):
     async def history(self, request: HistoryRequest) -> list[Section]:
         return _SECTIONS.validate_json((await self._call("/reports/history", request)).content)
 
-    async def battery(self, request: BatteryRequest) -> bytes:
+    async def _for_document(self, path: str, request: DocumentRequest) -> bytes:
         lightened = request.model_copy(update={"reports": [*map(_lightened, request.reports)]})
-        return (await self._call("/battery/pdf", lightened)).content
+        return (await self._call(path, lightened)).content
+
+    async def document(self, request: DocumentRequest) -> Document:
+        return Document.model_validate_json(await self._for_document("/documents", request))
+
+    async def document_file(self, request: DocumentRequest, kind: Literal["pdf", "docx"]) -> bytes:
+        return await self._for_document(f"/documents/{kind}", request)

@@ -19,7 +19,6 @@ from halfsplit_api.base.web.tallies import Tally
 
 _BATCHES = 100
 _OF_STAFF: tuple[tokens.Purpose, ...] = ("access", "refresh", "device", "download")
-_OF_TEST_TAKERS: tuple[tokens.Purpose, ...] = ("session", "pupil", "visit", "training")
 _MOST_COOKIES = 5
 
 
@@ -40,7 +39,7 @@ def _holder(context: Context, token: str) -> Tally | None:
         tally = tallies.named(key, settings.rate_per_sign_in)
     else:
         try:
-            claims = tokens.verify(context, token, *_OF_STAFF, *_OF_TEST_TAKERS)
+            claims = tokens.verify(context, token, *_OF_STAFF, *tokens.OF_TEST_TAKERS)
         except NotSignedIn:
             return None
         is_staff = claims["aud"] in _OF_STAFF

@@ -24,7 +24,7 @@ async def _test_taker(context: Context, app: App, user_index: str, age: int | No
     query = select(app_users).where(app_users.c.user_index == user_index)
     if row := await context.database.first(query):
         taker = await test_takers.find(context, app, row["test_taker_id"])
-        return taker.model_copy(update={"age_years": age or taker.age_years})
+        return taker.aged(age)
     personal = Personal(age_years=age, gender=None, nationality=None, years_of_schooling=None)
     try:
         async with context.database.write() as connection:

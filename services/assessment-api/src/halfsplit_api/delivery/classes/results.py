@@ -92,18 +92,18 @@ async def gather(
 def _of_pupil(
     pupil: Pupil,
     attempts: Sequence[RowMapping],
-    sittings: Mapping[UUID, _Sitting],
+    next_session: Mapping[UUID, _Sitting],
     counted: CountedAttempt,
 ) -> tuple[PupilResult, QuizResult | None]:
     in_turn = attempts if counted == "first" else reversed(attempts)
-    ended = ((row, sittings.get(row["session_id"], _Sitting()).result) for row in in_turn)
+    ended = ((row, next_session.get(row["session_id"], _Sitting()).result) for row in in_turn)
     answered = ((row, result) for row, result in ended if result and result.answered)
     if counted == "best":  # an attempt stopped after two lucky answers is nobody's best
         chosen = max(answered, key=lambda attempt: _merit(*attempt), default=None)
     else:
         chosen = next(answered, None)
     row, result = chosen or (attempts[-1] if attempts else None, None)
-    sitting = sittings.get(row["session_id"], _Sitting()) if row else _Sitting()
+    sitting = next_session.get(row["session_id"], _Sitting()) if row else _Sitting()
     line = PupilResult(
         pupil=pupil,
         attempts=len(attempts),

@@ -41,11 +41,12 @@ class _FollowUp(Series):
         context, actor, test = self.context, self.actor, self.test
         row, pinned, language = test.row, test.pinned, test.pinned.setup.language
         taker = await test_takers.find(context, actor, row["test_taker_id"])
-        taker = taker.model_copy(update={"age_years": pinned.age_years})
+        taker = taker.aged(pinned.age_years, pinned.age_months)
         subject = Subject(about=row["instrument"], about_form=row["form"], about_title=pinned.title)
         choices = SessionChoices(instrument="uas", language=language, options=subject.model_dump())
         offer = await in_use.offer(context, actor, "uas", language=language)
-        return await creation.prepare(context, taker, offer, choices)
+        prepared = await creation.prepare(context, taker, offer, choices)
+        return prepared.pinning(accommodations=pinned.accommodations)
 
 
 async def find(context: Context, caller: Staff, test_id: UUID) -> FollowUp:

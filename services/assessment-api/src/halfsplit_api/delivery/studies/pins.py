@@ -6,8 +6,9 @@ from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.delivery.studies.protocol import COUNTERBALANCED, BatteryTask, Protocol
+from halfsplit_api.delivery.studies.protocol import COUNTERBALANCED, Protocol
 from halfsplit_api.sessions import creation
+from halfsplit_api.sessions.batteries import BatteryTask
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_engine.contract.base import Schema
 from halfsplit_engine.contract.definitions import Definition, Family, FormInfo, InstrumentInfo

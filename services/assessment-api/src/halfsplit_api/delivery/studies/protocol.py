@@ -6,30 +6,16 @@ from typing import Annotated, Self
 from pydantic import Field, StrictBool, StringConstraints, model_validator
 
 from halfsplit_api.access.test_takers.schemas import Label
-from halfsplit_api.base.fields import Name
-from halfsplit_api.sessions.schemas import Options
+from halfsplit_api.sessions.batteries import MAX_TASKS, BatteryTask
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.studies import ADAPTIVE, FIXED
 
 COUNTERBALANCED = "counterbalanced"
 MAX_VISITS = 12
-MAX_TASKS = 12
 MAX_SCHEDULES = 500
 MAX_DAYS = 3650
 
 Days = Annotated[int, Field(strict=True, ge=0, le=MAX_DAYS)]
-
-
-class BatteryTask(Schema):
-    instrument: Name = Field(description="A built-in test or task.", examples=["cpt"])
-    form: Name | None = Field(default=None, description="The form for the age, unless given.")
-    policy: Name | None = Field(
-        default=None,
-        description="The instrument's first, unless given. With `counterbalanced` the schedule "
-        "chooses `fixed` or `adaptive`, and the other when the task next comes up.",
-    )
-    tutorial: StrictBool = True
-    options: Options = {}
 
 
 class PlannedVisit(Schema):

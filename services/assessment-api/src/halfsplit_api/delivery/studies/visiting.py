@@ -1,6 +1,6 @@
 """What a participant can do: consent, and take one visit's battery in order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -9,18 +9,19 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.test_takers import service as test_takers
+from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.delivery.studies import access, windows
 from halfsplit_api.delivery.studies.access import Visitor
 from halfsplit_api.delivery.studies.progress import progress_of, visits_at
-from halfsplit_api.delivery.studies.protocol import BatteryTask
 from halfsplit_api.delivery.studies.schemas import VisitHome, VisitObstacle, VisitProgress
 from halfsplit_api.delivery.studies.stored import StoredStudy, find_study
 from halfsplit_api.delivery.studies.tables import participants, slots, visits
 from halfsplit_api.sessions import creation, passes
-from halfsplit_api.sessions.schemas import SessionChoices, SessionTicket
-from halfsplit_api.sessions.slots import Series, Slot, next_number
+from halfsplit_api.sessions.batteries import Battery, BatteryTask
+from halfsplit_api.sessions.schemas import SessionTicket
+from halfsplit_api.sessions.slots import Slot, next_number
 
 # A task that is under way when the window closes may still be finished.
 TIME_TO_FINISH = timedelta(hours=2)
@@ -51,7 +52,7 @@ class _Standing:
         return None if self.person["consented_at"] else "consent_needed"
 
 
-class _Tasks(Series):
+class _Tasks(Battery):
     table = slots
     standing: _Standing  # as last read
 
@@ -84,17 +85,19 @@ class _Tasks(Series):
             raise ApiError(409, code, _OBSTACLES[code])
         self.limits = standing.visit.closes_at, TIME_TO_FINISH
 
-    async def prepare(self, latest: Slot | None) -> creation.Prepared:
-        study, task = self.study, self.battery[next_number(latest) - 1]
-        taker = await test_takers.find(self.context, self.actor, self.holder)
+    def next_task(self, latest: Slot | None) -> BatteryTask:
+        return self.battery[next_number(latest) - 1]
+
+    def has_examiner(self) -> bool:
+        return False
+
+    async def prepare_task(self, taker: TestTaker, task: BatteryTask) -> creation.Prepared:
+        study = self.study
         assert study.pins, "a study with participants is frozen"
         if (offer := study.pins.offer(task, taker.age_years)) is None:
             raise ApiError(409, "no_form_for_age", f"{task.instrument} has no form for this age.")
-        choices = SessionChoices(**dict(task), language=study.protocol.language)
-        prepared = await creation.prepare(self.context, taker, offer, choices)
-        # A skip may go unscored, which would let a participant keep only the easy blocks.
-        pinned = prepared.pinned.model_copy(update={"device_may_skip": False})
-        return replace(prepared, pinned=pinned)
+        choices = task.choices(study.protocol.language)
+        return await creation.prepare(self.context, taker, offer, choices)
 
     async def entered(
         self, connection: AsyncConnection, number: int, session_id: UUID, resumed: bool

@@ -7,7 +7,7 @@ from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.delivery.training import access, plans, sittings
+from halfsplit_api.delivery.training import access, next_session, plans
 from halfsplit_api.delivery.training.access import Trainer
 from halfsplit_api.delivery.training.schemas import (
     NewTrainingPlan,
@@ -82,7 +82,7 @@ async def get_training_link(
 @router.get("/training-plans/{plan_id}/next-session")
 async def get_next_training(context: AppContext, caller: Trainer, plan_id: UUID) -> NextTraining:
     """Whether a session could be opened now. It has the same callers and refusals as that."""
-    return await sittings.look_ahead(context, caller, plan_id)
+    return await next_session.look_ahead(context, caller, plan_id)
 
 
 @router.post("/training-plans/{plan_id}/sessions")
@@ -93,4 +93,4 @@ async def start_training_session(
 
     Refusals (409): `plan_finished`, `plan_closed`, `plan_full`.
     """
-    return await sittings.start_or_resume(context, caller, plan_id, origin)
+    return await next_session.start_or_resume(context, caller, plan_id, origin)

@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field, StrictBool
 
 from halfsplit_api.base.fields import Page, Paging
-from halfsplit_api.sessions.schemas import Status
+from halfsplit_api.sessions.schemas import Presentation, Status
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.instruments.training import DEFAULT_LENGTH, PlanStanding
 
@@ -72,3 +72,4 @@ class TrainingLink(Schema):
 
 class NextTraining(Schema):
     resuming: bool = Field(description="A session was left unfinished.")
+    presentation: Presentation

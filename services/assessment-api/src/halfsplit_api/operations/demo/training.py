@@ -8,7 +8,7 @@ from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import NewTestTaker
 from halfsplit_api.base.context import Context
-from halfsplit_api.delivery.training import plans, sittings
+from halfsplit_api.delivery.training import next_session, plans
 from halfsplit_api.delivery.training.schemas import NewTrainingPlan
 from halfsplit_api.sessions import creation
 from halfsplit_api.sessions.schemas import NewSession
@@ -31,7 +31,7 @@ async def add_training(
         plan = await plans.build(context, caller, first.id, NewTrainingPlan())
         for population in ("struggling", "typical", "typical"):
             wait(timedelta(hours=8))
-            ticket = await sittings.start_or_resume(context, caller, plan.id, "")
+            ticket = await next_session.start_or_resume(context, caller, plan.id, "")
             await answer(ticket.id, population)
         wait(timedelta(hours=8))
         await answer((await creation.create(context, caller, test)).id, "impaired")

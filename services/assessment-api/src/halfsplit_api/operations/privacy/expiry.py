@@ -9,6 +9,7 @@ from sqlalchemy import Select, exists, func, select
 from halfsplit_api.access.audit.tables import audit_log
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers.tables import test_takers
+from halfsplit_api.delivery.batteries.tables import sittings
 from halfsplit_api.delivery.studies.tables import participants, studies, visits
 from halfsplit_api.delivery.training.tables import training_plans
 from halfsplit_api.operations.privacy.schemas import RetentionRule
@@ -22,7 +23,7 @@ def months_before(moment: datetime, months: int) -> datetime:
 
 
 def expired(actor: Actor, rule: RetentionRule, at: datetime) -> Select[Any]:
-    """The ids of those with no activity in the period before `at`, and no visit still to come."""
+    """The ids of those with no activity in the period before `at`, and nothing planned for them."""
     since, person = months_before(at, rule.months), test_takers.c.id
     theirs = sessions.c.test_taker_id == person
     touched_at = func.coalesce(sessions.c.ended_at, sessions.c.started_at, sessions.c.created_at)
@@ -42,6 +43,10 @@ def expired(actor: Actor, rule: RetentionRule, at: datetime) -> Select[Any]:
         .where(participants.c.withdrawn_at.is_(None), ~studies.c.archived)
         .exists()
     )
+    is_awaited = sittings.c.closed_at.is_(None) & (sittings.c.due_on >= since.date())
+    seen = exists().where(
+        sittings.c.test_taker_id == person, (sittings.c.changed_at >= since) | is_awaited
+    )
     return select(person).where(
         actor.organisation_has(test_takers),
         test_takers.c.origin == rule.origin,
@@ -49,5 +54,6 @@ def expired(actor: Actor, rule: RetentionRule, at: datetime) -> Select[Any]:
         ~exists().where(theirs, touched_at >= since),
         ~exists().where(theirs, sessions.c.status == "running", resumed),
         ~planned,
+        ~seen,
         ~expected,
     )

@@ -27,7 +27,7 @@ _OPEN_ROUTES = {
 }
 # A reviewer may read, correct and revoke, and may not test anyone or take data out.
 _REVIEWED_SUBJECTS = {"restores", "users", "apps", "sharing", "privacy", "classes", "studies"}
-_REVOKING_ROUTES = {"issue_session_token", "stop_session", "get_training_link"}
+_REVOKING_ROUTES = {"issue_session_token", "stop_session", "get_training_link", "get_sitting_link"}
 
 
 def _is_for_reviewing(route: APIRoute, method: str) -> bool:
@@ -44,7 +44,7 @@ def _whose(context: Context, token: str) -> Select[*tuple[Any, ...]]:
     """The token's organisation, and its user's `id` if it has one."""
     if token.startswith(keys.PREFIX):
         return select(api_keys.c.organisation_id).filter_by(secret_hash=keys.hashed(token))
-    claims = tokens.verify(context, token, "access", "session", "pupil", "visit", "training")
+    claims = tokens.verify(context, token, "access", *tokens.OF_TEST_TAKERS)
     named = Subject.named_by(claims)
     match named.purpose:
         case "access":

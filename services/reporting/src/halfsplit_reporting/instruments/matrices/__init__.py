@@ -4,6 +4,7 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.matrices import MatricesResult, TemplateInfo
 from halfsplit_reporting import knowledge
 from halfsplit_reporting.blocks import text
+from halfsplit_reporting.brief import Brief
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import validity_section
 from halfsplit_reporting.instruments.matrices.answers import (
@@ -11,9 +12,16 @@ from halfsplit_reporting.instruments.matrices.answers import (
     items_section,
     times_section,
 )
-from halfsplit_reporting.instruments.matrices.skills import skill_sentences, skills_section
-from halfsplit_reporting.knowledge.count import mixture_sentences
-from halfsplit_reporting.knowledge.findings import certainty_section, summary_section
+from halfsplit_reporting.instruments.matrices.skills import (
+    skill_sentences,
+    skills_in_brief,
+    skills_section,
+)
+from halfsplit_reporting.knowledge.findings import (
+    certainty_section,
+    model_sentences,
+    summary_section,
+)
 from halfsplit_reporting.knowledge.selection import selection_section
 from halfsplit_reporting.schemas import Cell, Section
 from halfsplit_reporting.sections import answers_section, method_section
@@ -62,10 +70,14 @@ def _method(context: Context, result: MatricesResult) -> Section:
     say = context.say
     model = [say("method.model")]
     if context.valid:
-        model += mixture_sentences(result, say)
+        model += model_sentences(context, result)
     if result.stop_probability is not None:
         model.append(say("method.threshold", probability=say.chance(result.stop_probability)))
     return method_section(context, text(say("method.task")), text(*model))
+
+
+def brief(context: Context) -> Brief:
+    return skills_in_brief(_read(context), context.say)
 
 
 def skill_cell(say: Wording, key: str, number: int) -> Cell:
@@ -88,6 +100,6 @@ def sections(context: Context) -> list[Section]:
         if valid and asked
         else None,
         _method(context, result),
-        items_section(result, say) if asked else None,
+        items_section(result, say) if asked and context.request.shows_items else None,
     ]
     return [part for part in parts if part]

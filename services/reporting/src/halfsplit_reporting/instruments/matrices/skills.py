@@ -2,11 +2,14 @@
 
 from halfsplit_engine.contract.instruments.matrices import MatricesResult
 from halfsplit_reporting.blocks import figures, table, text
+from halfsplit_reporting.brief import Brief
 from halfsplit_reporting.charts.svg import at, picture
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.knowledge.standing import MARKS, Standings
 from halfsplit_reporting.schemas import Cell, Section
 from halfsplit_reporting.wording import Wording
+
+_NAMED = 3  # skills in one sentence
 
 
 def _standings(result: MatricesResult, partial: bool) -> Standings:
@@ -30,6 +33,27 @@ def skill_sentences(result: MatricesResult, say: Wording) -> list[str]:
         names = (say(f"skill.{skill}.name") for skill in ready)
         sentences.append(say("summary.ready", skills=say.listed(names)))
     return sentences
+
+
+def skills_in_brief(result: MatricesResult, say: Wording) -> Brief:
+    """The hardest skills that are shown, and the easiest that are not. They come easiest first."""
+    standings, skills = _standings(result, partial=False), list(result.skill_mastery)
+    shown = standings.having("mastered")
+    lacking = [skill for skill in skills if standings.of(skill) in ("ready", "not_yet")]
+    next_up = standings.having("ready") or [skill for skill in skills if skill not in shown]
+
+    def sentence(key: str, some: list[str]) -> list[str]:
+        meanings = (say(f"skill.{skill}.meaning") for skill in some)
+        listed = "; ".join(each[0].lower() + each[1:] for each in meanings)
+        return [say(f"plain.{key}", skills=listed)] if some else []
+
+    finding = sentence("shown", shown[-_NAMED:]) or [say("plain.none")]
+    return Brief(
+        finding + sentence("lacking", lacking[:2]),
+        went_well=sentence("well", shown[-_NAMED:]),
+        hard=sentence("hard", lacking[:2]),
+        practise=sentence("practise", next_up[:2]),
+    )
 
 
 def skills_section(context: Context, result: MatricesResult) -> Section:

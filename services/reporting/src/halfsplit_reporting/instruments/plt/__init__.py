@@ -3,4 +3,4 @@
 from halfsplit_reporting import tasks
 
 CATALOGUES = (tasks.__name__, __name__)
-sections = tasks.sections
+sections, brief, caveats = tasks.sections, tasks.brief, tasks.caveats

@@ -2,10 +2,12 @@
 
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_reporting.blocks import text
+from halfsplit_reporting.brief import Brief
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import validity_section
 from halfsplit_reporting.instruments.quiz.findings import (
     certainty_section,
+    in_brief,
     summary_section,
     topics_section,
 )
@@ -43,10 +45,14 @@ def _knowledge_sections(context: Context, result: QuizResult) -> list[Section]:
         validity_section(context),
         found.map(),
         answers_section(context),
-        questions_section(context.say, result),
+        questions_section(context, result),
         found.selection(),
         _method(context, result),
     ]
+
+
+def brief(context: Context) -> Brief:
+    return in_brief(context, context.result(QuizResult))
 
 
 def sections(context: Context) -> list[Section]:
@@ -60,7 +66,7 @@ def sections(context: Context) -> list[Section]:
         validity_section(context),
         topics_section(context.say, result) if valid and result.topics else None,
         answers_section(context),
-        questions_section(context.say, result) if result.records else None,
+        questions_section(context, result) if result.records else None,
         selection_section(context, result) if valid else None,
         _method(context, result),
     ]

@@ -2,6 +2,7 @@
 
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_reporting.blocks import chart, figures, table, text
+from halfsplit_reporting.brief import Brief
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import caution_reminder, opening_flags
 from halfsplit_reporting.instruments.quiz.charts import ability_scale, logits
@@ -42,6 +43,25 @@ def summary_section(context: Context, result: QuizResult, valid: bool) -> Sectio
         blocks.append(text(say("summary.study", topics=say.listed(quoted))))
     blocks += [*caution_reminder(context), text(say("summary.limits"), style="small")]
     return Section(id="summary", title=say("summary.title"), blocks=blocks)
+
+
+def in_brief(context: Context, result: QuizResult) -> Brief:
+    say, known = context.say, result.knowledge
+
+    def sentence(key: str, names: list[str]) -> list[str]:
+        quoted = (say("quoted", text=name) for name in names[:3])
+        return [say(f"plain.{key}", topics=say.listed(quoted))] if names else []
+
+    all_right = [each.topic for each in result.topics if each.right == each.asked >= 2]
+    expected = say("summary.expected", share=say.percent(result.expected_score))
+    return Brief(
+        [expected, *pass_or_fail(context, result)],
+        went_well=sentence("well", (known.skills_mastered[::-1] if known else []) or all_right),
+        hard=sentence("hard", result.topics_to_study),
+        practise=sentence(
+            "practise", (known.skills_to_learn if known else []) or result.topics_to_study
+        ),
+    )
 
 
 def pass_or_fail(context: Context, result: QuizResult) -> list[str]:

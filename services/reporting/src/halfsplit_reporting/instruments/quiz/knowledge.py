@@ -88,13 +88,13 @@ class KnowledgeSections:
         return Section(id="certainty", title=say("certainty.title"), blocks=blocks)
 
     def map(self) -> Section:
-        say, standings = self._say, self._standings
+        say, standings, shows_items = self._say, self._standings, self._context.request.shows_items
         pictures = map_pictures(self._questions, standings, self._scored, say)
         caption = say("knowledge.map_chart")
         caption = say("provisional", caption=caption) if self._context.partial else caption
         columns: list[str | TableColumn] = [
             say("knowledge.name"),
-            say("question"),
+            *[say("question")] * shows_items,
             say("knowledge.standing"),
             figures(say("knowledge.chance")),
             say("knowledge.basis"),
@@ -102,7 +102,7 @@ class KnowledgeSections:
         rows = [
             [
                 self._names[question.id],
-                excerpt(question.text) or say("questions.picture"),
+                *[excerpt(question.text) or say("questions.picture")] * shows_items,
                 say(f"standing.{standings.of(question.id)}"),
                 say.chance(self._found.mastery[question.id]),
                 say("knowledge.asked" if question.id in self._scored else "knowledge.inferred"),

@@ -31,11 +31,12 @@ def _outcome(say: Wording, record: QuestionRecord) -> str:
     return say("questions.in_part" if in_part else f"verdict.{record.verdict}")
 
 
-def questions_section(say: Wording, result: QuizResult) -> Section:
+def questions_section(context: Context, result: QuizResult) -> Section:
+    """An answer that is marked right is the key."""
+    say, shows_items = context.say, context.request.shows_items
     columns: list[str | TableColumn] = [
         figures(say("order")),
-        say("question"),
-        say("questions.answer"),
+        *([say("question"), say("questions.answer")] if shows_items else [say("topic")]),
         say("answers.verdict"),
         figures(say("questions.points")),
         figures(say("questions.seconds")),
@@ -43,8 +44,11 @@ def questions_section(say: Wording, result: QuizResult) -> Section:
     rows = [
         [
             say.number(record.number),
-            excerpt(record.text) or say("questions.picture"),
-            _answer(say, record),
+            *(
+                [excerpt(record.text) or say("questions.picture"), _answer(say, record)]
+                if shows_items
+                else [excerpt(record.topic or "–")]
+            ),
             _outcome(say, record),
             say.number(record.points),
             say.seconds(record.elapsed_ms) + "*" * record.interrupted,

@@ -4,12 +4,17 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.tower import ProblemRecord, TowerResult
 from halfsplit_reporting import knowledge
 from halfsplit_reporting.blocks import text
+from halfsplit_reporting.brief import Brief
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import validity_section
 from halfsplit_reporting.instruments.tower.board import board, thumbnail
 from halfsplit_reporting.instruments.tower.problems import problems_section
-from halfsplit_reporting.knowledge.count import mixture_sentences
-from halfsplit_reporting.knowledge.findings import certainty_section, summary_section
+from halfsplit_reporting.instruments.tower.reach import reach_of
+from halfsplit_reporting.knowledge.findings import (
+    certainty_section,
+    model_sentences,
+    summary_section,
+)
 from halfsplit_reporting.knowledge.selection import selection_section
 from halfsplit_reporting.knowledge.space_map import Node, space_map
 from halfsplit_reporting.knowledge.standing import Standings
@@ -35,21 +40,11 @@ def _was_scored(record: ProblemRecord) -> bool:
 
 
 def _details(result: TowerResult, say: Wording) -> list[str]:
-    """What is sure enough of the estimate, in terms of how many moves ahead the person plans."""
-    standings = Standings(result, partial=False)
-    sure, ready = standings.having("mastered"), standings.having("ready")
-    mastered = [problem.moves for problem in result.problems if problem.id in sure]
-    others = [problem.moves for problem in result.problems if problem.id not in sure]
-    if not others:
-        return [say("summary.all", count=max(mastered))]
-    sentences = [] if result.mastered else [say("summary.floor")]
-    if min(others) > 1:
-        sentences.append(say("summary.secure", count=min(others) - 1))
-    if mastered and max(mastered) >= min(others):
-        sentences.append(say("summary.longest", count=max(mastered)))
-    if ready:
-        sentences.append(say("summary.ready", count=len(ready)))
-    return sentences
+    ready = Standings(result, partial=False).having("ready")
+    return [
+        *(reach_of(result, say).finding if result.mastered else [say("summary.floor")]),
+        *([say("summary.ready", count=len(ready))] if ready else []),
+    ]
 
 
 def _summary(context: Context, result: TowerResult, scored: int) -> Section:
@@ -82,10 +77,14 @@ def _method(context: Context, result: TowerResult) -> Section:
     say = context.say
     model = [say("method.model"), say(f"method.planning.{result.planning}")]
     if context.valid:
-        model += mixture_sentences(result, say)
+        model += model_sentences(context, result)
     if result.stop_probability is not None:
         model.append(say("method.threshold", probability=say.chance(result.stop_probability)))
     return method_section(context, text(say("method.task")), text(*model))
+
+
+def brief(context: Context) -> Brief:
+    return reach_of(_read(context), context.say)
 
 
 def skill_cell(say: Wording, key: str, number: int) -> Cell:
@@ -100,9 +99,9 @@ def sections(context: Context) -> list[Section]:
         _summary(context, result, len(scored)),
         certainty_section(context, result) if valid else None,
         validity_section(context),
-        _map(context, result, scored) if valid else None,
+        _map(context, result, scored) if valid and context.request.shows_items else None,
         answers_section(context),
-        problems_section(result, context.say) if asked else None,
+        problems_section(result, context.say, context.request.shows_items) if asked else None,
         selection_section(context, result.records, len(result.problems))
         if valid and asked
         else None,

@@ -22,7 +22,7 @@ def _outcome(record: ProblemRecord, say: Wording) -> str:
     return say(f"outcome.{record.ending or 'open'}")
 
 
-def _times(records: Sequence[ProblemRecord], say: Wording) -> list[Block]:
+def _times(records: Sequence[ProblemRecord], say: Wording, shows_items: bool) -> list[Block]:
     columns = ("moves", "planning", "execution", "total", "violations")
     blocks = [
         table(
@@ -36,7 +36,10 @@ def _times(records: Sequence[ProblemRecord], say: Wording) -> list[Block]:
             [
                 [
                     say.number(order),
-                    Cell(text=str(record.number), picture=thumbnail(record.id.split("|"), say)),
+                    Cell(
+                        text=str(record.number),
+                        picture=thumbnail(record.id.split("|"), say) if shows_items else None,
+                    ),
                     _outcome(record, say),
                     f"{record.moves_made}/{record.moves_allowed}",
                     say.seconds(record.planning_ms),
@@ -95,19 +98,25 @@ def _sequence(moves: Sequence[MoveRecord], say: Wording) -> str:
     return "; ".join(written) or say("moves.none")
 
 
-def problems_section(result: TowerResult, say: Wording) -> Section:
+def _moves(records: Sequence[ProblemRecord], say: Wording) -> Block:
+    return table(
+        say("moves.table"),
+        [figures(say("order")), figures(say("item")), say("moves.sequence")],
+        [
+            [say.number(order), str(record.number), _sequence(record.moves, say)]
+            for order, record in enumerate(records, 1)
+        ],
+    )
+
+
+def problems_section(result: TowerResult, say: Wording, shows_items: bool) -> Section:
+    """A solved problem's moves are its key."""
     records = result.records
+    goal = [say("problems.goal"), describe(result.goal, say)] if shows_items else []
     blocks = [
-        text(say("problems.goal"), describe(result.goal, say), say("problems.times")),
-        *_times(records, say),
+        text(*goal, say("problems.times")),
+        *_times(records, say, shows_items),
         _violations(records, say),
-        table(
-            say("moves.table"),
-            [figures(say("order")), figures(say("item")), say("moves.sequence")],
-            [
-                [say.number(order), str(record.number), _sequence(record.moves, say)]
-                for order, record in enumerate(records, 1)
-            ],
-        ),
+        *([_moves(records, say)] if shows_items else []),
     ]
     return Section(id="problems", title=say("problems.title"), blocks=blocks)

@@ -46,21 +46,29 @@ def _summary(context: Context, plan: PlanStanding) -> Section:
     return Section(id="summary", title=say("training.summary"), blocks=blocks)
 
 
-def _name(item: PlanItem, say: Wording) -> Cell:
+def _name(item: PlanItem, say: Wording, shows_items: bool) -> Cell:
     number = say.number(item.number)
     if item.start and item.moves:
         length = say("training.moves", count=item.moves)
-        return Cell(text=f"{number}: {length}", picture=thumbnail(item.start, say))
+        return Cell(
+            text=f"{number}: {length}", picture=thumbnail(item.start, say) if shows_items else None
+        )
     skills = say.listed(say(f"skill.{skill}.name") for skill in item.skills or ())
-    return Cell(text=f"{number}: {item.text or skills}".removesuffix(": "))
+    return Cell(text=f"{number}: {(item.text if shows_items else '') or skills}".removesuffix(": "))
 
 
-def _items(plan: PlanStanding, say: Wording) -> Section:
+def _items(plan: PlanStanding, say: Wording, shows_items: bool) -> Section:
     rows: list[list[str | Cell]] = []
     for item in plan.having("learned") + plan.having("ready"):
         tally = plan.progress.tallies.get(item.id, Tally())
         standing = say(f"training.standing.{item.standing}")
-        rows.append([_name(item, say), standing, *map(say.number, (tally.problems, tally.unaided))])
+        rows.append(
+            [
+                _name(item, say, shows_items),
+                standing,
+                *map(say.number, (tally.problems, tally.unaided)),
+            ]
+        )
     numbers = [figures(say("training.problems")), figures(say("training.unaided"))]
     columns: list[str | TableColumn] = [say("training.item"), say("training.status"), *numbers]
     blocks = [table(say("training.items_table"), columns, rows)]
@@ -86,7 +94,7 @@ def sections(context: Context) -> list[Section]:
     ]
     return [
         _summary(context, plan),
-        _items(plan, say),
+        _items(plan, say, context.request.shows_items),
         _session(plan, say),
         Section(id="method", title=say("method.title"), blocks=method),
     ]

@@ -15,7 +15,7 @@ from halfsplit_api.delivery.training.access import check_open
 from halfsplit_api.delivery.training.schemas import NextTraining
 from halfsplit_api.delivery.training.tables import training_sessions
 from halfsplit_api.sessions import creation
-from halfsplit_api.sessions.schemas import SessionChoices, SessionTicket
+from halfsplit_api.sessions.schemas import Presentation, SessionChoices, SessionTicket
 from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_engine.contract.instruments.training import TRAINING, PlanStanding
 
@@ -23,7 +23,7 @@ from halfsplit_engine.contract.instruments.training import TRAINING, PlanStandin
 MAX_SESSIONS = 500
 
 
-class _Sittings(Series):
+class _Sessions(Series):
     table = training_sessions
 
     def __init__(self, context: Context, actor: Actor, plan: RowMapping) -> None:
@@ -56,16 +56,17 @@ class _Sittings(Series):
 async def start_or_resume(
     context: Context, actor: Actor, plan_id: UUID, origin: str
 ) -> SessionTicket:
-    sittings = _Sittings(context, actor, await plans.find(context, actor, plan_id))
-    return (await sittings.start_or_resume(origin)).ticket
+    series = _Sessions(context, actor, await plans.find(context, actor, plan_id))
+    return (await series.start_or_resume(origin)).ticket
 
 
 async def look_ahead(context: Context, actor: Actor, plan_id: UUID) -> NextTraining:
     """Refuses as `start_or_resume` would, and changes nothing."""
-    sittings = _Sittings(context, actor, await plans.find(context, actor, plan_id))
+    series = _Sessions(context, actor, await plans.find(context, actor, plan_id))
     async with context.database.read() as connection:
-        await sittings.check(connection, latest := await sittings.latest(connection))
+        await series.check(connection, latest := await series.latest(connection))
     resuming = latest is not None and latest.is_open
     if not resuming:
-        await sittings.standing_after(latest)
-    return NextTraining(resuming=resuming)
+        await series.standing_after(latest)
+    taker = await test_takers.find(context, actor, series.holder)
+    return NextTraining(resuming=resuming, presentation=Presentation.of(taker.age_years, []))

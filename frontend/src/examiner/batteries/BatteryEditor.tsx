@@ -3,26 +3,26 @@ import { ArrowUp, Plus, SlidersHorizontal, X } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import type { Schemas } from "../../../api/client";
-import { Button } from "../../../ui/Button";
-import { Dialog, DialogActions } from "../../../ui/Dialog";
-import { SelectField } from "../../../ui/Field";
-import { Row } from "../../../ui/Layout";
-import { Switch } from "../../../ui/Switch";
-import { pluginFor } from "../../instrumentPlugin";
-import { type Instrument, instrumentsQuery, useInstrumentTexts } from "../../sessions/instruments";
-import styles from "../studies.module.css";
+import type { Schemas } from "../../api/client";
+import { Button } from "../../ui/Button";
+import { Dialog, DialogActions } from "../../ui/Dialog";
+import { SelectField } from "../../ui/Field";
+import { Row } from "../../ui/Layout";
+import { Switch } from "../../ui/Switch";
+import { areEqual } from "../../ui/useFields";
+import { pluginFor } from "../instrumentPlugin";
+import { type Instrument, instrumentsQuery, useInstrumentTexts } from "../sessions/instruments";
+import styles from "./BatteryEditor.module.css";
+import { batteriesQuery } from "./records";
 
 type Task = Schemas["BatteryTask"];
 
 const MAX_TASKS = 12;
 
-function policiesOf({ policies }: Instrument): string[] {
+function policiesOf({ policies }: Instrument, forStudy: boolean): string[] {
   const hasBothForms = policies.includes("fixed") && policies.includes("adaptive");
-  return hasBothForms ? ["counterbalanced", ...policies] : policies;
+  return forStudy && hasBothForms ? ["counterbalanced", ...policies] : policies;
 }
-
-const newTask = (of: Instrument): Task => ({ instrument: of.name, policy: policiesOf(of)[0] });
 
 function withPolicy(task: Task, policy: string): Task {
   const allowed = pluginFor(task.instrument)?.optionsUnder?.(policy, task.options ?? {});
@@ -32,21 +32,37 @@ function withPolicy(task: Task, policy: string): Task {
 interface Props {
   tasks: Task[];
   onChange: (tasks: Task[]) => void;
+  /** A study takes no quiz, can counterbalance a task's forms, and calls its tests tasks. */
+  forStudy?: boolean;
+  /** Offers the saved batteries, and tells which one replaced the list. */
+  onSaved?: (battery: Schemas["SavedBattery"]) => void;
   /** More buttons, beside the one that adds a task. */
-  children: ReactNode;
+  children?: ReactNode;
 }
 
-export function Battery({ tasks, onChange, children }: Props) {
-  const { t } = useTranslation("studies");
-  const offered = useSuspenseQuery(instrumentsQuery).data.filter((it) => it.family !== "quiz");
+export function BatteryEditor({ tasks, onChange, forStudy = false, onSaved, children }: Props) {
+  const namespace = forStudy ? "studies" : "batteries";
+  const { t } = useTranslation([namespace, "batteries"]);
+  const offered = useSuspenseQuery(instrumentsQuery).data.filter(
+    ({ family }) => !forStudy || family !== "quiz",
+  );
+  const find = (wanted: string) => offered.find(({ name }) => name === wanted);
+  const usable = useSuspenseQuery(batteriesQuery).data.filter(({ tests }) =>
+    tests.every(({ instrument }) => find(instrument)),
+  );
+  const newTask = (of: Instrument): Task => ({
+    instrument: of.name,
+    policy: policiesOf(of, forStudy)[0],
+  });
   const textsOf = useInstrumentTexts(offered.map(({ name }) => name));
   const [optionsOf, setOptionsOf] = useState<number>();
   const unused = offered.find(({ name }) => !tasks.some((task) => task.instrument === name));
   const toAdd = unused ?? offered[0];
 
   function row(task: Task, place: number) {
-    const named = (wanted: string) => offered.find(({ name }) => name === wanted) as Instrument;
-    const instrument = named(task.instrument);
+    const named = (wanted: string) => find(wanted) as Instrument;
+    // A saved battery's quiz may since have been archived.
+    const instrument = find(task.instrument) ?? { ...named(offered[0]?.name ?? ""), policies: [] };
     const texts = textsOf(task.instrument);
     const number = place + 1;
     const change = (changed: Task) => onChange(tasks.with(place, changed));
@@ -55,15 +71,23 @@ export function Battery({ tasks, onChange, children }: Props) {
       <div key={place} className={styles.task}>
         <SelectField
           label={t("battery.task", { number })}
-          options={offered.map(({ name }) => ({ value: name, label: textsOf(name).name }))}
+          options={[
+            ...offered.map(({ name }) => ({ value: name, label: textsOf(name).name })),
+            ...(find(task.instrument)
+              ? []
+              : [{ value: task.instrument, label: t("batteries:gone") }]),
+          ]}
           value={task.instrument}
           onChange={(name) => change(newTask(named(name)))}
         />
         <SelectField
           label={t("battery.form", { number })}
-          options={policiesOf(instrument).map((value) => ({
+          options={policiesOf(instrument, forStudy).map((value) => ({
             value,
-            label: value === "counterbalanced" ? t("battery.counterbalanced") : texts.policy(value),
+            label:
+              value === "counterbalanced"
+                ? t("studies:battery.counterbalanced")
+                : texts.policy(value),
           }))}
           value={task.policy ?? instrument.policies[0] ?? ""}
           onChange={(policy) => change(withPolicy(task, policy))}
@@ -107,6 +131,17 @@ export function Battery({ tasks, onChange, children }: Props) {
 
   return (
     <>
+      {onSaved && usable.length > 0 && (
+        <SelectField
+          label={t("batteries:useSaved")}
+          options={[
+            { value: "", label: t("batteries:ownList") },
+            ...usable.map(({ id, name }) => ({ value: id, label: name })),
+          ]}
+          value={usable.find(({ tests }) => areEqual(tests, tasks))?.id ?? ""}
+          onChange={(chosen) => usable.filter(({ id }) => id === chosen).forEach(onSaved)}
+        />
+      )}
       {tasks.map(row)}
       <Row>
         <Button
@@ -128,8 +163,8 @@ interface OptionsProps {
   onChange: (task: Task) => void;
 }
 
-function TaskOptions({ task, instrument, onChange }: OptionsProps) {
-  const { t } = useTranslation("studies");
+export function TaskOptions({ task, instrument, onChange }: OptionsProps) {
+  const { t } = useTranslation("batteries");
   const texts = useInstrumentTexts([instrument.name])(instrument.name);
   const Options = pluginFor(instrument.name)?.StartOptions;
   const forms = instrument.forms.map(({ name }) => ({ value: name, label: texts.form(name) }));

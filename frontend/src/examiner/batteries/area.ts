@@ -1,0 +1,14 @@
+import { Layers } from "lucide-react";
+
+import type { Area } from "../areas";
+
+export default {
+  navigation: {
+    path: "/batteries",
+    namespace: "batteries",
+    Icon: Layers,
+    group: "testing",
+    order: 25,
+  },
+  screens: [{ path: "/batteries", access: "examiner", load: () => import("./ListScreen") }],
+} satisfies Area;

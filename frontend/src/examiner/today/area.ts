@@ -1,0 +1,14 @@
+import { CalendarCheck } from "lucide-react";
+
+import type { Area } from "../areas";
+
+export default {
+  navigation: {
+    path: "/today",
+    namespace: "today",
+    Icon: CalendarCheck,
+    group: "testing",
+    order: 5,
+  },
+  screens: [{ path: "/today", access: "examiner", load: () => import("./TodayScreen") }],
+} satisfies Area;

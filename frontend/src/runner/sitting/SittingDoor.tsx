@@ -1,0 +1,129 @@
+import i18next from "i18next";
+import { Circle, CircleCheck, Play } from "lucide-react";
+import { Suspense, useCallback, useEffect, useMemo, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import { ApiError, createApi, unwrap } from "../../api/client";
+import { useLoaded } from "../../ui/useLoaded";
+import { HoldButton } from "../menu/HoldButton";
+import { present } from "../presentation";
+import { BigButton, Closing, Halted, Notice, Waiting } from "../screens/Notices";
+import { forgetTicket, takeTicket } from "../session/ticket";
+import { useWakeLock } from "../useWakeLock";
+import styles from "./SittingDoor.module.css";
+import { SittingMenu } from "./SittingMenu";
+
+/** How soon the end of a rest, or a change from the examiner's own screen, is noticed. */
+const LOOK_EVERY_MS = { left: 1500, done: 10_000 };
+
+/** Where a sitting's link leads, before, between and after its tests. */
+export default function SittingDoor({ link }: { link: URLSearchParams }) {
+  const { t } = useTranslation("runner");
+  const client = useMemo(() => {
+    // Mail programs add brackets and full stops.
+    const token = link.get("token")?.match(/^[\w.-]*[\w-]/)?.[0] ?? "-";
+    return createApi({ headers: { Authorization: `Bearer ${token}` }, credentials: "omit" });
+  }, [link]);
+  const read = useCallback(async () => {
+    const found = await unwrap(client.GET("/api/v1/sitting"));
+    present(found.presentation);
+    if (i18next.language !== found.language) await i18next.changeLanguage(found.language);
+    return found;
+  }, [client]);
+  const { data: door, error, reload } = useLoaded(read);
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  const [failure, setFailure] = useState<"unreachable" | "refused">();
+  const isShut = error instanceof ApiError && error.status === 401;
+  const isDone = door?.tests_left === 0;
+  useWakeLock(!isDone && !isShut);
+
+  // After each reply, so that a slow one is never overtaken.
+  useEffect(() => {
+    if (isShut || !(door || error)) return;
+    const timer = setTimeout(reload, LOOK_EVERY_MS[isDone ? "done" : "left"]);
+    return () => clearTimeout(timer);
+  }, [door, error, reload, isDone, isShut]);
+
+  if (isShut) return <Halted reason="expired" />;
+  if (!door) return <Waiting offline={Boolean(error)} />;
+  const here = link.get("here") === "1";
+
+  async function begin() {
+    try {
+      const { id, token, language } = await unwrap(client.POST("/api/v1/sitting/test"));
+      const way = { here: String(+here), home: String(Number(door?.at_home)), then: String(link) };
+      location.replace(
+        `/run#${new URLSearchParams({ session: id, token, lang: language, ...way })}`,
+      );
+    } catch (cause) {
+      setMenuOpen(false);
+      setFailure(cause instanceof ApiError && cause.status === 422 ? "refused" : "unreachable");
+      reload();
+    }
+  }
+
+  function toRecords() {
+    const last = takeTicket();
+    if (last) forgetTicket(last);
+    location.replace(`/sittings/${encodeURIComponent(door?.id ?? "")}`);
+  }
+
+  if (isDone) {
+    return (
+      <Closing here={here}>
+        {!door.at_home && <HoldButton prominent leadsTo="report" onHeld={toRecords} />}
+      </Closing>
+    );
+  }
+  const { tests_ended: ended, tests_left: left } = door;
+  const stage = door.resuming ? "resume" : ended === 0 ? "first" : "rest";
+  const isResting = door.rest_seconds > 0;
+  const text = failure
+    ? t(`sitting.${failure}`)
+    : t(`sitting.${isResting ? "resting" : stage}.text`);
+  return (
+    <>
+      <Notice title={t(`sitting.${stage}.title`)} text={text} mood={ended ? "glad" : "calm"}>
+        <div
+          className={styles.progress}
+          role="img"
+          aria-label={t("sitting.progress", { ended, total: ended + left })}
+        >
+          {Array.from({ length: ended + left }, (_, place) =>
+            place < ended ? (
+              <CircleCheck key={place} className={styles.ended} />
+            ) : (
+              <Circle key={place} />
+            ),
+          )}
+        </div>
+        <div className={styles.go} inert={isResting}>
+          <BigButton onPress={() => void begin()}>
+            <Play /> {t(stage === "first" ? "gate.go" : "visit.go_on")}
+          </BigButton>
+        </div>
+      </Notice>
+      {!door.at_home && (
+        <HoldButton prominent={false} leadsTo="menu" onHeld={() => setMenuOpen(true)} />
+      )}
+      <Suspense>
+        {isMenuOpen && (
+          <SittingMenu
+            door={door}
+            change={(test_key, body) =>
+              unwrap(
+                client.PATCH("/api/v1/sitting/tests/{test_key}", {
+                  params: { path: { test_key } },
+                  body,
+                }),
+              ).finally(reload)
+            }
+            begin={() => void begin()}
+            leave={toRecords}
+            close={() => setMenuOpen(false)}
+          />
+        )}
+      </Suspense>
+    </>
+  );
+}

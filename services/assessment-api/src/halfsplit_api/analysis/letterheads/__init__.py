@@ -1,0 +1,1 @@
+"""The organisation's address and logo, at the top of its reports."""

@@ -1,0 +1,1 @@
+"""Saved batteries, and sittings: a battery as one person takes it with a clinician."""

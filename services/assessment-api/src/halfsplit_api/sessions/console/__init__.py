@@ -1,0 +1,1 @@
+"""Watching and steering a test from another device, and the examiner's observations."""
