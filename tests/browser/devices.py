@@ -1,5 +1,7 @@
 """A touch device that notes what no page of ours may do, and checks for any screen."""
 
+from playwright.sync_api import expect
+
 from tests.needs import ROOT
 
 AXE = ROOT / "frontend/node_modules/axe-core/axe.min.js"
@@ -45,6 +47,8 @@ class Device:
 
 def check_accessibility(page):
     """Fails on any finding of axe, and on a screen that scrolls sideways."""
+    # A dialog stays unseen for a moment if it expects an on-screen keyboard.
+    expect(page.locator("[style*='opacity: 0;']:has([role=dialog])")).to_have_count(0)
     # Evaluated, because the Content-Security-Policy would refuse a script element.
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())

@@ -90,6 +90,7 @@ def test_norms_are_made_and_a_childs_change_is_shown_and_printed(records, sign_i
     check_accessibility(page)
     history.button("Several reports in one PDF").tap()
     expect(page.get_by_role("checkbox", checked=True)).to_have_count(2)
+    expect(history.button("Download PDF")).to_be_visible()
     check_accessibility(page)
     with page.expect_download() as download:
         history.button("Download PDF").tap()

@@ -61,7 +61,9 @@ def test_a_task_runs_from_its_tutorial_to_its_report(
     if task == "cpt":
         assert all(abs(each["stimulus_ms"] - each["level"]) < 1 for each in result["records"])
     shown = ReportPage(sign_in(address))
-    expect(shown.document).to_contain_text(f"an estimated {result['estimate']:.2f}")
+    expect(shown.document).to_contain_text(
+        f": {result['estimate']:.2f} (95% interval".replace("-", "−")
+    )
 
 
 def hide(screen, hidden):

@@ -54,13 +54,14 @@ def train_on_the_tower(tower):
     tower.button("Hint").tap()
     told(tower, "Begin like this")
     check_accessibility(tower.page)
-    tower.button("Hint").tap()
+    if (length := len(tower.solution())) > 2:  # A shorter problem has one hint fewer.
+        tower.button("Hint").tap()
     expect(tower.button("Show me how")).to_be_visible()
     tower.page.reload()
     told(tower, "Begin like this")
     tower.button("Show me how").tap()
     told(tower, "together")
-    for _ in range(3):
+    for _ in range(length):
         tower.button("Show a move").tap()
     expect(tower.button("Watch again")).to_be_visible()
     assert tower.position == tower.goal
@@ -126,6 +127,6 @@ def test_plans_are_built_and_then_followed_at_home_by_link(records, sign_in, ope
     office.get_by_role("dialog").get_by_role("button", name="Close the plan").tap()
     expect(office.get_by_role("button", name="Reopen the plan")).to_be_visible()
 
-    home.goto(link)
+    home.reload()
     expect(home.get_by_role("heading", name="This link no longer works")).to_be_visible()
     check_accessibility(home)

@@ -25,11 +25,13 @@ const ONE = "/api/v1/sessions/{session_id}/observations/{observation_id}";
 export function AddNote({ sessionId, itemId }: { sessionId: string; itemId: string | null }) {
   const { t } = useTranslation("console");
   const [isUnsaved, setUnsaved] = useState(false);
+  const [notedIn, setNotedIn] = useState(sessionId);
   // A typed note belongs to the test that it was begun in, though the next may be running by now.
   const typedIn = useRef(sessionId);
   if (!isUnsaved) typedIn.current = sessionId;
   const add = useChange((body: Schemas["NewObservation"]) => {
     const session_id = body.text ? typedIn.current : sessionId;
+    setNotedIn(sessionId);
     return unwrap(api.POST(LIST, { params: { path: { session_id } }, body }));
   });
   const { behaviour } = add.variables ?? {};
@@ -46,7 +48,7 @@ export function AddNote({ sessionId, itemId }: { sessionId: string; itemId: stri
         }
       />
       <div role="status">
-        {add.isSuccess && (
+        {add.isSuccess && notedIn === sessionId && (
           <Hint>
             {behaviour
               ? t("notedAs", { what: t(`common:notes.behaviours.${behaviour}`) })

@@ -12,7 +12,6 @@ from tests.api.delivery.batteries.morning import STOP, Morning, pages_of
 
 
 async def finished(clinic, **details):
-    ok(await clinic.http.patch("/me", json={"name": "A. Clinician"}))
     morning = await Morning.plan(clinic, "plt", **details)
     morning.tablet = await morning.take()
     return morning

@@ -50,8 +50,9 @@ class Account:
     def section(self, shows_items: bool) -> Section:
         say, series = self.say, self.series
         latest = max(series.comparisons, key=lambda each: self._turns(each)[::-1])
+        not_proof = [say("change.not_proof")] * (latest.verdict == "within_error")
         blocks = [
-            text(self._headline(latest), style="lead"),
+            text(self._headline(latest), *not_proof, style="lead"),
             *self._warnings(),
             *self._charts(),
             self._sessions(),

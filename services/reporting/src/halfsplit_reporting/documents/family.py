@@ -61,7 +61,7 @@ def document(case: Case) -> Document:
     went_well = list(_findings(case, "went_well", "usual", "higher"))
     hard = list(_findings(case, "hard", "lower"))
     practise = list(_findings(case, "practise"))
-    if hard:
+    if hard and "lower" not in map(_beside_others, case.tests):
         hard.append(text(say("family.hard_for_all")))
     if practise:
         practise.append(text(say("family.practice")))

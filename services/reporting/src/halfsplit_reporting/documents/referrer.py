@@ -41,7 +41,9 @@ def _observations(case: Case) -> Iterator[Block]:
 def _row(case: Case, test: Test) -> list[str]:
     say, own, context = case.say, test.context.say, test.context
     name = (
-        test.title if (domain := test.plain("domain")) == test.title else f"{domain}: {test.title}"
+        test.title
+        if (domain := test.plain("domain")) == test.title
+        else f"{domain}\n({test.title})"
     )
     score = context.request.outcome.score
     if context.partial:
@@ -55,7 +57,8 @@ def _row(case: Case, test: Test) -> list[str]:
         standings.append(shown.standing(own, test.standing))
     if test.speed_standing:
         standings.append(say("referrer.speed", figure=shown.standing(own, test.speed_standing)))
-    return [name, " ".join(test.brief.finding), "\n".join(scores), "\n".join(standings) or "–"]
+    percentiles = "\n".join(standings).replace(" (", "\n(")
+    return [name, " ".join(test.brief.finding), "\n".join(scores), percentiles or "–"]
 
 
 def _results(case: Case) -> Iterator[Block]:
@@ -108,8 +111,12 @@ def _changes(case: Case) -> list[Block]:
         point(f"{case.title_of(series.engine_instrument, series.title)}.", *account.in_brief(it))
         for series, account, it in changes
     ]
-    if any(it.change and it.change.practice is None for *_, it in changes):
-        blocks.append(text(case.say("referrer.practice"), style="small"))
+    caveats = {
+        "change.not_proof": any(it.verdict == "within_error" for *_, it in changes),
+        "referrer.practice": any(it.change and it.change.practice is None for *_, it in changes),
+    }
+    if said := [case.say(key) for key, applies in caveats.items() if applies]:
+        blocks.append(text(*said, style="small"))
     return blocks or [text(case.say("referrer.first_time"))]
 
 

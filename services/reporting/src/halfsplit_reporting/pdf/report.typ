@@ -71,7 +71,7 @@
     calc.max(0, ..content.rows.map(row => row.at(index).text.clusters().len()))
   })
   let widest = lengths.position(length => length == calc.max(..lengths))
-  let sparse = lengths.len() <= 3 and lengths.last() < 40 and lengths.first() > 0
+  let sparse = lengths.len() <= 3 and calc.max(..lengths) < 60 and lengths.last() < 40 and lengths.first() > 0
   block(breakable: content.rows.len() > 6, above: 1.4em, below: 1.4em, {
     block(sticky: true, below: 0.6em, text(size: 9.5 * point, weight: "bold", content.caption))
     set table.cell(breakable: false)
@@ -130,7 +130,9 @@
     // An opening paragraph stays on the page of the figure or table that it explains.
     let introduces = index == 0 and section.blocks.len() > 1 and piece.kind == "text"
     let drawn = painters.at(piece.kind)(piece.at(piece.kind))
-    if introduces { block(sticky: true, drawn) } else { drawn }
+    // Small print at the end does not get a page to itself.
+    let precedes-small = index == section.blocks.len() - 2 and section.blocks.last().at("text", default: (:)).at("style", default: "") == "small"
+    if introduces or (precedes-small and piece.kind == "text") { block(sticky: true, drawn) } else { drawn }
   }
 }
 

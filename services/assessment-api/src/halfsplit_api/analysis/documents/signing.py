@@ -40,7 +40,9 @@ def _changed() -> ApiError:
 
 
 def _digest(request: DocumentRequest) -> str:
-    return hashlib.sha256(request.model_dump_json().encode()).hexdigest()
+    """Without examiners' names, since a first signature is when many give theirs."""
+    names = {"reports": {"__all__": {"session": {"examiner"}}}}
+    return hashlib.sha256(request.model_dump_json(exclude=names).encode()).hexdigest()
 
 
 async def draft(context: Context, caller: Staff, sitting_id: UUID, query: FileQuery) -> Draft:

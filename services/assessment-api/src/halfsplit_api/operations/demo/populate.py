@@ -18,6 +18,7 @@ from halfsplit_api.operations.demo.classes import add_simulated_class
 from halfsplit_api.operations.demo.norms import add_norms_and_history
 from halfsplit_api.operations.demo.questionnaires import add_opinions
 from halfsplit_api.operations.demo.room import PastRoom, Simulation
+from halfsplit_api.operations.demo.sittings import add_sittings
 from halfsplit_api.operations.demo.studies import add_simulated_study
 from halfsplit_api.operations.demo.training import add_training
 from halfsplit_api.sessions import creation
@@ -66,6 +67,7 @@ async def populate(context: Context, simulation: Simulation) -> str:
 
     await add_opinions(past, caller, answer, room.wait)
     await add_training(past, caller, answer, room.wait)
+    await add_sittings(past, caller, answer)
 
     async def sit(new: NewSession, population: str, person: int) -> None:
         session_id = (await creation.create(past, caller, new)).id
