@@ -1,9 +1,20 @@
 import asyncio
+from uuid import uuid4
 
 import pytest
 from scipy import stats
 
-from tests.api.analysis.test_norms_and_change import NAMED, PLT, report_of, sit, words
+from halfsplit_api.catalogue.instruments.renewal import scoring_identity
+from halfsplit_engine.comparison.sums import shareable
+from halfsplit_engine.contract.norms import Person
+from tests.api.analysis.test_norms_and_change import (
+    NAMED,
+    PLT,
+    _same_sessions_every_time,  # noqa: F401
+    report_of,
+    sit,
+    words,
+)
 from tests.api.clinic import ok, refusal
 
 
@@ -26,6 +37,21 @@ async def controls(clinic, ages):
 
 async def local_norms(clinic):
     return ok(await clinic.http.post("/local-norms", json=NAMED | {"score": PLT, "group": {}}))
+
+
+async def invented_pack(context, norms):
+    """From another site, for the same score as these norms."""
+    score = norms["score"]
+    people = [Person(age=age, value=age % 7 / 5) for age in range(20, 60)]
+    return NAMED | {
+        "format": "halfsplit-norm-pack-1",
+        "site": "Elsewhere",
+        "site_id": str(uuid4()),
+        "scoring_identity": await scoring_identity(context, score["definition_hash"]),
+        "equipment": {},
+        "sums": shareable(people).model_dump(),
+        **{name: score[name] for name in ("instrument", "form", "policy", "measure", "scale")},
+    }
 
 
 async def test_a_pack_holds_no_score_and_pools_into_one_fit_on_everyone(site):
@@ -57,7 +83,7 @@ async def test_a_pack_holds_no_score_and_pools_into_one_fit_on_everyone(site):
     assert report["norms"]["expected"] == pytest.approx(line.intercept + line.slope * 25)
     assert pack["site"] in words(report["sections"])
 
-    await controls(there, [41])
+    assert await controls(there, [41, 43])
     one_more = await there.http.get(f"/norms/{(await local_norms(there))['id']}/pack")
     assert refusal(one_more) == (409, "pack_too_alike")
 

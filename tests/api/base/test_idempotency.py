@@ -21,6 +21,7 @@ from halfsplit_api.sessions import listing
 from tests.api.access.accounts.phone import Phone
 from tests.api.access.routes import all_routes
 from tests.api.access.world import new_world
+from tests.api.analysis.test_norm_packs import invented_pack
 from tests.api.analysis.test_norms_and_change import NAMED, PLT, sit
 from tests.api.clinic import Site, bearer, new_email, ok, refusal
 from tests.api.operations.privacy.people import add_people
@@ -98,7 +99,9 @@ async def use_every_route(site):
         await sit(
             world.clinic, await world.clinic.add_test_taker(age_years=20 + 10 * person), person
         )
-    ok(await office.post("/local-norms", json={"score": PLT, "group": {}, **NAMED}))
+    norms = ok(await office.post("/local-norms", json={"score": PLT, "group": {}, **NAMED}))
+    pack = await invented_pack(site.context, norms)
+    ok(await office.post("/pooled-norms", json={"packs": [pack], **NAMED}))
     invitation = ok(await office.post("/invitations", json={"email": new_email()}))
     tokens = ok(await site.use_link("invitation", invitation, password=PASSWORD))
     newcomer = site.browser(tokens["access_token"])

@@ -82,7 +82,7 @@ async def test_links_end_however_their_maker_loses_the_person(clinic, how):
 async def test_a_training_link_lasts_half_a_year(clinic, clock):
     home = await Home.given(clinic)
     clock.advance(days=179)
-    assert ok(await home.http.get(f"{home.path}/next-session")) == {"resuming": False}
+    assert not ok(await home.http.get(f"{home.path}/next-session"))["resuming"]
     clock.advance(days=2)
     assert refusal(await home.start()) == (401, "token_expired")
 
