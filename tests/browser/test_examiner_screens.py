@@ -211,6 +211,7 @@ def test_a_test_is_started_by_keyboard_alone(records, sign_in):
     tab_to(takers.button("Add test-taker"))
     expect(takers.field("Age in years")).to_be_focused()
     page.keyboard.type("30")
+    page.keyboard.press("Tab")  # to the months, which are optional
     page.keyboard.press("Tab")
     page.keyboard.type("KEYS-1")
     tab_to(takers.button("Save and start test"))

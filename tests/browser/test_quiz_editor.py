@@ -120,7 +120,7 @@ def test_a_published_quiz_is_started_by_an_apps_key_and_from_the_start_screen(re
     keys.confirm("Create the key")
     key = keys.field("Key").input_value()
     keys.confirm("I have stored it")
-    expect(keys.rows).to_contain_text("Colours")
+    expect(keys.rows.filter(has_text="Vortex")).to_contain_text("Colours")
     assert key not in page.content()
     check_accessibility(page)
 

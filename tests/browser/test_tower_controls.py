@@ -105,6 +105,7 @@ def test_broken_rules_move_nothing_and_end_the_attempt_as_the_server_does(
     expect(tower.feedback).to_have_text("Only the top bead can move. Let\u2019s leave this one.")
     assert (tower.position, tower.moves_left) == before
     tower.leave_feedback()
+    assert tower.has_problem()
 
     record = stop_and_report(tower, api, session)["result"]["records"][-2]
     assert (record["ending"], record["moves_made"]) == ("too_many_violations", 0)
@@ -115,7 +116,7 @@ def test_broken_rules_move_nothing_and_end_the_attempt_as_the_server_does(
 def test_keys_and_mouse_move_beads_and_are_recorded_as_such(new_session, open_link):
     tower = open_link(new_session(), LANDSCAPE)
     page, inputs = tower.page, []
-    page.on("request", lambda sent: sent.method == "PUT" and inputs.append(sent.post_data_json))
+    page.on("request", lambda sent: "/steps/" in sent.url and inputs.append(sent.post_data_json))
 
     def click(peg):
         page.mouse.click(tower.peg(peg).bounding_box()["x"] + 5, 600)

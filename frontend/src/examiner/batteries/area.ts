@@ -7,8 +7,8 @@ export default {
     path: "/batteries",
     namespace: "batteries",
     Icon: Layers,
-    group: "testing",
-    order: 25,
+    group: "measurement",
+    order: 5,
   },
   screens: [{ path: "/batteries", access: "examiner", load: () => import("./ListScreen") }],
 } satisfies Area;
