@@ -2424,7 +2424,8 @@ export interface paths {
          *
          *     Refusals (422): `unknown_format`, `not_text`, `damaged_file`, `bad_xml`, `bad_quotes`,
          *     `repeated_column`, `file_too_large`, `too_many_questions`, `too_many_empty_rows`,
-         *     `bank_too_large`; `picture_quota` (409); and `body_too_large` (413).
+         *     `bank_too_large`, `letters_ambiguous`, `model_ambiguous`, `unsupported_model`, `items_differ`;
+         *     `picture_quota` (409); and `body_too_large` (413).
          */
         post: operations["preview_import"];
         delete?: never;
@@ -2542,6 +2543,50 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/banks/{bank_id}/simulation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get simulation */
+        get: operations["get_simulation"];
+        /**
+         * Start simulation
+         * @description Of the draft, as it would be published. It replaces yours. Refusal: `too_many_runs` (409).
+         */
+        put: operations["start_simulation"];
+        post?: never;
+        /** Cancel simulation */
+        delete: operations["cancel_simulation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/banks/{bank_id}/monitor": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get monitor */
+        get: operations["get_monitor"];
+        /**
+         * Start monitor
+         * @description Of the latest version. It replaces yours. Refusal: `too_many_runs` (409).
+         */
+        put: operations["start_monitor"];
+        post?: never;
+        /** Cancel monitor */
+        delete: operations["cancel_monitor"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3349,6 +3394,34 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AbilityBand */
+        AbilityBand: {
+            /** People */
+            people: number;
+            /**
+             * Mean Length
+             * @description Scored questions.
+             */
+            mean_length: number;
+            /** Bias */
+            bias: number;
+            /** Rmse */
+            rmse: number;
+            /** Mean Standard Error */
+            mean_standard_error: number;
+            /** Interval Coverage */
+            interval_coverage: number;
+            /**
+             * Decision Accuracy
+             * @description With a pass mark.
+             */
+            decision_accuracy: number | null;
+            /**
+             * Ability
+             * @description Its people's mean.
+             */
+            ability: number;
+        };
         /** Acceptance */
         Acceptance: {
             /**
@@ -3429,6 +3502,11 @@ export interface components {
              */
             feedback?: string | null;
             picture?: components["schemas"]["QuestionPicture"] | null;
+            /**
+             * Score
+             * @description Partial credit for a wrong option of a `single` question. A right one scores 1 more than the highest of these, and the rest 0.
+             */
+            score?: number | null;
         };
         /** ApiKey */
         ApiKey: {
@@ -3752,7 +3830,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "no_questions" | "key_has_a_twin" | "unknown_topic_share" | "no_topic_has_a_share" | "hybrid_untrained" | "network_outdated" | "few_questions" | "no_levels" | "level_missing" | "identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "structure_unused" | "no_structure" | "too_many_for_structure" | "duplicate_code" | "unknown_prerequisite" | "prerequisite_cycle" | "structure_too_wide";
+            code: "no_questions" | "key_has_a_twin" | "unknown_topic_share" | "no_topic_has_a_share" | "hybrid_untrained" | "network_outdated" | "few_questions" | "no_levels" | "level_missing" | "identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "structure_unused" | "model_unclear" | "thresholds_must_rise" | "parameters_unused" | "parameters_missing" | "parameters_replaced" | "scores_unused" | "all_unscored" | "unknown_enemy" | "unknown_blueprint_name" | "blueprint_unmet" | "blueprint_unmet_at_exposure" | "exposure_too_low" | "rules_need_default_policy" | "no_structure" | "too_many_for_structure" | "duplicate_code" | "unknown_prerequisite" | "prerequisite_cycle" | "structure_too_wide";
             /** Blocks Publishing */
             blocks_publishing: boolean;
             /** Question Id */
@@ -3793,6 +3871,11 @@ export interface components {
             unreadable?: number;
             /** Can Publish */
             can_publish: boolean;
+            /**
+             * Model
+             * @description That the next version would have.
+             */
+            model?: ("rasch" | "2pl" | "3pl" | "4pl" | "graded" | "gpcm") | null;
         };
         /** BankVersion */
         BankVersion: {
@@ -3819,6 +3902,11 @@ export interface components {
              */
             policies: ("default" | "stradaptive" | "hybrid" | "knowledge")[];
             settings: components["schemas"]["QuizSettings"];
+            /**
+             * Model
+             * @description None if release 0.1 published it.
+             */
+            model?: ("rasch" | "2pl" | "3pl" | "4pl" | "graded" | "gpcm") | null;
             /**
              * Published At
              * Format: date-time
@@ -3894,6 +3982,26 @@ export interface components {
             table?: components["schemas"]["TableBlock"] | null;
             chart?: components["schemas"]["ChartBlock"] | null;
             flag?: components["schemas"]["FlagBlock"] | null;
+        };
+        /**
+         * BlueprintRule
+         * @description How many of a session's scored questions have this topic or tag.
+         */
+        BlueprintRule: {
+            /**
+             * Of
+             * @enum {string}
+             */
+            of: "topic" | "tag";
+            /** Name */
+            name: string;
+            /**
+             * Least
+             * @default 0
+             */
+            least?: number;
+            /** Most */
+            most?: number | null;
         };
         /** Calibration */
         Calibration: {
@@ -4551,6 +4659,32 @@ export interface components {
              */
             otp?: string;
         };
+        /**
+         * Crowd
+         * @description Simulated people, whose abilities are normal.
+         */
+        Crowd: {
+            /**
+             * People
+             * @default 1000
+             */
+            people?: number;
+            /**
+             * Mean
+             * @default 0
+             */
+            mean?: number;
+            /**
+             * Sd
+             * @default 1
+             */
+            sd?: number;
+            /**
+             * Seed
+             * @default 1
+             */
+            seed?: number;
+        };
         /** CurrentPassword */
         CurrentPassword: {
             /** Current Password */
@@ -4598,6 +4732,48 @@ export interface components {
              * @description It comes from real people's retests, or else is assumed.
              */
             measured: boolean;
+        };
+        /** DesignFigures */
+        DesignFigures: {
+            /** People */
+            people: number;
+            /**
+             * Mean Length
+             * @description Scored questions.
+             */
+            mean_length: number;
+            /** Bias */
+            bias: number;
+            /** Rmse */
+            rmse: number;
+            /** Mean Standard Error */
+            mean_standard_error: number;
+            /** Interval Coverage */
+            interval_coverage: number;
+            /**
+             * Decision Accuracy
+             * @description With a pass mark.
+             */
+            decision_accuracy: number | null;
+            /**
+             * Model
+             * @enum {string}
+             */
+            model: "rasch" | "2pl" | "3pl" | "4pl" | "graded" | "gpcm";
+            /** By Ability */
+            by_ability: components["schemas"]["AbilityBand"][];
+            /**
+             * Questions
+             * @description Up to 2000, the most asked first.
+             */
+            questions: components["schemas"]["QuestionUse"][];
+            /** Never Asked */
+            never_asked: number;
+            /**
+             * Uncalibrated
+             * @description Questions taken to be exactly as hard as their level.
+             */
+            uncalibrated: number;
         };
         /** DeviceCheck */
         DeviceCheck: {
@@ -5159,6 +5335,27 @@ export interface components {
             /** @description Welch's t of this group minus the reference. d uses the pooled standard deviation. */
             test: components["schemas"]["MeanDifference"] | null;
         };
+        /** GroupShift */
+        GroupShift: {
+            /** Value */
+            value: number;
+            /** Standard Error */
+            standard_error: number;
+            /**
+             * Size
+             * @enum {string}
+             */
+            size: "negligible" | "moderate" | "large";
+            /** Group */
+            group: string;
+        };
+        /** GroupSize */
+        GroupSize: {
+            /** Name */
+            name: string;
+            /** People */
+            people: number;
+        };
         /** HandOver */
         HandOver: {
             /**
@@ -5280,6 +5477,18 @@ export interface components {
              * @description Identical to one in the draft, so not added again.
              */
             already_in_bank: number;
+            /**
+             * Updated
+             * @description Questions that a table of parameters changes.
+             * @default 0
+             */
+            updated?: number;
+            parameters?: components["schemas"]["ParametersRead"] | null;
+            /**
+             * Matched
+             * @description Of parameters alone: to the draft's questions by `code` or in `order`, or in an empty bank to `stand_ins`, which show each item's name and its possible scores.
+             */
+            matched?: ("code" | "order" | "stand_ins") | null;
             /** Skipped */
             skipped: components["schemas"]["Notice"][];
             /** Warnings */
@@ -5302,6 +5511,18 @@ export interface components {
              * @description Identical to one in the draft, so not added again.
              */
             already_in_bank: number;
+            /**
+             * Updated
+             * @description Questions that a table of parameters changes.
+             * @default 0
+             */
+            updated?: number;
+            parameters?: components["schemas"]["ParametersRead"] | null;
+            /**
+             * Matched
+             * @description Of parameters alone: to the draft's questions by `code` or in `order`, or in an empty bank to `stand_ins`, which show each item's name and its possible scores.
+             */
+            matched?: ("code" | "order" | "stand_ins") | null;
             /** Skipped */
             skipped: components["schemas"]["Notice"][];
             /** Warnings */
@@ -5798,6 +6019,41 @@ export interface components {
             /** D */
             d: number;
         };
+        /** MonitorResult */
+        MonitorResult: {
+            /** People */
+            people: number;
+            /**
+             * Groups
+             * @description Those large enough. The first is the reference.
+             */
+            groups: components["schemas"]["GroupSize"][];
+            /**
+             * Questions
+             * @description Up to 2000, flagged ones first.
+             */
+            questions: components["schemas"]["WatchedQuestion"][];
+            /** Never Asked */
+            never_asked: number;
+        };
+        /** Monitoring */
+        Monitoring: {
+            /**
+             * Status
+             * @description None if there is none.
+             */
+            status?: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
+            /**
+             * Progress
+             * @default 0
+             */
+            progress?: number;
+            /** Ended At */
+            ended_at?: string | null;
+            error?: components["schemas"]["JobRefusal"] | null;
+            request?: components["schemas"]["NewMonitoring"] | null;
+            result?: components["schemas"]["MonitorResult"] | null;
+        };
         /** Move */
         Move: {
             /**
@@ -6020,6 +6276,22 @@ export interface components {
             score: components["schemas"]["ScoreChoice"];
             group: components["schemas"]["Group"];
         };
+        /** NewMonitoring */
+        NewMonitoring: {
+            /**
+             * By
+             * @description The groups to compare.
+             */
+            by?: ("gender" | "nationality" | "class") | null;
+            /**
+             * @default {
+             *       "turn": "first",
+             *       "include_stopped": false,
+             *       "include_practised": false
+             *     }
+             */
+            sessions?: components["schemas"]["SessionSelection"];
+        };
         /** NewNormTable */
         NewNormTable: {
             /** Name */
@@ -6179,6 +6451,21 @@ export interface components {
              * @description Whoever has all of these skills has mastered it.
              */
             skills?: string[] | null;
+            /**
+             * Tags
+             * @description For the rules of a blueprint.
+             */
+            tags?: string[] | null;
+            /**
+             * Enemies
+             * @description The codes of questions that are never in a session with this one.
+             */
+            enemies?: string[] | null;
+            /**
+             * Unscored
+             * @description A seed: asked now and then to collect answers.
+             */
+            unscored?: boolean | null;
         };
         /**
          * NewRescoring
@@ -6339,6 +6626,20 @@ export interface components {
              * @default
              */
             reason?: string;
+        };
+        /** NewSimulation */
+        NewSimulation: {
+            /**
+             * @default {
+             *       "people": 1000,
+             *       "mean": 0,
+             *       "sd": 1,
+             *       "seed": 1
+             *     }
+             */
+            crowd?: components["schemas"]["Crowd"];
+            /** @description To run beside the draft's own. */
+            compare?: components["schemas"]["QuizSettings"] | null;
         };
         /** NewSitting */
         NewSitting: {
@@ -6711,7 +7012,7 @@ export interface components {
         /** Notice */
         Notice: {
             /** Code */
-            code: ("unsupported_kind" | "unsupported_content" | "unsupported_scoring" | "partial_credit" | "wildcard_answer" | "relies_on_formatting" | "picture_missing" | "picture_unusable" | "picture_floating" | "several_pictures" | "no_text" | "no_answer" | "too_few_options" | "answer_not_found" | "ambiguous_answer" | "ambiguous_number" | "not_a_number" | "retyped_cell" | "extra_cells" | "unknown_value" | "unescaped_sign" | "malformed" | "invalid_question") | ("identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "all_or_nothing" | "partial_as_wrong" | "empty_option_dropped" | "feedback_lost" | "formatting_lost" | "table_as_text" | "units_ignored" | "unknown_level" | "looks_like_date" | "column_ignored" | "sheet_ignored") | ("picture_not_held" | "feedback_not_held" | "calibration_not_held" | "structure_not_held");
+            code: ("unsupported_kind" | "unsupported_content" | "unsupported_scoring" | "partial_credit" | "wildcard_answer" | "relies_on_formatting" | "picture_missing" | "picture_unusable" | "picture_floating" | "several_pictures" | "no_text" | "no_answer" | "too_few_options" | "answer_not_found" | "ambiguous_answer" | "ambiguous_number" | "not_a_number" | "retyped_cell" | "extra_cells" | "unknown_value" | "unescaped_sign" | "malformed" | "invalid_question" | "bad_parameters" | "repeated_item" | "no_such_item") | ("identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "all_or_nothing" | "partial_as_wrong" | "empty_option_dropped" | "feedback_lost" | "formatting_lost" | "table_as_text" | "units_ignored" | "unknown_level" | "looks_like_date" | "column_ignored" | "sheet_ignored") | ("picture_not_held" | "feedback_not_held" | "calibration_not_held" | "structure_not_held" | "design_not_held" | "scores_not_held");
             place: components["schemas"]["Place"];
             /**
              * Text
@@ -6903,6 +7204,29 @@ export interface components {
              * @description None if the answers do not determine it.
              */
             standard_error: number | null;
+        };
+        /**
+         * ParametersRead
+         * @description How a table's item parameters were understood.
+         */
+        ParametersRead: {
+            /** Columns */
+            columns: string[];
+            /**
+             * Model
+             * @enum {string}
+             */
+            model: "rasch" | "2pl" | "3pl" | "4pl" | "graded" | "gpcm";
+            /**
+             * Intercepts
+             * @description They were in slope-intercept form.
+             */
+            intercepts: boolean;
+            /**
+             * Scaling
+             * @description D. Slopes were multiplied by it.
+             */
+            scaling: number;
         };
         /** ParticipantRecord */
         ParticipantRecord: {
@@ -7555,6 +7879,21 @@ export interface components {
              * @description Whoever has all of these skills has mastered it.
              */
             skills?: string[] | null;
+            /**
+             * Tags
+             * @description For the rules of a blueprint.
+             */
+            tags?: string[] | null;
+            /**
+             * Enemies
+             * @description The codes of questions that are never in a session with this one.
+             */
+            enemies?: string[] | null;
+            /**
+             * Unscored
+             * @description A seed: asked now and then to collect answers.
+             */
+            unscored?: boolean | null;
         };
         /** QuestionChange */
         QuestionChange: {
@@ -7567,7 +7906,7 @@ export interface components {
         };
         /**
          * QuestionParameters
-         * @description Calibrated values, on the logistic scale. A model ignores those that it doesn't have.
+         * @description Calibrated values, on the logistic scale (D = 1). The bank's model follows them.
          */
         QuestionParameters: {
             /** Difficulty */
@@ -7589,7 +7928,7 @@ export interface components {
             slip?: number;
             /**
              * Thresholds
-             * @description Steps of partial credit on a `multiple` question, for `graded` and `gpcm`.
+             * @description Steps of partial credit, for `graded` and `gpcm`: on a `multiple` question, or a `single` one whose options have scores.
              */
             thresholds?: number[] | null;
         };
@@ -7605,6 +7944,21 @@ export interface components {
              * @default
              */
             alt?: string;
+        };
+        /** QuestionUse */
+        QuestionUse: {
+            /** Id */
+            id: string;
+            /**
+             * Label
+             * @description Its code, or the start of its text.
+             */
+            label: string;
+            /**
+             * Exposure
+             * @description The share of sessions that asked it.
+             */
+            exposure: number;
         };
         /** QuestionnaireSummary */
         QuestionnaireSummary: {
@@ -7813,6 +8167,23 @@ export interface components {
              * @default 5
              */
             exposure_pool?: number;
+            /**
+             * Model
+             * @description Left out, the simplest that uses all the parameters.
+             */
+            model?: ("rasch" | "2pl" | "3pl" | "4pl" | "graded" | "gpcm") | null;
+            /**
+             * Max Exposure
+             * @description No scored question is asked in more than this share of sessions, in the long run.
+             */
+            max_exposure?: number | null;
+            /** Blueprint */
+            blueprint?: components["schemas"]["BlueprintRule"][] | null;
+            /**
+             * Seeds
+             * @description How many `unscored` questions a session gets. 2 unless given.
+             */
+            seeds?: number | null;
         };
         /**
          * QuizSummary
@@ -9021,6 +9392,21 @@ export interface components {
              */
             access: "owner" | "shared" | "none";
         };
+        /**
+         * Shift
+         * @description How much harder a question is, in logits.
+         */
+        Shift: {
+            /** Value */
+            value: number;
+            /** Standard Error */
+            standard_error: number;
+            /**
+             * Size
+             * @enum {string}
+             */
+            size: "negligible" | "moderate" | "large";
+        };
         /** ShownOption */
         ShownOption: {
             /** Text */
@@ -9095,6 +9481,33 @@ export interface components {
              * @description A test has been rescored or added since.
              */
             outdated: boolean;
+        };
+        /** Simulation */
+        Simulation: {
+            /**
+             * Status
+             * @description None if there is none.
+             */
+            status?: ("queued" | "running" | "done" | "failed" | "cancelled") | null;
+            /**
+             * Progress
+             * @default 0
+             */
+            progress?: number;
+            /** Ended At */
+            ended_at?: string | null;
+            error?: components["schemas"]["JobRefusal"] | null;
+            request?: components["schemas"]["NewSimulation"] | null;
+            result?: components["schemas"]["SimulationResult"] | null;
+        };
+        /** SimulationResult */
+        SimulationResult: {
+            crowd: components["schemas"]["Crowd"];
+            /**
+             * Designs
+             * @description The bank's settings, then any others.
+             */
+            designs: components["schemas"]["DesignFigures"][];
         };
         /** Sitting */
         Sitting: {
@@ -10688,6 +11101,30 @@ export interface components {
              * @description The same as in the visit's link.
              */
             token: string;
+        };
+        /** WatchedQuestion */
+        WatchedQuestion: {
+            /** Id */
+            id: string;
+            /**
+             * Label
+             * @description Its code, or the start of its text.
+             */
+            label: string;
+            /**
+             * Exposure
+             * @description The share of sessions that asked it.
+             */
+            exposure: number;
+            /** Answers */
+            answers: number;
+            /** @description Than its parameters say. None with too few answers. */
+            drift: components["schemas"]["Shift"] | null;
+            /**
+             * Differences
+             * @description Than for the reference group.
+             */
+            differences: components["schemas"]["GroupShift"][];
         };
         /**
          * Window
@@ -17273,7 +17710,14 @@ export interface operations {
     };
     preview_import: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description What the columns a to d hold, beside questions. */
+                letters?: ("options" | "parameters") | null;
+                /** @description Of thresholds headed b1, b2 or d1. */
+                model?: ("graded" | "gpcm") | null;
+                /** @description D, such as 1.7. Otherwise the file's own, or 1. */
+                scaling?: number | null;
+            };
             header?: never;
             path: {
                 bank_id: string;
@@ -17317,7 +17761,14 @@ export interface operations {
     };
     import_questions: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description What the columns a to d hold, beside questions. */
+                letters?: ("options" | "parameters") | null;
+                /** @description Of thresholds headed b1, b2 or d1. */
+                model?: ("graded" | "gpcm") | null;
+                /** @description D, such as 1.7. Otherwise the file's own, or 1. */
+                scaling?: number | null;
+            };
             header?: {
                 /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
                 "Idempotency-Key"?: string;
@@ -17365,7 +17816,7 @@ export interface operations {
     list_export_losses: {
         parameters: {
             query: {
-                format: "csv" | "gift" | "moodle_xml";
+                format: "csv" | "gift" | "moodle_xml" | "parameters";
                 /** @description The draft, unless given. */
                 version?: number | null;
             };
@@ -17409,7 +17860,7 @@ export interface operations {
     export_bank: {
         parameters: {
             query: {
-                format: "csv" | "gift" | "moodle_xml";
+                format: "csv" | "gift" | "moodle_xml" | "parameters";
                 /** @description The draft, unless given. */
                 version?: number | null;
                 accept_losses?: boolean;
@@ -17559,6 +18010,250 @@ export interface operations {
                 content: {
                     "image/*": string;
                 };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_simulation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Simulation"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_simulation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSimulation"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Simulation"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_simulation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_monitor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Monitoring"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_monitor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMonitoring"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Monitoring"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_monitor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused. Nothing was changed. */
             "4XX": {

@@ -6,7 +6,13 @@ import { Page } from "../shell/Page";
 import { Tabs } from "../shell/Tabs";
 import type { Bank } from "./records";
 
-const TABS = { questions: "", settings: "/settings", publishing: "/publishing" };
+const TABS = {
+  questions: "",
+  settings: "/settings",
+  design: "/design",
+  publishing: "/publishing",
+  monitor: "/monitor",
+};
 
 export function BankPage({ bank, children }: { bank: Bank; children: ReactNode }) {
   const { t } = useTranslation(["banks", "quiz"]);
@@ -22,10 +28,12 @@ export function BankPage({ bank, children }: { bank: Bank; children: ReactNode }
     >
       <Tabs
         label={bank.title}
-        tabs={Object.entries(TABS).map(([name, path]) => ({
-          to: `/banks/${bank.id}${path}`,
-          label: t(`tabs.${name}`),
-        }))}
+        tabs={Object.entries(TABS)
+          .filter(([name]) => name !== "monitor" || bank.published_version)
+          .map(([name, path]) => ({
+            to: `/banks/${bank.id}${path}`,
+            label: t(`tabs.${name}`),
+          }))}
       />
       {children}
     </Page>

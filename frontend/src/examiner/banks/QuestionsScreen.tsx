@@ -4,7 +4,7 @@ import { Download, ListChecks, Plus, SearchX } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { unwrap } from "../../api/client";
+import { type Schemas, unwrap } from "../../api/client";
 import { nameWithFormulas } from "../../instruments/quiz/content/formulas";
 import { RichText } from "../../instruments/quiz/content/RichText";
 import { LEVELS } from "../../instruments/quiz/name";
@@ -39,7 +39,7 @@ export default function QuestionsScreen({ id }: { id: string }) {
   const { t } = useTranslation(["banks", "quiz"]);
   const bank = useBank(id);
   const [file, setFile] = useState<File>();
-  const [added, setAdded] = useState<number>();
+  const [imported, setImported] = useState<Schemas["ImportOutcome"]>();
   const [isExporting, setExporting] = useState(false);
   const hasDraft = useHasDraft(id);
   const isEmpty = bank.question_count === 0;
@@ -61,9 +61,11 @@ export default function QuestionsScreen({ id }: { id: string }) {
           </Button>
         )}
       </Row>
-      {added !== undefined && (
+      {imported && (
         <Notice tone="success" role="status">
-          {t("import.done", { number: added })}
+          {imported.updated
+            ? t("import.updated", { number: imported.updated })
+            : t("import.done", { number: imported.added })}
         </Notice>
       )}
       {isEmpty ? (
@@ -77,7 +79,7 @@ export default function QuestionsScreen({ id }: { id: string }) {
           file={file}
           onClose={() => setFile(undefined)}
           onDone={(outcome) => {
-            setAdded(outcome.added);
+            setImported(outcome);
             setFile(undefined);
           }}
         />

@@ -18,5 +18,7 @@ export default {
     { path: "/banks/$id/questions/$question", access, load: () => import("./editor/EditorScreen") },
     { path: "/banks/$id/settings", access, load: () => import("./settings/SettingsScreen") },
     { path: "/banks/$id/publishing", access, load: () => import("./publishing/PublishingScreen") },
+    { path: "/banks/$id/design", access, load: () => import("./checks/DesignScreen") },
+    { path: "/banks/$id/monitor", access, load: () => import("./checks/MonitorScreen") },
   ],
 } satisfies Area;

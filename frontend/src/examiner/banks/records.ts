@@ -7,6 +7,7 @@ export type Bank = Schemas["Bank"];
 export type Question = Schemas["Question"];
 
 export const KINDS = ["single", "multiple", "true_false", "short_answer", "numerical"] as const;
+export const MODELS = ["rasch", "2pl", "3pl", "4pl", "graded", "gpcm"] as const;
 export const MAX_NAME = 120;
 export const LENGTH_RANGE = { min: 1, max: 500 };
 export const MINUTES_RANGE = { min: 1, max: 1440 };
@@ -40,6 +41,12 @@ export function useTopics(id: string): string[] {
 }
 
 const topicNames = (counts: Schemas["TopicCount"][]) => counts.flatMap(({ topic }) => topic ?? []);
+
+export const problemsQuery = (bank_id: string, query: { offset: number; limit: number }) => ({
+  queryKey: ["banks", bank_id, "problems", query],
+  queryFn: () =>
+    unwrap(api.GET("/api/v1/banks/{bank_id}/problems", { params: { path: { bank_id }, query } })),
+});
 
 export const versionsQuery = (id: string) => ({
   queryKey: ["banks", id, "versions"],

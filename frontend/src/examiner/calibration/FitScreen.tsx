@@ -1,6 +1,6 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Label, ProgressBar, VisuallyHidden } from "react-aria-components";
+import { VisuallyHidden } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
@@ -8,11 +8,11 @@ import { Button, buttonClass } from "../../ui/Button";
 import { Card, Hint, Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
 import { useMe } from "../access/useMe";
+import { Progress } from "../../ui/Progress";
 import { api, useChange } from "../api";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
-import styles from "./Calibration.module.css";
 import { FitCard, KindsCard, LeftOut, ReplayCard } from "./Figures";
 import { Items } from "./Items";
 import { isMixture } from "./mixture";
@@ -43,7 +43,7 @@ export default function FitScreen({ id }: { id: string }) {
     >
       <VisuallyHidden role="status">{t(`status.${calibration.status}`)}</VisuallyHidden>
       {isUnfinished(calibration) ? (
-        <Progress calibration={calibration} />
+        <Running calibration={calibration} />
       ) : calibration.outcome ? (
         <Result calibration={calibration} />
       ) : (
@@ -57,7 +57,7 @@ interface Props {
   calibration: Calibration;
 }
 
-function Progress({ calibration: { id, phase, progress, created_by } }: Props) {
+function Running({ calibration: { id, phase, progress, created_by } }: Props) {
   const { t } = useTranslation("calibration");
   const me = useMe();
   const cancel = useChange(() =>
@@ -65,17 +65,7 @@ function Progress({ calibration: { id, phase, progress, created_by } }: Props) {
   );
   return (
     <Card>
-      <ProgressBar value={progress} maxValue={1} className={styles.progress}>
-        {({ percentage, valueText }) => (
-          <>
-            <Label>{t(`phases.${phase ?? "queued"}`)}</Label>
-            <span>{valueText}</span>
-            <div className={styles.track}>
-              <div style={{ width: `${percentage}%` }} />
-            </div>
-          </>
-        )}
-      </ProgressBar>
+      <Progress label={t(`phases.${phase ?? "queued"}`)} share={progress} />
       <Hint>{t("mayLeave")}</Hint>
       <ErrorNotice error={cancel.error} namespace="calibration" />
       {(me.role === "admin" || me.id === created_by) && (

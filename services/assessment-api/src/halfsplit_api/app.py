@@ -15,6 +15,8 @@ from halfsplit_api.access.sharing.router import router as sharing
 from halfsplit_api.access.test_takers.router import router as test_takers
 from halfsplit_api.access.users.link_router import router as account_links
 from halfsplit_api.access.users.router import router as users
+from halfsplit_api.analysis.bank_checks import monitoring, simulation
+from halfsplit_api.analysis.bank_checks.router import router as bank_checks
 from halfsplit_api.analysis.calibrations import jobs as fits
 from halfsplit_api.analysis.calibrations.router import router as calibrations
 from halfsplit_api.analysis.calibrations.router import upload_router as calibration_uploads
@@ -90,6 +92,7 @@ ROUTERS = (
     apps,
     banks,
     bank_files,
+    bank_checks,
     hybrid,
     quiz_sessions,
     classes,
@@ -103,6 +106,7 @@ ROUTERS = (
 # What the lower layers learn of the higher ones.
 WORK[CALIBRATE], CLEAN_UPS[CALIBRATE] = fits.fit, fits.drop_upload
 WORK[hybrid_training.JOB] = hybrid_training.fit
+WORK[simulation.RUNS.kind], WORK[monitoring.RUNS.kind] = simulation.work, monitoring.work
 WORK[rescoring.JOB] = rescoring.work
 WORK[renewal.JOB] = renewal.work
 ON_ACCESS_LOST.append(passes.revoke_unseen)

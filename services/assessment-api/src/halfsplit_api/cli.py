@@ -12,6 +12,7 @@ import typer
 from halfsplit_api import wiring
 from halfsplit_api.base.terminal import plain_errors, read_secret
 from halfsplit_api.catalogue.banks.cli import app as bank_commands
+from halfsplit_api.catalogue.banks.cli import quiz_contents
 from halfsplit_api.operations.maintenance.cli import commands as maintenance_commands
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    # The engine's `simulate` reads question files with this.
+    context_settings={"obj": quiz_contents},
 )
 user_commands = typer.Typer(help="Manage users.", no_args_is_help=True)
 

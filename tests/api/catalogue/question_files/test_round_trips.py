@@ -102,6 +102,7 @@ def test_what_a_format_cannot_hold_is_named():
         typed("calibrated", parameters={"difficulty": 0.5}),
     ]
     named = [(loss.code, loss.place.number) for loss in losses(bank, "csv")]
-    assert named == [("picture_not_held", 2), ("calibration_not_held", 3)]
+    assert named == [("picture_not_held", 2)]
+    assert [loss.code for loss in losses(bank, "gift")] == ["calibration_not_held"]
     again = read_bank(write_bank(bank, RASTERS, "csv", "en"))
     assert [question.text for question in again.questions] == ["plain", "calibrated"]

@@ -1,7 +1,7 @@
 import { useTranslation } from "react-i18next";
 
 import { Checkbox } from "../../../ui/Checkbox";
-import { TextField } from "../../../ui/Field";
+import { SelectField, TextField } from "../../../ui/Field";
 import { LongTextField } from "../../../ui/LongTextField";
 import { Switch } from "../../../ui/Switch";
 import { DecimalField } from "../fields";
@@ -12,6 +12,7 @@ import { PictureField } from "./PictureField";
 
 const MAX_OPTIONS = 26;
 const MAX_ACCEPTED = 100;
+const SCORES = Array.from({ length: 9 }, (_, score) => String(score));
 
 export function AnswerFields(props: DraftProps) {
   const { kind } = props.draft;
@@ -57,8 +58,19 @@ function Options({ draft, onChange }: DraftProps) {
             onChange={(on) => markRight(place, on)}
           />
         )}
-        more={({ picture }, edit) => (
-          <PictureField value={picture} onChange={(picture) => edit({ picture })} />
+        more={({ picture, correct, score }, edit) => (
+          <>
+            <PictureField value={picture} onChange={(picture) => edit({ picture })} />
+            {draft.kind === "single" && !correct && (
+              <SelectField
+                label={t("editor.score")}
+                hint={t("editor.scoreHint")}
+                options={SCORES.map((value) => ({ value, label: value }))}
+                value={String(score ?? 0)}
+                onChange={(chosen) => edit({ score: Number(chosen) || null })}
+              />
+            )}
+          </>
         )}
       />
       {!isFixed && (

@@ -2,14 +2,14 @@ import { useId } from "react";
 import { useTranslation } from "react-i18next";
 
 import { LEVELS } from "../../../instruments/quiz/name";
-import { Button } from "../../../ui/Button";
 import { SelectField } from "../../../ui/Field";
 import field from "../../../ui/Field.module.css";
-import { Card, Columns, Hint, Row } from "../../../ui/Layout";
+import { Card, Columns, Hint } from "../../../ui/Layout";
 import { LongTextField } from "../../../ui/LongTextField";
 import { KINDS, MAX_LISTED_TOPICS, useTopics } from "../records";
 import { AnswerFields } from "./AnswerFields";
 import type { Draft, DraftProps } from "./draft";
+import { MeasurementFields } from "./MeasurementFields";
 import { PictureField } from "./PictureField";
 import { StructureFields } from "./StructureFields";
 
@@ -76,12 +76,6 @@ export function QuestionFields({ bank, draft, onChange }: DraftProps & { bank: s
             onChange={(level) => set({ level: level || null })}
           />
         </Columns>
-        {draft.parameters && (
-          <Row>
-            <Hint>{t("editor.calibrated", { difficulty: draft.parameters.difficulty })}</Hint>
-            <Button onPress={() => set({ parameters: null })}>{t("editor.uncalibrate")}</Button>
-          </Row>
-        )}
         <LongTextField
           label={t("editor.feedback")}
           hint={t("editor.feedbackHint")}
@@ -91,6 +85,7 @@ export function QuestionFields({ bank, draft, onChange }: DraftProps & { bank: s
         />
       </Card>
       <StructureFields draft={draft} onChange={onChange} />
+      <MeasurementFields draft={draft} onChange={onChange} />
     </>
   );
 }

@@ -2,15 +2,19 @@ import { useTranslation } from "react-i18next";
 
 import { TextField } from "../../../ui/Field";
 import { Card, Columns, Hint } from "../../../ui/Layout";
-import type { DraftProps } from "./draft";
+import type { DraftProps, LISTS } from "./draft";
 
 const MAX_CODE = 64;
 const SEPARATORS = /[,;]/g;
 
-export function StructureFields({ draft, onChange }: DraftProps) {
+/** The draft keeps spaces and empty names as typed, until the question is saved. */
+export function NamesField({
+  name,
+  draft,
+  onChange,
+}: DraftProps & { name: (typeof LISTS)[number] }) {
   const { t } = useTranslation("banks");
-  // The draft keeps spaces and empty names as typed, until the question is saved.
-  const list = (name: "prerequisites" | "skills") => (
+  return (
     <TextField
       label={t(`editor.${name}`)}
       hint={t(`editor.${name}Hint`)}
@@ -19,6 +23,10 @@ export function StructureFields({ draft, onChange }: DraftProps) {
       onChange={(text) => onChange(() => ({ [name]: text.split(SEPARATORS) }))}
     />
   );
+}
+
+export function StructureFields({ draft, onChange }: DraftProps) {
+  const { t } = useTranslation("banks");
   return (
     <Card title={t("editor.structure")}>
       <Hint>{t("editor.structureHint")}</Hint>
@@ -31,9 +39,9 @@ export function StructureFields({ draft, onChange }: DraftProps) {
           value={draft.code ?? ""}
           onChange={(code) => onChange(() => ({ code: code.replace(SEPARATORS, "") }))}
         />
-        {list("prerequisites")}
+        <NamesField name="prerequisites" draft={draft} onChange={onChange} />
       </Columns>
-      {list("skills")}
+      <NamesField name="skills" draft={draft} onChange={onChange} />
     </Card>
   );
 }

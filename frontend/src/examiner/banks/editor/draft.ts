@@ -13,6 +13,9 @@ export interface TypedNumber {
   feedback?: string | null;
 }
 
+export const PARAMETERS = ["difficulty", "discrimination", "guess", "slip", "thresholds"] as const;
+export type TypedParameters = Partial<Record<(typeof PARAMETERS)[number], string>>;
+
 /** A question as it is typed. It holds answers for every kind, so changing the kind loses none. */
 export interface Draft extends Omit<Question, "id" | "numbers"> {
   /** Of the question when typing began; null for a new one. */
@@ -21,6 +24,8 @@ export interface Draft extends Omit<Question, "id" | "numbers"> {
   truths: Option[];
   accepted: Schemas["AcceptedText"][];
   numbers: TypedNumber[];
+  /** Once one of them has been touched, these replace `parameters`. */
+  typedParameters?: TypedParameters;
 }
 
 export interface DraftProps {
@@ -60,9 +65,11 @@ export function draftOf(saved: Schemas["DraftQuestion"], blank: Draft, language:
     short_answer: { accepted },
     numerical: { numbers: typed },
   };
-  const lists = { prerequisites: spaced(rest.prerequisites), skills: spaced(rest.skills) };
+  const lists = Object.fromEntries(LISTS.map((name) => [name, spaced(rest[name])]));
   return { ...blank, ...rest, ...answers[rest.kind], ...lists, revision: saved.revision };
 }
+
+export const LISTS = ["prerequisites", "skills", "tags", "enemies"] as const;
 
 type Names = string[] | null | undefined;
 
@@ -75,12 +82,49 @@ const NOT_SENT = {
   options: undefined,
   accepted: undefined,
   numbers: undefined,
+  typedParameters: undefined,
 };
+
+export function typedParametersOf(
+  { typedParameters, parameters }: Draft,
+  language: Language,
+): TypedParameters {
+  const write = (name: (typeof PARAMETERS)[number]) =>
+    [parameters?.[name] ?? []]
+      .flat()
+      .map((value) => writeDecimal(value, language))
+      .join("; ");
+  return typedParameters ?? Object.fromEntries(PARAMETERS.map((name) => [name, write(name)]));
+}
+
+/** A parameter is never in thousands, so either mark is a decimal one. */
+const readParameter = (text = "") => (text.trim() ? readDecimal(text, "uk") : undefined);
+
+function parametersOf({ typedParameters: typed, parameters }: Draft): Question["parameters"] {
+  if (!typed) return parameters;
+  if (!Object.values(typed).join("").trim()) return null;
+  const steps = (typed.thresholds ?? "").split(/[;\s]+/).flatMap((it) => readParameter(it) ?? []);
+  const mean = steps.reduce((sum, step) => sum + step, 0) / steps.length;
+  return {
+    difficulty: steps.length ? mean : (readParameter(typed.difficulty) ?? NaN),
+    discrimination: readParameter(typed.discrimination) ?? 1,
+    guess: readParameter(typed.guess) ?? 0,
+    slip: readParameter(typed.slip) ?? 0,
+    thresholds: steps.length ? steps : null,
+  };
+}
+
+export const topScore = (options: Option[] = []) =>
+  1 + Math.max(0, ...options.map((it) => it.score ?? 0));
 
 /** Rows that were left blank are dropped. A blank row marked right stays, and is a fault. */
 export function questionOf(draft: Draft, language: Language): Omit<Question, "id"> {
-  const { kind, parameters } = draft;
-  const options = draft.options.filter((it) => isShown(it) || it.correct || it.feedback);
+  const { kind } = draft;
+  const parameters = parametersOf(draft);
+  const options = draft.options
+    .filter((it) => isShown(it) || it.correct || it.feedback)
+    .map((it) => (it.score && (it.correct || kind !== "single") ? { ...it, score: null } : it));
+  const hasSteps = kind === "multiple" || (kind === "single" && topScore(options) > 1);
   const answers = {
     single: { options },
     multiple: { options },
@@ -99,11 +143,9 @@ export function questionOf(draft: Draft, language: Language): Omit<Question, "id
     ...answers[kind],
     topic: draft.topic?.trim() || null,
     code: draft.code?.trim() || undefined,
-    prerequisites: trimmed(draft.prerequisites),
-    skills: trimmed(draft.skills),
+    ...Object.fromEntries(LISTS.map((name) => [name, trimmed(draft[name])])),
     feedback: draft.feedback || null,
-    parameters:
-      parameters && kind !== "multiple" ? { ...parameters, thresholds: null } : parameters,
+    parameters: parameters && !hasSteps ? { ...parameters, thresholds: null } : parameters,
   };
 }
 
@@ -119,7 +161,28 @@ const isShown = ({ text, picture }: Pick<Option, "text" | "picture">) => !!(text
 /** Why the question cannot be saved, as keys of texts. */
 export function faultsOf(question: Omit<Question, "id">): string[] {
   const { options, accepted, numbers = [] } = question;
+  const {
+    difficulty = 0,
+    discrimination = 1,
+    guess = 0,
+    slip = 0,
+    thresholds,
+  } = question.parameters ?? {};
   const faults = {
+    badParameters: !(
+      [difficulty, ...(thresholds ?? [])].every((logit) => Math.abs(logit) <= 20) &&
+      discrimination > 0 &&
+      discrimination <= 10 &&
+      guess >= 0 &&
+      guess < 0.6 &&
+      slip >= 0 &&
+      slip < 0.4
+    ),
+    badThresholds:
+      thresholds &&
+      (question.kind === "single"
+        ? thresholds.length !== topScore(options)
+        : thresholds.length > 9),
     noText: !isShown(question),
     fewOptions: options && options.length < 2,
     noKey: options ? !options.some((it) => it.correct) : !(accepted ?? numbers).length,

@@ -11,7 +11,7 @@ import { FormDialog } from "../../shell/FormDialog";
 import type { Bank } from "../records";
 import { Notices } from "./Notices";
 
-const FORMATS = { moodle_xml: "Moodle XML", csv: "CSV", gift: "GIFT" };
+const FORMATS = { moodle_xml: "Moodle XML", csv: "CSV", gift: "GIFT", parameters: "catR CSV" };
 type Format = keyof typeof FORMATS;
 
 interface Props {

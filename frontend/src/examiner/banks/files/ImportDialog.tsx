@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useCallback, useId } from "react";
+import { useCallback, useId, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { ApiError, type Schemas, unwrap } from "../../../api/client";
@@ -13,8 +13,9 @@ import { Notice } from "../../../ui/Notice";
 import { api, sending, useChange } from "../../api";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { QuestionPreview } from "../QuestionPreview";
-import { type Bank, ofBank } from "../records";
+import type { Bank } from "../records";
 import { Notices } from "./Notices";
+import { OpenQuestions, ParametersRead, QUESTIONS, type Reading } from "./Parameters";
 
 const MAX_FILE_BYTES = 50 * 2 ** 20;
 /** These lose questions or change a mark. */
@@ -29,9 +30,10 @@ interface Props {
 
 export function ImportDialog({ bank, file, onDone, onClose }: Props) {
   const { t } = useTranslation("banks");
-  const request = { ...ofBank(bank.id), ...sending(file) };
+  const [reading, setReading] = useState<Reading>({});
+  const request = { params: { path: { bank_id: bank.id }, query: reading }, ...sending(file) };
   const preview = useQuery({
-    queryKey: ["import-preview", useId()],
+    queryKey: ["import-preview", useId(), reading],
     queryFn() {
       // A server that refuses an upload halfway looks to a browser like a broken network.
       if (file.size > MAX_FILE_BYTES) throw new ApiError(413, { code: "file_too_large" });
@@ -44,19 +46,24 @@ export function ImportDialog({ bank, file, onDone, onClose }: Props) {
     () => unwrap(api.POST("/api/v1/banks/{bank_id}/imports", request)),
     onDone,
   );
-  const count = preview.data?.added;
+  const { added: count, updated } = preview.data ?? {};
+  const code = preview.error instanceof ApiError ? preview.error.code : undefined;
+  const asked = Object.entries(QUESTIONS).find(([name]) => name === code)?.[1];
+  const answers = { reading, onChange: setReading };
   return (
     <Dialog title={file.name} onClose={commit.isPending ? undefined : onClose}>
+      <OpenQuestions asked={asked} {...answers} />
       {preview.isPending && <Loading />}
       {preview.data && <Preview preview={preview.data} />}
-      <ErrorNotice error={preview.error ?? commit.error} namespace="banks" />
+      {preview.data && <ParametersRead preview={preview.data} {...answers} />}
+      <ErrorNotice error={asked ? null : (preview.error ?? commit.error)} namespace="banks" />
       <DialogActions>
         <Button variant="quiet" isDisabled={commit.isPending} onPress={onClose}>
           {t("common:cancel")}
         </Button>
-        {!!count && (
+        {!!(count || updated) && (
           <Button variant="primary" isPending={commit.isPending} onPress={() => commit.mutate()}>
-            {t("import.confirm", { count })}
+            {updated ? t("import.update") : t("import.confirm", { count })}
           </Button>
         )}
       </DialogActions>
@@ -66,7 +73,7 @@ export function ImportDialog({ bank, file, onDone, onClose }: Props) {
 
 function Preview({ preview }: { preview: Schemas["ImportPreview"] }) {
   const { t } = useTranslation("banks");
-  const { added, already_in_bank, skipped, warnings, sample, pictures } = preview;
+  const { added, updated = 0, already_in_bank, skipped, warnings, sample, pictures } = preview;
   const source = useCallback(async (id: string) => pictures[id] ?? null, [pictures]);
   const skippedTitle = t("import.skipped", { number: skipped.length });
   const weighty = warnings.filter(({ code }) => NEVER_FOLDED.includes(code));
@@ -75,10 +82,11 @@ function Preview({ preview }: { preview: Schemas["ImportPreview"] }) {
   return (
     <>
       <Notice
-        tone={added > 0 && skipped.length + weighty.length === 0 ? "success" : "caution"}
+        tone={added + updated > 0 && skipped.length + weighty.length === 0 ? "success" : "caution"}
         role="status"
       >
-        {t("import.ready", { number: added })} {skipped.length > 0 && `${skippedTitle}.`}{" "}
+        {updated ? t("import.toUpdate", { number: updated }) : t("import.ready", { number: added })}{" "}
+        {skipped.length > 0 && `${skippedTitle}.`}{" "}
         {already_in_bank > 0 && t("import.already", { number: already_in_bank })}
       </Notice>
       {skipped.length > 0 && (

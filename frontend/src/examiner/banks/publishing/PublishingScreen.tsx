@@ -18,7 +18,7 @@ import { ErrorNotice } from "../../shell/ErrorNotice";
 import { Paged } from "../../shell/Paged";
 import { BankPage } from "../BankPage";
 import { ExportDialog } from "../files/ExportDialog";
-import { type Bank, ofBank, useBank, versionsQuery } from "../records";
+import { type Bank, ofBank, problemsQuery, useBank, versionsQuery } from "../records";
 import { Training } from "./Training";
 
 const PAGE_SIZE = 10;
@@ -42,10 +42,8 @@ function Publish({ bank }: { bank: Bank }) {
   const { t } = useTranslation("banks");
   const [offset, setOffset] = useState(0);
   const query = { offset, limit: PAGE_SIZE };
-  const params = { path: { bank_id: bank.id }, query };
   const { data, error } = useQuery({
-    queryKey: ["banks", bank.id, "problems", query],
-    queryFn: () => unwrap(api.GET("/api/v1/banks/{bank_id}/problems", { params })),
+    ...problemsQuery(bank.id, query),
     placeholderData: keepPreviousData,
   });
   const publish = useChange(() =>
@@ -102,7 +100,11 @@ function Publish({ bank }: { bank: Bank }) {
 function ProblemRow({ bank, problem }: { bank: string; problem: Schemas["BankProblem"] }) {
   const { t } = useTranslation(["banks", "quiz"]);
   const { code, question_id, text, blocks_publishing } = problem;
-  const value = code === "level_missing" ? t(`quiz:levels.${problem.value}`) : problem.value;
+  const words: Partial<Record<typeof code, string>> = {
+    level_missing: "quiz:levels",
+    parameters_unused: "parameters",
+  };
+  const value = words[code] ? t(`${words[code]}.${problem.value}`) : problem.value;
   return (
     <ListRow
       title={
@@ -135,7 +137,7 @@ function Versions({ bank }: { bank: Bank }) {
       <Paged entries={versions} size={PAGE_SIZE} label={label}>
         {(page) => (
           <List label={label}>
-            {page.map(({ number, published_at, question_count, policies, calibration }) => (
+            {page.map(({ number, published_at, question_count, policies, model, calibration }) => (
               <ListRow
                 key={number}
                 title={t("quiz:version", { number })}
@@ -143,6 +145,7 @@ function Versions({ bank }: { bank: Bank }) {
                   dayAndTime(published_at),
                   t("questionCount", { count: question_count }),
                   t(`quiz:policies.${policies[0]}`),
+                  ...(model ? [t(`models.${model}`)] : []),
                   ...(calibration ? [t("calibration:calibrated")] : []),
                 ].join(" · ")}
                 actions={<Button onPress={() => setExported(number)}>{t("export.title")}</Button>}

@@ -26,6 +26,8 @@ import {
   useBank,
   useTopics,
 } from "../records";
+import { Blueprint } from "./Blueprint";
+import { ModelField } from "./ModelField";
 import { MoreSettings } from "./MoreSettings";
 import { type Bind, changeOf, typedSettings, type TypedSettings } from "./typed";
 
@@ -108,6 +110,10 @@ export default function SettingsScreen({ id }: { id: string }) {
               description: t(`quiz:modeHints.${value}`),
             }))}
           />
+          <ModelField bank={id} bind={bind} />
+          <Disclosure title={t("blueprint.title")}>
+            <Blueprint bind={bind} topics={topics} />
+          </Disclosure>
           <Disclosure title={t("settings.more")}>
             <MoreSettings bind={bind} topics={topics} />
           </Disclosure>

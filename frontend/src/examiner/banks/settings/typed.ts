@@ -24,6 +24,15 @@ export function typedSettings(bank: Bank, language: Language) {
     passPercent: write(scaled(saved.pass_mark, 100)),
     precision: write(saved.precision),
     pool: String(saved.exposure_pool),
+    model: saved.model ?? ("" as const),
+    exposurePercent: write(scaled(saved.max_exposure ?? null, 100)),
+    seeds: String(saved.seeds ?? ""),
+    blueprint: (saved.blueprint ?? []).map(({ of, name, least, most }) => ({
+      of,
+      name,
+      least: String(least ?? 0),
+      most: String(most ?? ""),
+    })),
     shares: Object.entries(saved.topic_shares).map(([topic, share]) => ({
       topic,
       share: write(share),
@@ -47,6 +56,15 @@ export function changeOf(typed: TypedSettings, topics: string[], language: Langu
     pass_mark: scaled(read(typed.passPercent), 1 / 100),
     precision: read(typed.precision),
     exposure_pool: Number(typed.pool),
+    model: typed.model || null,
+    max_exposure: scaled(read(typed.exposurePercent), 1 / 100),
+    seeds: read(typed.seeds),
+    blueprint: typed.blueprint.map(({ of, name, least, most }) => ({
+      of,
+      name: name.trim(),
+      least: Number(least),
+      most: read(most),
+    })),
     topic_shares: Object.fromEntries(shares.map(({ topic, share }) => [topic, read(share) ?? 1])),
   };
   return { title: typed.title, language: typed.language, settings };

@@ -1,25 +1,30 @@
-"""The plot of `halfsplit simulate --plot`: standard error by estimated ability."""
+"""The plots of `halfsplit simulate --plot`."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.sessions.simulation import Measures
+from halfsplit_engine.contract.instruments.quiz.design import DesignFigures
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from halfsplit_engine.sessions.simulation import Measures
+
+LABELS = ("settings", "compared")
 _FORMATS = (".svg", ".png", ".pdf")
 _BINS = 12
 # Colour, marker and line, so that designs differ in print too.
 _LOOKS = (("#14665e", "o", "-"), ("#9a5b00", "s", "--"), ("#1763c6", "^", "-."), ("#555", "x", ":"))
 
 
-def check_plot(path: Path, family: str) -> None:
+def check_plot(path: Path) -> None:
     """Before the simulation, which may take minutes."""
-    if family != "task":
-        raise Refused("bad_option", "--plot is for the cognitive tasks, such as cpt.")
     if path.suffix.lower() not in _FORMATS:
         raise Refused("bad_option", f"--plot takes a file that ends in {', '.join(_FORMATS)}.")
     if not path.parent.is_dir():
@@ -32,7 +37,7 @@ def check_plot(path: Path, family: str) -> None:
         )
 
 
-def plot_precision(path: Path, task: str, measures: Mapping[tuple[str, str], Measures]) -> None:
+def plot_precision(path: Path, task: str, measures: Mapping[tuple[str, str], "Measures"]) -> None:
     """A panel a population, a point a person, and a line through each design's binned means."""
     from matplotlib.figure import Figure
 
@@ -50,6 +55,33 @@ def plot_precision(path: Path, task: str, measures: Mapping[tuple[str, str], Mea
         panel.set(title=f"{task}: {population}", xlabel="Estimated ability")
     panels[0].set(ylabel="Standard error", ylim=(0, None))
     panels[0].legend(frameon=False, loc="lower right")
+    _save(figure, path)
+
+
+def plot_designs(path: Path, designs: Sequence[DesignFigures]) -> None:
+    from matplotlib.figure import Figure
+
+    names = {"mean_length": "Questions asked", "rmse": "Error (RMSE)", "bias": "Bias"}
+    if any(design.decision_accuracy is not None for design in designs):
+        names["decision_accuracy"] = "Right decisions"
+    figure = Figure(figsize=(3.6 * (len(names) + 1), 3.6), layout="constrained")
+    *panels, last = figure.subplots(1, len(names) + 1)
+    for design, label, (colour, marker, dashes) in zip(designs, LABELS, _LOOKS, strict=False):
+        look = {"color": colour, "linestyle": dashes, "label": label}
+        for panel, (name, title) in zip(panels, names.items(), strict=True):
+            values = [getattr(band, name) for band in design.by_ability]
+            panel.plot(
+                [it.ability for it in design.by_ability], values, marker=marker, ms=4, **look
+            )
+            panel.set(title=title, xlabel="True ability")
+        exposures = [it.exposure for it in design.questions] + [0] * design.never_asked
+        last.plot(range(1, len(exposures) + 1), exposures, **look)
+    last.set(title="Exposure", xlabel="Questions, the most asked first", ylim=(0, 1.02))
+    last.legend(frameon=False)
+    _save(figure, path)
+
+
+def _save(figure: "Figure", path: Path) -> None:
     try:
         figure.savefig(path, dpi=150)
     except OSError as failure:

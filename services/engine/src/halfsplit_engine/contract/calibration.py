@@ -36,6 +36,7 @@ class SessionLog(Schema):
     history: list[LoggedStep] = Field(default=[], description="Replayed if `result` is left out.")
     result: SessionResult | None = optional("As stored when the session ended.")
     definition_hash: str | None = optional("Left out, the definition being recalibrated.")
+    group: str | None = optional("The person's, for a monitor.")
 
 
 class CalibrationRequest(Schema):

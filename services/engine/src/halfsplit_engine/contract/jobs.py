@@ -7,6 +7,8 @@ ends the job. It holds `waiting` and `progress` parts, and then `refused`, or th
     kind          takes                                            gives
     train-hybrid  request                                          result
     calibrate     terms, definition..., and session... or file     outcome, review, definition
+    simulate      crowd, definition...                             result
+    monitor       terms, definition..., session...                 result
 
 Definitions and all that a job gives are stored documents: see `formats`.
 """
@@ -28,7 +30,7 @@ from halfsplit_engine.contract.calibration import (
 from halfsplit_engine.contract.definitions import CalibrationNote
 from halfsplit_engine.contract.fit import FindingCode, FitFinding
 
-JobKind = Literal["train-hybrid", "calibrate"]
+JobKind = Literal["train-hybrid", "calibrate", "simulate", "monitor"]
 Concern = Literal["not_converged", "worse_on_held_out", "not_checked", "items_miskeyed"]
 
 MAX_JOB_BYTES = 256 * 2**20

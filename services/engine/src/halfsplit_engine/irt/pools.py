@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from halfsplit_engine.adaptive import Indices, Pool
+from halfsplit_engine.adaptive import Indices, Pool, Unasked
 from halfsplit_engine.irt.estimation import Ability
 from halfsplit_engine.irt.items import Floats, Mask
 
@@ -49,11 +49,12 @@ class Opening:
 
     pool: Pool[Ability]
     wishes: Sequence[Mask]
+    among: Pool[Ability] | None = None  # the whole bank, unless given
 
     def __call__(self, ability: Ability, asked: Sequence[int], /) -> Indices:
         if asked or not self.wishes:
             return self.pool(ability, asked)
-        candidates = np.arange(len(self.wishes[0]))
+        candidates = (self.among or Unasked(len(self.wishes[0])))(ability, asked)
         for wish in self.wishes:
             candidates = prefer(candidates, wish[candidates])
         return candidates

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 from pydantic import ValidationError
 
@@ -10,10 +11,13 @@ from halfsplit_engine.contract.base import Schema
 from halfsplit_engine.contract.calibration import CalibrationRequest, SessionLog
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.design import Crowd
 from halfsplit_engine.contract.instruments.quiz.hybrid import TrainingRequest
 from halfsplit_engine.contract.jobs import CalibrationTerms, Part
 from halfsplit_engine.instruments.plugin import OnProgress
+from halfsplit_engine.instruments.quiz.monitor import monitor
 from halfsplit_engine.instruments.quiz.networks import train_network
+from halfsplit_engine.instruments.quiz.rehearsal import simulate_designs
 from halfsplit_engine.instruments.shared.recalibration import recalibrate
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.jobs.review import outcome_of, review_of
@@ -41,11 +45,11 @@ def _train_hybrid(given: Given, on_progress: OnProgress) -> list[Part]:
     return _parts(result=train_network(Answers.from_people(request.people), request.seed))
 
 
-def _calibrate(given: Given, on_progress: OnProgress) -> list[Part]:
+def _past_sessions(given: Given) -> CalibrationRequest:
     with _refusing_invalid_input():
         terms = CalibrationTerms.model_validate_json(given["terms"][0])
         current, *earlier = (formats.read(Definition, each) for each in given["definition"])
-        request = CalibrationRequest(
+        return CalibrationRequest(
             definition=current,
             earlier_definitions=dict(zip(terms.definition_hashes[1:], earlier, strict=True)),
             sessions=[SessionLog.model_validate_json(log) for log in given["session"]],
@@ -53,7 +57,21 @@ def _calibrate(given: Given, on_progress: OnProgress) -> list[Part]:
             model=terms.model,
             today=terms.today,
         )
-    result = recalibrate(request, on_progress)
+
+
+def _monitor(given: Given, on_progress: OnProgress) -> list[Part]:
+    return _parts(result=monitor(_past_sessions(given), on_progress))
+
+
+def _simulate(given: Given, on_progress: OnProgress) -> list[Part]:
+    with _refusing_invalid_input():
+        crowd = Crowd.model_validate_json(given["crowd"][0])
+        contents = [formats.read(Definition, each).content for each in given["definition"]]
+    return _parts(result=simulate_designs(contents, crowd, partial(on_progress, "replaying")))
+
+
+def _calibrate(given: Given, on_progress: OnProgress) -> list[Part]:
+    result = recalibrate(_past_sessions(given), on_progress)
     return [
         *_parts(outcome=outcome_of(result), review=review_of(result)),
         Part("definition", result.definition.stored()),
@@ -63,4 +81,6 @@ def _calibrate(given: Given, on_progress: OnProgress) -> list[Part]:
 JOBS: dict[str, Callable[[Given, OnProgress], list[Part]]] = {
     "train-hybrid": _train_hybrid,
     "calibrate": _calibrate,
+    "simulate": _simulate,
+    "monitor": _monitor,
 }

@@ -6,7 +6,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.auth.callers import on_behalf_of
 from halfsplit_api.analysis.calibrations import service
-from halfsplit_api.analysis.calibrations.inputs import Inputs
+from halfsplit_api.analysis.calibrations.inputs import Grouping, Inputs
+from halfsplit_api.analysis.calibrations.schemas import SubjectName
+from halfsplit_api.analysis.calibrations.selection import Selector, selector
 from halfsplit_api.analysis.calibrations.tables import calibrations, uploads
 from halfsplit_api.base.clients.jobs import run_job
 from halfsplit_api.base.heavy import in_background
@@ -16,12 +18,20 @@ from halfsplit_api.catalogue.instruments import renewal
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.definitions import Definition
-from halfsplit_engine.contract.jobs import CalibrationOutcome, JobProgress
+from halfsplit_engine.contract.jobs import CalibrationOutcome, JobKind, JobProgress
 
 _GATHERING_SHARE = 0.1  # of the progress shown
 
 
-async def fit(job: Attempt) -> None:
+async def run_on_sessions(
+    job: Attempt,
+    kind: JobKind,
+    inputs: Inputs,
+    sessions: Selector | None,
+    group_of: Grouping | None = None,
+) -> dict[str, bytes]:
+    """Without `sessions`, on the file that was uploaded for this job."""
+
     def on_gathering(share: float) -> None:
         job.phase, job.progress = "reading", _GATHERING_SHARE * share
 
@@ -29,15 +39,26 @@ async def fit(job: Attempt) -> None:
         done = _GATHERING_SHARE + (1 - _GATHERING_SHARE) * progress.done
         job.phase, job.progress = progress.phase, max(done, job.progress)
 
-    context, job.phase = job.context, "reading"
-    [row] = await context.database.all(service.WITHOUT_REVIEW.where(calibrations.c.id == job.id))
-    base_hash = await renewal.current_hash(context, row["base_hash"])
-    inputs = Inputs(context, service.opened(context, row), base_hash)
-    if tally := await inputs.gather(await on_behalf_of(context, row["created_by"]), on_gathering):
+    job.phase = "reading"
+    if sessions is None:
+        await inputs.add_file(job.id)
+    else:
+        tally = await inputs.gather(sessions, on_gathering, group_of)
         job.tally = tally.model_dump()
         if not tally.used:
             raise ApiError(422, "no_sessions", "No session meets the selection.")
-    await _store(job, await run_job(context.engine, "calibrate", inputs.parts(), on_fitting))
+    return await run_job(job.context.engine, kind, inputs.parts(), on_fitting)
+
+
+async def fit(job: Attempt) -> None:
+    context, sessions = job.context, None
+    [row] = await context.database.all(service.WITHOUT_REVIEW.where(calibrations.c.id == job.id))
+    wanted, actor = service.opened(context, row), await on_behalf_of(context, row["created_by"])
+    inputs = Inputs(context, await renewal.current_hash(context, row["base_hash"]), wanted.model)
+    if wanted.sessions:
+        subject = SubjectName(instrument=wanted.instrument, form=wanted.form)
+        sessions = await selector(context, actor, subject, wanted.sessions)
+    await _store(job, await run_on_sessions(job, "calibrate", inputs, sessions))
 
 
 async def _store(job: Attempt, results: dict[str, bytes]) -> None:

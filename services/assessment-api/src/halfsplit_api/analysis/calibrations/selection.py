@@ -11,7 +11,7 @@ from uuid import UUID
 from sqlalchemy import ColumnElement, RowMapping, and_, func, select
 
 from halfsplit_api.access.auth.callers import Actor
-from halfsplit_api.analysis.calibrations.schemas import Calibration, SessionSelection
+from halfsplit_api.analysis.calibrations.schemas import SessionSelection, SubjectName
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.storage.keys import Unreadable
@@ -95,9 +95,10 @@ class Selector:
         return (options.get("mode") or self.default_modes.get(row["form"])) == "practice"
 
 
-async def selector(context: Context, actor: Actor, calibration: Calibration) -> Selector:
-    selection, instrument = calibration.sessions, calibration.instrument
-    assert selection
+async def selector(
+    context: Context, actor: Actor, subject: SubjectName, selection: SessionSelection
+) -> Selector:
+    instrument = subject.instrument
     statuses = ["completed", "stopped"] if selection.include_stopped else ["completed"]
     wanted: list[ColumnElement[bool]] = [sessions.c.status.in_(statuses), NOT_WITHDRAWN]
     if selection.since:
@@ -105,10 +106,10 @@ async def selector(context: Context, actor: Actor, calibration: Calibration) -> 
     if selection.before:
         wanted.append(selection.before > _TAKEN_AT)
     modes: dict[str, str] = {}
-    if calibration.form is None:
+    if subject.form is None:
         published = await publishing.versions(context, actor, bank_id_of(instrument))
         modes = {version.form: version.settings.mode for version in published}
     else:
-        wanted.append(sessions.c.form == calibration.form)
+        wanted.append(sessions.c.form == subject.form)
     of_instrument = and_(actor.sees(sessions), sessions.c.instrument == instrument)
     return Selector(context, selection, of_instrument, and_(*wanted), modes)

@@ -39,7 +39,7 @@ async def add(
         "progress": 0,
         "tries": 0,
         "terms": terms and context.keys.seal(jobs.c.terms, job_id, terms),
-        **dict.fromkeys(("ended_at", "tally", "error")),
+        **dict.fromkeys(("ended_at", "tally", "result", "error")),
     }
     await connection.execute(
         context.database.upsert(jobs)

@@ -19,6 +19,7 @@ jobs = Table(
     Column("tries", Integer, nullable=False),  # attempts since it was queued
     Column("due_at", UtcDateTime, index=True),  # when any replica may take it; none once ended
     Column("terms", LargeBinary),
+    Column("result", LargeBinary),  # of a job that has no record of its own to fill
     # It may quote a file. Errors that were sealed in that other table were moved here.
     Column("error", LargeBinary, info={"sealed_as": "calibrations.error"}),
 )

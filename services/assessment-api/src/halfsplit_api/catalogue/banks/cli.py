@@ -1,15 +1,66 @@
 """`halfsplit bank`: question files, without a server."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
+    from halfsplit_api.catalogue.question_files.collecting import ImportedBank
+    from halfsplit_engine.contract.base import JsonObject
     from halfsplit_engine.contract.instruments.quiz.questions import Question
 
 app = typer.Typer(help="Work with question files.", no_args_is_help=True)
+
+
+ReadingOption = Annotated[
+    str, typer.Option(help='What a table of parameters leaves open, such as {"model": "graded"}.')
+]
+
+
+def _read(file: Path, reading: str) -> "ImportedBank":
+    from halfsplit_api.catalogue.question_files.parameter_columns import Reading
+    from halfsplit_api.catalogue.question_files.reading import read_bank
+    from halfsplit_engine.kit.archives import MAX_UNPACKED_BYTES
+
+    with _naming_faults("--reading"):
+        answers = Reading.model_validate_json(reading, extra="forbid")
+    with file.open("rb") as source:
+        return read_bank(source.read(MAX_UNPACKED_BYTES + 1), reading=answers)
+
+
+@contextmanager
+def _naming_faults(option: str) -> Iterator[None]:
+    from pydantic import ValidationError
+
+    from halfsplit_api.catalogue.question_files.collecting import cause_of
+    from halfsplit_engine.contract.errors import Refused
+
+    try:
+        yield
+    except ValidationError as error:
+        raise Refused("bad_option", f"{option}: {cause_of(error)}.") from None
+
+
+def quiz_contents(file: Path, reading: str, designs: "list[JsonObject]") -> "list[JsonObject]":
+    """For `halfsplit simulate`: what publishing the file would give, under each design."""
+    from halfsplit_api.catalogue.banks import design_faults, readiness
+    from halfsplit_engine.contract.instruments.quiz.bank import QuizContent, QuizSettings
+
+    bank, contents = _read(file, reading), []
+    for notice in bank.skipped:
+        typer.echo(f"Skipped, {notice.place}: {notice.reason} {notice.text}".rstrip(), err=True)
+    for design in designs:
+        with _naming_faults("The settings"):
+            settings = QuizSettings(**{"model": bank.parameters and bank.parameters.model} | design)
+        readiness.check(readiness.problems(bank.questions, settings, None))
+        model = design_faults.model_of(bank.questions, settings)
+        content = QuizContent(questions=bank.questions, settings=settings, model=model)
+        contents.append(content.model_dump(mode="json"))
+    return contents
 
 
 @app.callback()
@@ -21,15 +72,13 @@ def _bank() -> None:
 def check(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, metavar="FILE")],
     as_json: Annotated[bool, typer.Option("--json", help="Print every question as JSON.")] = False,
+    reading: ReadingOption = "{}",
 ) -> None:
     """Show what an import of FILE would take, and why it would skip the rest."""
-    from halfsplit_api.catalogue.question_files.reading import read_bank
     from halfsplit_engine.contract.errors import Refused
-    from halfsplit_engine.kit.archives import MAX_UNPACKED_BYTES
 
     try:
-        with file.open("rb") as source:
-            bank = read_bank(source.read(MAX_UNPACKED_BYTES + 1))
+        bank = _read(file, reading)
     except Refused as error:
         typer.echo(f"{file}: {error}", err=True)
         raise typer.Exit(1) from error
@@ -38,12 +87,15 @@ def check(
             "questions": [_outline(question) for question in bank.questions],
             "skipped": [notice.model_dump() for notice in bank.skipped],
             "warnings": [notice.model_dump() for notice in bank.warnings],
+            **({"parameters": bank.parameters.model_dump()} if bank.parameters else {}),
         }
         typer.echo(json.dumps(found, ensure_ascii=False, indent=2).encode())
         return
     for label, notices in (("Skipped", bank.skipped), ("Warning", bank.warnings)):
         for notice in notices:
             typer.echo(f"{label}, {notice.place}: {notice.reason} {notice.text}".rstrip())
+    if read := bank.parameters:
+        typer.echo(f"Parameters {', '.join(read.columns)}: {read.model}, D = {read.scaling:g}.")
     typer.echo(f"Read as {bank.format}: {len(bank.questions)} ready, {len(bank.skipped)} skipped.")
 
 
@@ -58,4 +110,5 @@ def _outline(question: "Question") -> dict[str, object]:
         + [accepted.text for accepted in question.accepted]
         + [write_accepted_number(number) for number in question.numbers],
         "topic": question.topic,
+        **({"parameters": question.parameters.model_dump()} if question.parameters else {}),
     }

@@ -10,7 +10,7 @@ from typing import Any
 from uuid import UUID
 
 from pydantic import ValidationError
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import ColumnElement, and_, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
@@ -44,6 +44,7 @@ def _searchable(text: str) -> str:
 def row_of(question: Question, question_id: str | None = None) -> Row:
     question = question.model_copy(update={"id": question_id or _IDS.randbytes(8).hex()})
     texts = [question.text, question.topic or "", question.code or "", *(question.skills or ())]
+    texts += question.tags or ()
     texts += [answer.text for answer in question.options or question.accepted]
     return {
         "id": question.id,
@@ -142,6 +143,17 @@ async def append(
         placed = [{**row, "bank_id": bank_id, "position": at, "revision": 1} for at, row in batch]
         await connection.execute(drafts.insert(), placed)
     await service.note_change(context, connection, bank_id, last_position=last + len(rows))
+
+
+async def replace_many(
+    context: Context, connection: AsyncConnection, bank_id: UUID, rows: Sequence[Row]
+) -> None:
+    """Of a bank that is locked."""
+    this_one = drafts.update().where(drafts.c.bank_id == bank_id, drafts.c.id == bindparam("which"))
+    for start in range(0, len(rows), 1000):
+        batch = [{"which": row["id"], **row} for row in rows[start : start + 1000]]
+        await connection.execute(this_one.values(revision=drafts.c.revision + 1), batch)
+    await service.note_change(context, connection, bank_id)
 
 
 async def _checked(context: Context, caller: Actor, question: Question) -> Question:

@@ -18,6 +18,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     UploadedPicture,
 )
 from halfsplit_api.catalogue.question_files.notices import Notice
+from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.writing import TableFormat, write_template
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.kit.archives import MAX_UNPACKED_BYTES
@@ -26,28 +27,37 @@ router = make_router("banks", max_body=MAX_UNPACKED_BYTES)
 
 PictureId = Annotated[str, Path(pattern=r"^[0-9a-f]{1,64}$")]
 
-_EXTENSIONS = {"csv": "csv", "gift": "txt", "moodle_xml": "xml"}
+_EXTENSIONS = {"csv": "csv", "parameters": "csv", "gift": "txt", "moodle_xml": "xml"}
 
 
 @router.post("/banks/{bank_id}/import-preview", openapi_extra=TAKES_FILE)
 async def preview_import(
-    context: AppContext, caller: Examiner, bank_id: UUID, request: Request
+    context: AppContext,
+    caller: Examiner,
+    bank_id: UUID,
+    request: Request,
+    reading: Annotated[Reading, Query()],
 ) -> ImportPreview:
     """The body is the file. Nothing is stored.
 
     Refusals (422): `unknown_format`, `not_text`, `damaged_file`, `bad_xml`, `bad_quotes`,
     `repeated_column`, `file_too_large`, `too_many_questions`, `too_many_empty_rows`,
-    `bank_too_large`; `picture_quota` (409); and `body_too_large` (413).
+    `bank_too_large`, `letters_ambiguous`, `model_ambiguous`, `unsupported_model`, `items_differ`;
+    `picture_quota` (409); and `body_too_large` (413).
     """
-    return await transfers.preview(context, caller, bank_id, await request.body())
+    return await transfers.preview(context, caller, bank_id, await request.body(), reading)
 
 
 @router.post("/banks/{bank_id}/imports", openapi_extra=TAKES_FILE)
 async def import_questions(
-    context: AppContext, caller: Examiner, bank_id: UUID, request: Request
+    context: AppContext,
+    caller: Examiner,
+    bank_id: UUID,
+    request: Request,
+    reading: Annotated[Reading, Query()],
 ) -> ImportOutcome:
     """Adds all that the preview of the same file showed, or nothing. Safe to repeat."""
-    return await transfers.commit(context, caller, bank_id, await request.body())
+    return await transfers.commit(context, caller, bank_id, await request.body(), reading)
 
 
 @router.get("/banks/{bank_id}/export-losses")

@@ -113,6 +113,16 @@ def _sealed(context: Context, definition: Definition) -> dict[str, Any]:
     return row
 
 
+async def calibrated(
+    context: Context, authored: QuizContent, used: UsedCalibration | None
+) -> QuizContent | None:
+    if used is None:
+        return None
+    return await in_bulk(
+        _with_parameters, authored, await load_content(context, used.definition_hash)
+    )
+
+
 async def freeze(
     context: Context,
     bank: RowMapping,
@@ -120,11 +130,7 @@ async def freeze(
     language: Language,
     used: UsedCalibration | None,
 ) -> Frozen:
-    calibrated = None
-    if used:
-        fitted = await load_content(context, used.definition_hash)
-        calibrated = await in_bulk(_with_parameters, authored, fitted)
-    number = _next_number(bank)
+    fitted, number = await calibrated(context, authored, used), _next_number(bank)
     outline = BankVersion(
         number=number,
         instrument=instrument_name(bank["id"]),
@@ -132,18 +138,21 @@ async def freeze(
         title=authored.title,
         language=language,
         question_count=len(authored.questions),
-        topics=list(dict.fromkeys(q.topic for q in authored.questions if q.topic)),
-        policies=authored.policies(),
+        topics=list(
+            dict.fromkeys(q.topic for q in authored.questions if q.topic and not q.unscored)
+        ),
+        policies=authored.policies(any(question.enemies for question in authored.questions)),
+        model=(fitted or authored).model,
         settings=authored.settings,
         published_at=context.now(),
-        calibration=used if calibrated else None,
+        calibration=used if fitted else None,
     )
 
     def seal() -> Frozen:
         plain = _sealed(context, authored.definition(outline.form))
-        if not (used and calibrated):
+        if not (used and fitted):
             return Frozen(outline, plain, None)
-        noted = calibrated.definition(outline.form).model_copy(update={"calibration": used.note})
+        noted = fitted.definition(outline.form).model_copy(update={"calibration": used.note})
         return Frozen(outline, _sealed(context, noted), plain)
 
     frozen = await in_bulk(seal)

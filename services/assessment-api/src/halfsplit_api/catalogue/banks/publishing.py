@@ -14,6 +14,7 @@ from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue.banks import (
+    design_faults,
     drafts,
     limits,
     offers,
@@ -22,16 +23,18 @@ from halfsplit_api.catalogue.banks import (
     review,
     service,
 )
-from halfsplit_api.catalogue.banks.freezing import freeze, load_content
+from halfsplit_api.catalogue.banks.design_faults import Fault
+from halfsplit_api.catalogue.banks.freezing import calibrated, freeze, load_content
 from halfsplit_api.catalogue.banks.readiness import TrainedNetwork
 from halfsplit_api.catalogue.banks.schemas import BankProblem, BankProblemPage, BankVersion
-from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
 from halfsplit_api.catalogue.instruments.versions import newest_first
 from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_engine.contract import formats
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureProblem
+from halfsplit_engine.contract.instruments.quiz.models import USES
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 
 
@@ -42,17 +45,32 @@ class _Draft:
     settings: QuizSettings
     trained: TrainedNetwork | None
     of_structure: list[StructureProblem]
+    faults: list[Fault]
+    used: UsedCalibration | None
 
     def problems(self) -> list[BankProblem]:
-        return readiness.problems(self.questions, self.settings, self.trained, self.of_structure)
+        found = self.of_structure, self.faults
+        return readiness.problems(self.questions, self.settings, self.trained, *found)
+
+    def model(self) -> str | None:
+        if self.used and self.settings.policy not in ("knowledge", "hybrid"):
+            return self.used.note.method if self.used.note.method in USES else None
+        return design_faults.model_of(self.questions, self.settings)
 
 
-async def _draft(context: Context, bank: RowMapping) -> _Draft:
+async def _draft(
+    context: Context, caller: Actor, bank: RowMapping, other: QuizSettings | None = None
+) -> _Draft:
     trained = formats.read(TrainedNetwork, bank["network"]) if bank["network"] else None
-    settings = formats.read(QuizSettings, bank["settings"])
+    settings = other or formats.read(QuizSettings, bank["settings"])
     questions = await drafts.everything(context, bank["id"])
     of_structure = await readiness.structure_problems(context, questions, settings)
-    return _Draft(bank, questions, settings, trained, of_structure)
+    faults = await design_faults.of_blueprint(context, questions, settings)
+    latest = await _latest(context, caller, bank)
+    used = offers.outline(latest).calibration if latest else None
+    if used and (settings.model or any(question.parameters for question in questions)):
+        faults.append(Fault("parameters_replaced"))
+    return _Draft(bank, questions, settings, trained, of_structure, faults, used)
 
 
 async def problems(
@@ -60,25 +78,40 @@ async def problems(
 ) -> BankProblemPage:
     bank = await service.find_row(context, caller, bank_id)
     async with drafts.turn(context, bank_id):
-        found = await in_bulk((await _draft(context, bank)).problems)
+        draft = await _draft(context, caller, bank)
+        found, model = await in_bulk(lambda: (draft.problems(), draft.model()))
     return BankProblemPage(
         items=found[paging.offset : paging.offset + paging.limit],
         total=len(found),
         can_publish=not any(problem.blocks_publishing for problem in found),
+        model=model,
     )
 
 
 def _authored(draft: _Draft) -> QuizContent:
-    for problem in draft.problems()[:1]:
-        if problem.blocks_publishing:
-            raise ApiError(409, "bank_has_problems", f"{problem.reason} {problem.text}".strip())
+    try:
+        readiness.check(draft.problems())
+    except Refused as error:
+        raise ApiError(409, error.code, str(error)) from None
     trained = draft.trained
     return QuizContent(
         title=draft.bank["title"],
+        model=design_faults.model_of(draft.questions, draft.settings),
         questions=draft.questions,
         settings=draft.settings,
         network=trained.network if trained and trained.suits(draft.questions) else None,
     )
+
+
+async def next_content(
+    context: Context, caller: Actor, bank_id: UUID, settings: QuizSettings | None = None
+) -> QuizContent:
+    """What publishing the draft would give, under its own settings or these."""
+    draft = await _draft(
+        context, caller, await service.find_row(context, caller, bank_id), settings
+    )
+    authored = await in_bulk(_authored, draft)
+    return await calibrated(context, authored, draft.used) or authored
 
 
 async def publish(context: Context, caller: Actor, bank_id: UUID) -> BankVersion:
@@ -86,16 +119,14 @@ async def publish(context: Context, caller: Actor, bank_id: UUID) -> BankVersion
     async with drafts.turn(context, bank_id):
         bank = await service.find_row(context, caller, bank_id)  # as it is after the wait
         if bank["changes"] != bank["published_changes"]:
-            await _add_version(context, caller, await _draft(context, bank))
+            await _add_version(context, caller, await _draft(context, caller, bank))
     return (await versions(context, caller, bank_id))[0]
 
 
 async def _add_version(context: Context, caller: Actor, draft: _Draft) -> None:
     bank, authored = draft.bank, await in_bulk(_authored, draft)
     bank_id, changes = bank["id"], bank["changes"]
-    latest = await _latest(context, caller, bank)
-    used = offers.outline(latest).calibration if latest else None
-    frozen = await freeze(context, bank, authored, bank["language"], used)
+    frozen = await freeze(context, bank, authored, bank["language"], draft.used)
     shown = {one for question in draft.questions for one in review.picture_ids(question)}
     async with context.database.write() as connection:
         now = await service.lock(connection, caller, bank_id)
@@ -150,9 +181,11 @@ async def versions(context: Context, caller: Actor, bank_id: UUID) -> list[BankV
 async def questions_of(
     context: Context, caller: Actor, bank_id: UUID, number: int
 ) -> list[Question]:
+    return (await content_of(context, caller, bank_id, number)).questions
+
+
+async def content_of(context: Context, caller: Actor, bank_id: UUID, number: int) -> QuizContent:
     query = newest_first(caller, instrument_name(bank_id)).filter_by(number=number)
     if (row := await context.database.first(query)) is None:
         raise NotFound("version")
-    definition = await instruments.load(context, row["definition_hash"])
-    stored = definition.content["questions"]
-    return await in_bulk(lambda: [Question.model_validate(fields) for fields in stored])
+    return await load_content(context, row["definition_hash"])

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from halfsplit_api.base.context import Context
-from halfsplit_api.catalogue.banks import review
+from halfsplit_api.catalogue.banks import design_faults, review
+from halfsplit_api.catalogue.banks.design_faults import Fault
 from halfsplit_api.catalogue.banks.schemas import BankProblem, ProblemCode
 from halfsplit_api.catalogue.question_files.notices import MESSAGES, excerpt
 from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 from halfsplit_engine.contract.instruments.quiz.hybrid import HybridNetwork
 from halfsplit_engine.contract.instruments.quiz.knowledge import (
@@ -29,13 +31,14 @@ _BLOCKING: dict[ProblemCode, str] = {
     "no_topic_has_a_share": "Every topic has a share of 0.",
     "hybrid_untrained": "The hybrid policy needs a network trained on the present questions.",
 }
-_BLOCKING.update(STRUCTURE_FAULTS.items())
+_BLOCKING.update([*STRUCTURE_FAULTS.items(), *design_faults.BLOCKING.items()])
 _ADVICE: dict[ProblemCode, str] = {
     "network_outdated": "Questions have changed since training, so the hybrid is not offered.",
     "few_questions": "With only {} questions, the quiz cannot adapt and its estimates are rough.",
     "no_levels": "No question has a level. The quiz works, but takes them all to be medium.",
     "level_missing": "No question has the level “{}”.",
     "structure_unused": "Prerequisites and skills are used only by the knowledge-space policy.",
+    **design_faults.ADVICE,
 }
 
 
@@ -52,7 +55,9 @@ def meaning_of(question: Question) -> str:
     """Changes when earlier answers no longer say how hard the question is."""
     answers = {name: {"__all__": {"feedback"}} for name in ("options", "accepted", "numbers")}
     labels = dict.fromkeys(("topic", "level", "feedback", "parameters", "shuffle"), True)
-    labels |= dict.fromkeys(("code", "prerequisites", "skills"), True)
+    labels |= dict.fromkeys(
+        ("code", "prerequisites", "skills", "tags", "enemies", "unscored"), True
+    )
     asked = question.model_dump_json(exclude={**answers, **labels})
     return hashlib.sha256(asked.encode()).hexdigest()[:16]
 
@@ -72,15 +77,25 @@ def problems(
     questions: Sequence[Question],
     settings: QuizSettings,
     trained: TrainedNetwork | None,
-    of_structure: Sequence[StructureProblem],
+    of_structure: Sequence[StructureProblem] = (),
+    known: Sequence[Fault] = (),
 ) -> list[BankProblem]:
     of_bank = list(_of_settings(questions, settings, trained))
     if settings.policy != "knowledge" or not questions:  # which has no use for levels
         of_bank += _of_coverage(questions)
     found = [_problem(code, value) for code, value in of_bank] + list(_of_questions(questions))
+    checks = (design_faults.of_parameters, design_faults.of_rules)
+    found += [_problem(*fault) for each in checks for fault in each(questions, settings)]
+    found += [_problem(*fault) for fault in known]
     by_id = {question.id: question for question in questions}
     found += [_problem(p.code, p.value, by_id.get(p.question_id or "")) for p in of_structure]
     return sorted(found, key=lambda problem: not problem.blocks_publishing)
+
+
+def check(found: Sequence[BankProblem]) -> None:
+    for problem in found[:1]:
+        if problem.blocks_publishing:
+            raise Refused("bank_has_problems", f"{problem.reason} {problem.text}".strip())
 
 
 def _problem(code: ProblemCode, value: str = "", question: Question | None = None) -> BankProblem:

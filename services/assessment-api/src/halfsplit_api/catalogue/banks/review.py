@@ -28,7 +28,7 @@ def tidy(fields: dict[str, Any]) -> Question:
     fields = _tidied(fields)
     fields["topic"] = " ".join((fields.get("topic") or "").split()) or None
     fields["code"] = _name(fields.get("code") or "") or None
-    for links in ("prerequisites", "skills"):
+    for links in ("prerequisites", "skills", "tags", "enemies"):
         names = map(_name, fields.get(links) or ())
         fields[links] = list(dict.fromkeys(filter(None, names))) or None
     if fields["kind"] not in ("single", "multiple"):

@@ -7,11 +7,11 @@ from pydantic import BaseModel, Field, StrictBool
 from halfsplit_api.base.fields import Name, Page, Paging
 from halfsplit_api.catalogue.banks.starter import StarterLanguage
 from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
-from halfsplit_api.catalogue.question_files.collecting import FileFormat
+from halfsplit_api.catalogue.question_files.collecting import FileFormat, ParametersRead
 from halfsplit_api.catalogue.question_files.notices import Notice
 from halfsplit_api.catalogue.question_files.writing import ExportFormat
 from halfsplit_engine.contract.base import Language, Schema
-from halfsplit_engine.contract.instruments.quiz.bank import QuizPolicy, QuizSettings
+from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizPolicy, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.hybrid import HeldOutComparison, TrainingVerdict
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureFault
 from halfsplit_engine.contract.instruments.quiz.questions import Level, Question, QuestionKind
@@ -124,10 +124,20 @@ class UploadedPicture(Schema):
     id: str
 
 
+Matching = Literal["code", "order", "stand_ins"]
+
+
 class ImportOutcome(Schema):
     format: FileFormat
     added: int = Field(description="In a preview, those that would be.")
     already_in_bank: int = Field(description="Identical to one in the draft, so not added again.")
+    updated: int = Field(default=0, description="Questions that a table of parameters changes.")
+    parameters: ParametersRead | None = None
+    matched: Matching | None = Field(
+        default=None,
+        description="Of parameters alone: to the draft's questions by `code` or in `order`, or in "
+        "an empty bank to `stand_ins`, which show each item's name and its possible scores.",
+    )
     skipped: list[Notice]
     warnings: list[Notice]
 
@@ -161,6 +171,19 @@ ProblemCode = Literal[
     "several_keys",
     "order_matters",
     "structure_unused",
+    "model_unclear",
+    "thresholds_must_rise",
+    "parameters_unused",
+    "parameters_missing",
+    "parameters_replaced",
+    "scores_unused",
+    "all_unscored",
+    "unknown_enemy",
+    "unknown_blueprint_name",
+    "blueprint_unmet",
+    "blueprint_unmet_at_exposure",
+    "exposure_too_low",
+    "rules_need_default_policy",
     StructureFault,
 ]
 
@@ -178,6 +201,7 @@ class BankProblemPage(Page[BankProblem]):
     """Those that block publishing come first."""
 
     can_publish: bool
+    model: ItemModel | None = Field(default=None, description="That the next version would have.")
 
 
 class BankVersion(Schema):
@@ -190,6 +214,7 @@ class BankVersion(Schema):
     topics: list[str]
     policies: list[QuizPolicy] = Field(description="The first is the default.")
     settings: QuizSettings
+    model: ItemModel | None = Field(default=None, description="None if release 0.1 published it.")
     published_at: datetime
     calibration: UsedCalibration | None = Field(
         default=None, description="Later versions keep it, for the questions that are unchanged."

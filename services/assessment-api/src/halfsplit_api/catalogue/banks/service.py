@@ -22,7 +22,7 @@ from halfsplit_api.catalogue.banks.schemas import (
 from halfsplit_api.catalogue.banks.tables import banks, draft_questions
 from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_engine.contract import formats
-from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
+from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
 
 _COUNTED = select(
     *(column for column in banks.c if column is not banks.c.network),
@@ -118,6 +118,15 @@ async def note_change(
     """The draft now differs from the published version."""
     values |= {"changes": banks.c.changes + 1, "updated_at": context.now()}
     await connection.execute(banks.update().where(banks.c.id == bank_id).values(values))
+
+
+async def set_model(
+    context: Context, connection: AsyncConnection, locked: RowMapping, model: ItemModel | None
+) -> None:
+    if (settings := formats.read(QuizSettings, locked["settings"])).model != model:
+        changed = formats.text(settings.model_copy(update={"model": model}))
+        revision = locked["revision"] + 1
+        await note_change(context, connection, locked["id"], settings=changed, revision=revision)
 
 
 async def change(context: Context, caller: Actor, bank_id: UUID, wanted: BankChange) -> Bank:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record, record_alone
@@ -23,7 +23,9 @@ from halfsplit_api.catalogue.banks import (
     service,
     starter,
 )
+from halfsplit_api.catalogue.banks.design_faults import model_of
 from halfsplit_api.catalogue.banks.images import Raster
+from halfsplit_api.catalogue.banks.parameter_updates import Updates, updates_for
 from halfsplit_api.catalogue.banks.schemas import (
     Bank,
     DownloadQuery,
@@ -35,11 +37,13 @@ from halfsplit_api.catalogue.banks.schemas import (
 from halfsplit_api.catalogue.banks.tables import draft_questions
 from halfsplit_api.catalogue.question_files.collecting import ImportedBank
 from halfsplit_api.catalogue.question_files.notices import Notice
+from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.reading import read_bank
 from halfsplit_api.catalogue.question_files.writing import losses, write_bank
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.kit.archives import unpacked_size
 
@@ -52,33 +56,48 @@ MAX_SAMPLE_PICTURES = 30
 class _Upload:
     file: ImportedBank
     rows: list[drafts.Row]
+    updates: Updates | None = None
+    changes: int = 0  # of the draft that `updates` were made from
 
     def outcome(self, added: int) -> ImportOutcome:
+        updates = self.updates or Updates("stand_ins")
+        unchanged = len(self.file.questions) - len(updates.questions) - len(updates.skipped)
         return ImportOutcome(
             format=self.file.format,
             added=added,
-            already_in_bank=len(self.rows) - added,
-            skipped=self.file.skipped,
+            already_in_bank=unchanged - added,
+            updated=len(updates.questions),
+            parameters=self.file.parameters,
+            matched=updates.matched if self.file.stand_ins else None,
+            skipped=self.file.skipped + updates.skipped,
             warnings=self.file.warnings,
         )
 
 
-def _read(data: bytes, language: Language) -> _Upload:
+async def _read(context: Context, bank: RowMapping, data: bytes, reading: Reading) -> _Upload:
+    chosen = formats.read(QuizSettings, bank["settings"]).model
+    if chosen in ("graded", "gpcm") and not reading.model:
+        reading = reading.model_copy(update={"model": chosen})
     try:
-        file = read_bank(data, language)
+        file = await in_bulk(read_bank, data, bank["language"], reading)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error
-    return _Upload(file, [drafts.row_of(question) for question in file.questions])
+    if file.stand_ins and (draft := await drafts.everything(context, bank["id"])):
+        return _Upload(file, [], await in_bulk(updates_for, draft, file), bank["changes"])
+    return _Upload(file, await in_bulk(lambda: [*map(drafts.row_of, file.questions)]))
 
 
 @asynccontextmanager
 async def _upload(
-    context: Context, caller: Actor, bank_id: UUID, data: bytes
+    context: Context, caller: Actor, bank_id: UUID, data: bytes, reading: Reading
 ) -> AsyncIterator[tuple[_Upload, list[drafts.Row]]]:
     """The file, and those of its questions that are new, if the bank has room for them."""
-    bank = await service.find_row(context, caller, bank_id)
-    async with context.rooms.banks.take(await in_bulk(unpacked_size, data)):
-        upload = await in_bulk(_read, data, bank["language"])
+    await service.find_row(context, caller, bank_id)
+    size = max(await in_bulk(unpacked_size, data), await limits.draft_bytes(context, bank_id))
+    async with context.rooms.banks.take(size):
+        upload = await _read(
+            context, await service.find_row(context, caller, bank_id), data, reading
+        )
         async with context.database.read() as connection:
             rows = await _new_rows(connection, bank_id, upload)
             await drafts.check_room(connection, bank_id, len(rows))
@@ -95,14 +114,17 @@ async def _new_rows(
     return [row for row in upload.rows if row["digest"] not in held]
 
 
-async def preview(context: Context, caller: Actor, bank_id: UUID, data: bytes) -> ImportPreview:
-    async with _upload(context, caller, bank_id, data) as (upload, rows):
+async def preview(
+    context: Context, caller: Actor, bank_id: UUID, data: bytes, reading: Reading
+) -> ImportPreview:
+    async with _upload(context, caller, bank_id, data, reading) as (upload, rows):
         return await in_bulk(_preview, upload, rows)
 
 
 def _preview(upload: _Upload, rows: list[drafts.Row]) -> ImportPreview:
     sample = [formats.read(Question, row["question"]) for row in rows[:SAMPLE_QUESTIONS]]
     shown = [upload.file.pictures[id] for question in sample for id in review.picture_ids(question)]
+    sample += upload.updates.questions[:SAMPLE_QUESTIONS] if upload.updates else []
     addresses = {
         raster.id: raster.data_url()
         for raster in shown[:MAX_SAMPLE_PICTURES]
@@ -111,16 +133,27 @@ def _preview(upload: _Upload, rows: list[drafts.Row]) -> ImportPreview:
     return ImportPreview(**dict(upload.outcome(len(rows))), sample=sample, pictures=addresses)
 
 
-async def commit(context: Context, caller: Actor, bank_id: UUID, data: bytes) -> ImportOutcome:
-    async with (
-        _upload(context, caller, bank_id, data) as (upload, _),
-        context.database.write() as connection,
-    ):
-        await service.lock(connection, caller, bank_id)
-        if rows := await _new_rows(connection, bank_id, upload):
-            await drafts.append(context, connection, caller, bank_id, rows)
-            await pictures.keep(context, connection, caller, upload.file.pictures.values())
-            await record(context, connection, caller, "bank.import", bank_id, added=len(rows))
+async def commit(
+    context: Context, caller: Actor, bank_id: UUID, data: bytes, reading: Reading
+) -> ImportOutcome:
+    async with _upload(context, caller, bank_id, data, reading) as (upload, _):
+        changed = upload.updates.questions if upload.updates else []
+        updated = await in_bulk(lambda: [drafts.row_of(it, it.id) for it in changed])
+        async with context.database.write() as connection:
+            bank = await service.lock(connection, caller, bank_id)
+            if updated and bank["changes"] != upload.changes:
+                raise service.EditConflict("bank")
+            if updated:
+                await drafts.replace_many(context, connection, bank_id, updated)
+            if rows := await _new_rows(connection, bank_id, upload):
+                await drafts.append(context, connection, caller, bank_id, rows)
+                await pictures.keep(context, connection, caller, upload.file.pictures.values())
+            # Thresholds alone do not say which of their two models they are of.
+            if (read := upload.file.parameters) and read.model in ("graded", "gpcm"):
+                await service.set_model(context, connection, bank, read.model)
+            if rows or updated:
+                counts = {"added": len(rows), **({"updated": len(updated)} if updated else {})}
+                await record(context, connection, caller, "bank.import", bank_id, **counts)
     return upload.outcome(len(rows))
 
 
@@ -136,11 +169,14 @@ async def add_starter(context: Context, caller: Staff, language: starter.Starter
 
 async def _exported(
     context: Context, caller: Actor, bank_id: UUID, version: int | None
-) -> tuple[list[Question], Language]:
-    language = (await service.find_row(context, caller, bank_id))["language"]
+) -> tuple[list[Question], Language, ItemModel | None]:
+    bank = await service.find_row(context, caller, bank_id)
     if version is None:
-        return await drafts.everything(context, bank_id), language
-    return await publishing.questions_of(context, caller, bank_id, version), language
+        questions = await drafts.everything(context, bank_id)
+        settings = formats.read(QuizSettings, bank["settings"])
+        return questions, bank["language"], await in_bulk(model_of, questions, settings)
+    content = await publishing.content_of(context, caller, bank_id, version)
+    return content.questions, bank["language"], content.model
 
 
 async def export_losses(
@@ -153,21 +189,25 @@ async def export_losses(
         else limits.draft_bytes(context, bank_id)
     )
     async with context.rooms.banks.take(size):
-        questions, _ = await _exported(context, caller, bank_id, query.version)
+        questions, *_ = await _exported(context, caller, bank_id, query.version)
         return await in_bulk(losses, questions, query.format)
 
 
 async def export(context: Context, caller: Actor, bank_id: UUID, query: DownloadQuery) -> bytes:
     async with context.rooms.banks.take(limits.MAX_EXPORTED_PICTURE_BYTES):
-        questions, language = await _exported(context, caller, bank_id, query.version)
+        questions, language, model = await _exported(context, caller, bank_id, query.version)
         if not query.accept_losses and (lost := await in_bulk(losses, questions, query.format)):
             detail = (
                 f"Losses: {len(lost)}. The first is at {lost[0].place}. {lost[0].reason} "
                 "Choose another format, or set accept_losses."
             )
             raise ApiError(409, "export_incomplete", detail)
-        rasters = {} if query.format == "csv" else await _embedded(context, caller, questions)
-        file = await in_bulk(write_bank, questions, rasters, query.format, language)
+        rasters = (
+            {}
+            if query.format in ("csv", "parameters")
+            else await _embedded(context, caller, questions)
+        )
+        file = await in_bulk(write_bank, questions, rasters, query.format, language, model)
     await record_alone(context, caller, "bank.export", bank_id, format=query.format)
     return file
 

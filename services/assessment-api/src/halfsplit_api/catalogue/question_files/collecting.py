@@ -7,22 +7,26 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from halfsplit_api.catalogue.banks import review
 from halfsplit_api.catalogue.banks.images import Raster, read_raster
 from halfsplit_api.catalogue.question_files.markup import Rich, read_markup
 from halfsplit_api.catalogue.question_files.notices import Notice, Place, Skip, WarningCode, notice
 from halfsplit_api.catalogue.question_files.numbers import ends
+from halfsplit_api.catalogue.question_files.parameter_columns import ParameterColumns, Reading
 from halfsplit_api.catalogue.question_files.words import meaning, truth_labels
-from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.bank import ItemModel
+from halfsplit_engine.contract.instruments.quiz.models import model_called_for
 from halfsplit_engine.contract.instruments.quiz.questions import (
     MAX_ACCEPTED,
     MAX_QUESTIONS,
     AcceptedNumber,
     Question,
 )
+from halfsplit_engine.kit.spreadsheets.rows import HeaderTest
 
 FileFormat = Literal["csv", "xlsx", "gift", "aiken", "moodle_xml", "qti"]
 FindFile = Callable[[str], bytes | None]
@@ -31,6 +35,7 @@ MAX_PIXELS_IN_FILE = 2_000_000_000
 FULL_CREDIT = 100
 BLANK = "_____"
 
+_SCALING = re.compile(r"\bD ?= ?(1[.,]7[0-9]{0,3})\b")
 _NAMES_FORMATTING = re.compile(
     r"\b(in (bold|italics?|red|blue|green)|bold(ed|face| word| text)|italici[sz]ed|underlined|"
     r"highlighted|grassetto|corsivo|sottolineat|evidenziat|підкреслен|виділен|курсив|жирн)",
@@ -43,6 +48,11 @@ def check_count(questions: int) -> None:
         raise Refused(
             "too_many_questions", f"The file has more than {MAX_QUESTIONS:,} questions. Split it."
         )
+
+
+def cause_of(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])
 
 
 def embedded(name: str, encoded: str) -> str:
@@ -64,6 +74,15 @@ class Answer:
     feedback: str | None = None
 
 
+class ParametersRead(Schema):
+    """How a table's item parameters were understood."""
+
+    columns: list[str]
+    model: ItemModel
+    intercepts: bool = Field(description="They were in slope-intercept form.")
+    scaling: float = Field(description="D. Slopes were multiplied by it.")
+
+
 @dataclass
 class ImportedBank:
     language: Language = "en"
@@ -72,6 +91,11 @@ class ImportedBank:
     skipped: list[Notice] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     pictures: dict[str, Raster] = field(default_factory=dict)
+    reading: Reading = field(default_factory=Reading)
+    parameters: ParametersRead | None = None
+    stand_ins: int = 0  # rows of parameters alone, with those that were skipped
+    names_items: bool = False
+    places: list[Place] = field(default_factory=list)  # of the questions
     _seen: set[str] = field(default_factory=set)
     _rasters: dict[bytes, Raster | None] = field(default_factory=dict)
     _pixels: int = 0
@@ -87,9 +111,7 @@ class ImportedBank:
         except Skip as skip:
             self.skipped.append(notice(skip.code, place, entry.label, skip.value))
         except ValidationError as error:
-            first = error.errors()[0]
-            cause = ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])
-            self.skipped.append(notice("invalid_question", place, entry.label, cause))
+            self.skipped.append(notice("invalid_question", place, entry.label, cause_of(error)))
         else:
             self._add(question, place, entry)
 
@@ -99,9 +121,31 @@ class ImportedBank:
             entry.warn("duplicate_question")
         self._seen.add(mark)
         self.questions.append(question)
+        self.places.append(place)
         self.pictures.update(entry.pictures)
         for code, value in sorted(entry.warnings.items()):
             self.warnings.append(notice(code, place, question.text, value))
+
+    def noting_titles(self, is_header: HeaderTest) -> HeaderTest:
+        """A title above a table may give the scaling constant of its parameters."""
+
+        def test(cells: list[str]) -> bool:
+            if not self.reading.scaling and (found := _SCALING.search(" ".join(cells)[:2000])):
+                scaling = float(found[1].replace(",", "."))
+                self.reading = self.reading.model_copy(update={"scaling": scaling})
+            return is_header(cells)
+
+        return test
+
+    def note_parameters(self, columns: ParameterColumns) -> None:
+        given = [dict(question.parameters) for question in self.questions if question.parameters]
+        steps = [each["thresholds"] for each in given if each["thresholds"]]
+        self.parameters = ParametersRead(
+            columns=columns.headings,
+            model=columns.model_of(steps) if steps else model_called_for(given),
+            intercepts=columns.has_intercepts,
+            scaling=columns.scaling,
+        )
 
     def raster(self, data: bytes, name: str) -> Raster:
         if data not in self._rasters:

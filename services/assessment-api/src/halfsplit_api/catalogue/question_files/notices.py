@@ -30,6 +30,9 @@ SkipCode = Literal[
     "unescaped_sign",
     "malformed",
     "invalid_question",
+    "bad_parameters",
+    "repeated_item",
+    "no_such_item",
 ]
 WarningCode = Literal[
     "identical_options",
@@ -49,7 +52,12 @@ WarningCode = Literal[
     "sheet_ignored",
 ]
 LossCode = Literal[
-    "picture_not_held", "feedback_not_held", "calibration_not_held", "structure_not_held"
+    "picture_not_held",
+    "feedback_not_held",
+    "calibration_not_held",
+    "structure_not_held",
+    "design_not_held",
+    "scores_not_held",
 ]
 NoticeCode = SkipCode | WarningCode | LossCode
 
@@ -84,6 +92,9 @@ MESSAGES: dict[str, str] = {
     "unescaped_sign": "“{}” stands inside a text. Put a backslash before it.",
     "malformed": "It does not follow the format ({}).",
     "invalid_question": "It is not a valid question ({}).",
+    "bad_parameters": "The parameter “{}” is missing, or has a value that cannot be used.",
+    "repeated_item": "The item “{}” has an earlier row.",
+    "no_such_item": "The item “{}” is the code of no question, or of several.",
     "identical_options": "The option “{}” appears more than once.",
     "duplicate_question": "The same question appears earlier.",
     "several_keys": "Several options are right, and picking any one of them counts as right.",
@@ -103,6 +114,8 @@ MESSAGES: dict[str, str] = {
     "feedback_not_held": "This format holds feedback on the first 26 answers only.",
     "calibration_not_held": "This format does not hold calibrated parameters.",
     "structure_not_held": "This format does not hold codes, prerequisites or skills.",
+    "design_not_held": "This format does not hold tags, enemies or which questions are unscored.",
+    "scores_not_held": "This format does not hold the partial credit of options.",
 }
 
 

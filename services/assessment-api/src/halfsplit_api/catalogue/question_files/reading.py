@@ -1,6 +1,7 @@
 """Any question file, known by its content and never by its name."""
 
 import re
+from collections.abc import Callable
 
 from halfsplit_api.catalogue.question_files import qti
 from halfsplit_api.catalogue.question_files.aiken import ANSWER_LINE, read_aiken
@@ -8,6 +9,8 @@ from halfsplit_api.catalogue.question_files.collecting import FindFile, Imported
 from halfsplit_api.catalogue.question_files.gift import read_gift
 from halfsplit_api.catalogue.question_files.moodle_xml import read_moodle_xml
 from halfsplit_api.catalogue.question_files.packages import Package
+from halfsplit_api.catalogue.question_files.parameter_columns import Reading
+from halfsplit_api.catalogue.question_files.parameter_table import read_parameters
 from halfsplit_api.catalogue.question_files.spreadsheet import read_spreadsheet
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
@@ -29,14 +32,17 @@ _GIFT_SIGN = re.compile(
 _QUESTION_FILES = (".csv", ".tsv", ".xlsx", ".gift", ".txt", ".xml")
 _UNKNOWN = (
     "No questions were found. The file must be GIFT, Aiken, Moodle XML, QTI 1.2 or 2.1, or a CSV "
-    "or XLSX table whose header has the columns `question` and `answer`."
+    "or XLSX table whose header has the columns `question` and `answer`, or item parameters "
+    "such as `a` and `b`."
 )
 
 
-def read_bank(data: bytes, language: Language = "en") -> ImportedBank:
+def read_bank(
+    data: bytes, language: Language = "en", reading: Reading | None = None
+) -> ImportedBank:
     """`language` words the options of true/false questions. Raises `Refused` for the whole file."""
     check_size(len(data))
-    bank = ImportedBank(language)
+    bank = ImportedBank(language, reading=reading or Reading())
     if data.startswith(ZIP_SIGNATURE) and "xl/workbook.xml" not in open_archive(data).namelist():
         _read_package(Package(data), bank)
     else:
@@ -79,24 +85,28 @@ def _read_file(data: bytes, bank: ImportedBank, find_file: FindFile) -> None:
     elif root in qti.ROOTS:
         bank.format = "qti"
         qti.read_qti(data, bank, find_file)
-    elif not _read_if_table(data, bank, find_file):
-        _read_text(decode_text(data), bank, find_file)
+    else:
+        bank.format = "xlsx" if data.startswith(ZIP_SIGNATURE) else "csv"
+        # Parameters come last, since a line of any text can look like their header.
+        if not (
+            _has_header(lambda: read_spreadsheet(data, bank, find_file))
+            or (bank.format == "csv" and _read_text(decode_text(data), bank, find_file))
+            or _has_header(lambda: read_parameters(data, bank))
+        ):
+            raise Refused("unknown_format", _UNKNOWN)
 
 
-def _read_if_table(data: bytes, bank: ImportedBank, find_file: FindFile) -> bool:
-    bank.format = "xlsx" if data.startswith(ZIP_SIGNATURE) else "csv"
+def _has_header(read: Callable[[], None]) -> bool:
     try:
-        read_spreadsheet(data, bank, find_file)
+        read()
     except Refused as error:
         if error.code != "no_header":
             raise
-        if bank.format == "xlsx":
-            raise Refused("unknown_format", _UNKNOWN) from error
         return False
     return True
 
 
-def _read_text(text: str, bank: ImportedBank, find_file: FindFile) -> None:
+def _read_text(text: str, bank: ImportedBank, find_file: FindFile) -> bool:
     if text.count("\n") > MAX_LINES:
         detail = f"The file has more than {MAX_LINES:,} lines, counting the empty ones. Split it."
         raise Refused("too_many_empty_rows", detail)
@@ -108,5 +118,4 @@ def _read_text(text: str, bank: ImportedBank, find_file: FindFile) -> None:
     elif any(_GIFT_SIGN.search(text, at, at + _PIECE) for at in range(0, len(text), _PIECE)):
         bank.format = "gift"
         read_gift(text, bank, find_file)
-    else:
-        raise Refused("unknown_format", _UNKNOWN)
+    return bank.format != "csv"

@@ -15,6 +15,7 @@ from halfsplit_api.catalogue.question_files.markup import Rich
 from halfsplit_api.catalogue.question_files.notices import Place, Skip, notice
 from halfsplit_api.catalogue.question_files.numbers import read_accepted_number
 from halfsplit_api.catalogue.question_files.packages import rows_under_drawings
+from halfsplit_api.catalogue.question_files.parameter_columns import ParameterColumns
 from halfsplit_api.catalogue.question_files.words import meaning, spellings
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.questions import MAX_QUESTIONS
@@ -50,7 +51,7 @@ def _lettered(heading: str) -> str | None:
     match meaning("columns", lettered[1]) if lettered[1] else "option":
         case "option" | "answer":
             return letter
-        case "feedback" | "picture" as name:
+        case "feedback" | "picture" | "partial" as name:
             return f"{name} {letter}"
     return None
 
@@ -59,7 +60,7 @@ def _declared(*left_out: str) -> Columns:
     columns = [
         Column(name, headings, as_written, required=name in ("question", "answer"))
         for name, headings in spellings("columns").items()
-        if name not in ("option", *left_out)
+        if name not in ("option", "partial", *left_out)
     ]
     return Columns(*columns, code="invalid_question", family=_lettered)
 
@@ -74,19 +75,24 @@ def read_spreadsheet(data: bytes, bank: ImportedBank, find_file: FindFile) -> No
         bank.warnings.append(notice("sheet_ignored", place, "", sheet))
 
     try:
-        tables = list(read_tables(data, _COLUMNS.is_header, MAX_QUESTIONS, passed_over))
+        tables = list(
+            read_tables(data, bank.noting_titles(_COLUMNS.is_header), MAX_QUESTIONS, passed_over)
+        )
     except Refused as error:
         if error.code != "too_many_rows":
             raise
         raise Refused("too_many_questions", str(error)) from error
     drawn_over = rows_under_drawings(data) if data.startswith(ZIP_SIGNATURE) else {}
     for table in tables:
-        _read_table(table, bank, find_file, drawn_over.get(table.sheet or "", ()))
+        columns = ParameterColumns.of(table, bank.reading, _COLUMNS.meaning)
+        _read_table(table, columns, bank, find_file, drawn_over.get(table.sheet or "", ()))
+        if columns:
+            bank.note_parameters(columns)
 
 
-def _match(table: Table, bank: ImportedBank) -> Sheet:
-    has_structure = _COLUMNS.among(table.header.cells) & {"prerequisites", "skills"}
-    sheet = (_COLUMNS if has_structure else _WITHOUT_STRUCTURE).match(table)
+def _match(table: Table, bank: ImportedBank, has_parameters: bool) -> Sheet:
+    has_links = _COLUMNS.among(table.header.cells) & {"prerequisites", "skills", "enemies"}
+    sheet = (_COLUMNS if has_links or has_parameters else _WITHOUT_STRUCTURE).match(table)
     place = Place(unit="row", number=table.header.number, part=table.sheet)
     for at, heading in sheet.unread().items():
         if sheet.has_values(at):
@@ -95,16 +101,21 @@ def _match(table: Table, bank: ImportedBank) -> Sheet:
 
 
 def _read_table(
-    table: Table, bank: ImportedBank, find_file: FindFile, drawn_over: Collection[int]
+    table: Table,
+    parameters: ParameterColumns | None,
+    bank: ImportedBank,
+    find_file: FindFile,
+    drawn_over: Collection[int],
 ) -> None:
-    sheet = _match(table, bank)
+    table = parameters.without_them() if parameters else table
+    sheet = _match(table, bank, bool(parameters))
     columns, records = sheet.places, list(sheet.records())
     levels = {record.text("difficulty") for record in records}
     # On a scale of 1 to 5, a 3 is not "high".
     is_three_point = all(level in _LEVEL_NUMBERS for level in levels if re.match(r"-?\d", level))
     # Options under headings that were not understood must not leave a typed question behind.
     has_unread_options = not any(len(name) == 1 for name in columns) and (
-        len(table.header.cells) - len(columns) >= 2
+        len(table.header.cells) - len(columns) - len(parameters.places if parameters else ()) >= 2
     )
     # One key of 0 shows that the file may count its options from there.
     counts_from_one = (
@@ -126,6 +137,8 @@ def _read_table(
                 raise Skip("too_few_options")
             _read_row(entry, cells, counts_from_one)
             _read_level(entry, cells.get("difficulty", ""), is_three_point)
+            if parameters:
+                entry.fields["parameters"] = parameters.read(parameters.rows[row.number])
 
 
 def _key_is_elsewhere(row: Row, cells: Cells) -> bool:
@@ -173,7 +186,8 @@ def _read_row(entry: Entry, cells: Cells, numbered: bool) -> None:
         case_sensitive=_word(cells, "case_sensitive", "switch") == "yes",
         code=cells.get("code"),
         prerequisites=_listed(cells.get("prerequisites", "")),
-        skills=_listed(cells.get("skills", "")),
+        **{name: _listed(cells.get(name, "")) for name in ("skills", "tags", "enemies")},
+        unscored=_word(cells, "unscored", "switch") == "yes",
     )
     options = {
         name: _shown(text, cells.get(f"picture {name}"))
@@ -202,6 +216,9 @@ def _read_choice(
         answer.feedback = cells.get(f"feedback {letter}")
     shuffle = _word(cells, "shuffle", "switch")
     entry.choice(answers, several, shuffle == "yes" if shuffle else None)
+    for letter, option in zip(options, entry.fields["options"], strict=True):
+        if (score := cells.get(f"partial {letter}", "")) not in ("", "0"):
+            option["score"] = score
     if kind == "true_false":
         entry.fields["kind"] = kind
     elif kind is None:

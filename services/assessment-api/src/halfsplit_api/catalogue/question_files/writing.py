@@ -10,13 +10,15 @@ from halfsplit_api.catalogue.question_files.letters import write_key
 from halfsplit_api.catalogue.question_files.moodle_xml import write_moodle_xml
 from halfsplit_api.catalogue.question_files.notices import LossCode, Notice, Place, notice
 from halfsplit_api.catalogue.question_files.numbers import write_accepted_number
+from halfsplit_api.catalogue.question_files.parameter_table import parameter_cells, write_parameters
 from halfsplit_api.catalogue.question_files.spreadsheet import LETTERS
 from halfsplit_api.catalogue.question_files.words import words
 from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.instruments.quiz.bank import ItemModel
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.kit.spreadsheets import write_csv, write_xlsx
 
-ExportFormat = Literal["csv", "gift", "moodle_xml"]
+ExportFormat = Literal["csv", "gift", "moodle_xml", "parameters"]
 TableFormat = Literal["xlsx", "csv"]
 
 
@@ -25,13 +27,16 @@ def write_bank(
     pictures: Mapping[str, Raster],
     file_format: ExportFormat,
     language: Language,
+    model: ItemModel | None = None,
 ) -> bytes:
-    """Holds everything but what `losses` names."""
+    """Holds everything but what `losses` names. `parameters` is meant to hold only those."""
+    if file_format == "parameters":
+        return write_parameters(questions, model)
     if file_format == "gift":
         return write_gift(questions, pictures, language)
     if file_format == "moodle_xml":
         return write_moodle_xml(questions, pictures, language)
-    return _write_table([question for question in questions if not picture_ids(question)])
+    return _write_table([question for question in questions if not picture_ids(question)], model)
 
 
 def losses(questions: Sequence[Question], file_format: ExportFormat) -> list[Notice]:
@@ -43,8 +48,14 @@ def losses(questions: Sequence[Question], file_format: ExportFormat) -> list[Not
 
 
 def _lost(question: Question, file_format: ExportFormat) -> Iterator[LossCode]:
-    if question.parameters:
+    if file_format == "parameters":
+        return
+    if file_format != "csv" and question.parameters:
         yield "calibration_not_held"
+    if file_format != "csv" and (question.tags or question.enemies or question.unscored):
+        yield "design_not_held"
+    if file_format != "csv" and question.top_score > 1:
+        yield "scores_not_held"
     if file_format != "csv" and (question.code or question.prerequisites or question.skills):
         yield "structure_not_held"
     if file_format == "csv" and picture_ids(question):
@@ -57,7 +68,7 @@ def _answer_feedback(question: Question) -> list[str | None]:
     return [a.feedback for a in question.options or question.accepted or question.numbers]
 
 
-def _cells(question: Question) -> dict[str, str | None]:
+def _cells(question: Question, model: ItemModel | None) -> dict[str, str | float | None]:
     options = {letter: o.text for letter, o in zip(LETTERS, question.options, strict=False)}
     keys = {letter for letter, o in zip(LETTERS, question.options, strict=False) if o.correct}
     typed = [accepted.text.replace("|", "\\|") for accepted in question.accepted]
@@ -73,6 +84,11 @@ def _cells(question: Question) -> dict[str, str | None]:
         "code": question.code,
         "prerequisites": "; ".join(question.prerequisites or ()),
         "skills": "; ".join(question.skills or ()),
+        "tags": "; ".join(question.tags or ()),
+        "enemies": "; ".join(question.enemies or ()),
+        "unscored": "yes" if question.unscored else None,
+        **{f"partial {it}": o.score for it, o in zip(LETTERS, question.options, strict=False)},
+        **parameter_cells(question, model, "irt_"),
         "kind": question.kind,
         "shuffle": ("yes" if question.shuffle else "no") if options else None,
         "case sensitive": "yes" if question.case_sensitive else None,
@@ -80,14 +96,24 @@ def _cells(question: Question) -> dict[str, str | None]:
     }
 
 
-def _write_table(questions: Sequence[Question]) -> bytes:
-    rows = [_cells(question) for question in questions]
+def _write_table(questions: Sequence[Question], model: ItemModel | None) -> bytes:
+    rows = [_cells(question, model) for question in questions]
     used = {name for row in rows for name, cell in row.items() if cell} | {"question", "answer"}
     used |= {"prerequisites"} if "code" in used else set()  # without which codes are not read
     order = ["code", "question", *LETTERS, "answer", "topic", "difficulty", "prerequisites"]
-    order += ["skills", "feedback", "kind", "shuffle", "case sensitive"]
-    order += [f"feedback {letter}" for letter in LETTERS]
+    order += [
+        "skills",
+        "tags",
+        "enemies",
+        "unscored",
+        "feedback",
+        "kind",
+        "shuffle",
+        "case sensitive",
+    ]
+    order += [f"{name} {letter}" for name in ("feedback", "partial") for letter in LETTERS]
     header = [name for name in order if name in used]
+    header += dict.fromkeys(name for row in rows for name in row if name.startswith("irt_"))
     return write_csv([header, *([row.get(name) for name in header] for row in rows)])
 
 

@@ -11,20 +11,20 @@ from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizDesign
 from halfsplit_engine.contract.instruments.quiz.knowledge import QuestionLinks
+from halfsplit_engine.contract.instruments.quiz.models import NEUTRAL, USES, unused
 from halfsplit_engine.contract.instruments.quiz.questions import Level, Question
 from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
+from halfsplit_engine.instruments.quiz.makeup import enemy_pairs, quotas_of, spread_order
 from halfsplit_engine.instruments.quiz.stored_networks import read_network
 from halfsplit_engine.instruments.quiz.structure import question_space
 from halfsplit_engine.instruments.shared.scales import scale_name
+from halfsplit_engine.irt.assembly import Quotas
 from halfsplit_engine.irt.estimation import Prior, Scoring
 from halfsplit_engine.irt.hybrid.policy import Hybrid
 from halfsplit_engine.irt.items import Floats, Graded, ItemBank, Logistic, PartialCredit, Theta
 
 LEVELS: tuple[Level, ...] = get_args(Level)
-
-_PARAMETERS_OF = {"rasch": 0, "2pl": 1, "3pl": 2, "4pl": 3}
-_NEUTRAL = (("discrimination", 1.0), ("guess", 0.0), ("slip", 0.0))
 
 
 def level_at(logits: Theta, rules: QuizRules) -> Indices:
@@ -60,9 +60,13 @@ class QuizBank:
         self.design = QuizDesign.model_validate(design)
         settings, self.rules = self.design.settings, self.design.rules
         shares = settings.topic_shares
-        questions = [q for q in content["questions"] if shares.get(q.get("topic"), 1) > 0]
-        self._questions = [to_json(question) for question in questions]
-        self.index: dict[str, int] = {question["id"]: at for at, question in enumerate(questions)}
+        offered = [q for q in content["questions"] if shares.get(q.get("topic"), 1) > 0]
+        questions = [question for question in offered if not question.get("unscored")]
+        # Seeds come last, and only `index`, `levels` and `question` know them.
+        every = [*questions, *(question for question in offered if question.get("unscored"))]
+        self._questions = [to_json(question) for question in every]
+        self.index: dict[str, int] = {question["id"]: at for at, question in enumerate(every)}
+        self.seeds = range(len(questions), len(every))
 
         self.topic_index: dict[str | None, int] = {}
         self.topics = np.array(
@@ -70,10 +74,19 @@ class QuizBank:
         )
         self.shares = np.array([shares.get(topic or "", 1.0) for topic in self.topic_index])
 
-        self.calibrated = np.array([bool(question.get("parameters")) for question in questions])
-        self.items = item_bank(self.design.model, questions, self.rules)
-        labels = np.array([LEVELS.index(q["level"]) if q.get("level") else -1 for q in questions])
-        self.levels = np.where(labels >= 0, labels, level_at(self.items.difficulty, self.rules))
+        model, given = self.design.model, [q.get("parameters") for q in questions]
+        self.calibrated = np.array([bool(each) and not unused(each, model) for each in given])
+        self.items = item_bank(model, questions, self.rules)
+        of_seeds = [parameters_of(every[at], self.rules)["difficulty"] for at in self.seeds]
+        self.difficulty = np.r_[self.items.difficulty, of_seeds]
+        labels = np.array([LEVELS.index(q["level"]) if q.get("level") else -1 for q in every])
+        self.levels = np.where(labels >= 0, labels, level_at(self.difficulty, self.rules))
+
+        self.enemies = enemy_pairs(every)
+        quotas = quotas_of(questions, settings.blueprint or ())
+        is_constrained = quotas or self.enemies or settings.max_exposure
+        self.quotas = Quotas(len(questions), quotas) if is_constrained else None
+        self.spread = spread_order(questions if settings.max_exposure else (), self.difficulty)
 
         scoring = Scoring(self.items, settings.estimator, Prior(sd=self.design.prior_sd))
         # Fitted parameters anchor the scale. Without any, the three levels do, in every version.
@@ -88,7 +101,7 @@ class QuizBank:
         self.knowledge = self._knowledge(content) if settings.policy == "knowledge" else None
 
     def __len__(self) -> int:
-        return len(self._questions)
+        return self.seeds.start
 
     def size_in_bytes(self) -> int:
         """Roughly: the texts, the arrays beside them, and any knowledge space or network."""
@@ -114,7 +127,7 @@ class QuizBank:
         if (stored := self.design.network) is None:
             return None
         items = np.array([self.index.get(name, -1) for name in stored.question_ids], np.intp)
-        kept = np.flatnonzero(items >= 0)
+        kept = np.flatnonzero((items >= 0) & (items < len(self)))
         return Hybrid(read_network(stored).restricted(kept), self.items.difficulty, items[kept])
 
 
@@ -125,9 +138,9 @@ def parameters_of(question: JsonObject, rules: QuizRules) -> JsonObject:
 
 def item_bank(model: ItemModel, questions: Sequence[JsonObject], rules: QuizRules) -> ItemBank:
     parameters = [parameters_of(question, rules) for question in questions]
-    used = _NEUTRAL[: _PARAMETERS_OF.get(model, 1)]
-    others = [[each.get(name, neutral) for each in parameters] for name, neutral in used]
-    if model in _PARAMETERS_OF:
+    used = [name for name in USES[model] if name != "thresholds"]
+    others = [[each.get(name, NEUTRAL[name]) for each in parameters] for name in used]
+    if "thresholds" not in USES[model]:
         return Logistic([each["difficulty"] for each in parameters], *others)
     steps = [each.get("thresholds") or [each["difficulty"]] for each in parameters]
     return (Graded if model == "graded" else PartialCredit)(steps, *others)

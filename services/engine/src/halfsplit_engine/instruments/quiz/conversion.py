@@ -38,9 +38,10 @@ def converted(question: JsonObject, old_model: str, model: str, rules: QuizRules
     [difficulty] = stored([np.mean(steps or old["difficulty"]) + shift])
     slope = 1.0 if model == "rasch" else float(np.clip(slope * (1 + guess), *SLOPE_RANGE))
 
-    thresholds = None
-    if model in POLYTOMOUS and question["kind"] == "multiple" and (steps or keys > 1):
-        count = len(steps) if steps else min(keys, _MOST_STEPS)
+    thresholds, top = None, 1 + max((option.get("score", 0) for option in options), default=0)
+    top = keys if question["kind"] == "multiple" else top
+    if model in POLYTOMOUS and (steps or top > 1):
+        count = len(steps) if steps else min(top, _MOST_STEPS)
         thresholds = stored(difficulty + np.arange(count) - (count - 1) / 2)
     new = {"difficulty": difficulty, "discrimination": slope, "guess": guess}
     return question | {"parameters": new | {"thresholds": thresholds}}

@@ -24,10 +24,8 @@ def quiz_result(
     bank, scoring, rules = plan.bank, plan.scale.scoring, plan.bank.rules
     scored = [record for record in records if record.score is not None]
     items = np.array(ability.items, np.intp)
-    shares = plan.scale.expected_shares(ability.estimate)
-    shares[items] = np.array(ability.scores) / scoring.bank.top_score[items]
-    expected_score = float(shares.mean())
-    passed, is_clear = _pass_or_fail(plan, ability, expected_score)
+    expected_score = expected_score_of(plan, ability)
+    passed, is_clear = pass_or_fail(plan, ability, expected_score)
     low, high = ability.interval()
     topics = _topics(plan, ability, scored)
     calibrated = bank.calibrated[items] | np.isin(items, plan.hybrid.covered if plan.hybrid else [])
@@ -86,7 +84,13 @@ def quiz_flags(plan: Plan, result: QuizResult) -> list[Flag]:
     return flags + counted_flag("rapid_answers", "caution", rapid, too_many)
 
 
-def _pass_or_fail(
+def expected_score_of(plan: Plan, ability: Ability) -> float:
+    items, shares = np.array(ability.items, np.intp), plan.scale.expected_shares(ability.estimate)
+    shares[items] = np.array(ability.scores) / plan.scale.scoring.bank.top_score[items]
+    return float(shares.mean())
+
+
+def pass_or_fail(
     plan: Plan, ability: Ability, expected_score: float
 ) -> tuple[bool, bool] | tuple[None, None]:
     """Whether the pupil passed, and whether clearly. Stalling after a lucky start is no pass."""

@@ -7,7 +7,8 @@ import numpy as np
 
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.definitions import Definition, Setup
-from halfsplit_engine.contract.instruments.quiz.bank import QUIZ_VERSION, QuizPolicy
+from halfsplit_engine.contract.instruments.quiz.bank import QUIZ_VERSION, QuizPolicy, QuizSettings
+from halfsplit_engine.contract.instruments.quiz.models import model_for
 from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizResult
 from halfsplit_engine.contract.instruments.quiz.rules import KnowledgeRules
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run
@@ -32,6 +33,8 @@ class QuizRun(Run):
     def size_in_bytes(self) -> int:
         # With a step's working arrays, so that a large bank's steps run off the event loop.
         per_question = 64 if self._plan.settings.selection == "information" else 2048
+        if self._plan.settings.blueprint:  # The solver's, which takes milliseconds.
+            per_question = 2**20
         if knowledge := self._plan.knowledge:
             per_question = knowledge.size_in_bytes // len(self._plan.bank)
         held = sum(2048 + 2 * len(record.text) for record in self._questions.records)
@@ -91,7 +94,9 @@ class Quiz(Instrument):
 
     def renewed(self, definition: Definition) -> Definition | None:
         content = definition.content
-        if not _is_knowledge_space(content) or content["rules"]["knowledge"]["mixture"]["graded"]:
+        if not _is_knowledge_space(content):
+            return _with_its_model(definition)
+        if content["rules"]["knowledge"]["mixture"]["graded"]:
             return None
         rules = content["rules"] | {"knowledge": KnowledgeRules().model_dump(mode="json")}
         return definition.model_copy(update={"content": content | {"rules": rules}})
@@ -110,6 +115,18 @@ class Quiz(Instrument):
             "mean_standard_error": float(measures["standard_error"].mean()),
             "interval_coverage": float(measures["covered"].mean()),
         }
+
+
+def _with_its_model(definition: Definition) -> Definition | None:
+    """Release 0.1 scored every bank as Rasch, whatever parameters its author had given."""
+    content = definition.content
+    if definition.calibration or content["model"] != "rasch":
+        return None
+    given = filter(None, (question.get("parameters") for question in content["questions"]))
+    model = model_for(QuizSettings.model_validate(content["settings"]), given)
+    if model in (None, "rasch"):
+        return None
+    return definition.model_copy(update={"content": content | {"model": model}})
 
 
 def _is_knowledge_space(content: JsonObject) -> bool:

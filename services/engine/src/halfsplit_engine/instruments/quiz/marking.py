@@ -15,7 +15,7 @@ from halfsplit_engine.instruments.quiz.typed import comparable, read_number, rea
 
 @dataclass(frozen=True)
 class Mark:
-    credit: Fraction = Fraction(0)  # 1 is right; only a `multiple` question earns a part
+    credit: Fraction = Fraction(0)  # 1 is right
     answer: list[str] = field(default_factory=list)
     chosen: list[int] = field(default_factory=list)  # in the bank's order
     remarks: list[str | None] = field(default_factory=list)
@@ -61,9 +61,13 @@ def feedback(
     )
 
 
-def partial_credit(keys: Sequence[bool], chosen: Sequence[int]) -> Fraction:
+def credit_for(question: Question, chosen: Sequence[int]) -> Fraction:
     """Each wrong pick cancels a right one, so ticking everything earns no more than it knows."""
-    return Fraction(max(sum(1 if keys[option] else -1 for option in chosen), 0), sum(keys))
+    keys = [option.correct for option in question.options]
+    if question.kind == "multiple":
+        return Fraction(max(sum(1 if keys[option] else -1 for option in chosen), 0), sum(keys))
+    top = question.top_score
+    return Fraction(sum(top if keys[at] else question.options[at].score or 0 for at in chosen), top)
 
 
 def _mark_choice(question: Question, order: Sequence[int], places: list[int]) -> Mark:
@@ -73,11 +77,8 @@ def _mark_choice(question: Question, order: Sequence[int], places: list[int]) ->
         )
     chosen = sorted({order[place] for place in places})
     picked = [question.options[option] for option in chosen]
-    credit = Fraction(picked[0].correct)
-    if question.kind == "multiple":
-        credit = partial_credit([option.correct for option in question.options], chosen)
     texts = [option.text or (option.picture.alt if option.picture else "") for option in picked]
-    return Mark(credit, texts, chosen, [o.feedback for o in picked])
+    return Mark(credit_for(question, chosen), texts, chosen, [o.feedback for o in picked])
 
 
 def _agree(key: list[str], typed: list[str]) -> bool:

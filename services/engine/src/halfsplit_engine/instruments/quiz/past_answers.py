@@ -1,18 +1,22 @@
 """Pupils' scores on a quiz's present questions, from their sessions or from a file."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.calibration import CalibrationRequest
+from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.fit import FitFinding
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.files.answers import MAX_SCORE, read_answers
 from halfsplit_engine.instruments.plugin import OnProgress
-from halfsplit_engine.instruments.quiz.marking import partial_credit
+from halfsplit_engine.instruments.quiz.marking import credit_for
 from halfsplit_engine.instruments.shared.recalibration import usable_sessions
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.kit.cell_types import name_key
@@ -28,29 +32,46 @@ def past_answers(
     if request.answers_file is not None:
         return _from_file(request.answers_file, questions, top_scores)
     sessions, findings = usable_sessions(request, on_progress)
-    unchanged: dict[int, set[str]] = {}
-    people, changed = [], set()
-    for session in sessions:
-        if (version := id(session.definition)) not in unchanged:
-            unchanged[version] = {
-                each["id"]
-                for each in session.definition.content["questions"]
-                if each["id"] in questions and _task_of(each) == _task_of(questions[each["id"]])
-            }
-        scores = {}
-        for record in session.result.result["records"]:
-            if (name := record["id"]) in questions and record["score"] is not None:
-                if name in unchanged[version]:
-                    scores[name] = _score(questions[name], record, top_scores[name])
-                else:
-                    changed.add(name)
-        people.append(scores)
+    taken = [(session.definition, session.result) for session in sessions]
+    people, changed = session_scores(taken, questions, top_scores)
     if not any(people):
         raise Refused("no_answers", "No session has an answer to a question as it now stands.")
     findings += [FitFinding(code="item_changed", severity="note", item=n) for n in sorted(changed)]
     answers = Answers.from_people(people).answered()
     place = {name: at for at, name in enumerate(questions)}
     return answers.of_items(np.argsort([place[name] for name in answers.item_ids])), findings
+
+
+def session_scores(
+    taken: Sequence[tuple[Definition, SessionResult]],
+    questions: Questions,
+    top_scores: Mapping[str, int],
+) -> tuple[list[dict[str, int]], set[str]]:
+    """Each session's scores by question, and the questions that have changed since some answer."""
+    unchanged: dict[int, set[str]] = {}
+    parsed = cache(lambda name: Question.model_validate(questions[name]))
+    people, changed = [], set()
+    for definition, result in taken:
+        if (version := id(definition)) not in unchanged:
+            unchanged[version] = {
+                each["id"]
+                for each in definition.content["questions"]
+                if each["id"] in questions and _task_of(each) == _task_of(questions[each["id"]])
+            }
+        scores = {}
+        for record in result.result["records"]:
+            # A seed has an answer and no score.
+            is_answered = record["score"] is not None or record["verdict"] != "unanswered"
+            if (name := record["id"]) not in questions or not is_answered:
+                continue
+            if name not in unchanged[version]:
+                changed.add(name)
+            elif (top := top_scores[name]) == 1:
+                scores[name] = int(record["verdict"] == "correct")
+            else:  # marked afresh, since the session's model may have had other steps
+                scores[name] = int(credit_for(parsed(name), record["chosen"]) * top)
+        people.append(scores)
+    return people, changed
 
 
 def _task_of(question: JsonObject) -> list[object]:
@@ -61,14 +82,6 @@ def _task_of(question: JsonObject) -> list[object]:
 
     shown = [question.get(field) for field in ("kind", "text", "picture", "case_sensitive")]
     return [*shown, *map(without_feedback, ("options", "accepted", "numbers"))]
-
-
-def _score(question: JsonObject, record: JsonObject, top_score: int) -> int:
-    """Marked afresh, since the session's model may have had other steps of partial credit."""
-    if top_score == 1:
-        return int(record["verdict"] == "correct")
-    keys = [option["correct"] for option in question["options"]]
-    return int(partial_credit(keys, record["chosen"]) * top_score)
 
 
 def _from_file(

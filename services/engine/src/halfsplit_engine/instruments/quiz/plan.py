@@ -1,17 +1,21 @@
 """One session's agents, chosen from the quiz's settings and the session's options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from halfsplit_engine.adaptive import Policy, Pool, Stop, Unasked
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.errors import Refused, check_choice
-from halfsplit_engine.contract.instruments.quiz.bank import QuizOptions, QuizStart
+from halfsplit_engine.contract.instruments.quiz.bank import USUAL_SEEDS, QuizOptions, QuizStart
 from halfsplit_engine.contract.instruments.quiz.results import WhyAsked
 from halfsplit_engine.instruments.plugin import read_options
 from halfsplit_engine.instruments.quiz.bank import LEVELS, QuizBank, level_at
 from halfsplit_engine.irt import selection
+from halfsplit_engine.irt.assembly import OnceMet, Quotas, Shadow, draw_eligible
 from halfsplit_engine.irt.estimation import Ability
+from halfsplit_engine.irt.items import Mask
 from halfsplit_engine.irt.policies import AbilityPolicy
 from halfsplit_engine.irt.pools import Opening, TopicBalance
 from halfsplit_engine.irt.stopping import Deadline, Decision, FirstOf, Length, Precision
@@ -28,7 +32,7 @@ class Plan:
     def __init__(self, bank: QuizBank, setup: Setup) -> None:
         if setup.policy == "hybrid" and bank.hybrid is None:
             raise Refused("no_network", "The hybrid policy needs a network trained on this bank.")
-        check_choice("policy", setup.policy, bank.design.policies())
+        check_choice("policy", setup.policy, bank.design.policies(bool(bank.enemies)))
         self.bank, self.name = bank, setup.policy
         self.options = options = read_options(QuizOptions, setup)
         if options.start_topic is not None and options.start_topic not in bank.topic_index:
@@ -42,17 +46,56 @@ class Plan:
         self.hybrid = bank.hybrid if self.name == "hybrid" else None
         self.knowledge = bank.knowledge if self.name == "knowledge" else None
         self.scale = bank.hybrid_scale if self.hybrid and bank.hybrid_scale else bank.scale
+        self.seeds = self._draw_seeds(setup.seed) if bank.seeds else []
+        self._eligible = self._draw_eligible(bank.quotas, setup.seed) if bank.quotas else None
         level = options.start_level
         self._start_at = bank.rules.level_difficulty[level] if level else options.earlier_estimate
         self._strata = Strata(
             bank.items,
-            bank.levels,
+            bank.levels[: len(bank)],
             bank.topics,
             start_level=MEDIUM
             if self._start_at is None
             else int(level_at(self._start_at, bank.rules)),
             start_topic=bank.topic_index[options.start_topic] if options.start_topic else None,
         )
+
+    def _draw_seeds(self, seed: int) -> list[tuple[int, int]]:
+        """Each after how many scored questions. They come early, since the quiz may end early."""
+        rng, settings, drawn = np.random.default_rng([seed, 0, 2]), self.settings, list[int]()
+        wanted = USUAL_SEEDS if settings.seeds is None else settings.seeds
+        for item in rng.permutation(self.bank.seeds).tolist():
+            if len(drawn) == wanted:
+                break
+            if not self._enemies_of([item]) & set(drawn):
+                drawn.append(item)
+        fewest = min(settings.min_length, self.length)
+        turns = np.sort(rng.integers(min(1, fewest - 1), fewest, len(drawn)))
+        return list(zip(turns.tolist(), drawn, strict=True))
+
+    def _enemies_of(self, items: Collection[int]) -> set[int]:
+        pairs = (pair for pair in self.bank.enemies if pair[0] in items or pair[1] in items)
+        return {item for pair in pairs for item in pair if item not in items}
+
+    def _draw_eligible(self, quotas: Quotas, seed: int) -> Mask:
+        """For the blueprint's sake, a session does without its seeds and then this draw."""
+        size, rate = len(self.bank), self.settings.max_exposure
+        drawn = whole = np.ones(size, bool)
+        if rate:
+            drawn = draw_eligible(self.bank.spread, rate, np.random.default_rng([seed, 0, 3]))
+        barred = np.isin(np.arange(size), [*self._enemies_of({item for _, item in self.seeds})])
+        if (drawn & ~barred).any() and quotas.can_be_met(drawn & ~barred, self.length):
+            return drawn & ~barred
+        self.seeds = []
+        for eligible in (drawn, whole):
+            if eligible.any() and quotas.can_be_met(eligible, self.length):
+                return eligible
+        raise Refused("bad_option", f"The blueprint cannot be met in {self.length} questions.")
+
+    def is_exhausted(self, asked: Sequence[int]) -> bool:
+        if self.bank.quotas and self._eligible is not None:
+            return len(self.bank.quotas.allowed(self._eligible, asked)) == 0
+        return len(asked) == len(self.bank)
 
     def policy(self, clock_ms: Callable[[], float]) -> AbilityPolicy:
         if self.name == "stradaptive":
@@ -95,7 +138,7 @@ class Plan:
         }
         rule = hybrid.uncertainty if hybrid else RULES[settings.selection]
         return Policy(
-            pool=self._pool(),
+            pool=self._pool(rule),
             start=hybrid.start if hybrid else scoring.start,
             select=selection.ByMerit(
                 scoring.bank, rule, exposures[settings.exposure], self._start_at
@@ -104,20 +147,22 @@ class Plan:
             stop=self._stop(),
         )
 
-    def _pool(self) -> Pool[Ability]:
+    def _pool(self, rule: selection.Rule) -> Pool[Ability]:
         bank = self.bank
-        pool: Pool[Ability] = Unasked(len(bank))
-        if self._balances_topics():
-            pool = TopicBalance(pool, bank.topics, bank.shares)
-        return self._opening(pool)
+        allowed: Pool[Ability] = Unasked(len(bank))
+        if bank.quotas and self._eligible is not None:
+            items = self.scale.scoring.bank
+            allowed = Shadow(items, rule, bank.quotas, self._eligible, self.length)
+        balanced = TopicBalance(allowed, bank.topics, bank.shares)
+        return self._opening(balanced if self._balances_topics() else allowed, allowed)
 
-    def _opening(self, pool: Pool[Ability]) -> Pool[Ability]:
+    def _opening(self, pool: Pool[Ability], among: Pool[Ability] | None = None) -> Pool[Ability]:
         bank, wishes = self.bank, []
         if topic := self.options.start_topic:
             wishes.append(bank.topics == bank.topic_index[topic])
         if level := self.options.start_level:
-            wishes.append(bank.levels == LEVELS.index(level))
-        return Opening(pool, wishes)
+            wishes.append(bank.levels[: len(bank)] == LEVELS.index(level))
+        return Opening(pool, wishes, among) if wishes else pool
 
     def _stop(self) -> Stop[Ability]:
         settings = self.settings
@@ -126,4 +171,6 @@ class Plan:
             rules.append(Decision(self.scale.pass_ability, settings.min_length))
         if settings.precision is not None:
             rules.append(Precision(settings.precision, settings.min_length))
+        if self.bank.quotas:
+            rules = [OnceMet(rule, self.bank.quotas) for rule in rules]
         return FirstOf(*rules, Length(settings.max_length))

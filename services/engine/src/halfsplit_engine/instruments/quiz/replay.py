@@ -27,9 +27,11 @@ def log_likelihood(items: ItemBank, prior_sd: float, answers: Answers) -> float:
 
 
 def replay(content: JsonObject, answers: Answers, seed: int) -> ReplayFigures:
-    """With the quiz's own selection and stopping rules, but no topic balance and no clock."""
+    """With the quiz's own selection and stopping rules, but no clock and no rules on content."""
     settings = content["settings"] | {"topic_shares": {}, "policy": "default"}
-    bank = QuizBank(content | {"settings": settings, "network": None})
+    settings |= {"blueprint": None, "max_exposure": None}
+    questions = [each | {"unscored": None, "enemies": None} for each in content["questions"]]
+    bank = QuizBank(content | {"settings": settings, "network": None, "questions": questions})
     policy = Plan(bank, Setup(seed=seed, policy="default")).policy(lambda: 0.0)
     scoring, place = bank.scale.scoring, np.array([bank.index[name] for name in answers.item_ids])
     log_prior = scoring.prior.log_density - logsumexp(scoring.prior.log_density)

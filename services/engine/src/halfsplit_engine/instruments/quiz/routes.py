@@ -2,7 +2,9 @@
 
 from fastapi import APIRouter
 
+from halfsplit_engine.contract.instruments.quiz.design import BlueprintReport, BlueprintRequest
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureReport, StructureRequest
+from halfsplit_engine.instruments.quiz import makeup
 from halfsplit_engine.instruments.quiz.structure import BadStructure, question_space
 
 ROUTER = APIRouter(prefix="/quiz", max_body_size=32 * 2**20)
@@ -16,3 +18,8 @@ def check_structure(request: StructureRequest) -> StructureReport:
     except BadStructure as refusal:
         return StructureReport(problems=refusal.problems)
     return StructureReport(problems=[])
+
+
+@ROUTER.post("/check-blueprint")
+def check_blueprint(request: BlueprintRequest) -> BlueprintReport:
+    return makeup.check_blueprint(request)

@@ -1,6 +1,7 @@
 """Simulated pupils."""
 
 import numpy as np
+from scipy.special import expit
 
 from halfsplit_engine.contract.instruments.quiz.questions import (
     Question,
@@ -42,7 +43,10 @@ class Pupil(SimulatedTaker):
 
     def respond(self, shown: Shown) -> Step:
         item = self._bank.index[shown.item.id]
-        credit = self.scores[item] / self._bank.items.top_score[item]
+        if item in self._bank.seeds:
+            credit = float(self._rng.random() < expit(self.ability - self._bank.difficulty[item]))
+        else:
+            credit = self.scores[item] / self._bank.items.top_score[item]
         answer = self._answer(self._bank.question(item), shown.secret["order"], credit)
         return make_step(round(self._rng.lognormal(9.2, 0.4)), input="touch", **answer)
 
@@ -64,6 +68,10 @@ class Pupil(SimulatedTaker):
         if credit == 1 and question.numbers:
             key = question.numbers[0]
             return {"text": f"{key.low if key.value is None else key.value:.14e}"}
+        if question.top_score > 1 and credit < 1:
+            score = round(credit * question.top_score)
+            fitting = [at for at in others if (question.options[order[at]].score or 0) == score]
+            return {"choice": fitting[0]} if fitting else {"dont_know": True}
         picks = keys[: round(credit * len(keys))] or self._rng.permutation(others)[:1].tolist()
         if not picks:
             return {"dont_know": True}

@@ -38,13 +38,22 @@ class Questions(Stage):
         if self._open is not None:
             item, secret = self._bank.index[self._open.item.id], self._open.secret
             return self._show(self._bank.question(item), secret["order"], secret["why"])
-        if (chosen := self._assessment.choose()) is None:
+        seed = self._seed_due()
+        if (chosen := self._assessment.choose() if seed is None else seed) is None:
             return None
         question = self._bank.question(chosen)
         order = list(range(len(question.options)))
         if question.shuffle and question.kind != "true_false":
             np.random.default_rng([self._setup.seed, len(self.records), 1]).shuffle(order)
-        return self._show(question, order, self._plan.why(self._assessment.belief, chosen))
+        why = self._plan.why(self._assessment.belief, chosen) if seed is None else "seed"
+        return self._show(question, order, why)
+
+    def _seed_due(self) -> int | None:
+        scored = len(self._assessment.asked)
+        for turn, item in self._plan.seeds[len(self.records) - scored :][:1]:
+            if turn <= scored and self._ending() is None:
+                return item
+        return None
 
     def show_again(self, entry: LoggedStep) -> Shown | None:
         return self.present()
@@ -76,7 +85,9 @@ class Questions(Stage):
 
     def findings(self, has_ended: bool) -> Findings:
         result, flags, score = self._result(has_ended)
-        verdicts: list[str] = [record.verdict for record in self.records]
+        verdicts: list[str] = [
+            it.verdict for it in self.records if self._bank.index[it.id] not in self._bank.seeds
+        ]
         counts = Counts(**{verdict: verdicts.count(verdict) for verdict in Counts.model_fields})
         return Findings(counts, result, flags, score)
 
@@ -90,7 +101,7 @@ class Questions(Stage):
             topic=question.topic,
             mode=self._plan.settings.mode,
             number=len(self.records) + 1,
-            max_length=self._plan.length,
+            max_length=self._plan.length + len(self._plan.seeds),
             time_left_ms=None if limit_ms is None else limit_ms - self._clock_ms,
         )
         item = make_item(question.id, "test", quiz=content)
@@ -130,8 +141,9 @@ class Questions(Stage):
         """Without a mark, the question is used up but not scored."""
         self._clock_ms = max(self._clock_ms, entry.server_ms)
         item, score = self._item(entry), None
-        self._assessment.ask(item)
-        if given is not None:
+        if is_scored := item not in self._bank.seeds:
+            self._assessment.ask(item)
+        if is_scored and given is not None:
             score = int(given.credit * int(self._plan.scale.scoring.bank.top_score[item]))
             self._assessment.observe(Answer(item, score))
         return self._record(entry, verdict, given or Mark(), score)
@@ -145,6 +157,10 @@ class Questions(Stage):
     ) -> QuestionRecord:
         item, shown = self._item(entry), entry.shown.item.body(QuizItem)
         level, ability = LEVELS[self._bank.levels[item]], self._assessment.belief
+        is_seed = item in self._bank.seeds
+        difficulties = (
+            self._bank.difficulty if is_seed else self._plan.scale.scoring.bank.difficulty
+        )
         record = QuestionRecord(
             id=entry.shown.item.id,
             number=len(self.records) + 1,
@@ -152,13 +168,13 @@ class Questions(Stage):
             text=shown.text,
             topic=shown.topic,
             level=level,
-            difficulty=float(self._plan.scale.scoring.bank.difficulty[item]),
+            difficulty=float(difficulties[item]),
             why=entry.shown.secret["why"],
             answer=given.answer,
             chosen=given.chosen,
             verdict=verdict,
             score=score,
-            points=self._bank.rules.level_points[level] if verdict == "correct" else 0,
+            points=self._bank.rules.level_points[level] if verdict == "correct" and score else 0,
             elapsed_ms=entry.step.elapsed_ms,
             interrupted=self._interrupted,
             estimate=ability.estimate,
@@ -171,7 +187,7 @@ class Questions(Stage):
     def _ending(self) -> str | None:
         asked = self._assessment.asked
         reason = self._assessment.policy.stop(self._assessment.belief, asked)
-        return reason or (POOL_EXHAUSTED if len(asked) == len(self._bank) else None)
+        return reason or (POOL_EXHAUSTED if self._plan.is_exhausted(asked) else None)
 
     def _result(self, has_ended: bool = False) -> tuple[QuizResult, list[Flag], Measurement]:
         plan, ending = self._plan, self._ending() or ("rescored" if has_ended else None)

@@ -28,7 +28,9 @@ def _answer(say: Wording, record: QuestionRecord) -> str:
 
 def _outcome(say: Wording, record: QuestionRecord) -> str:
     in_part = record.verdict == "incorrect" and record.score
-    return say("questions.in_part" if in_part else f"verdict.{record.verdict}")
+    verdict = say("questions.in_part" if in_part else f"verdict.{record.verdict}")
+    is_left_out = record.score is None and record.verdict != "unanswered"
+    return say("questions.unscored", verdict=verdict) if is_left_out else verdict
 
 
 def questions_section(context: Context, result: QuizResult) -> Section:

@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from halfsplit_engine.contract.base import Schema, optional
+from halfsplit_engine.contract.base import Schema, absent_if_blank, optional
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.instruments.quiz.hybrid import HybridNetwork
 from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeCalibration
@@ -21,6 +21,8 @@ from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 
 QUIZ_VERSION = "1"
 MAX_LENGTH = 500
+MAX_BLUEPRINT = 200
+USUAL_SEEDS = 2
 
 QuizPolicy = Literal["default", "stradaptive", "hybrid", "knowledge"]
 QuizMode = Literal["practice", "exam"]
@@ -28,6 +30,21 @@ ItemModel = Literal["rasch", "2pl", "3pl", "4pl", "graded", "gpcm"]
 Estimator = Literal["eap", "map", "ml", "wle"]
 SelectionRule = Literal["information", "posterior_information", "expected_variance"]
 ExposureControl = Literal["randomesque", "progressive", "none"]
+
+
+class BlueprintRule(Schema):
+    """How many of a session's scored questions have this topic or tag."""
+
+    of: Literal["topic", "tag"]
+    name: Topic
+    least: int = Field(default=0, ge=0, le=MAX_LENGTH)
+    most: int | None = Field(default=None, ge=0, le=MAX_LENGTH)
+
+    @model_validator(mode="after")
+    def _is_a_range(self) -> Self:
+        if self.most is not None and self.most < self.least:
+            raise ValueError("`most` is below `least`")
+        return self
 
 
 class QuizSettings(Schema):
@@ -64,6 +81,16 @@ class QuizSettings(Schema):
     exposure_pool: int = Field(
         default=5, ge=1, le=100, description="`randomesque` draws among this many best questions."
     )
+    model: ItemModel | None = optional("Left out, the simplest that uses all the parameters.")
+    max_exposure: Annotated[float, Field(ge=0.01, le=1)] | None = optional(
+        "No scored question is asked in more than this share of sessions, in the long run."
+    )
+    blueprint: Annotated[list[BlueprintRule], Field(max_length=MAX_BLUEPRINT)] | None = optional()
+    seeds: Annotated[int, Field(ge=0, le=20)] | None = optional(
+        f"How many `unscored` questions a session gets. {USUAL_SEEDS} unless given."
+    )
+
+    _blank_is_absent = field_validator("blueprint", mode="before")(absent_if_blank)
 
 
 class QuizDesign(Schema):
@@ -77,9 +104,11 @@ class QuizDesign(Schema):
     network: HybridNetwork | None = optional("Only from a training that was `enabled`.")
     knowledge: KnowledgeCalibration | None = optional("For the policy `knowledge`.")
 
-    def policies(self) -> list[QuizPolicy]:
+    def policies(self, has_enemies: bool = False) -> list[QuizPolicy]:
         """Those that a session may name, the default first."""
-        offered: list[QuizPolicy] = [self.settings.policy, "default", "stradaptive"]
+        offered: list[QuizPolicy] = [self.settings.policy, "default"]
+        if not (has_enemies or self.settings.blueprint or self.settings.max_exposure):
+            offered.append("stradaptive")  # which chooses by rules of its own
         if self.network is not None:
             offered.append("hybrid")
         return list(dict.fromkeys(offered))
@@ -93,6 +122,8 @@ class QuizContent(QuizDesign):
         [(commonest, count)] = Counter(question.id for question in self.questions).most_common(1)
         if count > 1:
             raise ValueError(f"{count} questions have the id {commonest!r}")
+        if all(question.unscored for question in self.questions):
+            raise ValueError("every question is unscored")
         topics = {question.topic for question in self.questions}
         shares = self.settings.topic_shares
         if unknown := shares.keys() - topics:

@@ -18,6 +18,7 @@ MAX_TYPED_ANSWER = 500
 MAX_TOPIC = 300
 MAX_ID = 64
 MAX_LINKS = 50
+MAX_STEPS = 9
 
 QuestionKind = Literal["single", "multiple", "true_false", "short_answer", "numerical"]
 Level = Literal["low", "medium", "high"]
@@ -40,6 +41,10 @@ class AnswerOption(Schema):
     correct: bool = False
     feedback: Feedback | None = optional("Shown to whoever picks this option.")
     picture: QuestionPicture | None = optional()
+    score: Annotated[int, Field(ge=1, lt=MAX_STEPS)] | None = optional(
+        "Partial credit for a wrong option of a `single` question. A right one scores 1 more than "
+        "the highest of these, and the rest 0."
+    )
 
     @model_validator(mode="after")
     def _shows_something(self) -> Self:
@@ -75,14 +80,15 @@ class AcceptedNumber(Schema):
 
 
 class QuestionParameters(Schema):
-    """Calibrated values, on the logistic scale. A model ignores those that it doesn't have."""
+    """Calibrated values, on the logistic scale (D = 1). The bank's model follows them."""
 
     difficulty: Logit
     discrimination: float = Field(default=1, gt=0, le=10)
     guess: float = Field(default=0, ge=0, lt=0.6)
     slip: float = Field(default=0, ge=0, lt=0.4)
-    thresholds: Annotated[list[Logit], Field(min_length=1, max_length=9)] | None = optional(
-        "Steps of partial credit on a `multiple` question, for `graded` and `gpcm`."
+    thresholds: Annotated[list[Logit], Field(min_length=1, max_length=MAX_STEPS)] | None = optional(
+        "Steps of partial credit, for `graded` and `gpcm`: on a `multiple` question, or a `single` "
+        "one whose options have scores."
     )
 
     _blank_is_absent = field_validator("thresholds", mode="before")(absent_if_blank)
@@ -120,6 +126,27 @@ class Question(Schema):
     skills: Annotated[list[Skill], Field(max_length=MAX_LINKS)] | None = optional(
         "Whoever has all of these skills has mastered it."
     )
+    tags: Annotated[list[Skill], Field(max_length=MAX_LINKS)] | None = optional(
+        "For the rules of a blueprint."
+    )
+    enemies: Annotated[list[Code], Field(max_length=MAX_LINKS)] | None = optional(
+        "The codes of questions that are never in a session with this one."
+    )
+    unscored: bool | None = optional("A seed: asked now and then to collect answers.")
+
+    _blank_is_absent = field_validator("tags", "enemies", "unscored", mode="before")(
+        absent_if_blank
+    )
+
+    @property
+    def label(self) -> str:
+        """Its code, or the start of its text."""
+        return self.code or " ".join(self.text[:80].split())
+
+    @property
+    def top_score(self) -> int:
+        """Of a `single` question."""
+        return 1 + max((option.score or 0 for option in self.options), default=0)
 
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:
@@ -132,8 +159,12 @@ class Question(Schema):
                 raise ValueError(f"a {self.kind} question {verb} `{field}`")
         if self.options:
             self._check_options()
-        if self.parameters and self.parameters.thresholds and self.kind != "multiple":
-            raise ValueError("only a multiple question has partial credit")
+        steps = len(self.parameters.thresholds or ()) if self.parameters else 0
+        if steps and self.kind != "multiple" and not steps == self.top_score > 1:
+            raise ValueError(
+                f"{steps} thresholds need a multiple question, or a single one whose options "
+                f"score up to {steps}"
+            )
         return self
 
     def _check_options(self) -> None:
@@ -142,6 +173,8 @@ class Question(Schema):
             raise ValueError("a choice question needs two options or more")
         if self.kind == "true_false" and len(self.options) != 2:
             raise ValueError("a true_false question has exactly two options")
+        if any(it.score and (it.correct or self.kind != "single") for it in self.options):
+            raise ValueError("only a wrong option of a single question takes a `score`")
         if keys == 0:
             raise ValueError("no option is marked correct")
         if keys > 1 and self.kind == "true_false":

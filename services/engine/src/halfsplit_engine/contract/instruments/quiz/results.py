@@ -38,6 +38,7 @@ WhyAsked = Literal[
     "level_gap",
     "network",
     "in_doubt",
+    "seed",
 ]
 
 

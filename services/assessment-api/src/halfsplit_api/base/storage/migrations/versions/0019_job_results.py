@@ -1,0 +1,11 @@
+"""What a simulation or a monitor found."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0019"
+down_revision = "0018"
+
+
+def upgrade() -> None:
+    op.add_column("jobs", sa.Column("result", sa.LargeBinary))
