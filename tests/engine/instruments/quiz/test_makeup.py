@@ -6,7 +6,6 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.contract.instruments.quiz.design import Crowd
 from halfsplit_engine.instruments.quiz.rehearsal import rehearse, simulate_designs
@@ -69,9 +68,10 @@ def test_every_session_keeps_the_blueprint_and_parts_enemies_however_early_it_co
         assert not any(item % 4 == 0 and item + 1 in person.items for item in person.items)
 
 
-def test_a_length_too_short_for_the_blueprint_is_refused():
-    with pytest.raises(Refused, match="blueprint"):
-        Sitting(compiled(calibrated(), "2pl", **RULES), max_length=4)
+def test_a_length_too_short_for_the_blueprint_grows_to_the_least_that_meets_it():
+    sitting = Sitting(compiled(calibrated(), "2pl", **RULES), max_length=4)
+    sitting.finish()
+    assert [record.topic for record in sitting.result.records] == ["T0"] * 5
 
 
 def test_a_quiz_ends_when_its_rules_leave_nothing_to_ask():

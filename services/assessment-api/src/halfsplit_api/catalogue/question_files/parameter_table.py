@@ -14,7 +14,7 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel
 from halfsplit_engine.contract.instruments.quiz.questions import MAX_QUESTIONS, Question
 from halfsplit_engine.kit.cell_types import as_written, name_key
-from halfsplit_engine.kit.columns import Column, Columns, Record
+from halfsplit_engine.kit.columns import Column, Columns, Record, Sheet
 from halfsplit_engine.kit.spreadsheets import read_tables, write_csv
 
 _NAMED = spellings("columns")
@@ -32,7 +32,7 @@ def _is_header(cells: Sequence[str]) -> bool:
     names = [parameter_named(cell) for cell in cells]
     may_be_options = {"A", "B"} <= set(cells) or "question" in _COLUMNS.among(cells)
     is_spelled_out = any(name and len(cell) > 1 for name, cell in zip(names, cells, strict=True))
-    is_clear = is_spelled_out or not may_be_options or _COLUMNS.among(cells) == {"item"}
+    is_clear = is_spelled_out or not may_be_options or _COLUMNS.among(cells) - {"topic"} == {"item"}
     return locate_items(names) and is_clear and sum(map(bool, cells)) > 1
 
 
@@ -41,7 +41,7 @@ def read_parameters(data: bytes, bank: ImportedBank) -> None:
     table, *others = read_tables(data, bank.noting_titles(_is_header), MAX_QUESTIONS)
     if others:
         raise Refused("several_tables", "Several sheets hold item parameters. Keep only one.")
-    columns = ParameterColumns.of(table, bank.reading, None)
+    columns = ParameterColumns.of(Sheet(table, {}, "").without_total().table, bank.reading, None)
     assert columns
     _read_rows(columns, bank)
     bank.note_parameters(columns)

@@ -1,6 +1,8 @@
 """A published quiz, as the arrays that choosing and scoring work on."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property, partial
 from typing import get_args
 
 import numpy as np
@@ -102,6 +104,14 @@ class QuizBank:
 
     def __len__(self) -> int:
         return self.seeds.start
+
+    @cached_property
+    def shortest(self) -> int:
+        """The fewest questions that can meet the blueprint."""
+        if (quotas := self.quotas) is None:
+            return 1
+        whole, lengths = np.ones(len(self), bool), range(1, self.design.settings.max_length)
+        return 1 + bisect_left(lengths, True, key=partial(quotas.can_be_met, whole))
 
     def size_in_bytes(self) -> int:
         """Roughly: the texts, the arrays beside them, and any knowledge space or network."""

@@ -28,7 +28,9 @@ def quiz_result(
     passed, is_clear = pass_or_fail(plan, ability, expected_score)
     low, high = ability.interval()
     topics = _topics(plan, ability, scored)
-    calibrated = bank.calibrated[items] | np.isin(items, plan.hybrid.covered if plan.hybrid else [])
+    uses_parameters = not plan.hybrid or bank.design.model == "rasch"
+    calibrated = bank.calibrated[items] & uses_parameters
+    calibrated |= np.isin(items, plan.hybrid.covered if plan.hybrid else [])
     return QuizResult(
         title=bank.design.title,
         answered=len(scored),

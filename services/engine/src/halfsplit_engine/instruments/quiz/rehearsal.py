@@ -27,6 +27,7 @@ from halfsplit_engine.irt.simulation import draw_scores
 
 _BAND = 0.5  # logits
 _FEWEST_IN_A_BAND = 10
+_MOST_WITH_A_BLUEPRINT = 2000
 
 
 class Rehearsed(NamedTuple):
@@ -45,6 +46,8 @@ def rehearse(bank: QuizBank, crowd: Crowd) -> Iterator[Rehearsed]:
     policy, rng = bank.design.settings.policy, np.random.default_rng(crowd.seed)
     if policy == "knowledge":
         raise Refused("bad_option", "A knowledge-space quiz has no ability to simulate.")
+    if bank.design.settings.blueprint and crowd.people > _MOST_WITH_A_BLUEPRINT:
+        raise Refused("bad_option", f"A blueprint takes up to {_MOST_WITH_A_BLUEPRINT:,} people.")
     truth = bank.hybrid_scale if policy == "hybrid" and bank.hybrid_scale else bank.scale
     for person, theta in enumerate(rng.normal(crowd.mean, crowd.sd, crowd.people).tolist()):
         scores: Indices = draw_scores(truth.scoring.bank, np.arange(len(bank)), theta, rng)
