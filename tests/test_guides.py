@@ -58,6 +58,7 @@ def readers_files(tmp_path, monkeypatch):
     write_table("units.csv", [["item", "prerequisites"], ["a", ""], ["b", "a"], ["c", "a; b"]])
     write_table("moves.csv", [["from", "to"], ["far", "near"], ["near", "solved"]])
     write_table("questions.csv", [["question", "A", "B", "answer"], ["1 + 1", "2", "3", "A"]])
+    write_table("bank.csv", [["item", "a", "b", "c"], [1, 1.4, -0.8, 0.2], [2, 0.9, 0.3, 0.25]])
     trials = [
         [person, level, target, int(rng.random() < 0.8)]
         for person in range(30)

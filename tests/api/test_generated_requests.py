@@ -99,6 +99,7 @@ async def exercise(site, cases):
     return seen
 
 
+@pytest.mark.slow
 async def test_no_generated_request_gives_a_500_or_breaks_the_spec(app, open_site, tmp_path):
     config = schemathesis.Config.from_dict({"generation": {"with-security-parameters": False}})
     schema = schemathesis.openapi.from_dict(app.openapi(), config=config)

@@ -14,7 +14,7 @@ TIME_LIMIT = 600
 
 @pytest.fixture(scope="module")
 def quiz_name(records):
-    bank = records.post("/banks", title="Colours")
+    bank = records.post("/banks", title="Countdown")
     for thing in ("grass", "a leaf", "a frog"):
         options = [{"text": "Green", "correct": True}, {"text": "Red"}]
         question = {"kind": "single", "text": f"The colour of {thing}?", "options": options}

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.devices import LANDSCAPE, PHONE, check_accessibility
 from tests.browser.pages.pupil import QuizPage
 
+JOB_MS = 180_000  # The worker gives way to everything else on the machine.
 TABLE = "item,a,b1,b2,group\n" + "".join(
     f"G{n},1.4,{n / 10 - 2:.1f},{n / 10 - 1:.1f},{'AB'[n % 2]}\n" for n in range(30)
 )
@@ -53,11 +54,12 @@ def test_a_table_of_parameters_is_simulated_published_taken_and_monitored(
     expect(main).to_contain_text("Saved.")
 
     tab("Simulation")
-    page.get_by_label("People").fill("80")
+    page.get_by_label("People").fill("40")
     page.get_by_text("Compare with other settings").tap()
     page.get_by_label("Most questions").fill("8")
     button("Simulate").tap()
-    expect(page.get_by_role("row", name=re.compile(r"^Questions asked 4\.0 [5-8]"))).to_be_visible()
+    lengths = page.get_by_role("row", name=re.compile(r"^Questions asked 4\.0 [5-8]"))
+    expect(lengths).to_be_visible(timeout=JOB_MS)
     check_accessibility(page)
     tab("Publishing")
     button("Publish version 1").tap()
@@ -75,7 +77,7 @@ def test_a_table_of_parameters_is_simulated_published_taken_and_monitored(
 
     tab("Monitor")
     button("Check the questions").tap()
-    expect(main).to_contain_text("People: 1.")
+    expect(main).to_contain_text("People: 1.", timeout=JOB_MS)
     check_accessibility(page)
     result = records.get(f"/sessions/{session['id']}/report")["result"]
     assert (result["model"], [it["score"] for it in result["records"]]) == ("graded", [1] * 4)

@@ -2,6 +2,8 @@
 
 from contextlib import nullcontext
 
+import pytest
+
 from halfsplit_api.sessions.tables import sessions
 from tests.api.clinic import stored_session
 from tests.faults.audit import find_faults
@@ -27,6 +29,7 @@ async def change_a_stored_result(context, session_id):
         await connection.execute(sessions.update().filter_by(id=stored.id).values(result=sealed))
 
 
+@pytest.mark.slow
 async def test_no_acknowledged_step_is_lost_or_doubled_and_the_check_would_notice(tmp_path):
     async with replicated(tmp_path) as replicas:
         office = replicas.office

@@ -31,14 +31,13 @@ async def test_nothing_personal_can_be_read_in_the_raw_database(clinic, site):
     await tablet.send([*(await tablet.plan())[:4], {"elapsed_ms": 987654.5, "stop": "distress"}])
     seed = (await tablet.stored()).pinned.setup.seed
 
-    raw = b""
-    for table in metadata.tables.values():
-        for row in await site.context.database.all(select(table)):
-            raw += b" ".join(v if isinstance(v, bytes) else str(v).encode() for v in row.values())
+    tables = [await site.context.database.all(select(it)) for it in metadata.tables.values()]
+    values = (value for rows in tables for row in rows for value in row.values())
+    raw = b" ".join(it if isinstance(it, bytes) else str(it).encode() for it in values).lower()
     assert clinic.email.encode() in raw
     hidden = ["ZEBRA", "Ruritanian", "female", "from_peg", "987654.5", "distress", "mastery"]
     for secret in [*hidden, f'"{first_item}"', str(seed), PASSWORD, tablet.created["token"]]:
-        assert secret.lower().encode() not in raw.lower(), secret
+        assert secret.lower().encode() not in raw, secret
 
 
 async def test_a_value_copied_to_another_row_does_not_open(clinic, site):

@@ -4,11 +4,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import JSON, BigInteger, Boolean, Float, Integer, String, Text
 
 from halfsplit_api.base.problems import CannotStart
 from halfsplit_api.base.storage import secret
 from halfsplit_api.base.storage.columns import metadata
-from halfsplit_api.operations.maintenance import backup, rotation
+from halfsplit_api.operations.maintenance import backup, rotation, rows
 from tests.api.clinic import PAUSE, Tablet, clean_result, ok, refusal
 from tests.api.installations import PASSPHRASE, Installation
 from tests.databases import throwaway_database
@@ -180,3 +181,9 @@ def test_a_key_that_is_a_setting_is_rotated_to_a_given_one(open_site, tmp_path):
     assert old.run("rotate-key", "--new-key-stdin", stdin="n" * 40).exit_code == 0
     assert Installation(tmp_path, secret_key="n" * 40).contents()[0] == before
     assert not key_file.exists()
+
+
+def test_a_backup_can_hold_every_type_of_column():
+    types = {type(column.type) for table in rows.model_tables() for column in table.c}
+    as_they_are = {String, Text, Integer, BigInteger, Float, Boolean, JSON}
+    assert types - as_they_are <= rows._TO_AND_FROM_JSON.keys()

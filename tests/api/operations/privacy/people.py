@@ -50,7 +50,9 @@ async def add_people(administrator, examiner, tag="A"):
     ok(await people.tablets[0].http.post(f"{people.tablets[0].path}/late-steps", json=late))
 
     given = [people.assessment.created["id"]]
-    people.morning = await Morning.plan(examiner, taker=people.patient, session_ids=given)
+    people.morning = await Morning.plan(
+        examiner, taker=people.patient, session_ids=given, due_on="2020-01-01"
+    )
     ok(await examiner.http.post(f"{people.assessment.path}/observations", json={"text": "Seen."}))
     ok(
         await examiner.http.put(

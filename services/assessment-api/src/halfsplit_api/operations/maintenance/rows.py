@@ -6,7 +6,7 @@ before an upgrade has migrated it, and an old backup restored into its own schem
 
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
@@ -18,6 +18,7 @@ from sqlalchemy import (
     JSON,
     Column,
     Connection,
+    Date,
     DateTime,
     LargeBinary,
     MetaData,
@@ -47,6 +48,7 @@ _BYTES_AT_ONCE = 2 * 2**20
 _TO_AND_FROM_JSON: dict[type, tuple[Convert, Convert]] = {
     Uuid: (str, UUID),
     UtcDateTime: (datetime.isoformat, datetime.fromisoformat),
+    Date: (date.isoformat, date.fromisoformat),
     LargeBinary: (lambda data: b64encode(data).decode(), b64decode),
 }
 
@@ -83,6 +85,8 @@ def _use_portable_type(_inspector: object, _table: Table, column: dict[str, Any]
             column["type"] = Uuid()
         case DateTime():
             column["type"] = UtcDateTime()
+        case Date():
+            column["type"] = Date()
         case LargeBinary():
             column["type"] = LargeBinary()
         case JSON():
