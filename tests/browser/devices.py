@@ -45,10 +45,14 @@ class Device:
             self.faults.append(f"{response.status} from {response.url}")
 
 
+def wait_for_dialogs(page):
+    """One stays unseen for a moment if it expects an on-screen keyboard."""
+    expect(page.locator("[style*='opacity: 0;']:has([role=dialog])")).to_have_count(0)
+
+
 def check_accessibility(page):
     """Fails on any finding of axe, and on a screen that scrolls sideways."""
-    # A dialog stays unseen for a moment if it expects an on-screen keyboard.
-    expect(page.locator("[style*='opacity: 0;']:has([role=dialog])")).to_have_count(0)
+    wait_for_dialogs(page)
     # Evaluated, because the Content-Security-Policy would refuse a script element.
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.devices import check_accessibility
+from tests.browser.devices import check_accessibility, wait_for_dialogs
 from tests.browser.pages.accounts import RetentionPage
 from tests.browser.pages.examiner import HistoryPage, ReportPage, SignInPage, TakersPage, UsersPage
 
@@ -56,7 +56,8 @@ def test_a_click_lands_although_an_error_comes_or_goes_and_leaving_asks(sign_in)
 
     takers.fill_new(9)
     takers.field("Age in years").fill("500")
-    page.wait_for_function("document.getAnimations().length === 0")
+    wait_for_dialogs(page)
+    page.evaluate("Promise.allSettled(document.getAnimations().map((it) => it.finished))")
     press_the_edge_of("Cancel")
     expect(takers.dialog).to_be_hidden()
 
