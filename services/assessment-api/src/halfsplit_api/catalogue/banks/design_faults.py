@@ -10,8 +10,8 @@ from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.catalogue.banks.schemas import ProblemCode
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.design import BlueprintRequest, Placement
-from halfsplit_engine.contract.instruments.quiz.models import USES, model_for, rise, unused
-from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.contract.instruments.quiz.models import USES, model_for, unused
+from halfsplit_engine.contract.instruments.quiz.questions import Question, rise
 from halfsplit_engine.kit.cell_types import name_key
 
 BLOCKING: dict[ProblemCode, str] = {

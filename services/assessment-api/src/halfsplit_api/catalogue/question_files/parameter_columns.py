@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from halfsplit_api.catalogue.question_files.notices import Skip
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.quiz.models import rise
+from halfsplit_engine.contract.instruments.quiz.questions import rise
 from halfsplit_engine.kit.cell_types import BadCell, Words, decimal
 from halfsplit_engine.kit.spreadsheets import Row, Table
 

@@ -1,7 +1,6 @@
 """A published quiz, and what one session of it may choose."""
 
 from collections import Counter
-from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -16,6 +15,7 @@ from halfsplit_engine.contract.instruments.quiz.questions import (
     Logit,
     Question,
     Topic,
+    rise,
 )
 from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 
@@ -135,7 +135,7 @@ class QuizContent(QuizDesign):
         if self.model == "graded":
             for question in self.questions:
                 steps = question.parameters and question.parameters.thresholds
-                if steps and any(lower >= upper for lower, upper in pairwise(steps)):
+                if steps and not rise(steps):
                     raise ValueError(f"the thresholds of question {question.id!r} must rise")
         return self
 

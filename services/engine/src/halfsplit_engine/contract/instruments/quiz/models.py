@@ -1,10 +1,10 @@
 """Which item model a bank's parameters call for, and what a model would leave unused."""
 
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
 from typing import Any
 
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
+from halfsplit_engine.contract.instruments.quiz.questions import rise
 
 Parameters = Mapping[str, Any]
 
@@ -23,10 +23,6 @@ USES: dict[ItemModel, tuple[str, ...]] = {
 def unused(parameters: Parameters, model: ItemModel) -> list[str]:
     left_out = (name for name in NEUTRAL if name not in USES[model])
     return [name for name in left_out if parameters.get(name, NEUTRAL[name]) != NEUTRAL[name]]
-
-
-def rise(thresholds: Iterable[float]) -> bool:
-    return all(lower < upper for lower, upper in pairwise(thresholds))
 
 
 def model_called_for(parameters: Iterable[Parameters]) -> ItemModel | None:

@@ -3,6 +3,8 @@
 Every text is plain, never HTML. Mathematics is TeX between \\( \\) or \\[ \\].
 """
 
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -29,6 +31,10 @@ Code = Annotated[str, Field(min_length=1, max_length=MAX_ID, pattern=r"^[^,;]*$"
 Skill = Annotated[str, Field(min_length=1, max_length=MAX_TOPIC, pattern=r"^[^,;]*$")]
 Feedback = Annotated[str, Field(max_length=MAX_TEXT)]
 Logit = Annotated[float, Field(ge=-20, le=20)]
+
+
+def rise(thresholds: Iterable[float]) -> bool:
+    return all(lower < upper for lower, upper in pairwise(thresholds))
 
 
 class QuestionPicture(Schema):
