@@ -1,7 +1,10 @@
 """The demonstration fills nearly every table, so it is also the data for a move and a new key."""
 
 import re
+import shutil
+import sqlite3
 import time
+from contextlib import closing
 
 import httpx
 import pytest
@@ -36,6 +39,15 @@ def check_every_part_has_something_to_show(http):
     assert statuses == {"done"}
 
 
+def standing_still(data_dir, folder):
+    """A copy to compare with, since a running server moves its clock on every second."""
+    shutil.copytree(data_dir, folder, ignore=shutil.ignore_patterns("*.db*"))
+    [database] = data_dir.glob("*.db")
+    with closing(sqlite3.connect(database)) as live:
+        live.execute("VACUUM INTO ?", [str(folder / database.name)])
+    return Installation(folder)
+
+
 def check_moves_to_postgres_takes_a_new_key_and_moves_back(source, folder):
     expected, old_keys = source.contents()
     with throwaway_postgres() as url:
@@ -63,9 +75,9 @@ def test_the_demo_shows_everything_and_leaves_real_data_alone(tmp_path, tmp_path
 
         check_every_part_has_something_to_show(http)
         [data_dir] = scratch.glob("halfsplit-demo-*")
-        check_moves_to_postgres_takes_a_new_key_and_moves_back(
-            Installation(data_dir), tmp_path_factory.mktemp("moves")
-        )
+        moves = tmp_path_factory.mktemp("moves")
+        still = standing_still(data_dir, moves / "demo")
         demo.popen.terminate()
         demo.popen.wait(30)
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["log", "scratch"]
+    check_moves_to_postgres_takes_a_new_key_and_moves_back(still, moves)

@@ -37,9 +37,6 @@ def test_a_renewed_default_is_todays_and_is_renewed_only_once(name):
     today = definition_of(name)
     instrument, old = INSTRUMENTS[today.instrument], as_first_released(today)
     renewed = instrument.renewed(old)
-    if name == "quiz":  # An answer keeps the mark that the pupil was given.
-        assert renewed.content["rules"]["powers_count"] is False
-        renewed.content["rules"]["powers_count"] = True
     assert instrument.scored_content(old) != instrument.scored_content(today)
     assert instrument.scored_content(renewed) == instrument.scored_content(today)
     assert instrument.renewed(renewed) is instrument.renewed(today) is None

@@ -8,7 +8,7 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.instruments.quiz.typed import read_number
-from halfsplit_engine.instruments.registry import compile_definition
+from halfsplit_engine.instruments.registry import compile_definition, renewal
 from tests.engine.instruments.quiz.sitting import Sitting, compiled, single
 
 
@@ -66,13 +66,18 @@ def test_a_raised_or_lowered_sign_counts_where_it_changes_the_meaning(key, right
     assert list(filter(is_right, right + wrong)) == right
 
 
-def test_a_version_that_an_earlier_release_published_keeps_its_marking():
+def test_a_version_that_took_102_for_ten_squared_replays_so_and_is_renewed():
     question = {"id": "q", "kind": "short_answer", "text": "?", "accepted": [{"text": "10²"}]}
     stored = QuizContent(questions=[question]).definition("v1").model_dump(mode="json")
     del stored["content"]["rules"]
-    form = compile_definition(formats.read(Definition, stored))
-    verdicts = [Sitting(form).send(text=typed).verdict for typed in ("102", "10^2")]
-    assert verdicts == ["correct", "incorrect"]
+
+    def verdicts(definition):
+        form = compile_definition(definition)
+        return [Sitting(form).send(text=typed).verdict for typed in ("102", "10^2")]
+
+    old = formats.read(Definition, stored)
+    assert verdicts(old) == ["correct", "incorrect"]
+    assert verdicts(renewal(old).renewed) == ["incorrect", "correct"]
 
 
 def test_case_counts_where_the_teacher_says_so():

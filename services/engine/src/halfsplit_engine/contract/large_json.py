@@ -12,7 +12,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 LARGE_BYTES = 256 * 1024
-_PIECE = 50  # entries of a list
+_PIECE = 5  # entries of a list
 
 
 def parse(text: bytes) -> Any:

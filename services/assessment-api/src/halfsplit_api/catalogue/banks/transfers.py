@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -74,17 +74,14 @@ class _Upload:
         )
 
 
-async def _read(context: Context, bank: RowMapping, data: bytes, reading: Reading) -> _Upload:
+async def _read(bank: RowMapping, data: bytes, reading: Reading) -> ImportedBank:
     chosen = formats.read(QuizSettings, bank["settings"]).model
     if chosen in ("graded", "gpcm") and not reading.model:
         reading = reading.model_copy(update={"model": chosen})
     try:
-        file = await in_bulk(read_bank, data, bank["language"], reading)
+        return await in_bulk(read_bank, data, bank["language"], reading)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error
-    if file.stand_ins and (draft := await drafts.everything(context, bank["id"])):
-        return _Upload(file, [], await in_bulk(updates_for, draft, file), bank["changes"])
-    return _Upload(file, await in_bulk(lambda: [*map(drafts.row_of, file.questions)]))
 
 
 @asynccontextmanager
@@ -92,12 +89,19 @@ async def _upload(
     context: Context, caller: Actor, bank_id: UUID, data: bytes, reading: Reading
 ) -> AsyncIterator[tuple[_Upload, list[drafts.Row]]]:
     """The file, and those of its questions that are new, if the bank has room for them."""
-    await service.find_row(context, caller, bank_id)
-    size = max(await in_bulk(unpacked_size, data), await limits.draft_bytes(context, bank_id))
-    async with context.rooms.banks.take(size):
-        upload = await _read(
-            context, await service.find_row(context, caller, bank_id), data, reading
-        )
+    bank = await service.find_row(context, caller, bank_id)
+    async with AsyncExitStack() as room:
+        await room.enter_async_context(context.rooms.banks.take(await in_bulk(unpacked_size, data)))
+        file, draft = await _read(bank, data, reading), []
+        if file.stand_ins:  # Only parameters alone need the draft, which takes room of its own.
+            await room.aclose()
+            await room.enter_async_context(drafts.turn(context, bank_id))
+            bank = await service.find_row(context, caller, bank_id)
+            draft = await drafts.everything(context, bank_id)
+        if draft:
+            upload = _Upload(file, [], await in_bulk(updates_for, draft, file), bank["changes"])
+        else:
+            upload = _Upload(file, await in_bulk(lambda: [*map(drafts.row_of, file.questions)]))
         async with context.database.read() as connection:
             rows = await _new_rows(connection, bank_id, upload)
             await drafts.check_room(connection, bank_id, len(rows))

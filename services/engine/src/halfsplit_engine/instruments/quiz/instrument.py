@@ -7,7 +7,12 @@ import numpy as np
 
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.definitions import Definition, Setup
-from halfsplit_engine.contract.instruments.quiz.bank import QUIZ_VERSION, QuizPolicy, QuizSettings
+from halfsplit_engine.contract.instruments.quiz.bank import (
+    QUIZ_VERSION,
+    ItemModel,
+    QuizPolicy,
+    QuizSettings,
+)
 from halfsplit_engine.contract.instruments.quiz.models import model_for
 from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizResult
 from halfsplit_engine.contract.instruments.quiz.rules import KnowledgeRules
@@ -94,15 +99,20 @@ class Quiz(Instrument):
 
     def renewed(self, definition: Definition) -> Definition | None:
         content = definition.content
+        rules, model = dict(content["rules"]), content["model"]
+        if any(question["accepted"] for question in content["questions"]):
+            rules["powers_count"] = True
         if not _is_knowledge_space(content):
-            return _with_its_model(definition)
-        if content["rules"]["knowledge"]["mixture"]["graded"]:
+            model = _its_model(definition)
+        elif not rules["knowledge"]["mixture"]["graded"]:
+            rules["knowledge"] = KnowledgeRules().model_dump(mode="json")
+        if (rules, model) == (content["rules"], content["model"]):
             return None
-        rules = content["rules"] | {"knowledge": KnowledgeRules().model_dump(mode="json")}
-        return definition.model_copy(update={"content": content | {"rules": rules}})
+        return definition.model_copy(update={"content": content | {"rules": rules, "model": model}})
 
     def scored_content(self, definition: Definition) -> JsonObject:
         content = _without(definition.content, "title")
+        content["rules"] = _without(content["rules"], "powers_count")  # on, wherever it matters
         if not _is_knowledge_space(content):
             content["rules"] = _without(content["rules"], "knowledge")
         return content | {"questions": list(map(_unworded, content["questions"]))}
@@ -117,16 +127,14 @@ class Quiz(Instrument):
         }
 
 
-def _with_its_model(definition: Definition) -> Definition | None:
+def _its_model(definition: Definition) -> ItemModel:
     """Release 0.1 scored every bank as Rasch, whatever parameters its author had given."""
     content = definition.content
-    if definition.calibration or content["model"] != "rasch":
-        return None
+    stored: ItemModel = content["model"]
+    if definition.calibration or stored != "rasch":
+        return stored
     given = filter(None, (question.get("parameters") for question in content["questions"]))
-    model = model_for(QuizSettings.model_validate(content["settings"]), given)
-    if model in (None, "rasch"):
-        return None
-    return definition.model_copy(update={"content": content | {"model": model}})
+    return model_for(QuizSettings.model_validate(content["settings"]), given) or stored
 
 
 def _is_knowledge_space(content: JsonObject) -> bool:

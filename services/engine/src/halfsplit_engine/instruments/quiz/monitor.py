@@ -19,7 +19,7 @@ from halfsplit_engine.contract.instruments.quiz.design import (
 )
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.bank import QuizBank
-from halfsplit_engine.instruments.quiz.past_answers import session_scores
+from halfsplit_engine.instruments.quiz.past_answers import Taken, session_scores
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.monitoring import Shifts, shifts
 
@@ -62,45 +62,53 @@ def _urgency(question: WatchedQuestion) -> tuple[float, float]:
     return max(flagged, default=0), question.exposure
 
 
+def _exposures(taken: Sequence[Taken]) -> dict[str, tuple[int, float]]:
+    """How often each question was asked, and in what share of the sessions that could have."""
+    offered, versions = Counter[str](), {id(definition): definition for definition, _ in taken}
+    for version, count in Counter(id(definition) for definition, _ in taken).items():
+        offered.update({each["id"]: count for each in versions[version].content["questions"]})
+    asked = Counter(record["id"] for _, result in taken for record in result.result["records"])
+    return {name: (count, count / offered[name]) for name, count in asked.items()}
+
+
+def _large_groups(labels: Sequence[str | None]) -> list[GroupSize]:
+    sizes = Counter(filter(None, labels)).most_common(_MOST_GROUPS)
+    return [GroupSize(name=name, people=size) for name, size in sizes if size >= FEWEST_ANSWERS]
+
+
 def monitor(request: CalibrationRequest, on_progress: OnProgress) -> MonitorResult:
     current, bank = request.definition, QuizBank(request.definition.content)
     scored = {it["id"]: it for it in current.content["questions"] if it["id"] in bank.index}
     scored = {name: it for name, it in scored.items() if bank.index[name] not in bank.seeds}
-    logs = [log for log in request.sessions if log.result]
     taken = [
         (request.earlier_definitions.get(log.definition_hash or "", current), log.result)
-        for log in logs
+        for log in request.sessions
         if log.result
     ]
     tops = {name: int(bank.items.top_score[bank.index[name]]) for name in scored}
     people, _ = session_scores(taken, scored, tops)
     drifts, by_group = _shifts(bank, people), {}
-    sizes = Counter(log.group for log in logs if log.group).most_common(_MOST_GROUPS)
-    groups = [GroupSize(name=name, people=size) for name, size in sizes if size >= FEWEST_ANSWERS]
+    groups = _large_groups(labels := [log.group for log in request.sessions if log.result])
     for at, group in enumerate(groups if len(groups) > 1 else (), 1):
         on_progress("checking", at / (len(groups) + 1))
-        own = [it for it, log in zip(people, logs, strict=True) if log.group == group.name]
+        own = [it for it, label in zip(people, labels, strict=True) if label == group.name]
         by_group[group.name] = _shifts(bank, own)
+    answered = Counter(name for scores in people for name in scores)
 
-    # A question that was added later could be asked only in later sessions.
-    offered, versions = Counter[str](), {id(definition): definition for definition, _ in taken}
-    for version, count in Counter(id(definition) for definition, _ in taken).items():
-        offered.update({each["id"]: count for each in versions[version].content["questions"]})
-    asked = Counter(record["id"] for _, result in taken for record in result.result["records"])
-    answered, watched = Counter(name for scores in people for name in scores), []
-    for name in (name for name in asked if name in bank.index):
+    def watch(name: str, asked: int, exposure: float) -> WatchedQuestion:
         item, drift = bank.index[name], None
         if name in scored and not isnan(drifts.value[item]):
             drift = _graded(drifts.value[item], drifts.standard_error[item])
-        question = WatchedQuestion(
+        return WatchedQuestion(
             id=name,
             label=bank.question(item).label,
-            exposure=asked[name] / offered[name],
-            answers=answered[name] if name in scored else asked[name],
+            exposure=exposure,
+            answers=answered[name] if name in scored else asked,
             drift=drift,
             differences=list(_differences(item, by_group)) if name in scored else [],
         )
-        watched.append(question)
+
+    watched = [watch(name, *it) for name, it in _exposures(taken).items() if name in bank.index]
     return MonitorResult(
         people=len(people),
         groups=groups,

@@ -21,6 +21,7 @@ from halfsplit_engine.instruments.shared.recalibration import usable_sessions
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.kit.cell_types import name_key
 
+Taken = tuple[Definition, SessionResult]
 Questions = Mapping[str, JsonObject]
 
 
@@ -43,7 +44,7 @@ def past_answers(
 
 
 def session_scores(
-    taken: Sequence[tuple[Definition, SessionResult]],
+    taken: Sequence[Taken],
     questions: Questions,
     top_scores: Mapping[str, int],
 ) -> tuple[list[dict[str, int]], set[str]]:

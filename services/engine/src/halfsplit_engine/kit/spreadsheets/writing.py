@@ -21,11 +21,12 @@ def unguard_formula(text: str) -> str:
 
 def write_csv(rows: Iterable[Sequence[str | float | None]]) -> bytes:
     """UTF-8 with the mark that Excel needs. Text is quoted, so no other separator splits it."""
-    out = io.StringIO()
+    # Encoded row by row, since one call for a large file would hold up every other thread.
+    out = io.TextIOWrapper(written := io.BytesIO(), "utf-8-sig", newline="", write_through=True)
     csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(
         [guard_formula(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
-    return out.getvalue().encode("utf-8-sig")
+    return written.getvalue()
 
 
 def write_xlsx(rows: Sequence[Sequence[str | float | None]]) -> bytes:
