@@ -20,9 +20,7 @@ from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
 SOURCE = Path(__file__).resolve().parent.parent / "frontend" / "src"
-WORDING = (
-    SOURCE.parent.parent / "services/engine/src/halfsplit_engine/instruments/questionnaire/wording"
-)
+WORDING = SOURCE.parent.parent / "services/engine/src/halfsplit_engine/instruments/opinions/wording"
 VOICES = "rhasspy/piper-voices"
 VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 # A little slower than the voice's own pace, for young children and for older people.

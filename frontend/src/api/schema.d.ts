@@ -159,6 +159,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session_id}/acknowledgement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Acknowledge alert
+         * @description Takes its flagged answers off Today. The report keeps them. Refusal: `newer_alert` (409).
+         */
+        put: operations["acknowledge_alert"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session_id}/revisions": {
         parameters: {
             query?: never;
@@ -1513,7 +1533,8 @@ export interface paths {
         /**
          * Export sessions
          * @description Scores, trials, moves and a codebook, sent as they are written. A failure on the way
-         *     breaks the connection. Refusals: `spss_not_installed` (422), `too_many_exports` (429).
+         *     breaks the connection. Refusals: `too_many_exports` (429), and `spss_not_installed`,
+         *     `not_a_questionnaire`, `no_sessions`, `redcap_events` and `redcap_repeats` (422).
          */
         get: operations["export_sessions"];
         put?: never;
@@ -2324,14 +2345,14 @@ export interface paths {
         };
         /**
          * List questions
-         * @description Of the draft, in the order they were added.
+         * @description Of the draft, in its order.
          */
         get: operations["list_questions"];
         put?: never;
         /**
          * Add question
-         * @description Refusals (422): `unknown_picture`, `too_many_questions`, `bank_too_large`, and
-         *     `invalid_question`.
+         * @description Refusals (422): `unknown_picture`, `too_many_questions`, `bank_too_large`,
+         *     `invalid_question`, `bad_logic` and `wrong_bank_kind`.
          */
         post: operations["add_question"];
         delete?: never;
@@ -2360,6 +2381,26 @@ export interface paths {
          * @description Refusal: `edit_conflict` (409).
          */
         delete: operations["delete_question"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/banks/{bank_id}/questions/{question_id}/place": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Move question
+         * @description A questionnaire asks its items in the draft's order.
+         */
+        put: operations["move_question"];
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2424,7 +2465,8 @@ export interface paths {
          *
          *     Refusals (422): `unknown_format`, `not_text`, `damaged_file`, `bad_xml`, `bad_quotes`,
          *     `repeated_column`, `file_too_large`, `too_many_questions`, `too_many_empty_rows`,
-         *     `bank_too_large`, `letters_ambiguous`, `model_ambiguous`, `unsupported_model`, `items_differ`;
+         *     `bank_too_large`, `letters_ambiguous`, `model_ambiguous`, `unsupported_model`, `items_differ`,
+         *     `wrong_bank_kind`, `unknown_form`;
          *     `picture_quota` (409); and `body_too_large` (413).
          */
         post: operations["preview_import"];
@@ -3479,6 +3521,15 @@ export interface components {
              */
             expires_at: string;
         };
+        /** Acknowledgement */
+        Acknowledgement: {
+            /**
+             * Alerted At
+             * Format: date-time
+             * @description The session's, when its report was read.
+             */
+            alerted_at: string;
+        };
         /** AddedObservation */
         AddedObservation: {
             /**
@@ -3507,6 +3558,21 @@ export interface components {
              * @description Partial credit for a wrong option of a `single` question. A right one scores 1 more than the highest of these, and the rest 0.
              */
             score?: number | null;
+            /**
+             * Value
+             * @description Points in a questionnaire. Without any it counts as missing.
+             */
+            value?: number | null;
+            /**
+             * Code
+             * @description What branching and exports call it. Left out, its points, or else its place from 1.
+             */
+            code?: string | null;
+            /**
+             * Flagged
+             * @description In a questionnaire: choosing it alerts the examiner.
+             */
+            flagged?: boolean | null;
         };
         /** ApiKey */
         ApiKey: {
@@ -3570,6 +3636,71 @@ export interface components {
             test_taker_code: string;
             /** Resumed */
             resumed: boolean;
+        };
+        /**
+         * Asking
+         * @description How a questionnaire's item is shown and scored.
+         */
+        Asking: {
+            /**
+             * Is Optional
+             * @default false
+             */
+            is_optional?: boolean;
+            /**
+             * Show If
+             * @description A condition on earlier items' codes, in REDCap's notation: `[sleep] > 0`.
+             */
+            show_if?: string | null;
+            /**
+             * Heading
+             * @description Shown above it, or above the matrix that it begins.
+             */
+            heading?: string | null;
+            /**
+             * Note
+             * @description Shown under it.
+             */
+            note?: string | null;
+            /**
+             * Matrix
+             * @description Neighbours with the same name share a page.
+             */
+            matrix?: string | null;
+            wordings?: components["schemas"]["OtherWordings"] | null;
+            /**
+             * Low
+             * @description Of a number or a slider.
+             */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /**
+             * Step
+             * @description 1 allows whole numbers only.
+             */
+            step?: number | null;
+            /**
+             * Labels
+             * @description Of a slider, from its low end.
+             */
+            labels?: string[] | null;
+            /**
+             * Scales
+             * @description Those that it counts towards.
+             */
+            scales?: string[] | null;
+            /**
+             * Is Reversed
+             * @description Its highest points count as its lowest.
+             * @default false
+             */
+            is_reversed?: boolean;
+            /**
+             * Form
+             * @description The REDCap form that it belongs to.
+             */
+            form?: string | null;
         };
         /** Assignment */
         Assignment: {
@@ -3830,7 +3961,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "no_questions" | "key_has_a_twin" | "unknown_topic_share" | "no_topic_has_a_share" | "hybrid_untrained" | "network_outdated" | "few_questions" | "no_levels" | "level_missing" | "identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "structure_unused" | "model_unclear" | "thresholds_must_rise" | "parameters_unused" | "parameters_missing" | "parameters_replaced" | "scores_unused" | "all_unscored" | "unknown_enemy" | "unknown_blueprint_name" | "blueprint_unmet" | "blueprint_unmet_at_exposure" | "exposure_too_low" | "rules_need_default_policy" | "no_structure" | "too_many_for_structure" | "duplicate_code" | "unknown_prerequisite" | "prerequisite_cycle" | "structure_too_wide";
+            code: "no_questions" | "key_has_a_twin" | "unknown_topic_share" | "no_topic_has_a_share" | "hybrid_untrained" | "network_outdated" | "few_questions" | "no_levels" | "level_missing" | "identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "structure_unused" | "model_unclear" | "thresholds_must_rise" | "parameters_unused" | "parameters_missing" | "parameters_replaced" | "scores_unused" | "all_unscored" | "unknown_enemy" | "unknown_blueprint_name" | "blueprint_unmet" | "blueprint_unmet_at_exposure" | "exposure_too_low" | "rules_need_default_policy" | "too_many_items" | "nothing_to_answer" | "repeated_code" | "bad_logic" | "scale_without_items" | "adaptive_needs_parameters" | "adaptive_with_logic" | "flag_may_not_be_asked" | "scale_not_scored" | "rules_need_adapting" | "wording_unused" | "no_score" | "no_structure" | "too_many_for_structure" | "duplicate_code" | "unknown_prerequisite" | "prerequisite_cycle" | "structure_too_wide";
             /** Blocks Publishing */
             blocks_publishing: boolean;
             /** Question Id */
@@ -3876,6 +4007,12 @@ export interface components {
              * @description That the next version would have.
              */
             model?: ("rasch" | "2pl" | "3pl" | "4pl" | "graded" | "gpcm") | null;
+            /**
+             * Scales
+             * @description That a questionnaire's items name.
+             * @default []
+             */
+            scales?: string[];
         };
         /** BankVersion */
         BankVersion: {
@@ -3900,7 +4037,7 @@ export interface components {
              * Policies
              * @description The first is the default.
              */
-            policies: ("default" | "stradaptive" | "hybrid" | "knowledge")[];
+            policies: ("default" | "stradaptive" | "hybrid" | "knowledge" | "fixed" | "adaptive")[];
             settings: components["schemas"]["QuizSettings"];
             /**
              * Model
@@ -3931,7 +4068,7 @@ export interface components {
         BatteryTask: {
             /**
              * Instrument
-             * @description A built-in test or task. Outside a study, also a quiz.
+             * @description A test, a task, or a published quiz or questionnaire.
              * @example cpt
              */
             instrument: string;
@@ -4625,6 +4762,11 @@ export interface components {
             /** Stopped Because */
             stopped_because: ("fatigue" | "distress" | "refusal" | "not_understood" | "out_of_time" | "technical" | "other") | null;
             /**
+             * Alerted At
+             * @description Of a flagged answer that no examiner has taken up yet.
+             */
+            alerted_at?: string | null;
+            /**
              * Devices
              * @description The kinds that sent its steps.
              * @default []
@@ -4984,7 +5126,7 @@ export interface components {
              * Formats
              * @description Those that this server can write.
              */
-            formats: ("csv" | "xlsx" | "spss")[];
+            formats: ("csv" | "xlsx" | "spss" | "redcap")[];
         };
         /** ExportRequest */
         ExportRequest: {
@@ -5020,11 +5162,30 @@ export interface components {
             study_id?: string | null;
             /**
              * Format
-             * @description `csv` is a zipped Psych-DS folder; `spss` a ZIP of SAV files.
+             * @description `csv` is a zipped Psych-DS folder; `spss` a ZIP of SAV files; `redcap` a CSV file of the answers to one questionnaire, named in `instrument`.
              * @default csv
              * @enum {string}
              */
-            format?: "csv" | "xlsx" | "spss";
+            format?: "csv" | "xlsx" | "spss" | "redcap";
+            /**
+             * Redcap Respondent
+             * @description Whose answers it holds.
+             * @default self
+             * @enum {string}
+             */
+            redcap_respondent?: "self" | "parent" | "teacher" | "other";
+            /**
+             * Redcap Repeats
+             * @description Its forms repeat in REDCap.
+             * @default false
+             */
+            redcap_repeats?: boolean;
+            /**
+             * Redcap Events
+             * @description REDCap's event for each visit of a study, or one for all.
+             * @default []
+             */
+            redcap_events?: string[];
         };
         /** Fact */
         Fact: {
@@ -5312,6 +5473,24 @@ export interface components {
             /** Group */
             group: string | null;
         };
+        /**
+         * GroupGain
+         * @description The fixed form's standard error minus the adaptive one's, of a group's people with both.
+         */
+        GroupGain: {
+            /** N */
+            n: number;
+            /** Mean */
+            mean: number | null;
+            /** Standard Deviation */
+            standard_deviation: number | null;
+            /** Group */
+            group: string;
+            /** Reference */
+            reference: string | null;
+            /** @description Welch's t of this group's gain minus the reference's: the interaction of group and form. */
+            test: components["schemas"]["MeanDifference"] | null;
+        };
         /** GroupScores */
         GroupScores: {
             /** N */
@@ -5466,7 +5645,7 @@ export interface components {
              * Format
              * @enum {string}
              */
-            format: "csv" | "xlsx" | "gift" | "aiken" | "moodle_xml" | "qti";
+            format: "csv" | "xlsx" | "gift" | "aiken" | "moodle_xml" | "qti" | "redcap";
             /**
              * Added
              * @description In a preview, those that would be.
@@ -5489,6 +5668,8 @@ export interface components {
              * @description Of parameters alone: to the draft's questions by `code` or in `order`, or in an empty bank to `stand_ins`, which show each item's name and its possible scores.
              */
             matched?: ("code" | "order" | "stand_ins") | null;
+            /** @description If it holds one. */
+            questionnaire?: components["schemas"]["QuestionnaireRead"] | null;
             /** Skipped */
             skipped: components["schemas"]["Notice"][];
             /** Warnings */
@@ -5500,7 +5681,7 @@ export interface components {
              * Format
              * @enum {string}
              */
-            format: "csv" | "xlsx" | "gift" | "aiken" | "moodle_xml" | "qti";
+            format: "csv" | "xlsx" | "gift" | "aiken" | "moodle_xml" | "qti" | "redcap";
             /**
              * Added
              * @description In a preview, those that would be.
@@ -5523,6 +5704,8 @@ export interface components {
              * @description Of parameters alone: to the draft's questions by `code` or in `order`, or in an empty bank to `stand_ins`, which show each item's name and its possible scores.
              */
             matched?: ("code" | "order" | "stand_ins") | null;
+            /** @description If it holds one. */
+            questionnaire?: components["schemas"]["QuestionnaireRead"] | null;
             /** Skipped */
             skipped: components["schemas"]["Notice"][];
             /** Warnings */
@@ -5561,6 +5744,11 @@ export interface components {
              * @description The first is the default.
              */
             policies: string[];
+            /**
+             * Respondents
+             * @description For its option `respondent`, the default first.
+             */
+            respondents?: ("self" | "parent" | "teacher" | "other")[] | null;
             /**
              * Columns
              * @description The fields of each of a result's `records`.
@@ -5615,6 +5803,7 @@ export interface components {
             phase: "instructions" | "practice" | "test";
             matrices?: components["schemas"]["MatricesItem"] | null;
             statement?: components["schemas"]["Statement"] | null;
+            questionnaire?: components["schemas"]["QuestionnairePage"] | null;
             quiz?: components["schemas"]["QuizItem"] | null;
             block?: components["schemas"]["TaskBlock"] | null;
             pleasantness?: components["schemas"]["Pleasantness"] | null;
@@ -5652,6 +5841,29 @@ export interface components {
              */
             negative?: boolean;
             benchmark?: components["schemas"]["Benchmark"] | null;
+        };
+        /** ItemReply */
+        ItemReply: {
+            /** Id */
+            id: string;
+            /**
+             * Choices
+             * @description One, except in a `checklist`. From 0.
+             * @default []
+             */
+            choices?: number[];
+            /**
+             * Number
+             * @description For a `number` or a `slider`.
+             */
+            number?: number | null;
+            /**
+             * Text
+             * @description For `free_text`.
+             */
+            text?: string | null;
+            /** Date */
+            date?: string | null;
         };
         /** ItemScore */
         ItemScore: {
@@ -5826,7 +6038,7 @@ export interface components {
              * @description `items_mastered` is the expected number; `rating` runs from 0 to 100; `speed` is in responses a second.
              * @enum {string}
              */
-            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed";
+            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed" | "sum" | "mean" | "t_score";
             /**
              * Scale
              * @description An instrument's scores are on one scale only if this is equal.
@@ -6357,6 +6569,14 @@ export interface components {
             /** Group */
             group?: string | null;
         };
+        /** NewPlace */
+        NewPlace: {
+            /**
+             * Before
+             * @description None puts it last.
+             */
+            before: string | null;
+        };
         /** NewPooledNorms */
         NewPooledNorms: {
             /** Name */
@@ -6387,9 +6607,10 @@ export interface components {
             id?: string;
             /**
              * Kind
+             * @description The first five are a quiz's, and the rest a questionnaire's.
              * @enum {string}
              */
-            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical";
+            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction";
             /** Text */
             text: string;
             picture?: components["schemas"]["QuestionPicture"] | null;
@@ -6466,6 +6687,8 @@ export interface components {
              * @description A seed: asked now and then to collect answers.
              */
             unscored?: boolean | null;
+            /** @description Of a questionnaire's item. */
+            asking?: components["schemas"]["Asking"] | null;
         };
         /**
          * NewRescoring
@@ -6906,7 +7129,7 @@ export interface components {
              * Measure
              * @enum {string}
              */
-            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed";
+            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed" | "sum" | "mean" | "t_score";
             /**
              * Scoring Identity
              * @description Of the items and parameters.
@@ -7012,7 +7235,7 @@ export interface components {
         /** Notice */
         Notice: {
             /** Code */
-            code: ("unsupported_kind" | "unsupported_content" | "unsupported_scoring" | "partial_credit" | "wildcard_answer" | "relies_on_formatting" | "picture_missing" | "picture_unusable" | "picture_floating" | "several_pictures" | "no_text" | "no_answer" | "too_few_options" | "answer_not_found" | "ambiguous_answer" | "ambiguous_number" | "not_a_number" | "retyped_cell" | "extra_cells" | "unknown_value" | "unescaped_sign" | "malformed" | "invalid_question" | "bad_parameters" | "repeated_item" | "no_such_item") | ("identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "all_or_nothing" | "partial_as_wrong" | "empty_option_dropped" | "feedback_lost" | "formatting_lost" | "table_as_text" | "units_ignored" | "unknown_level" | "looks_like_date" | "column_ignored" | "sheet_ignored") | ("picture_not_held" | "feedback_not_held" | "calibration_not_held" | "structure_not_held" | "design_not_held" | "scores_not_held");
+            code: ("unsupported_kind" | "unsupported_content" | "unsupported_scoring" | "partial_credit" | "wildcard_answer" | "relies_on_formatting" | "picture_missing" | "picture_unusable" | "picture_floating" | "several_pictures" | "no_text" | "no_answer" | "too_few_options" | "answer_not_found" | "ambiguous_answer" | "ambiguous_number" | "not_a_number" | "retyped_cell" | "extra_cells" | "unknown_value" | "unescaped_sign" | "malformed" | "invalid_question" | "bad_parameters" | "repeated_item" | "no_such_item" | "identifier" | "not_for_respondents" | "calculation_not_kept" | "bad_logic") | ("identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "all_or_nothing" | "partial_as_wrong" | "empty_option_dropped" | "feedback_lost" | "formatting_lost" | "table_as_text" | "units_ignored" | "unknown_level" | "looks_like_date" | "column_ignored" | "sheet_ignored" | "logic_not_kept" | "scale_assumed" | "points_assumed" | "feature_not_kept") | ("picture_not_held" | "feedback_not_held" | "calibration_not_held" | "structure_not_held" | "design_not_held" | "scores_not_held" | "rules_not_held");
             place: components["schemas"]["Place"];
             /**
              * Text
@@ -7161,6 +7384,18 @@ export interface components {
             /** Resumed */
             resumed: boolean;
         };
+        /**
+         * OtherWordings
+         * @description An item's text for those who answer about the person.
+         */
+        OtherWordings: {
+            /** Parent */
+            parent?: string | null;
+            /** Teacher */
+            teacher?: string | null;
+            /** Other */
+            other?: string | null;
+        };
         /** Outcome */
         Outcome: {
             /**
@@ -7172,6 +7407,22 @@ export interface components {
             matrices?: components["schemas"]["MatricesOutcome"] | null;
             quiz?: components["schemas"]["QuizOutcome"] | null;
             tower?: components["schemas"]["TowerOutcome"] | null;
+        };
+        /** PageReply */
+        PageReply: {
+            /**
+             * Replies
+             * @description All of the page's. They replace earlier ones.
+             * @default []
+             */
+            replies?: components["schemas"]["ItemReply"][];
+            /**
+             * Then
+             * @description Only `next` needs an answer to every item that is not optional.
+             * @default next
+             * @enum {string}
+             */
+            then?: "next" | "stay" | "back";
         };
         /** PairedMeasure */
         PairedMeasure: {
@@ -7493,7 +7744,7 @@ export interface components {
         PlannedTest: {
             /**
              * Instrument
-             * @description A built-in test or task. Outside a study, also a quiz.
+             * @description A test, a task, or a published quiz or questionnaire.
              * @example cpt
              */
             instrument: string;
@@ -7815,9 +8066,10 @@ export interface components {
             id: string;
             /**
              * Kind
+             * @description The first five are a quiz's, and the rest a questionnaire's.
              * @enum {string}
              */
-            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical";
+            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction";
             /** Text */
             text: string;
             picture?: components["schemas"]["QuestionPicture"] | null;
@@ -7894,6 +8146,8 @@ export interface components {
              * @description A seed: asked now and then to collect answers.
              */
             unscored?: boolean | null;
+            /** @description Of a questionnaire's item. */
+            asking?: components["schemas"]["Asking"] | null;
         };
         /** QuestionChange */
         QuestionChange: {
@@ -7959,6 +8213,85 @@ export interface components {
              * @description The share of sessions that asked it.
              */
             exposure: number;
+        };
+        /**
+         * QuestionnairePage
+         * @description One item, or the rows of a matrix. Answer it with `page`.
+         */
+        QuestionnairePage: {
+            /**
+             * Respondent
+             * @enum {string}
+             */
+            respondent: "self" | "parent" | "teacher" | "other";
+            /** Heading */
+            heading?: string | null;
+            /** Items */
+            items: components["schemas"]["ShownItem"][];
+            /**
+             * Replies
+             * @description Those that it has had already.
+             */
+            replies: components["schemas"]["ItemReply"][];
+            /** Can Go Back */
+            can_go_back: boolean;
+            /**
+             * Progress
+             * @description From 0 to 1. Branching and adapting make it jump.
+             */
+            progress: number;
+        };
+        /**
+         * QuestionnaireRead
+         * @description What a file says about a questionnaire beside its items.
+         */
+        QuestionnaireRead: {
+            /**
+             * Scales
+             * @description How many items each has.
+             */
+            scales: {
+                [key: string]: number;
+            };
+            /**
+             * Forms
+             * @description Of a REDCap dictionary. `form` reads one alone.
+             */
+            forms: string[];
+        };
+        /** QuestionnaireSettings */
+        QuestionnaireSettings: {
+            /**
+             * Adaptive
+             * @description Items with parameters are chosen from the answers so far.
+             * @default false
+             */
+            adaptive?: boolean;
+            /**
+             * Respondents
+             * @description The first is the default.
+             * @default [
+             *       "self"
+             *     ]
+             */
+            respondents?: ("self" | "parent" | "teacher" | "other")[];
+            /**
+             * Scales
+             * @description Without a T-score, the first is the main score. A scale that is not listed is a sum that needs all its items.
+             * @default []
+             */
+            scales?: components["schemas"]["ScaleRule"][];
+            /**
+             * T Score Bands
+             * @default []
+             */
+            t_score_bands?: components["schemas"]["ScoreBand"][];
+            /**
+             * Record Field
+             * @description The first field of its REDCap project.
+             * @default record_id
+             */
+            record_field?: string;
         };
         /** QuestionnaireSummary */
         QuestionnaireSummary: {
@@ -8184,6 +8517,8 @@ export interface components {
              * @description How many `unscored` questions a session gets. 2 unless given.
              */
             seeds?: number | null;
+            /** @description Makes the bank a questionnaire. An adaptive one then asks 4 to 12 items, down to a standard error of 0.3 and with no exposure control, unless these settings say otherwise. */
+            questionnaire?: components["schemas"]["QuestionnaireSettings"] | null;
         };
         /**
          * QuizSummary
@@ -8902,6 +9237,42 @@ export interface components {
             /** Points */
             points: number | null;
         };
+        /** ScaleRule */
+        ScaleRule: {
+            /**
+             * Name
+             * @description As in its items' `scales`, in any letter case.
+             */
+            name: string;
+            /**
+             * Method
+             * @default sum
+             * @enum {string}
+             */
+            method?: "sum" | "mean";
+            /**
+             * Most Missing
+             * @description With so many or fewer, the rest are scaled up.
+             * @default 0
+             */
+            most_missing?: number;
+            /**
+             * Hidden Is Lowest
+             * @description An item that branching hides scores its least, and not as missing.
+             * @default false
+             */
+            hidden_is_lowest?: boolean;
+            /**
+             * Standard Error
+             * @description From the scale's manual. Otherwise it is estimated from each person's answers.
+             */
+            standard_error?: number | null;
+            /**
+             * Bands
+             * @default []
+             */
+            bands?: components["schemas"]["ScoreBand"][];
+        };
         /** ScaleScore */
         ScaleScore: {
             /**
@@ -8976,6 +9347,16 @@ export interface components {
             created_at: string;
         };
         /**
+         * ScoreBand
+         * @description It runs up to the next one's start.
+         */
+        ScoreBand: {
+            /** Start */
+            start: number;
+            /** Label */
+            label: string;
+        };
+        /**
          * ScoreChoice
          * @description The version in use, as it is scored under this policy and these options.
          */
@@ -9006,6 +9387,17 @@ export interface components {
              */
             speed?: boolean;
         };
+        /** ScoreCorrelation */
+        ScoreCorrelation: {
+            /**
+             * N
+             * @description People with both scores.
+             */
+            n: number;
+            correlation: components["schemas"]["Correlation"] | null;
+            performance: components["schemas"]["StudyScore"];
+            rating: components["schemas"]["StudyScore"];
+        };
         /**
          * Scored
          * @description The score that a set of norms or retest data describes.
@@ -9035,9 +9427,14 @@ export interface components {
              * Measure
              * @enum {string}
              */
-            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed";
+            measure: "items_mastered" | "logit" | "d_prime" | "probit" | "rating" | "speed" | "sum" | "mean" | "t_score";
             /** Limits */
             limits: number[] | null;
+            /**
+             * Informant
+             * @description None if people answer themselves.
+             */
+            informant?: ("self" | "parent" | "teacher" | "other") | null;
         };
         /** ScoringKey */
         ScoringKey: {
@@ -9143,14 +9540,19 @@ export interface components {
             instrument: string;
             /**
              * Engine Instrument
-             * @description Differs only for a quiz.
+             * @description Differs only for a bank.
              */
             engine_instrument: string;
             /**
              * Title
-             * @description A quiz's own.
+             * @description A bank's own.
              */
             title: string | null;
+            /**
+             * Informant
+             * @description Who answered, if another.
+             */
+            informant?: ("self" | "parent" | "teacher" | "other") | null;
             /**
              * Occasions
              * @description Oldest first.
@@ -9233,6 +9635,11 @@ export interface components {
             revision?: number;
             /** Stopped Because */
             stopped_because: ("fatigue" | "distress" | "refusal" | "not_understood" | "out_of_time" | "technical" | "other") | null;
+            /**
+             * Alerted At
+             * @description Of a flagged answer that no examiner has taken up yet.
+             */
+            alerted_at?: string | null;
             /**
              * Devices
              * @description The kinds that sent its steps.
@@ -9406,6 +9813,36 @@ export interface components {
              * @enum {string}
              */
             size: "negligible" | "moderate" | "large";
+        };
+        /** ShownItem */
+        ShownItem: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction";
+            /** Text */
+            text: string;
+            picture?: components["schemas"]["QuestionPicture"] | null;
+            /** Note */
+            note?: string | null;
+            /** Is Optional */
+            is_optional: boolean;
+            /** Options */
+            options: components["schemas"]["ShownOption"][];
+            /** Low */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /** Step */
+            step?: number | null;
+            /**
+             * Labels
+             * @description Of a slider, from its low end.
+             */
+            labels?: string[] | null;
         };
         /** ShownOption */
         ShownOption: {
@@ -9939,6 +10376,7 @@ export interface components {
              * @description With `interruption`: the item had not appeared yet, so it is not marked as interrupted. A pause or a stop says the same with an `elapsed_ms` of 0.
              */
             unseen?: boolean | null;
+            page?: components["schemas"]["PageReply"] | null;
             /** Choices */
             choices?: number[] | null;
             /** Text */
@@ -10081,6 +10519,33 @@ export interface components {
             /** Visits */
             visits: components["schemas"]["VisitProgress"][];
         };
+        /**
+         * StudyScore
+         * @description One measure, from each person's first valid session that has it.
+         */
+        StudyScore: {
+            /** Instrument */
+            instrument: string;
+            /** Title */
+            title: string | null;
+            /**
+             * Form
+             * @description Of a test with forms for different ages.
+             */
+            form: string | null;
+            /**
+             * Policy
+             * @description Of a task, whose forms are kept apart.
+             */
+            policy: string | null;
+            /**
+             * Scale
+             * @description A questionnaire's. None is its T-score.
+             */
+            scale: string | null;
+            /** Informant */
+            informant?: ("self" | "parent" | "teacher" | "other") | null;
+        };
         /** StudySummary */
         StudySummary: {
             /** Participants */
@@ -10092,6 +10557,12 @@ export interface components {
             withdrawn: number;
             /** Tasks */
             tasks: components["schemas"]["TaskSummary"][];
+            /**
+             * Correlations
+             * @description Of each task, test and quiz with each questionnaire's score.
+             * @default []
+             */
+            correlations?: components["schemas"]["ScoreCorrelation"][];
             /**
              * Unreadable
              * @description Damaged records, which are left out.
@@ -10328,12 +10799,24 @@ export interface components {
             forms: components["schemas"]["FormComparison"];
             /** Groups */
             groups: components["schemas"]["GroupScores"][];
+            /**
+             * Gains
+             * @description Empty without two groups on one scale.
+             * @default []
+             */
+            gains?: components["schemas"]["GroupGain"][];
         };
         /** TaskSummary */
         TaskSummary: {
             forms: components["schemas"]["FormComparison"];
             /** Groups */
             groups: components["schemas"]["GroupScores"][];
+            /**
+             * Gains
+             * @description Empty without two groups on one scale.
+             * @default []
+             */
+            gains?: components["schemas"]["GroupGain"][];
             /** Instrument */
             instrument: string;
             /**
@@ -10478,6 +10961,11 @@ export interface components {
          * @description Each list holds up to 50, those that have waited longest first.
          */
         Today: {
+            /**
+             * Flagged
+             * @description With an `alerted_at`: up to 200, newest first.
+             */
+            flagged: components["schemas"]["Session"][];
             /** @description Not begun, and due by this day or with no date. */
             due: components["schemas"]["SittingPage"];
             under_way: components["schemas"]["SittingPage"];
@@ -11048,6 +11536,14 @@ export interface components {
             consented_at: string | null;
             /** Instruments */
             instruments: string[];
+            /**
+             * Titles
+             * @description Of its quizzes and questionnaires.
+             * @default {}
+             */
+            titles?: {
+                [key: string]: string;
+            };
             /** Resuming */
             resuming: boolean;
             /**
@@ -11515,6 +12011,48 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Session"];
                 };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    acknowledge_alert: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Acknowledgement"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused. Nothing was changed. */
             "4XX": {
@@ -15331,8 +15869,14 @@ export interface operations {
                 search?: string;
                 /** @description Adds the study's columns. */
                 study_id?: string | null;
-                /** @description `csv` is a zipped Psych-DS folder; `spss` a ZIP of SAV files. */
-                format?: "csv" | "xlsx" | "spss";
+                /** @description `csv` is a zipped Psych-DS folder; `spss` a ZIP of SAV files; `redcap` a CSV file of the answers to one questionnaire, named in `instrument`. */
+                format?: "csv" | "xlsx" | "spss" | "redcap";
+                /** @description Whose answers it holds. */
+                redcap_respondent?: "self" | "parent" | "teacher" | "other";
+                /** @description Its forms repeat in REDCap. */
+                redcap_repeats?: boolean;
+                /** @description REDCap's event for each visit of a study, or one for all. */
+                redcap_events?: string[];
             };
             header?: never;
             path?: never;
@@ -15348,6 +15892,7 @@ export interface operations {
                 content: {
                     "application/zip": string;
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "text/csv": string;
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -15485,6 +16030,7 @@ export interface operations {
                 content: {
                     "application/zip": string;
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "text/csv": string;
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -17368,7 +17914,7 @@ export interface operations {
                 /** @description Empty for those without. */
                 topic?: string | null;
                 level?: ("low" | "medium" | "high") | "unlabelled" | null;
-                kind?: ("single" | "multiple" | "true_false" | "short_answer" | "numerical") | null;
+                kind?: ("single" | "multiple" | "true_false" | "short_answer" | "numerical" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction") | null;
             };
             header?: never;
             path: {
@@ -17582,6 +18128,49 @@ export interface operations {
             };
         };
     };
+    move_question: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+                question_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPlace"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_bank_problems: {
         parameters: {
             query?: {
@@ -17711,6 +18300,8 @@ export interface operations {
     preview_import: {
         parameters: {
             query?: {
+                /** @description The one REDCap form to read. */
+                form?: string | null;
                 /** @description What the columns a to d hold, beside questions. */
                 letters?: ("options" | "parameters") | null;
                 /** @description Of thresholds headed b1, b2 or d1. */
@@ -17762,6 +18353,8 @@ export interface operations {
     import_questions: {
         parameters: {
             query?: {
+                /** @description The one REDCap form to read. */
+                form?: string | null;
                 /** @description What the columns a to d hold, beside questions. */
                 letters?: ("options" | "parameters") | null;
                 /** @description Of thresholds headed b1, b2 or d1. */
@@ -17816,7 +18409,7 @@ export interface operations {
     list_export_losses: {
         parameters: {
             query: {
-                format: "csv" | "gift" | "moodle_xml" | "parameters";
+                format: "csv" | "gift" | "moodle_xml" | "parameters" | "redcap";
                 /** @description The draft, unless given. */
                 version?: number | null;
             };
@@ -17860,7 +18453,7 @@ export interface operations {
     export_bank: {
         parameters: {
             query: {
-                format: "csv" | "gift" | "moodle_xml" | "parameters";
+                format: "csv" | "gift" | "moodle_xml" | "parameters" | "redcap";
                 /** @description The draft, unless given. */
                 version?: number | null;
                 accept_losses?: boolean;
@@ -17909,6 +18502,7 @@ export interface operations {
             query?: {
                 format?: "xlsx" | "csv";
                 language?: ("en" | "it" | "uk") | null;
+                kind?: "quiz" | "questionnaire";
             };
             header?: never;
             path?: never;

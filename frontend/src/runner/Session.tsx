@@ -1,6 +1,6 @@
 import { type ComponentProps, lazy, Suspense, use, useEffect, useState } from "react";
 
-import { isQuiz } from "../instruments/quiz/name";
+import { isBank, isQuiz } from "../instruments/quiz/name";
 import { loadInstrument } from "../instruments/registry";
 import { useConsole } from "./console/useConsole";
 import { ExaminerMenu } from "./menu/ExaminerMenu";
@@ -74,11 +74,11 @@ export function Session({ run, state, ticket }: Props) {
   if (!session || (!showing && (session.status === "running" || !saved))) {
     return <Waiting offline={!reachable} />;
   }
-  // Quizzes and training have no examiner, unless one handed over this device or has paused it.
+  // Banks and training have no examiner, unless one handed over this device or has paused it.
   const isTraining = session.instrument === "training";
   const isAlone = ticket.visit || ticket.home;
   const attended =
-    !(isQuiz(session.instrument) || isTraining) || ticket.here || ticket.sitting || paused;
+    !(isBank(session.instrument) || isTraining) || ticket.here || ticket.sitting || paused;
   if (!showing) {
     if (ticket.visit) return <OnToVisit />;
     if (ticket.sitting) return <OnToSitting door={ticket.sitting} />;

@@ -1,3 +1,4 @@
+import { folderOf } from "../instruments/quiz/name";
 import { Circle, CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
@@ -103,7 +104,7 @@ async function openTask() {
 }
 
 function Tasks({ visit }: Pick<Props, "visit">) {
-  const { t } = useTranslation(["visit", ...visit.instruments]);
+  const { t } = useTranslation(["visit", ...visit.instruments.map(folderOf)]);
   return (
     <ol className={styles.tasks}>
       {visit.instruments.map((instrument, place) => (
@@ -113,7 +114,7 @@ function Tasks({ visit }: Pick<Props, "visit">) {
           ) : (
             <Circle />
           )}
-          {t(`name`, { ns: instrument })}
+          {visit.titles?.[instrument] ?? t(`name`, { ns: folderOf(instrument) })}
         </li>
       ))}
     </ol>

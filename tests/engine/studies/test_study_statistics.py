@@ -88,3 +88,16 @@ def test_forms_on_two_scales_are_correlated_but_not_subtracted():
     assert not forms.one_scale
     assert (forms.estimate.test, forms.standard_deviation_ratio) == (None, None)
     assert forms.correlation and forms.pleasantness.test
+
+
+def test_the_groups_gains_from_adapting_are_compared_as_scipy_does():
+    errors = np.random.default_rng(1).uniform(0.2, 0.5, (30, 2))
+    runs = [
+        run(person, policy, 0, group="AB"[person >= 12]).model_copy(update={"standard_error": it})
+        for person, own in enumerate(errors)
+        for policy, it in zip(("fixed", "adaptive"), own, strict=True)
+    ]
+    first, second = summarise_task(runs, ["A", "B"]).gains
+    gains = errors[:, 0] - errors[:, 1]
+    assert (first.n, first.mean, first.test) == (12, pytest.approx(gains[:12].mean()), None)
+    assert_same_test(second.test, stats.ttest_ind(gains[12:], gains[:12], equal_var=False))

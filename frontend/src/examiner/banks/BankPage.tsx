@@ -16,6 +16,7 @@ const TABS = {
 
 export function BankPage({ bank, children }: { bank: Bank; children: ReactNode }) {
   const { t } = useTranslation(["banks", "quiz"]);
+  const adapts = bank.settings.questionnaire?.adaptive ?? true;
   return (
     <Page
       title={bank.title}
@@ -30,6 +31,7 @@ export function BankPage({ bank, children }: { bank: Bank; children: ReactNode }
         label={bank.title}
         tabs={Object.entries(TABS)
           .filter(([name]) => name !== "monitor" || bank.published_version)
+          .filter(([name]) => adapts || (name !== "monitor" && name !== "design"))
           .map(([name, path]) => ({
             to: `/banks/${bank.id}${path}`,
             label: t(`tabs.${name}`),
@@ -45,6 +47,7 @@ export function BankBadges({ bank }: { bank: Bank }) {
   const number = bank.published_version;
   return (
     <>
+      {bank.settings.questionnaire && <Badge tone="note">{t("new.questionnaire")}</Badge>}{" "}
       {bank.archived ? (
         <Badge>{t("shell:archived")}</Badge>
       ) : number === null ? (

@@ -5,7 +5,7 @@ import { Picture } from "../../instruments/quiz/content/Picture";
 import { RichText } from "../../instruments/quiz/content/RichText";
 import { useLanguage } from "../shell/language";
 import styles from "./banks.module.css";
-import { writeDecimal } from "./numbers";
+import { writeDecimal } from "../../i18n/numbers";
 import type { Question } from "./records";
 
 /** A question with its key and feedback, typeset as pupils will see it. */
@@ -20,25 +20,28 @@ export function QuestionPreview({ question }: { question: Omit<Question, "id"> }
       text: write(value, tolerance || null).join(" ± ") || write(low, high).join(" … "),
       feedback,
     })),
-  ].map((answer) => ({ ...answer, correct: true, picture: null }));
+  ].map((answer) => ({ ...answer, correct: true, picture: null, value: null }));
   const answers = [...(question.options ?? []), ...typed].filter((it) => it.text || it.picture);
   return (
     <div className={styles.preview}>
+      <Remark text={question.asking?.heading} />
       <strong>
         <RichText text={question.text} />
       </strong>
       <Picture picture={question.picture} />
-      {answers.map(({ text, picture, correct, feedback }, place) => (
+      {answers.map(({ text, picture, correct, feedback, value }, place) => (
         <div key={place} className={styles.previewAnswer} data-correct={correct || undefined}>
           <div>
             <RichText text={text} />
             <Picture picture={picture} />
             <Remark text={feedback} />
           </div>
+          {write(value)}
           {correct && <Check role="img" aria-label={t("marks.right")} />}
         </div>
       ))}
-      <Remark text={question.feedback} />
+      {write(question.asking?.low, question.asking?.high).join(" … ")}
+      <Remark text={question.feedback ?? question.asking?.note} />
     </div>
   );
 }

@@ -5,20 +5,18 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../../api/client";
-import { nameWithFormulas } from "../../instruments/quiz/content/formulas";
-import { RichText } from "../../instruments/quiz/content/RichText";
 import { LEVELS } from "../../instruments/quiz/name";
 import { Button, buttonClass } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { SelectField } from "../../ui/Field";
 import { Row } from "../../ui/Layout";
-import { List, ListRow } from "../../ui/List";
+import { List } from "../../ui/List";
 import { Loading } from "../../ui/Loading";
-import { Badge, Notice } from "../../ui/Notice";
+import { Notice } from "../../ui/Notice";
 import { Pager } from "../../ui/Pager";
 import { SearchField } from "../../ui/SearchField";
 import { useSettled } from "../../ui/useSettled";
-import { api, PAGE_SIZE } from "../api";
+import { api, PAGE_SIZE, useChange } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { useKept, useKeptKeys } from "../shell/useKept";
 import { BankPage } from "./BankPage";
@@ -26,7 +24,10 @@ import styles from "./banks.module.css";
 import { ImportButton, TemplateButton } from "./files/buttons";
 import { ExportDialog } from "./files/ExportDialog";
 import { ImportDialog } from "./files/ImportDialog";
+import { QuestionRow } from "./QuestionRow";
 import {
+  ITEM_KINDS,
+  kindOf,
   KINDS,
   MAX_LISTED_TOPICS,
   type Question,
@@ -53,7 +54,7 @@ export default function QuestionsScreen({ id }: { id: string }) {
         </Link>
         <ImportButton onFile={setFile} />
         {isEmpty ? (
-          <TemplateButton />
+          <TemplateButton kind={kindOf(bank)} />
         ) : (
           <Button onPress={() => setExporting(true)}>
             <Download />
@@ -71,7 +72,7 @@ export default function QuestionsScreen({ id }: { id: string }) {
       {isEmpty ? (
         <EmptyState Icon={ListChecks} text={t("questions.none")} />
       ) : (
-        <Questions id={id} />
+        <Questions id={id} isOrdered={kindOf(bank) === "questionnaire"} />
       )}
       {file && (
         <ImportDialog
@@ -94,6 +95,8 @@ function useHasDraft(bank: string) {
   return (question: string) => keyOf(questionDraftName(bank, question)) in localStorage;
 }
 
+const MAX_PAGE = 200;
+
 const EVERYTHING = {
   search: "",
   topic: "",
@@ -103,9 +106,10 @@ const EVERYTHING = {
 };
 
 /** The server searches and pages, so a bank's size costs the browser nothing. */
-function Questions({ id }: { id: string }) {
+function Questions({ id, isOrdered }: { id: string; isOrdered: boolean }) {
   const { t } = useTranslation(["banks", "quiz"]);
   const topics = useTopics(id);
+  const limit = isOrdered ? MAX_PAGE : PAGE_SIZE;
   const hasDraft = useHasDraft(id);
   // Kept, so that the editor leads back to the same page of the same search.
   const [kept, keep] = useKept<typeof EVERYTHING>(sessionStorage, `filter.${id}`);
@@ -118,7 +122,7 @@ function Questions({ id }: { id: string }) {
     level: filter.level || undefined,
     kind: filter.kind || undefined,
     offset: filter.offset,
-    limit: PAGE_SIZE,
+    limit,
   };
   const params = { path: { bank_id: id }, query };
   const { data, error } = useQuery({
@@ -126,6 +130,22 @@ function Questions({ id }: { id: string }) {
     queryFn: () => unwrap(api.GET("/api/v1/banks/{bank_id}/questions", { params })),
     placeholderData: keepPreviousData,
   });
+  const move = useChange(({ question_id, before }: { question_id: string; before: string }) =>
+    unwrap(
+      api.PUT("/api/v1/banks/{bank_id}/questions/{question_id}/place", {
+        params: { path: { bank_id: id, question_id } },
+        body: { before },
+      }),
+    ),
+  );
+  const earlier = (at: number) => {
+    const [before, moved] = [data?.items[at - 1], data?.items[at]];
+    return (
+      before &&
+      moved &&
+      (() => move.mutate({ question_id: moved.question.id, before: before.question.id }))
+    );
+  };
   const any = { value: "" as const, label: t("questions.any") };
 
   return (
@@ -145,64 +165,48 @@ function Questions({ id }: { id: string }) {
           value={topic}
           onChange={(topic) => narrow({ topic })}
         />
-        <SelectField
-          label={t("quiz:level")}
-          options={[
-            any,
-            ...LEVELS.map((value) => ({ value, label: t(`quiz:levels.${value}`) })),
-            { value: "unlabelled", label: t("editor.noLevel") },
-          ]}
-          value={filter.level}
-          onChange={(level) => narrow({ level })}
-        />
+        {!isOrdered && (
+          <SelectField
+            label={t("quiz:level")}
+            options={[
+              any,
+              ...LEVELS.map((value) => ({ value, label: t(`quiz:levels.${value}`) })),
+              { value: "unlabelled", label: t("editor.noLevel") },
+            ]}
+            value={filter.level}
+            onChange={(level) => narrow({ level })}
+          />
+        )}
         <SelectField
           label={t("editor.kind")}
-          options={[any, ...KINDS.map((value) => ({ value, label: t(`kinds.${value}`) }))]}
+          options={[
+            any,
+            ...(isOrdered ? ITEM_KINDS : KINDS).map((value) => ({
+              value,
+              label: t(`kinds.${value}`),
+            })),
+          ]}
           value={filter.kind}
           onChange={(kind) => narrow({ kind })}
         />
       </div>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={error ?? move.error} />
       {!data && !error && <Loading />}
       {data?.items.length === 0 && <EmptyState Icon={SearchX} text={t("shell:noMatch")} />}
       {!!data?.items.length && (
         <List label={t("tabs.questions")}>
-          {data.items.map(({ question }) => (
+          {data.items.map(({ question }, at) => (
             <QuestionRow
               key={question.id}
               bank={id}
               question={question}
               unsaved={hasDraft(question.id)}
+              onEarlier={earlier(at)}
             />
           ))}
         </List>
       )}
       {data && <Pager {...query} total={data.total} onChange={(offset) => narrow({ offset })} />}
     </>
-  );
-}
-
-const MAX_ROW_TEXT = 300;
-
-function QuestionRow(props: { bank: string; question: Question; unsaved: boolean }) {
-  const { t } = useTranslation(["banks", "quiz"]);
-  const { id, kind, text, topic, level, picture } = props.question;
-  const words = text.trim() || picture?.alt || t("quiz:picture.alt");
-  const excerpt = words.length > MAX_ROW_TEXT ? `${words.slice(0, MAX_ROW_TEXT)}…` : words;
-  const details = [t(`kinds.${kind}`), topic, level && t(`quiz:levels.${level}`)];
-  return (
-    <ListRow
-      title={
-        <Link
-          to={`/banks/${props.bank}/questions/${id}`}
-          aria-label={nameWithFormulas(excerpt)}
-          className={styles.questionLink}
-        >
-          <RichText text={excerpt} />
-        </Link>
-      }
-      badge={props.unsaved && <Badge tone="caution">{t("unsaved")}</Badge>}
-      detail={details.filter(Boolean).join(" · ")}
-    />
   );
 }

@@ -2,7 +2,7 @@ import { useTranslation } from "react-i18next";
 
 import { TextField } from "../../ui/Field";
 import { useLanguage } from "../shell/language";
-import { readDecimal } from "./numbers";
+import { readDecimal } from "../../i18n/numbers";
 
 interface Props {
   label: string;

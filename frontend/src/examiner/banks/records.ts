@@ -7,6 +7,25 @@ export type Bank = Schemas["Bank"];
 export type Question = Schemas["Question"];
 
 export const KINDS = ["single", "multiple", "true_false", "short_answer", "numerical"] as const;
+export const ITEM_KINDS = [
+  "rating",
+  "choice",
+  "checklist",
+  "number",
+  "slider",
+  "free_text",
+  "date",
+  "instruction",
+] as const;
+type ItemKind = (typeof ITEM_KINDS)[number];
+
+/** Of a questionnaire, and so without a key. */
+export const isItem = (kind: Question["kind"]): kind is ItemKind =>
+  ITEM_KINDS.some((each) => each === kind);
+
+export const kindOf = ({ settings }: Bank) => (settings.questionnaire ? "questionnaire" : "quiz");
+export type BankKind = ReturnType<typeof kindOf>;
+
 export const MODELS = ["rasch", "2pl", "3pl", "4pl", "graded", "gpcm"] as const;
 export const MAX_NAME = 120;
 export const LENGTH_RANGE = { min: 1, max: 500 };
@@ -53,7 +72,10 @@ export const versionsQuery = (id: string) => ({
   queryFn: () => unwrap(api.GET("/api/v1/banks/{bank_id}/versions", ofBank(id))),
 });
 
-export const addBank = (title: string) => unwrap(api.POST("/api/v1/banks", { body: { title } }));
+export function addBank(title: string, kind: BankKind = "quiz") {
+  const settings = kind === "quiz" ? {} : { questionnaire: {} };
+  return unwrap(api.POST("/api/v1/banks", { body: { title, settings } }));
+}
 
 export const deleteBank = (id: string) => unwrap(api.DELETE("/api/v1/banks/{bank_id}", ofBank(id)));
 

@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { BookOpen, PencilLine } from "lucide-react";
+import { BookOpen, ClipboardPen, PencilLine } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -14,7 +14,7 @@ import { FormDialog } from "../shell/FormDialog";
 import styles from "./banks.module.css";
 import { ImportButton, TemplateButton } from "./files/buttons";
 import { ImportDialog } from "./files/ImportDialog";
-import { addBank, type Bank, deleteBank, MAX_NAME } from "./records";
+import { addBank, type Bank, type BankKind, deleteBank, MAX_NAME } from "./records";
 
 const STARTER_LANGUAGES = ["uk", "en"] as const;
 
@@ -23,7 +23,7 @@ export function useNewBank() {
   const { t } = useTranslation("banks");
   const navigate = useNavigate();
   const open = ({ id }: Bank) => void navigate({ to: `/banks/${id}` });
-  const [isNaming, setNaming] = useState(false);
+  const [naming, setNaming] = useState<BankKind>();
   const starter = useChange(
     (language: (typeof STARTER_LANGUAGES)[number]) =>
       unwrap(api.POST("/api/v1/starter-banks", { body: { language } })),
@@ -52,7 +52,7 @@ export function useNewBank() {
               isPending={fromFile.isPending}
               onFile={fromFile.mutate}
             />
-            <TemplateButton />
+            <TemplateButton kind="quiz" />
           </Row>
         </Card>
         <Card title={t("new.starter")}>
@@ -75,9 +75,18 @@ export function useNewBank() {
         <Card title={t("new.blank")}>
           <p>{t("new.blankText")}</p>
           <Row>
-            <Button onPress={() => setNaming(true)}>
+            <Button onPress={() => setNaming("quiz")}>
               <PencilLine />
               {t("new.write")}
+            </Button>
+          </Row>
+        </Card>
+        <Card title={t("new.questionnaire")}>
+          <p>{t("new.questionnaireText")}</p>
+          <Row>
+            <Button onPress={() => setNaming("questionnaire")}>
+              <ClipboardPen />
+              {t("new.begin")}
             </Button>
           </Row>
         </Card>
@@ -87,7 +96,7 @@ export function useNewBank() {
 
   const dialogs = (
     <>
-      {isNaming && <NameDialog onDone={open} onClose={() => setNaming(false)} />}
+      {naming && <NameDialog kind={naming} onDone={open} onClose={() => setNaming(undefined)} />}
       {fromFile.isSuccess && (
         <ImportDialog
           bank={fromFile.data}
@@ -104,15 +113,21 @@ export function useNewBank() {
   return { ways, dialogs };
 }
 
-function NameDialog({ onDone, onClose }: { onDone: (bank: Bank) => void; onClose: () => void }) {
+interface NameProps {
+  kind: BankKind;
+  onDone: (bank: Bank) => void;
+  onClose: () => void;
+}
+
+function NameDialog({ kind, onDone, onClose }: NameProps) {
   const { t } = useTranslation("banks");
   const [title, setTitle] = useState("");
-  const add = useChange(addBank, onDone);
+  const add = useChange(() => addBank(title, kind), onDone);
   return (
     <FormDialog
-      title={t("new.blank")}
+      title={kind === "quiz" ? t("new.blank") : t("new.questionnaire")}
       change={add}
-      onSubmit={() => add.mutate(title)}
+      onSubmit={() => add.mutate()}
       onClose={onClose}
     >
       <TextField

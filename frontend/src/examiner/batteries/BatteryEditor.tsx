@@ -12,6 +12,7 @@ import { Switch } from "../../ui/Switch";
 import { areEqual } from "../../ui/useFields";
 import { pluginFor } from "../instrumentPlugin";
 import { type Instrument, instrumentsQuery, useInstrumentTexts } from "../sessions/instruments";
+import { RespondentField } from "../sessions/Respondent";
 import styles from "./BatteryEditor.module.css";
 import { batteriesQuery } from "./records";
 
@@ -19,8 +20,9 @@ type Task = Schemas["BatteryTask"];
 
 const MAX_TASKS = 12;
 
-function policiesOf({ policies }: Instrument, forStudy: boolean): string[] {
-  const hasBothForms = policies.includes("fixed") && policies.includes("adaptive");
+function policiesOf({ policies, family }: Instrument, forStudy: boolean): string[] {
+  const hasBothForms =
+    family !== "questionnaire" && policies.includes("fixed") && policies.includes("adaptive");
   return forStudy && hasBothForms ? ["counterbalanced", ...policies] : policies;
 }
 
@@ -32,7 +34,7 @@ function withPolicy(task: Task, policy: string): Task {
 interface Props {
   tasks: Task[];
   onChange: (tasks: Task[]) => void;
-  /** A study takes no quiz, can counterbalance a task's forms, and calls its tests tasks. */
+  /** A study can counterbalance a task's forms, and calls its tests tasks. */
   forStudy?: boolean;
   /** Offers the saved batteries, and tells which one replaced the list. */
   onSaved?: (battery: Schemas["SavedBattery"]) => void;
@@ -43,9 +45,7 @@ interface Props {
 export function BatteryEditor({ tasks, onChange, forStudy = false, onSaved, children }: Props) {
   const namespace = forStudy ? "studies" : "batteries";
   const { t } = useTranslation([namespace, "batteries"]);
-  const offered = useSuspenseQuery(instrumentsQuery).data.filter(
-    ({ family }) => !forStudy || family !== "quiz",
-  );
+  const offered = useSuspenseQuery(instrumentsQuery).data;
   const find = (wanted: string) => offered.find(({ name }) => name === wanted);
   const usable = useSuspenseQuery(batteriesQuery).data.filter(({ tests }) =>
     tests.every(({ instrument }) => find(instrument)),
@@ -170,10 +170,17 @@ export function TaskOptions({ task, instrument, onChange }: OptionsProps) {
   const forms = instrument.forms.map(({ name }) => ({ value: name, label: texts.form(name) }));
   return (
     <Suspense>
-      <Switch
-        label={t("battery.tutorial")}
-        isSelected={task.tutorial ?? true}
-        onChange={(tutorial) => onChange({ ...task, tutorial })}
+      {instrument.family !== "questionnaire" && (
+        <Switch
+          label={t("battery.tutorial")}
+          isSelected={task.tutorial ?? true}
+          onChange={(tutorial) => onChange({ ...task, tutorial })}
+        />
+      )}
+      <RespondentField
+        instrument={instrument}
+        value={task.options ?? {}}
+        onChange={(options) => onChange({ ...task, options })}
       />
       {forms.length > 1 && (
         <SelectField

@@ -11,6 +11,7 @@ import { Notice } from "../../ui/Notice";
 import { api, everyPage, useChange } from "../api";
 import { useFileChoices } from "../reports/FileChoices";
 import { useInstrumentTexts } from "../sessions/instruments";
+import { useWithRespondent } from "../sessions/Respondent";
 import { useDates } from "../shell/dates";
 import { download } from "../shell/download";
 import { FormDialog } from "../shell/FormDialog";
@@ -36,15 +37,16 @@ function useEndedSessions(takerId: string, series: Props["series"]) {
       ),
   }).data;
   const texts = useInstrumentTexts(all.map(({ instrument }) => instrument));
+  const withRespondent = useWithRespondent();
   return all
     .filter(({ status }) => status !== "running")
-    .map(({ id, instrument, status, created_at, ended_at }) => {
-      const own = series.find((each) => each.instrument === instrument);
-      const occasion = own?.occasions.find(({ session_id }) => session_id === id);
+    .map(({ id, instrument, title, options, status, created_at, ended_at }) => {
+      const own = series.filter((each) => each.instrument === instrument);
+      const occasion = own.flatMap((it) => it.occasions).find((it) => it.session_id === id);
       return {
         id,
-        instrument,
-        name: own?.title ?? texts(instrument).name,
+        kind: `${instrument} ${String(options.respondent)}`,
+        name: withRespondent(title ?? texts(instrument).name, options.respondent),
         time: occasion?.taken_at ?? ended_at ?? created_at,
         isUsable: occasion?.score.usable ?? status === "completed",
       };
@@ -54,7 +56,7 @@ function useEndedSessions(takerId: string, series: Props["series"]) {
 function latestTwoOfEach(sessions: ReturnType<typeof useEndedSessions>) {
   const usable = sessions.filter(({ isUsable }) => isUsable);
   return usable
-    .filter((one) => usable.filter((it) => it.instrument === one.instrument).indexOf(one) < 2)
+    .filter((one) => usable.filter((it) => it.kind === one.kind).indexOf(one) < 2)
     .map(({ id }) => id);
 }
 

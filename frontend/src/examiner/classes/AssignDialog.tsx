@@ -25,7 +25,9 @@ interface Props {
 
 export function AssignDialog(props: Props) {
   const { t } = useTranslation("classes");
-  const banks = useSuspenseQuery(banksQuery(false)).data.filter((it) => it.published_version);
+  const banks = useSuspenseQuery(banksQuery(false)).data.filter(
+    (it) => it.published_version && !it.settings.questionnaire,
+  );
   if (banks[0]) return <Terms {...props} banks={banks} first={banks[0].id} />;
   return (
     <Dialog title={t("quizzes.assign")} onClose={props.onClose}>
@@ -42,7 +44,7 @@ export function AssignDialog(props: Props) {
   );
 }
 
-type Policy = Schemas["BankVersion"]["policies"][number];
+type Policy = Schemas["QuizSettings"]["policy"] & string;
 
 function Terms({
   classId,
@@ -62,7 +64,8 @@ function Terms({
   });
   // The quiz's own mode is only a suggestion, so the choice stays empty until it is known.
   const mode = fields.mode ?? latest?.settings.mode ?? null;
-  const policy = latest?.policies.find((it) => it === fields.policy);
+  const policies = (latest?.policies ?? []) as Policy[];
+  const policy = policies.find((it) => it === fields.policy);
   const assign = useChange((mode: Schemas["Assignment"]["mode"]) => {
     const body = {
       ...{ bank_id, mode, policy, open: fields.open },
@@ -124,7 +127,7 @@ function Terms({
           label={t("banks:settings.policy")}
           options={[
             { value: "", label: t("quiz:asPublished") },
-            ...(latest?.policies ?? []).map((value) => ({
+            ...policies.map((value) => ({
               value,
               label: t(`quiz:policies.${value}`),
             })),

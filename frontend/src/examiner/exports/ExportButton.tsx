@@ -13,6 +13,7 @@ import { Notice } from "../../ui/Notice";
 import { api } from "../api";
 import type { SessionFilter } from "../sessions/records";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { useRedcapProject } from "./RedcapFields";
 
 type Selection = SessionFilter & { study_id?: string };
 type Preview = Schemas["ExportPreview"];
@@ -48,7 +49,11 @@ function ExportDialog({ selection, onClose }: { selection: Selection; onClose: (
     queryFn: () => unwrap(api.GET("/api/v1/export/preview", { params: { query: selection } })),
     gcTime: 0,
   });
-  const start = useMutation({ mutationFn: () => startDownload({ ...selection, format }) });
+  const [project, projectFields] = useRedcapProject();
+  const isRedcap = format === "redcap";
+  const start = useMutation({
+    mutationFn: () => startDownload({ ...selection, ...(isRedcap && project), format }),
+  });
 
   return (
     <Dialog title={t("title")} onClose={onClose}>
@@ -66,6 +71,7 @@ function ExportDialog({ selection, onClose }: { selection: Selection; onClose: (
             value={format}
             onChange={setFormat}
           />
+          {isRedcap && projectFields}
           {!preview.formats.includes("spss") && <Hint>{t("errors.spss_not_installed")}</Hint>}
           {!start.isSuccess && <Hint>{t("personal")}</Hint>}
         </>

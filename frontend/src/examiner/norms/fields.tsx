@@ -5,10 +5,18 @@ import { useTranslation } from "react-i18next";
 import { SelectField, TextField } from "../../ui/Field";
 import { Card, Columns, Hint } from "../../ui/Layout";
 import { useFields } from "../../ui/useFields";
+import type { StartOptionValues } from "../instrumentPlugin";
 import { type Instrument, instrumentsQuery, useInstrumentTexts } from "../sessions/instruments";
+import { RespondentField } from "../sessions/Respondent";
 
 function defaultsOf({ name, forms, policies }: Instrument) {
-  return { instrument: name, form: forms[0]?.name ?? "", policy: policies[0] ?? "", speed: false };
+  return {
+    instrument: name,
+    form: forms[0]?.name ?? "",
+    policy: policies[0] ?? "",
+    speed: false,
+    options: {} as StartOptionValues,
+  };
 }
 
 /** The score that norms or retest data are for, and the card that chooses it. */
@@ -43,6 +51,11 @@ export function useScoreChoice() {
         options={chosen.policies.map((value) => ({ value, label: own.policy(value) }))}
         value={score.policy}
         onChange={(policy) => pick({ ...score, policy })}
+      />
+      <RespondentField
+        instrument={chosen}
+        value={score.options}
+        onChange={(options) => pick({ ...score, options })}
       />
       {chosen.family === "task" && (
         <SelectField

@@ -2,6 +2,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
 import { useInstrumentTexts } from "../sessions/instruments";
+import { useWithRespondent } from "../sessions/Respondent";
 import { useLanguage } from "../shell/language";
 
 export function years([from, to]: number[]): string {
@@ -26,5 +27,6 @@ export function useScoreName(score: Schemas["Scored"]): string {
   const form = score.form && texts.form(score.form);
   const version = score.version && t("version", { number: score.version });
   const speed = score.measure === "speed" && t("score.speed");
-  return [score.title ?? texts.name, speed, form, version].filter(Boolean).join(" · ");
+  const name = useWithRespondent()(score.title ?? texts.name, score.informant);
+  return [name, speed, form, version].filter(Boolean).join(" · ");
 }

@@ -5,6 +5,7 @@ import { Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
+import { isQuestionnaire } from "../../instruments/quiz/name";
 import { Button, buttonClass } from "../../ui/Button";
 import { Loading } from "../../ui/Loading";
 import { api } from "../api";
@@ -20,6 +21,7 @@ import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
 import { useReportQuery } from "../shell/reportQuery";
 import { OfferCard } from "../training/OfferCard";
+import { Acknowledge } from "./Acknowledge";
 import { ReportDocument } from "./ReportDocument";
 import { Revisions } from "./Revisions";
 import { SendCard } from "./SendCard";
@@ -34,11 +36,11 @@ export default function ReportScreen({ id }: { id: string }) {
     query: { ...useReportQuery(), revision },
   };
   const { test_taker_code: code } = session;
-  const isQuestionnaire = NAMES.some((each) => each === session.instrument);
+  const isOpinion = NAMES.some((each) => each === session.instrument);
   const isTraining = session.instrument === "training";
   const isRunning = session.status === "running";
   const [wasRunning] = useState(isRunning);
-  const isTest = Boolean(code) && !isQuestionnaire && !isTraining;
+  const isTest = Boolean(code) && !isOpinion && !isTraining;
   // Each reading is audited, so the report is read again only when the session has moved on.
   const report = useQuery({
     queryKey: ["reports", params, session.seq, session.revision],
@@ -98,6 +100,9 @@ export default function ReportScreen({ id }: { id: string }) {
         )}
       </Suspense>
       {report.isLoading && <Loading />}
+      {session.alerted_at && report.data && !report.isPlaceholderData && (
+        <Acknowledge id={id} alertedAt={session.alerted_at} />
+      )}
       {report.data && <ReportDocument report={report.data} />}
       <Suspense>
         {report.data && !isRunning && (
@@ -111,7 +116,11 @@ export default function ReportScreen({ id }: { id: string }) {
         )}
       </Suspense>
       {report.data && !isRunning && <OfferCard assessmentId={id} />}
-      {report.data && !isRunning && !isQuestionnaire && !isTraining && <FollowUpCard testId={id} />}
+      {report.data &&
+        !isRunning &&
+        !isOpinion &&
+        !isTraining &&
+        !isQuestionnaire(session.instrument) && <FollowUpCard testId={id} />}
     </Page>
   );
 }

@@ -12,6 +12,7 @@ import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { InstrumentIcon, useInstrumentTexts } from "./instruments";
 import { type Session, type SessionFilter, sessionsQuery } from "./records";
+import { useWithRespondent } from "./Respondent";
 
 const TONES = { running: "note", completed: "success", stopped: "caution" } as const;
 
@@ -46,7 +47,7 @@ export function SessionRow({ session, namesTaker }: { session: Session; namesTak
   const { t } = useTranslation("sessions");
   const { dayAndTime } = useDates();
   const texts = useInstrumentTexts([session.instrument])(session.instrument);
-  const name = session.title ?? texts.name;
+  const name = useWithRespondent()(session.title ?? texts.name, session.options.respondent);
   // No count of right answers: in an adaptive test it says little, and would be read as a score.
   const details = [
     dayAndTime(session.created_at),
@@ -62,7 +63,12 @@ export function SessionRow({ session, namesTaker }: { session: Session; namesTak
           {namesTaker && session.test_taker_code ? `${session.test_taker_code} · ${name}` : name}
         </Link>
       }
-      badge={<Badge tone={TONES[session.status]}>{t(`status.${session.status}`)}</Badge>}
+      badge={
+        <>
+          <Badge tone={TONES[session.status]}>{t(`status.${session.status}`)}</Badge>
+          {session.alerted_at && <Badge tone="danger">{t("flagged")}</Badge>}
+        </>
+      }
       detail={details.filter(Boolean).join(" · ")}
     />
   );

@@ -3,6 +3,7 @@ import { QrCode, Tablet } from "lucide-react";
 import { Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { isBank } from "../../instruments/quiz/name";
 import { Button } from "../../ui/Button";
 import { Choices } from "../../ui/Choices";
 import { Disclosure } from "../../ui/Disclosure";
@@ -21,6 +22,7 @@ import { Accommodations } from "./Accommodations";
 import { formsForAge, type Instrument, InstrumentIcon, useInstrumentTexts } from "./instruments";
 import { LinkDialog } from "./LinkDialog";
 import type { Session } from "./records";
+import { RespondentField } from "./Respondent";
 import styles from "./StartForm.module.css";
 import { useStart } from "./useStart";
 
@@ -64,7 +66,8 @@ export function StartForm({ taker, instruments, last }: Props) {
   const texts = textsOf(instrument.name);
   const { StartOptions, optionsUnder } = pluginFor(instrument.name) ?? {};
   const age = Number(fields.age);
-  const needsAge = instrument.family !== "quiz";
+  const needsAge = !isBank(instrument.name);
+  const isTest = instrument.family !== "questionnaire";
   const suited = formsForAge(instrument, age);
   const form = plan.form ?? suited[0];
   const policy = plan.policy ?? instrument.policies[0] ?? "";
@@ -78,7 +81,7 @@ export function StartForm({ taker, instruments, last }: Props) {
       test_taker_id: taker.id,
       ...ageOf(fields),
       accommodations: fields.accommodations,
-      offer_questionnaire: fields.offer,
+      offer_questionnaire: fields.offer && isTest,
     };
     localStorage.setItem(OFFER_KEY, String(fields.offer));
     localStorage.setItem(INSTRUMENT_KEY, instrument.name);
@@ -102,6 +105,11 @@ export function StartForm({ taker, instruments, last }: Props) {
             }))}
             value={instrument.name}
             onChange={(name) => setPlan({ instrument: instruments.find((it) => it.name === name) })}
+          />
+          <RespondentField
+            instrument={instrument}
+            value={options}
+            onChange={(changed) => setPlan({ ...plan, options: changed })}
           />
           <Columns>
             <AgeFields
@@ -144,18 +152,22 @@ export function StartForm({ taker, instruments, last }: Props) {
                 })
               }
             />
-            <Switch
-              label={t("start.tutorial")}
-              hint={t("start.tutorialHint")}
-              isSelected={fields.tutorial}
-              onChange={bind("tutorial").onChange}
-            />
-            <Switch
-              label={t("questionnaires:followUp.offer")}
-              hint={t("questionnaires:followUp.offerHint")}
-              isSelected={fields.offer}
-              onChange={bind("offer").onChange}
-            />
+            {isTest && (
+              <>
+                <Switch
+                  label={t("start.tutorial")}
+                  hint={t("start.tutorialHint")}
+                  isSelected={fields.tutorial}
+                  onChange={bind("tutorial").onChange}
+                />
+                <Switch
+                  label={t("questionnaires:followUp.offer")}
+                  hint={t("questionnaires:followUp.offerHint")}
+                  isSelected={fields.offer}
+                  onChange={bind("offer").onChange}
+                />
+              </>
+            )}
             <Suspense>
               {StartOptions && (
                 <StartOptions

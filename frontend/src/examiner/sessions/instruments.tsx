@@ -3,15 +3,19 @@ import { Shapes } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../../api/client";
-import { folderOf, isQuiz } from "../../instruments/quiz/name";
+import { folderOf, isBank } from "../../instruments/quiz/name";
 import { api } from "../api";
 import { pluginFor } from "../instrumentPlugin";
 import styles from "./instruments.module.css";
 
 export type Instrument = Schemas["InstrumentInfo"];
 
-// In the order shown. Questionnaires have their own ways in.
-const FAMILIES = ["test", "task", "quiz"];
+// In the order shown.
+const FAMILIES = ["test", "task", "questionnaire", "quiz"];
+
+/** Training, the UAS, the SUS and the TAM have their own ways in. */
+const canBeStarted = ({ name, family }: Instrument) =>
+  isBank(name) || family === "test" || family === "task";
 
 function byPlace(first: Instrument, second: Instrument): number {
   const lead = ({ name }: Instrument) => Number(pluginFor(name)?.leads ?? false);
@@ -22,13 +26,13 @@ function byPlace(first: Instrument, second: Instrument): number {
 export const instrumentsQuery = queryOptions({
   queryKey: ["instruments"],
   queryFn: () => unwrap(api.GET("/api/v1/instruments")),
-  select: (offered) => offered.filter((it) => FAMILIES.includes(it.family)).sort(byPlace),
+  select: (offered) => offered.filter(canBeStarted).sort(byPlace),
 });
 
 /** From each instrument's own namespace. One that has none goes by the server's names. */
 export function useInstrumentTexts(instruments: string[]) {
   const { t } = useTranslation([...new Set(["common", ...instruments.map(folderOf)])]);
-  const offered = useQuery({ ...instrumentsQuery, enabled: instruments.some(isQuiz) }).data;
+  const offered = useQuery({ ...instrumentsQuery, enabled: instruments.some(isBank) }).data;
   return (instrument: string) => {
     const ns = folderOf(instrument);
     const title = offered?.find(({ name }) => name === instrument)?.title;
@@ -36,8 +40,8 @@ export function useInstrumentTexts(instruments: string[]) {
       name: title ?? t(`name`, { ns, defaultValue: ns }),
       description: t(`description`, { ns, defaultValue: "" }),
       form: (form: string) =>
-        isQuiz(instrument)
-          ? t("quiz:version", { number: form.slice(1) })
+        isBank(instrument)
+          ? t("common:version", { number: form.slice(1) })
           : t(`forms.${form}`, { ns, defaultValue: form }),
       policy: (policy: string) => t(`policies.${policy}`, { ns, defaultValue: policy }),
     };

@@ -21,7 +21,10 @@ const USUAL_FOLLOW_UP_MONTHS = 6;
 function followUpOf(sitting: Sitting, due_on: string) {
   const { test_taker_id, language, accommodations, rest_seconds, question, given } = sitting;
   const latest = new Map(
-    given.map(({ instrument, policy, options }) => [instrument, { instrument, policy, options }]),
+    given.map(({ instrument, policy, options }) => [
+      `${instrument} ${String(options.respondent)}`,
+      { instrument, policy, options },
+    ]),
   );
   const tests = [...latest.values()].slice(0, 12).map((test) =>
     // A quiz's options hold where it began that day.

@@ -12,6 +12,7 @@ import { WaitingTests } from "../../ui/WaitingTests";
 import { api, useChange } from "../api";
 import { TaskOptions } from "../batteries/BatteryEditor";
 import { InstrumentIcon, instrumentsQuery, useInstrumentTexts } from "../sessions/instruments";
+import { useWithRespondent } from "../sessions/Respondent";
 import { SessionRow } from "../sessions/SessionList";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
@@ -25,9 +26,10 @@ export function Tests({ sitting: { id, given, waiting, state } }: { sitting: Sit
     const params = { path: { sitting_id: id, test_key: key } };
     return unwrap(api.PATCH("/api/v1/sittings/{sitting_id}/tests/{test_key}", { params, body }));
   });
+  const withRespondent = useWithRespondent();
   const tests = waiting.map((test) => ({
     ...test,
-    name: textsOf(test.instrument).name,
+    name: withRespondent(textsOf(test.instrument).name, test.options?.respondent),
     picture: <InstrumentIcon instrument={test.instrument} />,
   }));
   return (

@@ -9,6 +9,7 @@ import { buttonClass } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { Hint } from "../../ui/Layout";
 import { List } from "../../ui/List";
+import { Notice } from "../../ui/Notice";
 import { api } from "../api";
 import { SessionRow } from "../sessions/SessionList";
 import { today, useDates } from "../shell/dates";
@@ -31,7 +32,20 @@ export default function TodayScreen() {
 
   return (
     <Page title={t("title")} subtitle={date(today())}>
-      {filled.length === 0 && (
+      {data.flagged.length > 0 && (
+        <>
+          <h2>{t("flagged")}</h2>
+          <Notice tone="danger" role="alert">
+            {t("flaggedText")}
+          </Notice>
+          <List label={t("flagged")}>
+            {data.flagged.map((session) => (
+              <SessionRow key={session.id} session={session} namesTaker />
+            ))}
+          </List>
+        </>
+      )}
+      {filled.length + data.flagged.length === 0 && (
         <EmptyState Icon={CalendarCheck} text={t("empty")}>
           <Link to="/test-takers" className={buttonClass({ variant: "primary" })}>
             {t("shell:home")}

@@ -111,6 +111,7 @@ WORK[rescoring.JOB] = rescoring.work
 WORK[renewal.JOB] = renewal.work
 ON_ACCESS_LOST.append(passes.revoke_unseen)
 creation.START_RULES.update(starting.START_RULES, quiz=quizzes.START_RULES)
+creation.START_RULES["questionnaire"] = creation.StartRules(may_be_rated=False)
 
 
 class AssessmentApi(FastAPI):

@@ -2,6 +2,7 @@
 
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from halfsplit_engine.contract.base import Respondent
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.schemas import Fact, TakerFacts
@@ -37,6 +38,11 @@ def _revision(context: Context, zone: ZoneInfo) -> str | None:
         author=revision.author or "",
         note=revision.note or "",
     )
+
+
+def title_of(say: Wording, own: str | None, informant: Respondent | None = None) -> str:
+    title = own or say("title")
+    return say(f"informant.{informant}", title=title) if informant else title
 
 
 def age_of(say: Wording, taker: TakerFacts) -> str | None:

@@ -5,7 +5,7 @@ from halfsplit_reporting import comparison, heading, instruments
 from halfsplit_reporting.comparison.norms import speed_standing_in, standing_in, with_norms
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.observations import with_observations
-from halfsplit_reporting.schemas import Report, ReportRequest
+from halfsplit_reporting.schemas import Block, FlagBlock, Report, ReportRequest, Section
 from halfsplit_reporting.wording import Wording
 
 
@@ -14,11 +14,26 @@ def wording_for(language: Language, instrument: str) -> Wording:
     return Wording(language, ["halfsplit_reporting", comparison.__name__, *own])
 
 
+def alert_blocks(context: Context, named: str = "") -> list[Block]:
+    """Answers that must not be missed, from an instrument that has such a thing."""
+    find = getattr(instruments.find(context.request.session.instrument), "alerts", None)
+    return [
+        Block(
+            kind="flag", flag=FlagBlock(code="flagged_answer", severity="invalid", text=named + it)
+        )
+        for it in (find(context) if find else ())
+    ]
+
+
+def _sections(context: Context) -> list[Section]:
+    first, *rest = instruments.find(context.request.session.instrument).sections(context)
+    return [first.model_copy(update={"blocks": [*alert_blocks(context), *first.blocks]}), *rest]
+
+
 def build_report(request: ReportRequest) -> Report:
-    instrument = instruments.find(request.session.instrument)
     say = wording_for(request.language, request.session.instrument)
     context = Context(request, say)
-    title = request.session.title or say("title")
+    title = heading.title_of(say, request.session.title, request.session.informant)
     return Report(
         instrument=request.session.instrument,
         language=request.language,
@@ -34,5 +49,5 @@ def build_report(request: ReportRequest) -> Report:
         speed=request.outcome.speed,
         speed_norms=speed_standing_in(context),
         flags=context.flags,
-        sections=with_observations(context, with_norms(context, instrument.sections(context))),
+        sections=with_observations(context, with_norms(context, _sections(context))),
     )

@@ -15,7 +15,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from halfsplit_engine.contract.base import JsonObject, Language, Schema, optional
+from halfsplit_engine.contract.base import JsonObject, Language, Respondent, Schema, optional
 from halfsplit_engine.contract.change import Comparison, Occasion
 from halfsplit_engine.contract.definitions import CalibrationNote
 from halfsplit_engine.contract.norms import NormOutcome, Standing
@@ -71,6 +71,7 @@ class SessionFacts(Schema):
     id: str
     instrument: str = Field(description="The engine's name for it.")
     title: str | None = Field(default=None, description="Of an instrument that a user made.")
+    informant: Respondent | None = Field(default=None, description="Who answered, if another.")
     form: str
     form_suits_age: bool
     policy: str
@@ -112,6 +113,13 @@ class TrainingFacts(Schema):
     last: date
 
 
+class OtherRespondent(Schema):
+    """The same questionnaire about the same person, as someone else answered it."""
+
+    taken_at: datetime
+    outcome: SessionResult
+
+
 class ReportRequest(Schema):
     language: Language
     time_zone: str = Field(default="UTC", description="An IANA name, for the dates shown.")
@@ -119,6 +127,7 @@ class ReportRequest(Schema):
     session: SessionFacts
     revision: RevisionFacts = RevisionFacts()
     outcome: SessionResult
+    others: list[OtherRespondent] = []
     training: TrainingFacts | None = None
     norms: NormOutcome | None = None
     speed_norms: NormOutcome | None = None
@@ -132,8 +141,9 @@ class Series(Schema):
     """One person's ended sessions of one instrument."""
 
     instrument: str
-    engine_instrument: str = Field(description="Differs only for a quiz.")
-    title: str | None = Field(description="A quiz's own.")
+    engine_instrument: str = Field(description="Differs only for a bank.")
+    title: str | None = Field(description="A bank's own.")
+    informant: Respondent | None = Field(default=None, description="Who answered, if another.")
     occasions: list[Occasion] = Field(description="Oldest first.")
     not_shown: int = Field(description="Earlier ones than these.")
     comparisons: list[Comparison]

@@ -14,7 +14,7 @@ import { api, useChange } from "../../api";
 import { useLanguage } from "../../shell/language";
 import { BankPage } from "../BankPage";
 import { DecimalField } from "../fields";
-import { readDecimal, writeDecimal } from "../numbers";
+import { readDecimal, writeDecimal } from "../../../i18n/numbers";
 import { LENGTH_RANGE, ofBank, useBank, useTopics } from "../records";
 import { Blueprint } from "../settings/Blueprint";
 import { MoreSettings } from "../settings/MoreSettings";
@@ -91,11 +91,13 @@ export default function DesignScreen({ id }: { id: string }) {
                   label={t("settings.longest")}
                   isRequired
                 />
-                <DecimalField
-                  {...bind("passPercent")}
-                  range={{ min: 1, max: 99 }}
-                  label={t("settings.passMark")}
-                />
+                {!other.isQuestionnaire && (
+                  <DecimalField
+                    {...bind("passPercent")}
+                    range={{ min: 1, max: 99 }}
+                    label={t("settings.passMark")}
+                  />
+                )}
               </Columns>
               <Disclosure title={t("blueprint.title")}>
                 <Blueprint bind={bind} topics={topics} />

@@ -18,6 +18,8 @@ interface Props<Answer> {
   fields: (answer: Answer, edit: Edit<Answer>, place: number) => ReactNode;
   /** Stands below the fields, beside the row's buttons. */
   mark?: (answer: Answer, edit: Edit<Answer>, place: number) => ReactNode;
+  /** A questionnaire's options take no feedback. */
+  isUnmarked?: boolean;
   /** Folded away with the answer's own feedback. */
   more?: (answer: Answer, edit: Edit<Answer>) => ReactNode;
 }
@@ -46,7 +48,7 @@ export function AnswerRows<Answer extends { feedback?: string | null }>(props: P
               <Button
                 variant="quiet"
                 size="icon"
-                aria-label={t("editor.more")}
+                aria-label={props.isUnmarked ? t("item.more") : t("editor.more")}
                 aria-expanded={unfolded === place}
                 onPress={() => setUnfolded(unfolded === place ? undefined : place)}
               >
@@ -65,12 +67,14 @@ export function AnswerRows<Answer extends { feedback?: string | null }>(props: P
             </div>
             {unfolded === place && (
               <div className={styles.more}>
-                <LongTextField
-                  label={t("editor.answerFeedback")}
-                  maxLength={20_000}
-                  value={answer.feedback ?? ""}
-                  onChange={(feedback) => edit({ feedback: feedback || null } as Partial<Answer>)}
-                />
+                {!props.isUnmarked && (
+                  <LongTextField
+                    label={t("editor.answerFeedback")}
+                    maxLength={20_000}
+                    value={answer.feedback ?? ""}
+                    onChange={(feedback) => edit({ feedback: feedback || null } as Partial<Answer>)}
+                  />
+                )}
                 {props.more?.(answer, edit)}
               </div>
             )}

@@ -13,10 +13,20 @@ import { ErrorNotice } from "../../shell/ErrorNotice";
 import { useLanguage } from "../../shell/language";
 import { useKept } from "../../shell/useKept";
 import { QuestionPreview } from "../QuestionPreview";
-import { ofBank, questionDraftName } from "../records";
+import { isItem, ofBank, questionDraftName } from "../records";
 import { type Draft, faultsOf, questionOf } from "./draft";
 import styles from "./editor.module.css";
+import { itemFaultsOf, itemOf, likeItem } from "./item";
+import { ItemFields } from "./ItemFields";
 import { QuestionFields } from "./QuestionFields";
+
+const OF_QUESTIONS = {
+  Fields: QuestionFields,
+  read: questionOf,
+  faults: faultsOf,
+  carried: ({ kind, topic, level }: Draft) => ({ kind, topic, level }),
+};
+const OF_ITEMS = { Fields: ItemFields, read: itemOf, faults: itemFaultsOf, carried: likeItem };
 
 interface Props {
   bank: string;
@@ -34,8 +44,9 @@ export function Editor({ bank, question: id, initial }: Props) {
   const [showsFaults, setShowsFaults] = useState(false);
   const top = useRef<HTMLDivElement>(null);
   const draft = kept ?? { ...initial, ...carried };
-  const question = questionOf(draft, language);
-  const faults = faultsOf(question);
+  const own = isItem(draft.kind) ? OF_ITEMS : OF_QUESTIONS;
+  const question = own.read(draft, language);
+  const faults = own.faults(question);
   // An upload ends long after it began, and must not undo what was typed meanwhile.
   const newest = useRef(draft);
   useLayoutEffect(() => void (newest.current = draft));
@@ -49,7 +60,7 @@ export function Editor({ bank, question: id, initial }: Props) {
 
   function beginAnother() {
     keep(null);
-    setCarried({ kind: draft.kind, topic: draft.topic, level: draft.level });
+    setCarried(own.carried(draft));
     top.current?.querySelector("textarea")?.focus();
   }
 
@@ -90,7 +101,7 @@ export function Editor({ bank, question: id, initial }: Props) {
             className={styles.fields}
             onBeforeInput={(e) => save.isPending && e.preventDefault()}
           >
-            <QuestionFields
+            <own.Fields
               bank={bank}
               draft={draft}
               onChange={(change) => keep({ ...newest.current, ...change(newest.current) })}

@@ -10,6 +10,7 @@ import { Page } from "../../shell/Page";
 import { useBank } from "../records";
 import { blankDraft, draftOf } from "./draft";
 import { Editor } from "./Editor";
+import { blankItem } from "./item";
 
 function readPicture(picture_id: string) {
   const params = { path: { picture_id } };
@@ -31,7 +32,8 @@ export default function EditorScreen({ id }: { id: string }) {
         : unwrap(api.GET("/api/v1/banks/{bank_id}/questions/{question_id}", { params })),
     gcTime: 0,
   }).data;
-  const blank = blankDraft([pupilsWords("truths.true"), pupilsWords("truths.false")]);
+  const empty = blankDraft([pupilsWords("truths.true"), pupilsWords("truths.false")]);
+  const blank = bank.settings.questionnaire ? blankItem(empty) : empty;
   return (
     <Page
       title={saved ? t("editor.edit") : t("editor.new")}

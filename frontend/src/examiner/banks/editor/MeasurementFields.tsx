@@ -5,23 +5,25 @@ import { TextField } from "../../../ui/Field";
 import { Card, Columns, Hint } from "../../../ui/Layout";
 import { Switch } from "../../../ui/Switch";
 import { useLanguage } from "../../shell/language";
-import { type DraftProps, PARAMETERS, topScore, typedParametersOf } from "./draft";
+import { canHaveSteps, type DraftProps, PARAMETERS, typedParametersOf } from "./draft";
 import { NamesField } from "./StructureFields";
 
 export function MeasurementFields({ draft, onChange }: DraftProps) {
   const { t } = useTranslation("banks");
   const language = useLanguage();
   const typed = typedParametersOf(draft, language);
-  const hasSteps =
-    draft.kind === "multiple" || (draft.kind === "single" && topScore(draft.options) > 1);
+  const hasSteps = canHaveSteps(draft);
+  const isRating = draft.kind === "rating";
   const unwanted = hasSteps ? typed.thresholds?.trim() && "difficulty" : "thresholds";
   return (
     <Card>
-      {draft.parameters && <Hint>{t("editor.calibrated")}</Hint>}
+      {draft.parameters && !isRating && <Hint>{t("editor.calibrated")}</Hint>}
       <Disclosure title={t("editor.measurement")}>
-        <Hint>{t("editor.parametersHint")}</Hint>
+        <Hint>{isRating ? t("item.parametersHint") : t("editor.parametersHint")}</Hint>
         <Columns>
-          {PARAMETERS.filter((name) => name !== unwanted).map((name) => (
+          {PARAMETERS.filter(
+            (name) => name !== unwanted && !(isRating && /guess|slip/.test(name)),
+          ).map((name) => (
             <TextField
               key={name}
               label={t(`parameters.${name}`)}
@@ -40,12 +42,14 @@ export function MeasurementFields({ draft, onChange }: DraftProps) {
           <NamesField name="tags" draft={draft} onChange={onChange} />
           <NamesField name="enemies" draft={draft} onChange={onChange} />
         </Columns>
-        <Switch
-          label={t("editor.unscored")}
-          hint={t("editor.unscoredHint")}
-          isSelected={draft.unscored ?? false}
-          onChange={(unscored) => onChange(() => ({ unscored }))}
-        />
+        {!isRating && (
+          <Switch
+            label={t("editor.unscored")}
+            hint={t("editor.unscoredHint")}
+            isSelected={draft.unscored ?? false}
+            onChange={(unscored) => onChange(() => ({ unscored }))}
+          />
+        )}
       </Disclosure>
     </Card>
   );

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 
-import { readDecimal } from "../numbers";
+import { readDecimal } from "../../../i18n/numbers";
 import { blankDraft, draftOf, faultsOf, questionOf } from "./draft";
 
 const blank = blankDraft(["True", "False"]);

@@ -1,9 +1,12 @@
 import type { Schemas } from "../../../api/client";
 import type { Language } from "../../../i18n/languages";
-import { readDecimal, writeDecimal } from "../numbers";
-import type { Question } from "../records";
+import { readDecimal, writeDecimal } from "../../../i18n/numbers";
+import { isItem, type Question } from "../records";
 
-export type Option = Schemas["AnswerOption"];
+export type Option = Schemas["AnswerOption"] & {
+  /** Once it has been touched, this replaces an item's `value`. */
+  typedValue?: string | undefined;
+};
 
 /** `first` and `second` are a value and its tolerance, or the two ends of a range. */
 export interface TypedNumber {
@@ -26,6 +29,8 @@ export interface Draft extends Omit<Question, "id" | "numbers"> {
   numbers: TypedNumber[];
   /** Once one of them has been touched, these replace `parameters`. */
   typedParameters?: TypedParameters;
+  /** Likewise, for those of `asking`. */
+  typedBounds?: Partial<Record<"low" | "high" | "step", string>>;
 }
 
 export interface DraftProps {
@@ -65,8 +70,9 @@ export function draftOf(saved: Schemas["DraftQuestion"], blank: Draft, language:
     short_answer: { accepted },
     numerical: { numbers: typed },
   };
+  const own = isItem(rest.kind) ? options.length > 0 && { options } : answers[rest.kind];
   const lists = Object.fromEntries(LISTS.map((name) => [name, spaced(rest[name])]));
-  return { ...blank, ...rest, ...answers[rest.kind], ...lists, revision: saved.revision };
+  return { ...blank, ...rest, ...own, ...lists, revision: saved.revision };
 }
 
 export const LISTS = ["prerequisites", "skills", "tags", "enemies"] as const;
@@ -74,7 +80,7 @@ export const LISTS = ["prerequisites", "skills", "tags", "enemies"] as const;
 type Names = string[] | null | undefined;
 
 const spaced = (names: Names) => names?.map((name, at) => (at > 0 ? ` ${name}` : name));
-const trimmed = (names: Names) => names?.map((name) => name.trim()).filter(Boolean);
+export const trimmed = (names: Names) => names?.map((name) => name.trim()).filter(Boolean);
 
 const NOT_SENT = {
   revision: undefined,
@@ -83,6 +89,7 @@ const NOT_SENT = {
   accepted: undefined,
   numbers: undefined,
   typedParameters: undefined,
+  typedBounds: undefined,
 };
 
 export function typedParametersOf(
@@ -114,8 +121,10 @@ function parametersOf({ typedParameters: typed, parameters }: Draft): Question["
   };
 }
 
-export const topScore = (options: Option[] = []) =>
-  1 + Math.max(0, ...options.map((it) => it.score ?? 0));
+const topScore = (options: Option[] = []) => 1 + Math.max(0, ...options.map((it) => it.score ?? 0));
+
+export const canHaveSteps = ({ kind, options }: Pick<Draft, "kind" | "options">) =>
+  kind === "multiple" || kind === "rating" || (kind === "single" && topScore(options) > 1);
 
 /** Rows that were left blank are dropped. A blank row marked right stays, and is a fault. */
 export function questionOf(draft: Draft, language: Language): Omit<Question, "id"> {
@@ -124,7 +133,7 @@ export function questionOf(draft: Draft, language: Language): Omit<Question, "id
   const options = draft.options
     .filter((it) => isShown(it) || it.correct || it.feedback)
     .map((it) => (it.score && (it.correct || kind !== "single") ? { ...it, score: null } : it));
-  const hasSteps = kind === "multiple" || (kind === "single" && topScore(options) > 1);
+  const hasSteps = canHaveSteps({ kind, options });
   const answers = {
     single: { options },
     multiple: { options },
@@ -140,7 +149,7 @@ export function questionOf(draft: Draft, language: Language): Omit<Question, "id
     // Whatever else the question holds is saved as it was read.
     ...draft,
     ...NOT_SENT,
-    ...answers[kind],
+    ...(!isItem(kind) && answers[kind]),
     topic: draft.topic?.trim() || null,
     code: draft.code?.trim() || undefined,
     ...Object.fromEntries(LISTS.map((name) => [name, trimmed(draft[name])])),
@@ -156,7 +165,8 @@ function numberOf({ isRange, first, second, feedback }: TypedNumber, language: L
     : { value: read(first), tolerance: second.trim() ? read(second) : 0, feedback };
 }
 
-const isShown = ({ text, picture }: Pick<Option, "text" | "picture">) => !!(text.trim() || picture);
+export const isShown = ({ text, picture }: Pick<Option, "text" | "picture">) =>
+  !!(text.trim() || picture);
 
 /** Why the question cannot be saved, as keys of texts. */
 export function faultsOf(question: Omit<Question, "id">): string[] {

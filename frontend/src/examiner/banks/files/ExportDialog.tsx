@@ -8,11 +8,22 @@ import { Notice } from "../../../ui/Notice";
 import { api } from "../../api";
 import { download } from "../../shell/download";
 import { FormDialog } from "../../shell/FormDialog";
-import type { Bank } from "../records";
+import { type Bank, kindOf } from "../records";
 import { Notices } from "./Notices";
 
-const FORMATS = { moodle_xml: "Moodle XML", csv: "CSV", gift: "GIFT", parameters: "catR CSV" };
-type Format = keyof typeof FORMATS;
+const NAMES = {
+  moodle_xml: "Moodle XML",
+  csv: "CSV",
+  gift: "GIFT",
+  redcap: "REDCap",
+  parameters: "catR CSV",
+};
+type Format = keyof typeof NAMES;
+
+const FORMATS = {
+  quiz: ["moodle_xml", "csv", "gift", "parameters"],
+  questionnaire: ["csv", "redcap", "parameters"],
+} as const;
 
 interface Props {
   bank: Bank;
@@ -23,7 +34,8 @@ interface Props {
 
 export function ExportDialog({ bank, version, onClose }: Props) {
   const { t } = useTranslation("banks");
-  const [format, setFormat] = useState<Format>("moodle_xml");
+  const offered = FORMATS[kindOf(bank)];
+  const [format, setFormat] = useState<Format>(offered[0]);
   const path = { bank_id: bank.id };
   const query = { format, version };
   const losses = useQuery({
@@ -50,9 +62,9 @@ export function ExportDialog({ bank, version, onClose }: Props) {
     >
       <Choices
         label={t("export.format")}
-        choices={Object.entries(FORMATS).map(([value, label]) => ({
-          value: value as Format,
-          label,
+        choices={offered.map((value) => ({
+          value,
+          label: NAMES[value],
           description: t(`export.formats.${value}`),
         }))}
         value={format}

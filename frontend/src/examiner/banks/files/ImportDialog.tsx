@@ -16,10 +16,16 @@ import { QuestionPreview } from "../QuestionPreview";
 import type { Bank } from "../records";
 import { Notices } from "./Notices";
 import { OpenQuestions, ParametersRead, QUESTIONS, type Reading } from "./Parameters";
+import { QuestionnaireRead } from "./QuestionnaireRead";
 
 const MAX_FILE_BYTES = 50 * 2 ** 20;
 /** These lose questions or change a mark. */
-const NEVER_FOLDED: Schemas["Notice"]["code"][] = ["sheet_ignored", "partial_as_wrong"];
+const NEVER_FOLDED: Schemas["Notice"]["code"][] = [
+  "sheet_ignored",
+  "partial_as_wrong",
+  "logic_not_kept",
+  "scale_assumed",
+];
 
 interface Props {
   bank: Bank;
@@ -53,6 +59,7 @@ export function ImportDialog({ bank, file, onDone, onClose }: Props) {
   return (
     <Dialog title={file.name} onClose={commit.isPending ? undefined : onClose}>
       <OpenQuestions asked={asked} {...answers} />
+      <QuestionnaireRead read={preview.data?.questionnaire} {...answers} />
       {preview.isPending && <Loading />}
       {preview.data && <Preview preview={preview.data} />}
       {preview.data && <ParametersRead preview={preview.data} {...answers} />}

@@ -6,6 +6,7 @@ import { SelectField } from "../../../ui/Field";
 import { Table } from "../../../ui/Table";
 
 export interface Reading {
+  form?: string | undefined;
   letters?: "options" | "parameters";
   model?: "graded" | "gpcm";
   scaling?: number;

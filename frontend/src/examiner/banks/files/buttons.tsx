@@ -7,6 +7,7 @@ import { Button, type ButtonLook } from "../../../ui/Button";
 import { api } from "../../api";
 import { download } from "../../shell/download";
 import { ErrorNotice } from "../../shell/ErrorNotice";
+import type { BankKind } from "../records";
 
 interface Props extends ButtonLook {
   isPending?: boolean;
@@ -25,10 +26,13 @@ export function ImportButton({ onFile, ...look }: Props) {
   );
 }
 
-export function TemplateButton() {
+export function TemplateButton({ kind }: { kind: BankKind }) {
   const { t } = useTranslation("banks");
   const save = useMutation({
-    mutationFn: () => download(api.GET("/api/v1/question-template", { parseAs: "blob" })),
+    mutationFn: () =>
+      download(
+        api.GET("/api/v1/question-template", { params: { query: { kind } }, parseAs: "blob" }),
+      ),
   });
   return (
     <>

@@ -18,7 +18,7 @@ import { ErrorNotice } from "../../shell/ErrorNotice";
 import { Paged } from "../../shell/Paged";
 import { BankPage } from "../BankPage";
 import { ExportDialog } from "../files/ExportDialog";
-import { type Bank, ofBank, problemsQuery, useBank, versionsQuery } from "../records";
+import { type Bank, kindOf, ofBank, problemsQuery, useBank, versionsQuery } from "../records";
 import { Training } from "./Training";
 
 const PAGE_SIZE = 10;
@@ -31,7 +31,7 @@ export default function PublishingScreen({ id }: { id: string }) {
       {bank.published_version !== null && (
         <>
           <Versions bank={bank} />
-          <Training bank={bank} />
+          {kindOf(bank) === "quiz" && <Training bank={bank} />}
         </>
       )}
     </BankPage>
@@ -50,6 +50,7 @@ function Publish({ bank }: { bank: Bank }) {
     unwrap(api.POST("/api/v1/banks/{bank_id}/versions", ofBank(bank.id))),
   );
   const number = bank.published_version ?? 0;
+  const isQuiz = kindOf(bank) === "quiz";
   const upToDate = number > 0 && !bank.has_unpublished_changes;
   return (
     <Card>
@@ -77,8 +78,11 @@ function Publish({ bank }: { bank: Bank }) {
       <ErrorNotice error={error ?? publish.error} namespace="banks" />
       <Row>
         {upToDate ? (
-          <Link to="/classes" className={buttonClass({ variant: "primary" })}>
-            {t("publishing.toClasses")}
+          <Link
+            to={isQuiz ? "/classes" : "/test-takers"}
+            className={buttonClass({ variant: "primary" })}
+          >
+            {isQuiz ? t("publishing.toClasses") : t("publishing.toTestTakers")}
           </Link>
         ) : (
           <Button
@@ -103,6 +107,7 @@ function ProblemRow({ bank, problem }: { bank: string; problem: Schemas["BankPro
   const words: Partial<Record<typeof code, string>> = {
     level_missing: "quiz:levels",
     parameters_unused: "parameters",
+    wording_unused: "common:respondent",
   };
   const value = words[code] ? t(`${words[code]}.${problem.value}`) : problem.value;
   return (
@@ -127,7 +132,7 @@ function ProblemRow({ bank, problem }: { bank: string; problem: Schemas["BankPro
 }
 
 function Versions({ bank }: { bank: Bank }) {
-  const { t } = useTranslation(["banks", "quiz", "calibration"]);
+  const { t } = useTranslation(["banks", kindOf(bank), "calibration"]);
   const { dayAndTime } = useDates();
   const versions = useSuspenseQuery(versionsQuery(bank.id)).data;
   const [exported, setExported] = useState<number>();
@@ -140,12 +145,14 @@ function Versions({ bank }: { bank: Bank }) {
             {page.map(({ number, published_at, question_count, policies, model, calibration }) => (
               <ListRow
                 key={number}
-                title={t("quiz:version", { number })}
+                title={t("common:version", { number })}
                 detail={[
                   dayAndTime(published_at),
                   t("questionCount", { count: question_count }),
-                  t(`quiz:policies.${policies[0]}`),
-                  ...(model ? [t(`models.${model}`)] : []),
+                  t(`${kindOf(bank)}:policies.${policies[0]}`),
+                  ...(model && (kindOf(bank) === "quiz" || model !== "rasch")
+                    ? [t(`models.${model}`)]
+                    : []),
                   ...(calibration ? [t("calibration:calibrated")] : []),
                 ].join(" · ")}
                 actions={<Button onPress={() => setExported(number)}>{t("export.title")}</Button>}

@@ -1,11 +1,8 @@
 import { useNavigate } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 
-import { MODES } from "../../../instruments/quiz/name";
 import { Button } from "../../../ui/Button";
-import { Choices } from "../../../ui/Choices";
-import { Disclosure } from "../../../ui/Disclosure";
-import { TextField, WholeNumberField } from "../../../ui/Field";
+import { TextField } from "../../../ui/Field";
 import { Form } from "../../../ui/Form";
 import { Card, Columns, Hint, Row } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
@@ -15,23 +12,10 @@ import { ErrorNotice } from "../../shell/ErrorNotice";
 import { LanguageField, useLanguage } from "../../shell/language";
 import { useKept } from "../../shell/useKept";
 import { BankPage } from "../BankPage";
-import { DecimalField } from "../fields";
-import {
-  type Bank,
-  changeBank,
-  deleteBank,
-  LENGTH_RANGE,
-  MAX_NAME,
-  MINUTES_RANGE,
-  useBank,
-  useTopics,
-} from "../records";
-import { Blueprint } from "./Blueprint";
-import { ModelField } from "./ModelField";
-import { MoreSettings } from "./MoreSettings";
+import { type Bank, changeBank, deleteBank, MAX_NAME, useBank, useTopics } from "../records";
+import { QuestionnaireFields } from "./QuestionnaireFields";
+import { QuizFields } from "./QuizFields";
 import { type Bind, changeOf, typedSettings, type TypedSettings } from "./typed";
-
-const POLICIES = ["default", "stradaptive", "knowledge", "hybrid"] as const;
 
 export default function SettingsScreen({ id }: { id: string }) {
   const { t } = useTranslation(["banks", "quiz"]);
@@ -53,9 +37,6 @@ export default function SettingsScreen({ id }: { id: string }) {
     },
     () => keep(null),
   );
-  const offered = POLICIES.filter(
-    (policy) => policy !== "hybrid" || bank.training?.enabled || typed.policy === policy,
-  );
 
   return (
     <BankPage bank={bank}>
@@ -70,54 +51,9 @@ export default function SettingsScreen({ id }: { id: string }) {
             />
             <LanguageField {...bind("language")} label={t("settings.language")} />
           </Columns>
-          <Choices
-            {...bind("policy")}
-            label={t("settings.policy")}
-            choices={offered.map((value) => ({
-              value,
-              label: t(`quiz:policies.${value}`),
-              description: t(`settings.policies.${value}`),
-            }))}
-          />
-          <Columns>
-            <WholeNumberField
-              {...bind("longest")}
-              {...LENGTH_RANGE}
-              label={t("settings.longest")}
-              hint={t("settings.longestHint")}
-              isRequired
-            />
-            <DecimalField
-              {...bind("minutes")}
-              range={MINUTES_RANGE}
-              label={t("settings.minutes")}
-              hint={t("settings.minutesHint")}
-            />
-          </Columns>
-          <DecimalField
-            {...bind("passPercent")}
-            range={{ min: 1, max: 99 }}
-            label={t("settings.passMark")}
-            hint={t("settings.passMarkHint")}
-          />
-          <Choices
-            {...bind("mode")}
-            label={t("settings.mode")}
-            layout="cards"
-            choices={MODES.map((value) => ({
-              value,
-              label: t(`quiz:modes.${value}`),
-              description: t(`quiz:modeHints.${value}`),
-            }))}
-          />
-          <ModelField bank={id} bind={bind} />
-          <Disclosure title={t("blueprint.title")}>
-            <Blueprint bind={bind} topics={topics} />
-          </Disclosure>
-          <Disclosure title={t("settings.more")}>
-            <MoreSettings bind={bind} topics={topics} />
-          </Disclosure>
+          {!typed.isQuestionnaire && <QuizFields bank={bank} bind={bind} topics={topics} />}
         </Card>
+        {typed.isQuestionnaire && <QuestionnaireFields bank={id} bind={bind} topics={topics} />}
         <ErrorNotice error={save.error} namespace="banks" />
         <Row>
           <Button type="submit" variant="primary" isPending={save.isPending}>

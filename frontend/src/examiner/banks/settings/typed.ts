@@ -1,7 +1,8 @@
 import type { Schemas } from "../../../api/client";
 import type { Language } from "../../../i18n/languages";
-import { readDecimal, writeDecimal } from "../numbers";
+import { readDecimal, writeDecimal } from "../../../i18n/numbers";
 import type { Bank } from "../records";
+import { scoringOf, typedScoring } from "./scoring";
 
 type Settings = Required<Schemas["QuizSettings"]>;
 
@@ -16,6 +17,7 @@ export function typedSettings(bank: Bank, language: Language) {
   const { policy, mode, estimator, selection, balance_topics, exposure } = saved;
   return {
     ...{ policy, mode, estimator, selection, balance_topics, exposure },
+    ...typedScoring(saved.questionnaire, language),
     title: bank.title,
     language: bank.language,
     shortest: String(saved.min_length),
@@ -50,6 +52,7 @@ export function changeOf(typed: TypedSettings, topics: string[], language: Langu
   const shares = typed.shares.filter(({ topic }) => topics.includes(topic));
   const settings: Partial<Settings> = {
     ...{ policy, mode, estimator, selection, balance_topics, exposure },
+    questionnaire: scoringOf(typed, language),
     min_length: Math.min(Number(typed.shortest), Number(typed.longest)),
     max_length: Number(typed.longest),
     time_limit_seconds: minutes && Math.round(60 * minutes),

@@ -12,6 +12,7 @@ import { api } from "../../api";
 import { useTaskName } from "../protocol/useTaskName";
 import { ofStudy, type Study, useStudy } from "../records";
 import { StudyPage } from "../StudyPage";
+import { Correlations } from "./Correlations";
 import { useFigures } from "./figures";
 
 type Task = Schemas["TaskSummary"];
@@ -27,12 +28,13 @@ export default function SummaryScreen({ id }: { id: string }) {
     queryKey: ["studies", id, "summary"],
     queryFn: () => unwrap(api.GET("/api/v1/studies/{study_id}/summary", ofStudy(id))),
   }).data;
+  const { correlations = [] } = summary;
   const hasRuns = summary.tasks.some(({ runs }) => RUNS.some((kind) => runs[kind]));
   return (
     <StudyPage study={study}>
-      {hasRuns ? (
-        <Tables study={study} summary={summary} />
-      ) : (
+      {hasRuns && <Tables study={study} summary={summary} />}
+      {correlations.length > 0 && <Correlations correlations={correlations} />}
+      {!hasRuns && correlations.length === 0 && (
         <EmptyState Icon={ChartColumn} text={t("summary.empty")} />
       )}
     </StudyPage>
@@ -56,6 +58,9 @@ function Tables({ study, summary }: { study: Study; summary: Schemas["StudySumma
     ];
   });
   const paired = entries.filter(({ forms }) => forms.estimate.fixed.n > 0);
+  const gains = paired.flatMap((task) =>
+    (task.gains ?? []).map((gain) => ({ name: task.name(), gain })),
+  );
   const difference = [t("summary.difference"), "t", "p", "d"];
 
   const table = (caption: string, words: string[], figures: string[], rows: ReactNode[][]) => (
@@ -125,6 +130,25 @@ function Tables({ study, summary }: { study: Study; summary: Schemas["StudySumma
         )}
         <Hint>{t("summary.groupsMethod")}</Hint>
       </Card>
+      {gains.length > 0 && (
+        <Card title={t("summary.gains")}>
+          {table(
+            t("summary.gainsCaption"),
+            [...byTask, t("fields.group")],
+            ["n", t("summary.mean"), ...difference],
+            gains.map(({ name, gain }) => [
+              gain.reference === null && name,
+              gain.reference === null
+                ? gain.group
+                : t("summary.versus", { group: gain.group, reference: gain.reference }),
+              gain.n,
+              spread(gain, 3),
+              ...(gain.reference === null ? ["", "", "", ""] : test(gain.test, 3)),
+            ]),
+          )}
+          <Hint>{t("summary.gainsMethod")}</Hint>
+        </Card>
+      )}
       <Card title={t("summary.runs")}>
         {table(
           t("summary.people", { number: summary.participants, withdrawn: summary.withdrawn }),

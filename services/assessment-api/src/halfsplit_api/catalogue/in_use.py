@@ -8,7 +8,7 @@ from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue.banks import offers as banks
 from halfsplit_api.catalogue.instruments import renewal, versions
 from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.catalogue.names import is_quiz
+from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.catalogue.wordings import service as wordings
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.definitions import InstrumentInfo
@@ -16,7 +16,7 @@ from halfsplit_engine.contract.service import DefinitionRequest
 
 
 async def instruments(context: Context, actor: Actor) -> list[InstrumentInfo]:
-    return await context.engine.instruments() + await banks.list_quizzes(context, actor)
+    return await context.engine.instruments() + await banks.list_published(context, actor)
 
 
 async def offer(
@@ -30,7 +30,7 @@ async def offer(
     version: int | None = None,
 ) -> Offer:
     """The organisation's latest version unless one is named, always under today's rules."""
-    if is_quiz(instrument):
+    if is_bank(instrument):
         named = banks.form_name(version) if version else form
         found = await banks.offer(context, actor, instrument, named)
     else:

@@ -3,21 +3,23 @@
 import re
 from uuid import UUID
 
-_QUIZ = re.compile(r"quiz-[0-9a-f]{32}")
+from halfsplit_engine.contract.instruments.quiz.bank import BankKind
+
+_BANK = re.compile(r"(quiz|questionnaire)-([0-9a-f]{32})")
 
 
-def instrument_name(bank_id: UUID) -> str:
-    return f"quiz-{bank_id.hex}"
+def instrument_name(bank_id: UUID, kind: BankKind = "quiz") -> str:
+    return f"{kind}-{bank_id.hex}"
 
 
 def bank_id_of(instrument: str) -> UUID:
-    return UUID(instrument.removeprefix("quiz-"))
+    return UUID(instrument.partition("-")[2])
 
 
-def is_quiz(instrument: str) -> bool:
-    return _QUIZ.fullmatch(instrument) is not None
+def is_bank(instrument: str) -> bool:
+    return _BANK.fullmatch(instrument) is not None
 
 
 def engine_instrument(instrument: str) -> str:
-    """The engine has one name for all banks."""
-    return "quiz" if is_quiz(instrument) else instrument
+    """The engine has one name for all banks of a kind."""
+    return found[1] if (found := _BANK.fullmatch(instrument)) else instrument

@@ -7,17 +7,19 @@ from pydantic import Field, StrictBool
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base.fields import Name
+from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.sessions.creation import Prepared
 from halfsplit_api.sessions.schemas import Options, SessionChoices
 from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_engine.contract.base import Language, Schema
+from halfsplit_engine.contract.definitions import InstrumentInfo
 
 MAX_TASKS = 12
 
 
 class BatteryTask(Schema):
     instrument: Name = Field(
-        description="A built-in test or task. Outside a study, also a quiz.", examples=["cpt"]
+        description="A test, a task, or a published quiz or questionnaire.", examples=["cpt"]
     )
     form: Name | None = Field(default=None, description="The form for the age, unless given.")
     policy: Name | None = Field(
@@ -31,6 +33,11 @@ class BatteryTask(Schema):
     def choices(self, language: Language) -> SessionChoices:
         own = self.model_dump(include=set(BatteryTask.model_fields))
         return SessionChoices(**own, language=language)
+
+
+def fits_a_battery(info: InstrumentInfo) -> bool:
+    """The built-in questionnaires follow a test of their own accord."""
+    return info.family in ("test", "task") or is_bank(info.name)
 
 
 class Battery(Series):

@@ -131,10 +131,13 @@ async def prepare(
     offer_questionnaire: bool = False,
 ) -> Prepared:
     """Draw the secret seed and get the first item."""
+    defaults = offer.default_options.items()
     setup = Setup(
         seed=secrets.randbits(128),
         policy=choices.policy or offer.default_policy,
-        **choices.model_dump(include={"tutorial", "language", "options"}, exclude_none=True),
+        options=choices.options
+        | {name: it for name, it in defaults if not choices.options.get(name)},
+        **choices.model_dump(include={"tutorial", "language"}, exclude_none=True),
     )
     request = SessionRequest(definition_hash=offer.definition_hash, setup=setup, log_digest=None)
     progress = await context.engine.next_item(request, Unbegun(context, offer))

@@ -62,6 +62,8 @@ def changes_for(
         (_ADVANCE, {"session": session.id, "step": seq, "state": sealed_state}),
     ]
     milestones: dict[str, Any] = {"started_at": now} if seq == 1 else {}
+    if state.alerts > session.state.alerts:
+        milestones["alerted_at"] = now
     if result:
         milestones["result"] = keys.seal(sessions.c.result, session.id, result)
         if session.revised:  # Its revision lacks this step.

@@ -1,5 +1,6 @@
 """What is particular to a quiz's session. Nothing else in this layer knows of it."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from sqlalchemy import RowMapping, select
@@ -17,6 +18,7 @@ from halfsplit_api.sessions.creation import StartRules
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract.instruments.questionnaire.pages import QuestionnairePage, ShownItem
 from halfsplit_engine.contract.instruments.quiz.items import QuizItem
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult, QuizSummary
 from halfsplit_engine.contract.results import SessionResult
@@ -75,10 +77,12 @@ async def own_result(context: Context, caller: steps.Caller, session_id: UUID) -
 
 
 def _shows(shown: Shown | None, picture_id: str) -> bool:
-    if shown is None or shown.item.kind != "quiz":
-        return False
-    item = shown.item.body(QuizItem)
-    drawn = [item.picture, *(option.picture for option in item.options)]
+    items: Sequence[QuizItem | ShownItem] = []
+    if shown and shown.item.kind == "quiz":
+        items = [shown.item.body(QuizItem)]
+    elif shown and shown.item.kind == "questionnaire":
+        items = shown.item.body(QuestionnairePage).items
+    drawn = [it for item in items for it in (item.picture, *(o.picture for o in item.options))]
     return any(picture and picture.id == picture_id for picture in drawn)
 
 

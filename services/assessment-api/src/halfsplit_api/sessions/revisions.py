@@ -13,7 +13,7 @@ from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.instruments import renewal
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.catalogue.names import is_quiz
+from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.sessions.schemas import NewRevision, Revision
 from halfsplit_api.sessions.stored import COLUMNS, Scoring, StoredSession, step_key
 from halfsplit_api.sessions.tables import revisions, sessions
@@ -121,7 +121,9 @@ async def store(
     }
     latest = {"revised": keys.seal(sessions.c.revised, session.id, scoring), "rules_format": FORMAT}
     # Answers that arrived late may have been the last that the test needed.
-    ending = {"status": "completed"} if result.complete else {}
+    ending: dict[str, object] = {"status": "completed"} if result.complete else {}
+    if result.alerts and result.alerts > (await session.outcome()).alerts:
+        ending["alerted_at"] = context.now()
     async with context.database.write() as connection:
         if not await _is_unchanged(connection, session):
             return False
@@ -146,7 +148,7 @@ async def target_for(actor: Actor, session: StoredSession, version: int | None) 
         raise HasNoVersions(instrument)
 
     async def offer(number: int | None) -> Offer:
-        form = None if is_quiz(instrument) else session.row["form"]
+        form = None if is_bank(instrument) else session.row["form"]
         return await in_use.offer(context, actor, instrument, form, version=number)
 
     given, target = await offer(session.pinned.version), await offer(version)

@@ -8,8 +8,9 @@ from halfsplit_api.access.auth.callers import Examiner, Participant
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.sessions import creation, late, links, listing, renewal, revisions, steps
+from halfsplit_api.sessions import alerts, creation, late, links, listing, renewal, revisions, steps
 from halfsplit_api.sessions.schemas import (
+    Acknowledgement,
     CreatedSession,
     LateReceipt,
     LateSteps,
@@ -118,6 +119,14 @@ async def stop_session(
     """Appends a stop step. Safe to repeat. Refusal, if completed: `session_ended` (409)."""
     await steps.stop(context, caller, session_id, body.reason)
     return await listing.get(context, caller, session_id)
+
+
+@router.put("/sessions/{session_id}/acknowledgement", status_code=204)
+async def acknowledge_alert(
+    context: AppContext, caller: Examiner, session_id: UUID, body: Acknowledgement
+) -> None:
+    """Takes its flagged answers off Today. The report keeps them. Refusal: `newer_alert` (409)."""
+    await alerts.acknowledge(context, caller, session_id, body.alerted_at)
 
 
 @router.get("/sessions/{session_id}/revisions")

@@ -111,6 +111,9 @@ class Session(Schema):
     counts: Counts | None = Field(description="Once the session has ended.")
     revision: int = Field(default=1, description="Of its result. Above 1, it was rescored.")
     stopped_because: StopReason | None
+    alerted_at: datetime | None = Field(
+        default=None, description="Of a flagged answer that no examiner has taken up yet."
+    )
     devices: list[Device] = Field(default=[], description="The kinds that sent its steps.")
     examiner: str | None
     created_at: datetime
@@ -157,6 +160,10 @@ class Revision(Schema):
     definition_hash: str
     counts: Counts | None
     score: MainScore | None
+
+
+class Acknowledgement(Schema):
+    alerted_at: Moment = Field(description="The session's, when its report was read.")
 
 
 class TokenRequest(Schema):

@@ -15,7 +15,7 @@ from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.sessions.schemas import LateStep, NextItem, Presentation, Status
 from halfsplit_api.sessions.tables import late_steps, revisions, sessions, steps
-from halfsplit_engine.contract.base import JsonObject, Schema
+from halfsplit_engine.contract.base import JsonObject, Respondent, Schema
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, Setup
 from halfsplit_engine.contract.formats import holds, upgrader
 from halfsplit_engine.contract.results import Counts, RevisionReason, SessionResult
@@ -38,6 +38,12 @@ WITH_RESULT = [*COLUMNS, LATEST_RESULT]
 HAS_RESULT = sessions.c.status != "running"
 # A link that is found later must not be a way to answer in the test-taker's place.
 QUESTIONNAIRE_OFFER_LASTS = timedelta(hours=1)
+
+
+def informant_in(options: JsonObject) -> Respondent | None:
+    """Whoever answers about the person. Their sessions are no turns of the person's own."""
+    respondent: Respondent | None = options.get("respondent")
+    return None if respondent == "self" else respondent
 
 
 class Timer(Schema):
@@ -64,6 +70,10 @@ class Pinned(Schema):
     calibration: CalibrationNote | None = None
     timer: Timer | None = None
 
+    @property
+    def informant(self) -> Respondent | None:
+        return informant_in(self.setup.options)
+
 
 @upgrader(Pinned, to=2)
 def _without_engine_version(pinned: JsonObject) -> None:
@@ -86,6 +96,7 @@ class State(Schema):
     score: MainScore | None = None
     speed: MainScore | None = None
     inputs: list[str] = []
+    alerts: int = 0
     logged_at: int | None = None  # the step that holds the open item already
 
     @classmethod
@@ -103,6 +114,7 @@ class State(Schema):
         return cls(
             pending=progress.next,
             log_digest=progress.log_digest,
+            alerts=progress.alerts,
             devices=[*devices],
             credited_seconds=credited_seconds,
             **more,
@@ -230,7 +242,9 @@ class StoredSession:
             paused=state.paused,
             elapsed_ms=state.elapsed_ms,
             offer_questionnaire=self.offers_questionnaire(state),
-            presentation=Presentation.of(self.pinned.age_years, self.pinned.accommodations),
+            presentation=Presentation(guide="person")
+            if self.pinned.informant
+            else Presentation.of(self.pinned.age_years, self.pinned.accommodations),
         )
 
     def offers_questionnaire(self, state: State) -> bool:

@@ -42,6 +42,7 @@ sessions = Table(
     Column("revised", LargeBinary),  # the latest revision's `scoring`, so that lists need no join
     # The format whose rules its latest result follows. None if it cannot be brought up to date.
     Column("rules_format", Integer, server_default="1", index=True),
+    Column("alerted_at", UtcDateTime, index=True),  # of a flagged answer that nobody has taken up
     Index(None, "organisation_id", "created_at"),
     Index(None, "test_taker_id", "created_at"),
     info=seen_by.whoever_sees("test_taker_id", otherwise="created_by"),

@@ -18,6 +18,8 @@ def _two_of(kind: str) -> WithJsonSchema:
 Span = Annotated[tuple[float, float], _two_of("number")]
 WholeSpan = Annotated[tuple[int, int], _two_of("integer")]
 
+Respondent = Literal["self", "parent", "teacher", "other"]  # who answers about a person
+
 
 def absent_if_blank(value: object) -> object:
     """Generated clients send `false` or `[]` for a field that their user left alone."""

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from halfsplit_engine.contract import large_json
-from halfsplit_engine.contract.base import JsonObject, Language, Schema, optional
+from halfsplit_engine.contract.base import JsonObject, Language, Respondent, Schema, optional
 from halfsplit_engine.contract.formats import FORMAT, STAMP
 
 Family = Literal["test", "task", "quiz", "questionnaire", "training"]
@@ -34,6 +34,9 @@ class InstrumentInfo(Schema):
     family: Family
     forms: list[FormInfo]
     policies: list[str] = Field(description="The first is the default.")
+    respondents: list[Respondent] | None = optional(
+        "For its option `respondent`, the default first."
+    )
     columns: list[Column] = Field(description="The fields of each of a result's `records`.")
 
 

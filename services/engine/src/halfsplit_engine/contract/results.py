@@ -37,3 +37,4 @@ class SessionResult(Schema):
     inputs: list[str] = Field(description="The kinds of input that were used.")
     score: MainScore | None = Field(default=None, description="None if there is nothing to score.")
     speed: MainScore | None = optional("A timed task's second score, given enough response times.")
+    alerts: int = Field(default=0, description="Answers that the instrument's author has flagged.")

@@ -6,7 +6,9 @@ from pydantic import Field
 
 from halfsplit_engine.contract.base import Probability, Schema, Span, optional
 
-Measure = Literal["items_mastered", "logit", "d_prime", "probit", "rating", "speed"]
+Measure = Literal[
+    "items_mastered", "logit", "d_prime", "probit", "rating", "speed", "sum", "mean", "t_score"
+]
 Device = Literal["phone", "tablet", "computer"]
 # `centred` keeps everything in one column in the middle of the screen. `larger` enlarges it.
 Accommodation = Literal["centred", "larger"]
@@ -22,7 +24,7 @@ class DayToDay(Schema):
 
 
 class Measurement(Schema):
-    """Higher is better, except that in `plt` it only means following feedback more closely."""
+    """Higher is better, except in `plt` and in users' questionnaires, where it only means more."""
 
     measure: Measure = Field(
         description="`items_mastered` is the expected number; `rating` runs from 0 to 100; "

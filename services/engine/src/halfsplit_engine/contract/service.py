@@ -82,6 +82,7 @@ class Progress(Schema):
     next: Shown | None
     result: SessionResult | None
     log_digest: str
+    alerts: int = Field(default=0, description="Flagged answers so far.")
 
 
 class StepReply(Progress):

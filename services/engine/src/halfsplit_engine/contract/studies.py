@@ -20,6 +20,8 @@ class ScoredRun(Schema):
 class StudyRuns(Schema):
     groups: list[str] = Field(description="The first that has runs is the reference.")
     tasks: list[list[ScoredRun]]
+    performances: list[dict[int, float]] = Field(default=[], description="Scores by person.")
+    ratings: list[dict[int, float]] = Field(default=[], description="To correlate each with.")
 
 
 class Sample(Schema):
@@ -74,10 +76,28 @@ class GroupScores(Sample):
     )
 
 
+class GroupGain(Sample):
+    """The fixed form's standard error minus the adaptive one's, of a group's people with both."""
+
+    group: str
+    reference: str | None
+    test: MeanDifference | None = Field(
+        description="Welch's t of this group's gain minus the reference's: the interaction of "
+        "group and form."
+    )
+
+
 class TaskStatistics(Schema):
     forms: FormComparison
     groups: list[GroupScores]
+    gains: list[GroupGain] = Field(default=[], description="Empty without two groups on one scale.")
+
+
+class Association(Schema):
+    n: int = Field(description="People with both scores.")
+    correlation: Correlation | None
 
 
 class StudyStatistics(Schema):
     tasks: list[TaskStatistics]
+    associations: list[list[Association]] = Field(description="Performances by ratings.")

@@ -88,6 +88,11 @@ class Run(ABC):
     def findings(self) -> Findings:
         """What the steps so far show. There may be none."""
 
+    @property
+    def alerts(self) -> int:
+        """Answers so far that the examiner must hear of, though the session may never end."""
+        return 0
+
     def size_in_bytes(self) -> int:
         """Memory that this run holds alone, which bounds the session cache."""
         return 64 * 1024
@@ -129,6 +134,7 @@ class Instrument(ABC):
     circumstances: Sequence[str] = ()  # its fields that are no findings, so always exported
     breakdowns: Sequence[str] = ()  # its lists that are exported as tables of their own
     unexported: Sequence[str] = ()
+    export_prefix: str | None = None  # of those columns, if not its name or its family's
     calibrates_from_files: ClassVar[bool] = True  # False if right and wrong alone do not fit it
 
     @property

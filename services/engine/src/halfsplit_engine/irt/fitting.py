@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.information import missing_information
@@ -60,12 +61,13 @@ class ItemFit:
         current: Current | None = None,
         *,
         shrink: bool = False,
+        top_scores: Indices | None = None,  # where a sample may lack an item's highest
         on_share: OnShare = unwatched,
     ) -> None:
         if len(answers.item) == 0:
             raise Refused("no_answers", "There are no answers to calibrate from.")
         self.answers, self.model = answers, model
-        self.layout = layout = _layout(answers, model, current)
+        self.layout = layout = _layout(answers, model, current, top_scores)
         seen = answers.per_score(int(layout.top_score.max()) + 1)
         self.lacks_a_score: Mask = (seen > 0).sum(axis=1) <= layout.top_score
         if current is None:
@@ -156,13 +158,17 @@ class _Parts:
     unit: Floats
 
 
-def _layout(answers: Answers, model: Model, current: Current | None) -> Layout:
+def _layout(
+    answers: Answers, model: Model, current: Current | None, tops: Indices | None
+) -> Layout:
     size = len(answers.item_ids)
     top_score, slip = np.ones(size, np.intp), np.zeros(size)
     if current is not None:
         top_score = current.bank.top_score
         if model == "3pl" and isinstance(current.bank, Logistic):
             slip = current.bank.slip
+    elif tops is not None:
+        top_score = tops
     elif model in POLYTOMOUS:
         np.maximum.at(top_score, answers.item, answers.score)
     return Layout(model, top_score, current is not None, slip)

@@ -17,6 +17,7 @@ from halfsplit_engine.contract.jobs import CalibrationTerms, Part
 from halfsplit_engine.instruments.plugin import OnProgress
 from halfsplit_engine.instruments.quiz.monitor import monitor
 from halfsplit_engine.instruments.quiz.networks import train_network
+from halfsplit_engine.instruments.quiz.ratings import as_quiz, as_quiz_request
 from halfsplit_engine.instruments.quiz.rehearsal import simulate_designs
 from halfsplit_engine.instruments.shared.recalibration import recalibrate
 from halfsplit_engine.irt.answers import Answers
@@ -60,7 +61,10 @@ def _past_sessions(given: Given) -> CalibrationRequest:
 
 
 def _monitor(given: Given, on_progress: OnProgress) -> list[Part]:
-    return _parts(result=monitor(_past_sessions(given), on_progress))
+    request = _past_sessions(given)
+    if request.definition.instrument == "questionnaire":
+        request = as_quiz_request(request, as_quiz(request.definition.content))
+    return _parts(result=monitor(request, on_progress))
 
 
 def _simulate(given: Given, on_progress: OnProgress) -> list[Part]:

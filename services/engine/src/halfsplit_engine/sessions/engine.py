@@ -113,7 +113,7 @@ def _no_fault_of_the_step() -> Iterator[None]:
 def _progress(session: Session, digest: str) -> Progress:
     shown = session.present()
     result = session.result() if session.has_result(shown) else None
-    return Progress(next=shown, result=result, log_digest=digest)
+    return Progress(next=shown, result=result, log_digest=digest, alerts=session.run.alerts)
 
 
 def _digest_so_far(request: SessionRequest) -> str:

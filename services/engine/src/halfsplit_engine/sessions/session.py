@@ -100,6 +100,7 @@ class Session:
             inputs=sorted(self._inputs),
             score=findings.score and judged(findings.score),
             speed=findings.speed and judged(findings.speed),
+            alerts=self.run.alerts,
         )
 
     def _conduct_flags(self) -> list[Flag]:

@@ -1,6 +1,6 @@
 """Fixed against adaptive forms within people, and groups against each other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import atanh, sqrt, tanh
 
 import numpy as np
@@ -10,13 +10,17 @@ from scipy.special import ndtri, stdtr, stdtrit
 from halfsplit_engine.contract.studies import (
     ADAPTIVE,
     FIXED,
+    Association,
     Correlation,
     FormComparison,
+    GroupGain,
     GroupScores,
     MeanDifference,
     PairedMeasure,
     Sample,
     ScoredRun,
+    StudyRuns,
+    StudyStatistics,
     TaskStatistics,
 )
 
@@ -94,9 +98,13 @@ def _paired(fixed: Values, adaptive: Values, comparable: bool = True) -> PairedM
     return PairedMeasure(fixed=describe(fixed), adaptive=describe(adaptive), test=test)
 
 
-def compare_forms(runs: Sequence[ScoredRun]) -> FormComparison:
+def _pairs(runs: Sequence[ScoredRun]) -> list[tuple[ScoredRun, ScoredRun]]:
     fixed = {run.person: run for run in runs if run.policy == FIXED}
-    pairs = [(fixed[r.person], r) for r in runs if r.policy == ADAPTIVE and r.person in fixed]
+    return [(fixed[r.person], r) for r in runs if r.policy == ADAPTIVE and r.person in fixed]
+
+
+def compare_forms(runs: Sequence[ScoredRun]) -> FormComparison:
+    pairs = _pairs(runs)
     estimates = _columns(pairs, "estimate")
     correlation = correlate(*estimates)
     one_scale = all(first.scale == second.scale for first, second in pairs)
@@ -125,5 +133,33 @@ def compare_groups(runs: Sequence[ScoredRun], groups: Sequence[str]) -> Iterator
             yield GroupScores(policy=policy, group=group, reference=reference, test=test, **sample)
 
 
+def compare_gains(runs: Sequence[ScoredRun], groups: Sequence[str]) -> Iterator[GroupGain]:
+    """With two forms a person, this is what a mixed model's interaction term tests."""
+    pairs = [pair for pair in _pairs(runs) if pair[0].scale == pair[1].scale]
+    errors = {g: _columns([p for p in pairs if p[0].group == g], "standard_error") for g in groups}
+    gains = {group: fixed - adaptive for group, (fixed, adaptive) in errors.items() if len(fixed)}
+    first = next(iter(gains), None)
+    for group, own in gains.items() if first and len(gains) > 1 else ():
+        reference = None if group == first else first
+        test = welch_test(own, gains[reference]) if reference else None
+        yield GroupGain(group=group, reference=reference, test=test, **dict(describe(own)))
+
+
 def summarise_task(runs: Sequence[ScoredRun], groups: Sequence[str]) -> TaskStatistics:
-    return TaskStatistics(forms=compare_forms(runs), groups=list(compare_groups(runs, groups)))
+    return TaskStatistics(
+        forms=compare_forms(runs),
+        groups=list(compare_groups(runs, groups)),
+        gains=list(compare_gains(runs, groups)),
+    )
+
+
+def associate(first: Mapping[int, float], second: Mapping[int, float]) -> Association:
+    both = np.array([(first[it], second[it]) for it in first if it in second]).reshape(-1, 2)
+    return Association(n=len(both), correlation=correlate(both[:, 0], both[:, 1]))
+
+
+def summarise_study(runs: StudyRuns) -> StudyStatistics:
+    return StudyStatistics(
+        tasks=[summarise_task(own, runs.groups) for own in runs.tasks],
+        associations=[[associate(own, it) for it in runs.ratings] for own in runs.performances],
+    )

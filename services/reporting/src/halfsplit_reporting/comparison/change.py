@@ -10,7 +10,7 @@ from halfsplit_reporting import instruments
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
 from halfsplit_reporting.comparison import figures as shown
 from halfsplit_reporting.comparison.plots import Visit, over_time
-from halfsplit_reporting.heading import time_zone
+from halfsplit_reporting.heading import time_zone, title_of
 from halfsplit_reporting.report import wording_for
 from halfsplit_reporting.schemas import Block, Cell, HistoryRequest, Section, Series
 
@@ -61,8 +61,11 @@ class Account:
             text(*self._method(), style="small"),
         ]
         topic = "speed" if self.of_speed else "change"
-        title = say(f"{topic}.title_over_time", instrument=series.title or say("title"))
-        return Section(id=f"{topic}-{series.instrument}", title=title, blocks=blocks)
+        title = say(
+            f"{topic}.title_over_time", instrument=title_of(say, series.title, series.informant)
+        )
+        name = "-".join(filter(None, [topic, series.instrument, series.informant]))
+        return Section(id=name, title=title, blocks=blocks)
 
     def _pair(self, comparison: Comparison) -> tuple[Occasion, Occasion]:
         return self.occasions[comparison.earlier], self.occasions[comparison.later]

@@ -12,6 +12,11 @@ def figure(say: Wording, value: float, decimals: int, signed: bool = False) -> s
     return f"−{size}" if rounded < 0 else f"+{size}" if signed and rounded > 0 else size
 
 
+def trimmed(say: Wording, value: float) -> str:
+    """With as few decimals as it needs, up to two."""
+    return figure(say, value, next((n for n in (0, 1) if round(value, n) == round(value, 2)), 2))
+
+
 def span(say: Wording, low: float, high: float, decimals: int, signed: bool = False) -> str:
     low_text, high_text = (figure(say, end, decimals, signed) for end in (low, high))
     return say("compared.span", low=low_text, high=high_text)
@@ -19,12 +24,15 @@ def span(say: Wording, low: float, high: float, decimals: int, signed: bool = Fa
 
 def decimals_of(score: Measurement) -> int:
     """For a group's mean or an SD."""
+    if score.measure in ("mean", "t_score"):
+        return 2 if score.measure == "mean" else 1
     return 1 if score.limits else 2
 
 
 def _own_decimals(score: Measurement) -> int:
-    """One person's number of items is whole wherever it is printed."""
-    return 0 if score.measure == "items_mastered" else decimals_of(score)
+    """One person's number of items is whole wherever it is printed, as is a whole sum."""
+    is_whole_sum = score.measure == "sum" and score.value.is_integer()
+    return 0 if is_whole_sum or score.measure == "items_mastered" else decimals_of(score)
 
 
 def measure_name(say: Wording, score: Measurement) -> str:
@@ -62,7 +70,7 @@ def change_figures(
     say: Wording, earlier: Measurement, later: Measurement, change: Change
 ) -> tuple[str, str, str, str]:
     """Observed, practice, net and its interval, which add up from the scores as printed."""
-    decimals = _own_decimals(later)
+    decimals = max(_own_decimals(earlier), _own_decimals(later))
     observed = round(later.value, decimals) - round(earlier.value, decimals)
     practice = round(change.practice or 0, decimals)
     net, unit = observed - practice, 10.0**-decimals

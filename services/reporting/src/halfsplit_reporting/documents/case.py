@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from halfsplit_engine.contract.base import Respondent
 from halfsplit_engine.contract.change import Comparison
 from halfsplit_engine.contract.norms import Standing
 from halfsplit_engine.contract.scores import MainScore
@@ -15,8 +16,8 @@ from halfsplit_reporting.brief import Brief
 from halfsplit_reporting.comparison.change import Account
 from halfsplit_reporting.comparison.norms import speed_standing_in, standing_in
 from halfsplit_reporting.context import Context
-from halfsplit_reporting.heading import age_of, time_zone
-from halfsplit_reporting.report import wording_for
+from halfsplit_reporting.heading import age_of, time_zone, title_of
+from halfsplit_reporting.report import alert_blocks, wording_for
 from halfsplit_reporting.schemas import Block, Document, DocumentRequest, Fact, Section, Series
 from halfsplit_reporting.wording import Wording
 
@@ -55,7 +56,9 @@ class Test:
     @cached_property
     def brief(self) -> Brief:
         write = getattr(self._plug_in, "brief", None)
-        return write(self.context) if write and self.score else Brief()
+        # A questionnaire's other scales may be scored where its first is not.
+        is_finding = self.context.valid and not self.context.partial
+        return write(self.context) if write and is_finding else Brief()
 
     @property
     def caveats(self) -> list[str]:
@@ -75,12 +78,15 @@ class Case:
         self.say = Wording(self.language, packages)
         self.tests = list(self._tests())
 
-    def title_of(self, instrument: str, own: str | None) -> str:
-        return own or wording_for(self.language, instrument)("title")
+    def title_of(
+        self, instrument: str, own: str | None, informant: Respondent | None = None
+    ) -> str:
+        return title_of(wording_for(self.language, instrument), own, informant)
 
     def _tests(self) -> Iterator[Test]:
         reports, seen = self.request.reports, Counter[str]()
-        titles = [self.title_of(it.session.instrument, it.session.title) for it in reports]
+        sessions = [report.session for report in reports]
+        titles = [self.title_of(it.instrument, it.title, it.informant) for it in sessions]
         days = [it.session.started_at.astimezone(self.zone).date() for it in reports]
         for report, title, day in zip(reports, titles, days, strict=True):
             seen[title] += 1
@@ -146,6 +152,9 @@ class Case:
 
     def document(self, title: str, sections: list[Section], limits: list[str]) -> Document:
         ending = [*self.signature(), text(*limits, style="small")]
-        opening = self.section("amendment", self._amendment())
+        # Whether a family hears of a flagged answer, and how, is the clinician's to decide.
+        told = self.tests if self.request.audience != "family" else []
+        alerts = [block for test in told for block in alert_blocks(test.context, f"{test.title}. ")]
+        opening = [*self.section("flagged", alerts), *self.section("amendment", self._amendment())]
         sections = [*opening, *sections, *self.section("signature", ending)]
         return Document(title=title, partial=False, facts=self._facts(), sections=sections)

@@ -29,7 +29,7 @@ _LONGEST_NAME = 38
 _REACH = 3  # SDs, to each side
 _PERCENTILES, _USUAL = (1, 5, 16, 50, 84, 95, 99), (16, 84)
 # Where nearly all of an open scale's scores lie. A row widens to hold its own interval.
-_USUAL_RANGES = {"d_prime": (0, 5), "probit": (-1, 3), "logit": (-3, 3)}
+_USUAL_RANGES = {"d_prime": (0, 5), "probit": (-1, 3), "logit": (-3, 3), "t_score": (20, 80)}
 
 
 @dataclass(frozen=True)

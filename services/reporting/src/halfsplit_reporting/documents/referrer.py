@@ -50,6 +50,8 @@ def _row(case: Case, test: Test) -> list[str]:
         return [name, say("referrer.unfinished"), "–", "–"]
     if score and score.at_most is not None:
         return [name, say("referrer.at_chance"), shown.at_most(own, score), "–"]
+    if test.score is None and test.brief.finding:
+        return [name, " ".join(test.brief.finding), "–", "–"]
     if test.score is None:
         return [name, say("referrer.no_score" if context.valid else "referrer.invalid"), "–", "–"]
     scores, standings = [shown.with_unit(own, test.score)], []
@@ -108,7 +110,10 @@ def _validity(case: Case) -> list[Block]:
 def _changes(case: Case) -> list[Block]:
     changes = list(case.changes())
     blocks = [
-        point(f"{case.title_of(series.engine_instrument, series.title)}.", *account.in_brief(it))
+        point(
+            f"{case.title_of(series.engine_instrument, series.title, series.informant)}.",
+            *account.in_brief(it),
+        )
         for series, account, it in changes
     ]
     caveats = {

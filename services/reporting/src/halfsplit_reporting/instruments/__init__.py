@@ -14,7 +14,7 @@ class InstrumentReport(Protocol):
 
     One whose score has `mastery` may add `skill_cell(say, key, number)`, to name its keys.
     `brief(context)` gives a `Brief`, without which a referrer reads only the score, and
-    `caveats(context)` sentences that hold whatever the answers.
+    `caveats(context)` sentences that hold whatever the answers. `alerts(context)` open a report.
     """
 
     CATALOGUES: tuple[str, ...]  # Packages whose `locales` it needs beside the common ones

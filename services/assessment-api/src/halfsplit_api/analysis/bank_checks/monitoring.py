@@ -17,9 +17,9 @@ from halfsplit_api.analysis.calibrations.selection import selector
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.jobs.running import Attempt
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue.banks.service import find_row, instrument_of
 from halfsplit_api.catalogue.instruments import renewal
 from halfsplit_api.catalogue.instruments.versions import newest_first
-from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_api.delivery.classes.tables import classes, pupils
 from halfsplit_engine.contract.instruments.quiz.design import MonitorResult
 from halfsplit_engine.kit.cell_types import name_key
@@ -50,7 +50,7 @@ async def work(job: Attempt) -> None:
         NewMonitoring(**terms.request),
         await on_behalf_of(context, job.row["created_by"]),
     )
-    subject = SubjectName(instrument=instrument_name(terms.bank_id))
+    subject = SubjectName(instrument=instrument_of(await find_row(context, actor, terms.bank_id)))
     if (latest := await context.database.first(newest_first(actor, subject.instrument))) is None:
         raise ApiError(422, "no_sessions", "This bank has not been published.")
     inputs = Inputs(context, await renewal.current_hash(context, latest["definition_hash"]))

@@ -21,6 +21,7 @@ from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
 from halfsplit_api.delivery.training.between import FOLLOWS_TRAINING
 from halfsplit_api.sessions.stored import COLUMNS, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract.base import Respondent
 from halfsplit_engine.contract.calibration import SessionLog
 
 MAX_PEOPLE = 20_000
@@ -37,6 +38,7 @@ class Selector:
     of_instrument: ColumnElement[bool]
     is_wanted: ColumnElement[bool]
     default_modes: dict[str, str]  # by form
+    respondent: Respondent  # A parent's answers and a child's are not fitted together.
 
     async def people(self) -> tuple[list[UUID], int]:
         """The most recent, and how many there are in all."""
@@ -78,6 +80,8 @@ class Selector:
                 result = await in_background(session.result)
             except Unreadable:
                 continue
+            if (session.pinned.informant or "self") != self.respondent:
+                continue
             if result is None or any(flag.severity == "invalid" for flag in result.flags):
                 continue
             practised = own[at]["is_trained"] or any(map(self._gave_feedback, own[:at]))
@@ -106,10 +110,13 @@ async def selector(
     if selection.before:
         wanted.append(selection.before > _TAKEN_AT)
     modes: dict[str, str] = {}
+    respondent: Respondent = "self"
     if subject.form is None:
         published = await publishing.versions(context, actor, bank_id_of(instrument))
-        modes = {version.form: version.settings.mode for version in published}
+        modes = {it.form: it.settings.mode for it in published if it.settings.kind == "quiz"}
+        if published and (own := published[0].settings.questionnaire):
+            respondent = own.respondents[0]
     else:
         wanted.append(sessions.c.form == subject.form)
     of_instrument = and_(actor.sees(sessions), sessions.c.instrument == instrument)
-    return Selector(context, selection, of_instrument, and_(*wanted), modes)
+    return Selector(context, selection, of_instrument, and_(*wanted), modes, respondent)

@@ -1,6 +1,7 @@
 """What an organisation can calibrate."""
 
 from dataclasses import dataclass
+from typing import get_args
 
 from sqlalchemy import func, select
 
@@ -15,9 +16,10 @@ from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.banks import offers
 from halfsplit_api.catalogue.instruments import versions
 from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.catalogue.names import engine_instrument, is_quiz
+from halfsplit_api.catalogue.names import engine_instrument, is_bank
 from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
 from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract.instruments.quiz.bank import QuizPolicy
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,18 @@ class Subject:
 
 
 def _is_scaled(quiz_policy: str) -> bool:
-    return quiz_policy != "knowledge"
+    """A questionnaire's model is that of its settings."""
+    return quiz_policy in get_args(QuizPolicy) and quiz_policy != "knowledge"
 
 
 async def find(context: Context, actor: Actor, name: SubjectName) -> Subject:
     instrument, takes_files = name.instrument, await context.engine.calibratable()
-    kind, form = engine_instrument(instrument), None if is_quiz(instrument) else name.form
+    kind, form = engine_instrument(instrument), None if is_bank(instrument) else name.form
     offer = await in_use.offer(context, actor, instrument, form)
     if kind not in takes_files:
         raise ApiError(422, "cannot_calibrate", f"The {instrument} has no parameters to calibrate.")
     return Subject(
-        instrument, None if is_quiz(instrument) else offer.form, takes_files[kind], offer
+        instrument, None if is_bank(instrument) else offer.form, takes_files[kind], offer
     )
 
 
@@ -70,8 +73,8 @@ async def list_all(context: Context, actor: Actor) -> list[CalibrationSubject]:
             instrument=version.instrument,
             form=None,
             title=version.title,
-            family="quiz",
-            takes_files=takes_files["quiz"],
+            family=version.settings.kind,
+            takes_files=takes_files[version.settings.kind],
             takes_model=_is_scaled(version.policies[0]),
             people=people.get((version.instrument,), 0),
             version=latest[version.instrument, ""],

@@ -12,8 +12,8 @@ from halfsplit_api.analysis.letterheads import service as letterheads
 from halfsplit_api.analysis.reports import service as reports
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
-from halfsplit_api.catalogue.banks.offers import list_quizzes
-from halfsplit_api.catalogue.names import engine_instrument, is_quiz
+from halfsplit_api.catalogue.banks.offers import list_published
+from halfsplit_api.catalogue.names import engine_instrument, is_bank
 from halfsplit_api.delivery.batteries.stored import StoredSitting
 from halfsplit_api.delivery.batteries.tables import sitting_slots
 from halfsplit_api.sessions.tables import NOT_TRAINING, sessions
@@ -25,8 +25,8 @@ _OF_THE_WHOLE = {"conclusion", "family_words", "not_given"}
 async def _written(caller: Staff, sitting: StoredSitting) -> SittingFacts:
     left = [test.instrument for test in sitting.record.waiting]
     titles = {}
-    if any(map(is_quiz, left)):
-        titles = {quiz.name: quiz.title for quiz in await list_quizzes(sitting.context, caller)}
+    if any(map(is_bank, left)):
+        titles = {it.name: it.title for it in await list_published(sitting.context, caller)}
     not_given = [(engine_instrument(name), titles.get(name)) for name in left]
     return SittingFacts.model_validate(dict(sitting.record, not_given=not_given), extra="ignore")
 

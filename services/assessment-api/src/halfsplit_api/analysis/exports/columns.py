@@ -153,10 +153,16 @@ SCORE = [
         "score",
         "number",
         _score("value"),
-        "Higher is better, except in `plt`: there it is how far choices follow the last feedback, "
+        "Higher is better, except in your own questionnaires and in `plt`. There it is how far "
+        "choices follow the last feedback, "
         "and the fixed and adaptive forms have different scales. Empty unless `valid`.",
     ),
-    column("standard_error", "number", _score("standard_error"), "Of `score`. None for ratings."),
+    column(
+        "standard_error",
+        "number",
+        _score("standard_error"),
+        "Of `score`. None for the UAS, SUS and TAM.",
+    ),
 ]
 PERSON = [
     _pinned("age_years", "integer", "age_years", "When the session was created."),
@@ -216,7 +222,7 @@ DETAILS = [
     _pinned("language", "text", "setup.language", "In which the test was given."),
     _pinned("tutorial", "boolean", "setup.tutorial", "Instructions and practice were switched on."),
     _pinned("options", "json", "setup.options", "Those with which the session was created."),
-    _pinned("title", "text", "title", "Of a quiz."),
+    _pinned("title", "text", "title", "Of a quiz or questionnaire."),
     column("instrument_version", "text", _release("version"), "Of the instrument's rules."),
     column("engine_version", "integer", _release("format"), "Of the stored rules' format."),
     _scoring(

@@ -12,7 +12,7 @@ from halfsplit_api.base.web.routing import make_router
 
 router = make_router("exports")
 
-_FILE = gives_file(service.ZIP, MEDIA_TYPES["xlsx"])
+_FILE = gives_file(service.ZIP, MEDIA_TYPES["xlsx"], "text/csv")
 
 
 @router.get("/export", **_FILE)
@@ -20,7 +20,8 @@ async def export_sessions(
     context: AppContext, caller: Examiner, query: Annotated[ExportRequest, Query()]
 ) -> Response:
     """Scores, trials, moves and a codebook, sent as they are written. A failure on the way
-    breaks the connection. Refusals: `spss_not_installed` (422), `too_many_exports` (429).
+    breaks the connection. Refusals: `too_many_exports` (429), and `spss_not_installed`,
+    `not_a_questionnaire`, `no_sessions`, `redcap_events` and `redcap_repeats` (422).
     """
     return await service.export(context, caller, query)
 
@@ -37,7 +38,7 @@ async def offer_download(
     context: AppContext, caller: Examiner, body: ExportRequest, request: Request, response: Response
 ) -> Download:
     """The same export as a link for a browser, with the same refusals."""
-    await service.check(context, caller, body)
+    await service.rehearse(context, caller, body)
     return downloads.offer(context, caller, body, request, response)
 
 

@@ -1,12 +1,12 @@
-from typing import Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from pydantic import ConfigDict, Field
 
 from halfsplit_api.sessions.schemas import SessionFilter
-from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.contract.base import Respondent, Schema
 
-Format = Literal["csv", "xlsx", "spss"]
+Format = Literal["csv", "xlsx", "spss", "redcap"]
 
 
 class Selection(SessionFilter):
@@ -18,7 +18,16 @@ class Selection(SessionFilter):
 
 class ExportRequest(Selection):
     format: Format = Field(
-        default="csv", description="`csv` is a zipped Psych-DS folder; `spss` a ZIP of SAV files."
+        default="csv",
+        description="`csv` is a zipped Psych-DS folder; `spss` a ZIP of SAV files; "
+        "`redcap` a CSV file of the answers to one questionnaire, named in `instrument`.",
+    )
+    redcap_respondent: Respondent = Field(default="self", description="Whose answers it holds.")
+    redcap_repeats: bool = Field(default=False, description="Its forms repeat in REDCap.")
+    redcap_events: list[Annotated[str, Field(pattern=r"^[a-z0-9_]{1,100}$")]] = Field(
+        default=[],
+        max_length=12,
+        description="REDCap's event for each visit of a study, or one for all.",
     )
 
 

@@ -8,13 +8,14 @@ from starlette.types import Receive, Scope, Send
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
-from halfsplit_api.analysis.exports import psych_ds, selection, sheets, spss, workbook
+from halfsplit_api.analysis.exports import psych_ds, redcap, selection, sheets, spss, workbook
 from halfsplit_api.analysis.exports.dataset import Dataset
 from halfsplit_api.analysis.exports.reading import Reader, aside
 from halfsplit_api.analysis.exports.schemas import ExportPreview, ExportRequest, Format, Selection
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.web.files import MEDIA_TYPES
+from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.delivery.studies.stored import StoredStudy, find_study
 
 EXPORTS_AT_ONCE = 3  # for one user
@@ -24,8 +25,14 @@ _WRITERS = {"csv": psych_ds.write, "xlsx": workbook.write, "spss": spss.write}
 _running: Counter[UUID] = Counter()
 
 
-def _formats() -> list[Format]:
-    return ["csv", "xlsx", "spss"] if spss.is_installed() else ["csv", "xlsx"]
+def _formats(wanted: Selection) -> list[Format]:
+    offered: dict[Format, bool] = {
+        "csv": True,
+        "xlsx": True,
+        "spss": spss.is_installed(),
+        "redcap": engine_instrument(wanted.instrument or "") == "questionnaire",
+    }
+    return [name for name in offered if offered[name]]
 
 
 async def _study(context: Context, caller: Staff, wanted: Selection) -> StoredStudy | None:
@@ -34,11 +41,15 @@ async def _study(context: Context, caller: Staff, wanted: Selection) -> StoredSt
 
 async def preview(context: Context, caller: Staff, wanted: Selection) -> ExportPreview:
     await _study(context, caller, wanted)
-    return ExportPreview(**await selection.count(context, caller, wanted), formats=_formats())
+    return ExportPreview(**await selection.count(context, caller, wanted), formats=_formats(wanted))
 
 
 async def check(context: Context, caller: Staff, request: ExportRequest) -> StoredStudy | None:
-    if request.format not in _formats():
+    if request.format == "redcap" and "redcap" not in _formats(request):
+        raise ApiError(
+            422, "not_a_questionnaire", "Name one of your questionnaires in `instrument`."
+        )
+    if request.format not in _formats(request):
         raise ApiError(
             422,
             "spss_not_installed",
@@ -71,26 +82,38 @@ class _Stream(StreamingResponse):
             _running[self._user] -= 1
 
 
+async def rehearse(context: Context, caller: Staff, request: ExportRequest) -> None:
+    """A browser that follows a link cannot show a refusal, so each one comes now."""
+    await check(context, caller, request)
+    if request.format == "redcap":
+        await redcap.plan(context, caller, request)
+
+
 async def export(context: Context, caller: Staff, request: ExportRequest) -> Response:
     study = await check(context, caller, request)
-    layouts = await context.engine.layouts()
-    chosen = await selection.choose(context, caller, request)
-    dataset = Dataset(
-        title=study.row["title"] if study else "Halfsplit sessions",
-        made_at=context.now(),
-        tables=await aside(sheets.plan, chosen, layouts, study and study.protocol),
-        reader=Reader(context, caller, of_study=study is not None),
-    )
+    reader, made_at = Reader(context, caller, of_study=study is not None), context.now()
+    if request.format == "redcap":
+        planned = await redcap.plan(context, caller, request)
+        count, chunks = len(planned.places), redcap.write(planned, reader)
+    else:
+        layouts = await context.engine.layouts()
+        chosen = await selection.choose(context, caller, request)
+        tables = await aside(sheets.plan, chosen, layouts, study and study.protocol)
+        title = study.row["title"] if study else "Halfsplit sessions"
+        count, chunks = (
+            len(chosen),
+            _WRITERS[request.format](Dataset(title, made_at, tables, reader)),
+        )
     await record_alone(
         context,
         caller,
         "study.export" if study else "session.export",
         request.study_id or request.test_taker_id,
-        sessions=len(chosen),
+        sessions=count,
         searched=bool(request.search.strip()),  # the text may be a code, so it stays out
-        **request.model_dump(mode="json", exclude={"search"}, exclude_none=True),
+        format=request.format,
+        **request.model_dump(mode="json", exclude={"search", "format"}, exclude_defaults=True),
     )
-    ending = "xlsx" if request.format == "xlsx" else f"{request.format}.zip"
-    name = f"halfsplit-{'study' if study else 'sessions'}-{dataset.made_at:%Y-%m-%d}.{ending}"
-    chunks = _WRITERS[request.format](dataset)
-    return _Stream(caller.id, chunks, name, MEDIA_TYPES.get(ending, ZIP))
+    ending = {"xlsx": "xlsx", "redcap": "redcap.csv"}.get(request.format, f"{request.format}.zip")
+    name = f"halfsplit-{'study' if study else 'sessions'}-{made_at:%Y-%m-%d}.{ending}"
+    return _Stream(caller.id, chunks, name, MEDIA_TYPES.get(ending.rpartition(".")[2], ZIP))

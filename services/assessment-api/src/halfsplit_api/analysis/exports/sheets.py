@@ -12,6 +12,7 @@ from halfsplit_api.analysis.exports import columns
 from halfsplit_api.analysis.exports.columns import SessionColumn
 from halfsplit_api.analysis.exports.reading import Exported
 from halfsplit_api.analysis.exports.selection import Chosen
+from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.delivery.studies.protocol import Protocol
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.export_columns import Layout, PathStep, Variable
@@ -150,7 +151,9 @@ def _slot_names(tasks: Iterable[tuple[str, int]]) -> Iterator[str]:
     """Such as `cpt_v1`, and `cpt_v1_2` for a second one in that visit."""
     seen: Counter[str] = Counter()
     for instrument, visit in tasks:
-        name = f"{instrument.replace('-', '_')}_v{visit}"
+        kind, _, bank = instrument.partition("-")  # SPSS allows a name 64 letters
+        short = f"{kind}_{bank[:8]}" if is_bank(instrument) else instrument.replace("-", "_")
+        name = f"{short}_v{visit}"
         seen[name] += 1
         yield name if seen[name] == 1 else f"{name}_{seen[name]}"
 

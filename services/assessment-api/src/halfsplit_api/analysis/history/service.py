@@ -20,10 +20,12 @@ from halfsplit_api.delivery.training.between import training_starts
 from halfsplit_api.sessions import renewal
 from halfsplit_api.sessions.stored import COLUMNS, StoredSession
 from halfsplit_api.sessions.tables import BEGUN, sessions
+from halfsplit_engine.contract.base import Respondent
 from halfsplit_engine.contract.change import ChangeRequest, Occasion, Retest
 from halfsplit_engine.contract.scores import MainScore
 from halfsplit_reporting.schemas import HistoryRequest, Series
 
+_Whose = tuple[str, Respondent | None]  # an instrument, and any informant
 MAX_SHOWN = 40  # of each instrument, the latest
 
 
@@ -53,20 +55,21 @@ async def gather(
         .where(caller.sees(sessions), sessions.c.test_taker_id == taker_id, BEGUN)
         .order_by(sessions.c.started_at, sessions.c.id)
     )
-    turns: Counter[str] = Counter()
-    # By instrument: those of its main score, and those of its speed.
-    occasions: dict[str, tuple[list[Occasion], list[Occasion]]] = defaultdict(lambda: ([], []))
-    latest: dict[str, StoredSession] = {}
+    turns: Counter[_Whose] = Counter()
+    # Those of its main score, and those of its speed.
+    occasions: dict[_Whose, tuple[list[Occasion], list[Occasion]]] = defaultdict(lambda: ([], []))
+    latest: dict[_Whose, StoredSession] = {}
     opened = {s.id: s for s in readable(rows, lambda row: StoredSession.open(context, row))}
     for row in rows:
-        turns[instrument := row["instrument"]] += 1
+        informant = opened[row["id"]].pinned.informant if row["id"] in opened else None
+        turns[whose := (row["instrument"], informant)] += 1
         if row["id"] not in opened or (only is not None and row["id"] not in only):
             continue
         session = await renewal.renewed(opened[row["id"]])
         for place, score in enumerate((session.scoring.score, session.scoring.speed)):
-            if occasion := await _occasion(session, turns[instrument], score):
-                occasions[instrument][place].append(occasion)
-                latest[instrument] = session
+            if occasion := await _occasion(session, turns[whose], score):
+                occasions[whose][place].append(occasion)
+                latest[whose] = session
     return HistoryRequest(
         unreadable=len(rows) - len(opened),
         language=query.language or caller.language,
@@ -81,7 +84,7 @@ async def gather(
 
 
 async def _occasion(session: StoredSession, turn: int, score: MainScore | None) -> Occasion | None:
-    """None for a running session, a questionnaire and training, which have no such score."""
+    """None for a running session, an opinion and training, which have no such score."""
     scoring = session.scoring
     if score is None or score.standard_error is None:
         return None
@@ -113,6 +116,7 @@ async def _series(caller: Staff, latest: StoredSession, occasions: list[Occasion
         )
         for data in await store.in_use(context, caller, RetestData, instrument)
         if (data.score.measure == "speed") == (shown[0].score.measure == "speed")
+        and data.score.informant == latest.pinned.informant
     ]
     trained_at = await training_starts(context, latest.row["test_taker_id"], instrument)
     request = ChangeRequest(occasions=shown, retests=retests, trained_at=trained_at)
@@ -120,6 +124,7 @@ async def _series(caller: Staff, latest: StoredSession, occasions: list[Occasion
         instrument=instrument,
         engine_instrument=latest.kind,
         title=latest.pinned.title,
+        informant=latest.pinned.informant,
         occasions=shown,
         not_shown=len(occasions) - len(shown),
         comparisons=await context.engine.compare(request),

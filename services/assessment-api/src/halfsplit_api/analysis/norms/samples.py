@@ -84,7 +84,8 @@ async def gather(context: Context, actor: Actor, score: Scored, group: Group) ->
         batch = sessions.c.test_taker_id.in_(chosen[start : start + _BATCH])
         rows = await context.database.all(ended.where(batch))
         opened = await in_background(readable, rows, partial(StoredSession.open, context))
-        latest = [await renewal.renewed(session) for session in opened]
+        alike = (session for session in opened if session.pinned.informant == score.informant)
+        latest = [await renewal.renewed(session) for session in alike]
         for _, own in groupby(latest, lambda session: session.row["test_taker_id"]):
             first = next((s for s in own if s.scoring.score and s.scoring.score.usable), None)
             if first is None or (found := first.scoring.measured(score.measure)) is None:

@@ -8,7 +8,7 @@ from halfsplit_api.access.test_takers.schemas import Age, Label
 from halfsplit_api.analysis.calibrations.schemas import Identifier, Moment, SubjectName
 from halfsplit_api.base.fields import Name, OneLine, Page
 from halfsplit_api.sessions.schemas import Options
-from halfsplit_engine.contract.base import JsonObject, Schema, Span, WholeSpan
+from halfsplit_engine.contract.base import JsonObject, Respondent, Schema, Span, WholeSpan
 from halfsplit_engine.contract.change import RetestFigures
 from halfsplit_engine.contract.formats import upgrader
 from halfsplit_engine.contract.norms import (
@@ -75,6 +75,9 @@ class Scored(Schema):
     policy: str
     measure: Measure
     limits: Span | None
+    informant: Respondent | None = Field(
+        default=None, description="None if people answer themselves."
+    )
 
 
 class Described(Schema):

@@ -7,9 +7,9 @@ from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.instruments import renewal
 from halfsplit_api.catalogue.instruments import service as instruments
-from halfsplit_api.catalogue.names import is_quiz
+from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.sessions.creation import Unbegun
-from halfsplit_api.sessions.stored import Scoring, StoredSession
+from halfsplit_api.sessions.stored import Scoring, StoredSession, informant_in
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.norms import Equipment, Scope
 from halfsplit_engine.contract.scores import SPEED_SCALE
@@ -17,11 +17,12 @@ from halfsplit_engine.contract.service import SessionRequest
 
 # No gain or SD on an open scale comes near this. A table of T-scores or percentages does.
 OPEN_SCALE = (-10.0, 10.0)
+_T_SCORES = (0.0, 100.0)
 
 
 def form_of(session: StoredSession) -> str | None:
     """A quiz has only versions."""
-    return None if is_quiz(session.row["instrument"]) else str(session.row["form"])
+    return None if is_bank(session.row["instrument"]) else str(session.row["form"])
 
 
 def equipment_of(session: StoredSession, scoring: Scoring) -> Equipment:
@@ -31,8 +32,9 @@ def equipment_of(session: StoredSession, scoring: Scoring) -> Equipment:
 async def describe(context: Context, actor: Actor, choice: ScoreChoice) -> Scored:
     """From the result of a session that has not begun, as only the engine knows the scale."""
     name = choice.instrument
-    offer = await in_use.offer(context, actor, name, None if is_quiz(name) else choice.form)
-    setup = Setup(seed=0, policy=choice.policy or offer.default_policy, options=choice.options)
+    offer = await in_use.offer(context, actor, name, None if is_bank(name) else choice.form)
+    options = offer.default_options | choice.options
+    setup = Setup(seed=0, policy=choice.policy or offer.default_policy, options=options)
     request = SessionRequest(definition_hash=offer.definition_hash, setup=setup, log_digest=None)
     outcome = await context.engine.result(request, Unbegun(context, offer))
     if (score := outcome.score) is None or score.standard_error is None:
@@ -44,13 +46,14 @@ async def describe(context: Context, actor: Actor, choice: ScoreChoice) -> Score
     return Scored(
         instrument=name,
         title=offer.title,
-        form=None if is_quiz(name) else offer.form,
+        form=None if is_bank(name) else offer.form,
         version=offer.version,
         definition_hash=offer.definition_hash,
         policy=setup.policy,
         scale=SPEED_SCALE if choice.speed else score.scale,
         measure="speed" if choice.speed else score.measure,
-        limits=score.limits,
+        limits=_T_SCORES if score.measure == "t_score" else score.limits,
+        informant=informant_in(options),
     )
 
 

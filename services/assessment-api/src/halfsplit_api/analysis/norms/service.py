@@ -29,6 +29,7 @@ from halfsplit_api.analysis.norms.tables import members
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.sessions import revisions
 from halfsplit_api.sessions.stored import COLUMNS, Scoring, StoredSession
 from halfsplit_api.sessions.tables import BEGUN, sessions
@@ -128,6 +129,7 @@ async def standing_of(
         return None
     row, of_speed = session.row, score.measure == "speed"
     in_use = await store.in_use(context, actor, StoredNorms, row["instrument"])
+    in_use = [each for each in in_use if each.score.informant == session.pinned.informant]
     if not (in_use := [each for each in in_use if (each.score.measure == "speed") == of_speed]):
         return None
     begun = await context.database.all(
@@ -155,6 +157,8 @@ async def standing_of(
         for norms in in_use
     ]
     identity = await scores.identity_of(context, scoring)
+    before = [each for each in begun if each["started_at"] < row["started_at"]]
+    earlier = readable(before, lambda each: StoredSession.open(context, each))
     request = StandingRequest(
         score=score,
         scope=Scope(form=scores.form_of(session), scoring_identity=identity, scale=score.scale),
@@ -163,7 +167,7 @@ async def standing_of(
         accommodated=bool(session.pinned.accommodations),
         schooling=session.pinned.years_of_schooling,
         equipment=scores.equipment_of(session, scoring),
-        repeated=any(each["started_at"] < row["started_at"] for each in begun),
+        repeated=any(each.pinned.informant == session.pinned.informant for each in earlier),
         candidates=candidates,
     )
     return await context.engine.standing(request)

@@ -8,7 +8,7 @@ from halfsplit_api.analysis.opinions.schemas import QuestionnaireSummary, Summar
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.files import download, gives_file
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_engine.contract.instruments.questionnaire import QuestionnaireName
+from halfsplit_engine.contract.instruments.opinions import QuestionnaireName
 
 router = make_router("questionnaires")
 

@@ -2,7 +2,7 @@ from pydantic import BaseModel, Field
 
 from halfsplit_api.analysis.reports.schemas import TimeZone
 from halfsplit_engine.contract.base import Language, Schema
-from halfsplit_engine.contract.instruments.questionnaire import (
+from halfsplit_engine.contract.instruments.opinions import (
     GroupScores,
     QuestionnaireName,
     ScoringKey,

@@ -20,9 +20,9 @@ from halfsplit_api.base.context import Context
 from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.instruments.questionnaire import (
+from halfsplit_engine.contract.instruments.opinions import (
+    OpinionResult,
     QuestionnaireName,
-    QuestionnaireResult,
     Submission,
     SummaryRequest,
 )
@@ -36,15 +36,15 @@ _CSV_HEADER = (
 
 @dataclass
 class _Group:
-    example: QuestionnaireResult
+    example: OpinionResult
     submissions: list[Submission] = field(default_factory=list)
     stopped: int = 0
 
 
-def _opened(context: Context, row: RowMapping) -> tuple[RowMapping, bool, QuestionnaireResult]:
+def _opened(context: Context, row: RowMapping) -> tuple[RowMapping, bool, OpinionResult]:
     outcome = StoredSession.open(context, row).result()
     assert outcome
-    return row, outcome.complete, QuestionnaireResult.model_validate(outcome.result)
+    return row, outcome.complete, OpinionResult.model_validate(outcome.result)
 
 
 def _grouped(context: Context, rows: list[RowMapping], zone: ZoneInfo) -> list[_Group]:

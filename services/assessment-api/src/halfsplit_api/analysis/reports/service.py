@@ -9,6 +9,7 @@ from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.analysis.norms.service import standing_of
+from halfsplit_api.analysis.reports import informants
 from halfsplit_api.analysis.reports.schemas import ReportQuery
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
@@ -43,6 +44,7 @@ async def _facts(session: StoredSession, scoring: Scoring, names: RowMapping) ->
         id=str(session.id),
         instrument=session.kind,
         title=pinned.title,
+        informant=pinned.informant,
         form=row["form"],
         form_suits_age=pinned.form_suits_age,
         policy=pinned.setup.policy,
@@ -115,6 +117,7 @@ async def prepare(
             **scoring.model_dump(include={"reason", "note", "made_at"}),
         ),
         outcome=await session.outcome(number),
+        others=await informants.beside(session),
         training=await training_before(context, row, query.time_zone),
         norms=await standing_of(context, caller, session, scoring, scoring.score),
         speed_norms=await standing_of(context, caller, session, scoring, scoring.speed),

@@ -12,7 +12,7 @@ from halfsplit_engine.contract import large_json
 from halfsplit_engine.contract.change import ChangeReply, ChangeRequest, Comparison
 from halfsplit_engine.contract.definitions import Definition, InstrumentInfo
 from halfsplit_engine.contract.export_columns import Layout
-from halfsplit_engine.contract.instruments.questionnaire import SummaryReply, SummaryRequest
+from halfsplit_engine.contract.instruments.opinions import SummaryReply, SummaryRequest
 from halfsplit_engine.contract.instruments.quiz.design import BlueprintReport, BlueprintRequest
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureReport, StructureRequest
 from halfsplit_engine.contract.jobs import Calibratable

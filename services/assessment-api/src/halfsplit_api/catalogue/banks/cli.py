@@ -53,9 +53,12 @@ def quiz_contents(file: Path, reading: str, designs: "list[JsonObject]") -> "lis
     bank, contents = _read(file, reading), []
     for notice in bank.skipped:
         typer.echo(f"Skipped, {notice.place}: {notice.reason} {notice.text}".rstrip(), err=True)
+    of_file = bank.settings_for(QuizSettings()).model_dump(include={"questionnaire"})
     for design in designs:
         with _naming_faults("The settings"):
-            settings = QuizSettings(**{"model": bank.parameters and bank.parameters.model} | design)
+            settings = QuizSettings(
+                **{"model": bank.parameters and bank.parameters.model} | of_file | design
+            )
         readiness.check(readiness.problems(bank.questions, settings, None))
         model = design_faults.model_of(bank.questions, settings)
         content = QuizContent(questions=bank.questions, settings=settings, model=model)
@@ -110,5 +113,6 @@ def _outline(question: "Question") -> dict[str, object]:
         + [accepted.text for accepted in question.accepted]
         + [write_accepted_number(number) for number in question.numbers],
         "topic": question.topic,
+        **question.model_dump(include={"code", "asking"} if question.is_item else set()),
         **({"parameters": question.parameters.model_dump()} if question.parameters else {}),
     }

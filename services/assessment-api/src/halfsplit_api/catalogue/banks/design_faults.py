@@ -49,6 +49,8 @@ def model_of(questions: Sequence[Question], settings: QuizSettings) -> ItemModel
 
 def _scored(questions: Sequence[Question], settings: QuizSettings) -> list[Question]:
     shares = settings.topic_shares
+    if settings.questionnaire:
+        questions = [question for question in questions if question.parameters]
     return [it for it in questions if not it.unscored and shares.get(it.topic or "", 1) > 0]
 
 

@@ -6,11 +6,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, get_args
 from uuid import UUID
 
 from pydantic import ValidationError
-from sqlalchemy import ColumnElement, and_, bindparam, func, select
+from sqlalchemy import ColumnElement, RowMapping, and_, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
@@ -28,7 +28,13 @@ from halfsplit_api.catalogue.banks.schemas import (
 )
 from halfsplit_api.catalogue.banks.tables import draft_questions as drafts
 from halfsplit_engine.contract import formats
-from halfsplit_engine.contract.instruments.quiz.questions import MAX_QUESTIONS, Question
+from halfsplit_engine.contract.instruments.quiz.questions import (
+    MAX_QUESTIONS,
+    Question,
+    QuestionKind,
+)
+from halfsplit_engine.contract.instruments.quiz.unkeyed import ItemKind
+from halfsplit_engine.kit import logic
 
 Row = dict[str, Any]
 
@@ -133,10 +139,18 @@ async def check_room(connection: AsyncConnection, bank_id: UUID, more: int) -> N
         raise ApiError(422, "too_many_questions", detail)
 
 
+def _check_kind(bank: RowMapping, rows: Sequence[Row]) -> None:
+    kinds = get_args(ItemKind if service.settings_of(bank).questionnaire else QuestionKind)
+    if any(row["kind"] not in kinds for row in rows):
+        raise service.WrongKind(bank)
+
+
 async def append(
     context: Context, connection: AsyncConnection, caller: Actor, bank_id: UUID, rows: Sequence[Row]
 ) -> None:
-    last = (await service.lock(connection, caller, bank_id))["last_position"]
+    bank = await service.lock(connection, caller, bank_id)
+    _check_kind(bank, rows)
+    last = bank["last_position"]
     await check_room(connection, bank_id, len(rows))
     for start in range(0, len(rows), 1000):  # other requests get their turn between batches
         batch = enumerate(rows[start : start + 1000], last + start + 1)
@@ -162,6 +176,11 @@ async def _checked(context: Context, caller: Actor, question: Question) -> Quest
     except ValidationError as error:
         detail = "Without its control characters, a text of this question is empty."
         raise ApiError(422, "invalid_question", detail) from error
+    try:
+        if question.asking and question.asking.show_if:
+            logic.parse(question.asking.show_if)
+    except logic.BadLogic as error:
+        raise ApiError(422, error.code, f"asking.show_if: {error}") from error
     await pictures.check_known(context, caller, review.picture_ids(question))
     return question
 
@@ -192,8 +211,9 @@ async def _claim(
 async def change(
     context: Context, caller: Actor, bank_id: UUID, question_id: str, wanted: QuestionChange
 ) -> DraftQuestion:
-    await service.find_row(context, caller, bank_id)
+    bank = await service.find_row(context, caller, bank_id)
     row = row_of(await _checked(context, caller, wanted.question), question_id)
+    _check_kind(bank, [row])
     replaced = await limits.draft_bytes(context, bank_id, question_id)
     await limits.check_growth(context, bank_id, size_of([row]) - replaced)
     revision = wanted.revision
@@ -217,3 +237,23 @@ async def delete(
         await connection.execute(drafts.delete().where(_this(bank_id, question_id)))
         await service.note_change(context, connection, bank_id)
         await record(context, connection, caller, "question.delete", bank_id, question=question_id)
+
+
+async def move(
+    context: Context, caller: Actor, bank_id: UUID, question_id: str, before: str | None
+) -> None:
+    async with context.database.write() as connection:
+        place = (await service.lock(connection, caller, bank_id))["last_position"] + 1
+        last, own = place, drafts.update().filter_by(bank_id=bank_id)
+        if before:
+            place = await connection.scalar(select(drafts.c.position).where(_this(bank_id, before)))
+            if place is None:
+                raise NotFound("question")
+            later = own.where(drafts.c.position >= place)
+            await connection.execute(later.values(position=drafts.c.position + 1))
+        if not (
+            await connection.execute(own.filter_by(id=question_id).values(position=place))
+        ).rowcount:
+            raise NotFound("question")
+        await service.note_change(context, connection, bank_id, last_position=last)
+        await record(context, connection, caller, "question.change", bank_id, question=question_id)

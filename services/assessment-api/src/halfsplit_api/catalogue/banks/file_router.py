@@ -21,13 +21,20 @@ from halfsplit_api.catalogue.question_files.notices import Notice
 from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.writing import TableFormat, write_template
 from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.instruments.quiz.bank import BankKind
 from halfsplit_engine.kit.archives import MAX_UNPACKED_BYTES
 
 router = make_router("banks", max_body=MAX_UNPACKED_BYTES)
 
 PictureId = Annotated[str, Path(pattern=r"^[0-9a-f]{1,64}$")]
 
-_EXTENSIONS = {"csv": "csv", "parameters": "csv", "gift": "txt", "moodle_xml": "xml"}
+_EXTENSIONS = {
+    "csv": "csv",
+    "parameters": "csv",
+    "redcap": "csv",
+    "gift": "txt",
+    "moodle_xml": "xml",
+}
 
 
 @router.post("/banks/{bank_id}/import-preview", openapi_extra=TAKES_FILE)
@@ -42,7 +49,8 @@ async def preview_import(
 
     Refusals (422): `unknown_format`, `not_text`, `damaged_file`, `bad_xml`, `bad_quotes`,
     `repeated_column`, `file_too_large`, `too_many_questions`, `too_many_empty_rows`,
-    `bank_too_large`, `letters_ambiguous`, `model_ambiguous`, `unsupported_model`, `items_differ`;
+    `bank_too_large`, `letters_ambiguous`, `model_ambiguous`, `unsupported_model`, `items_differ`,
+    `wrong_bank_kind`, `unknown_form`;
     `picture_quota` (409); and `body_too_large` (413).
     """
     return await transfers.preview(context, caller, bank_id, await request.body(), reading)
@@ -79,9 +87,12 @@ async def export_bank(
 
 @router.get("/question-template", **gives_file(MEDIA_TYPES["xlsx"], "text/csv"))
 async def get_question_template(
-    caller: Examiner, format: TableFormat = "xlsx", language: Language | None = None
+    caller: Examiner,
+    format: TableFormat = "xlsx",
+    language: Language | None = None,
+    kind: BankKind = "quiz",
 ) -> Response:
-    file = await in_bulk(write_template, format, language or caller.language)
+    file = await in_bulk(write_template, format, language or caller.language, kind)
     return download(file, "questions-template", format)
 
 

@@ -22,6 +22,7 @@ from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
+from halfsplit_engine.contract.instruments.quiz.questions import Question
 
 _AUTHORS_OWN = ("title", "settings", "network", "rules")
 
@@ -71,22 +72,26 @@ async def load_content(context: Context, definition_hash: str) -> QuizContent:
     return await in_bulk(QuizContent.model_validate, definition.content)
 
 
-def _with_parameters(authored: QuizContent, fitted: QuizContent) -> QuizContent | None:
-    """Only questions that still ask the same take theirs. None if there is no such question."""
-    if authored.settings.policy == "knowledge":
-        return _with_rates(authored, fitted)
+def with_fitted(questions: list[Question], fitted: QuizContent) -> list[Question] | None:
+    """Only questions that still ask the same take their parameters. None if there is none."""
     known = {question.id: question for question in fitted.questions if question.parameters}
     carried = {
         question.id: known[question.id].parameters
-        for question in authored.questions
+        for question in questions
         if question.id in known and meaning_of(question) == meaning_of(known[question.id])
     }
-    if not carried:
-        return None
-    questions = [
+    changed = [
         question.model_copy(update={"parameters": carried.get(question.id, question.parameters)})
-        for question in authored.questions
+        for question in questions
     ]
+    return changed if carried else None
+
+
+def _with_parameters(authored: QuizContent, fitted: QuizContent) -> QuizContent | None:
+    if authored.settings.policy == "knowledge":
+        return _with_rates(authored, fitted)
+    if (questions := with_fitted(authored.questions, fitted)) is None:
+        return None
     own = {name: getattr(authored, name) for name in _AUTHORS_OWN}
     return QuizContent(**{**dict(fitted), **own, "questions": questions})
 
@@ -133,7 +138,7 @@ async def freeze(
     fitted, number = await calibrated(context, authored, used), _next_number(bank)
     outline = BankVersion(
         number=number,
-        instrument=instrument_name(bank["id"]),
+        instrument=instrument_name(bank["id"], authored.settings.kind),
         form=offers.form_name(number),
         title=authored.title,
         language=language,

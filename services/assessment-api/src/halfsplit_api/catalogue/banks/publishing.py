@@ -24,18 +24,19 @@ from halfsplit_api.catalogue.banks import (
     service,
 )
 from halfsplit_api.catalogue.banks.design_faults import Fault
-from halfsplit_api.catalogue.banks.freezing import calibrated, freeze, load_content
+from halfsplit_api.catalogue.banks.freezing import calibrated, freeze, load_content, with_fitted
 from halfsplit_api.catalogue.banks.readiness import TrainedNetwork
 from halfsplit_api.catalogue.banks.schemas import BankProblem, BankProblemPage, BankVersion
 from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
 from halfsplit_api.catalogue.instruments.versions import newest_first
-from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureProblem
 from halfsplit_engine.contract.instruments.quiz.models import USES
 from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.contract.instruments.quiz.scales import scales_of
+from halfsplit_engine.contract.instruments.quiz.unkeyed import QuestionnaireSettings
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,18 @@ class _Draft:
     of_structure: list[StructureProblem]
     faults: list[Fault]
     used: UsedCalibration | None
+    # A questionnaire's checks depend on which items will have parameters.
+    as_calibrated: list[Question] | None = None
 
     def problems(self) -> list[BankProblem]:
         found = self.of_structure, self.faults
-        return readiness.problems(self.questions, self.settings, self.trained, *found)
+        return readiness.problems(
+            self.as_calibrated or self.questions, self._settings(), self.trained, *found
+        )
+
+    def _settings(self) -> QuizSettings:
+        model = self.model() if self.as_calibrated else self.settings.model
+        return self.settings.model_copy(update={"model": model})
 
     def model(self) -> str | None:
         if self.used and self.settings.policy not in ("knowledge", "hybrid"):
@@ -62,7 +71,9 @@ async def _draft(
     context: Context, caller: Actor, bank: RowMapping, other: QuizSettings | None = None
 ) -> _Draft:
     trained = formats.read(TrainedNetwork, bank["network"]) if bank["network"] else None
-    settings = other or formats.read(QuizSettings, bank["settings"])
+    settings = other or service.settings_of(bank)
+    if settings.kind != service.settings_of(bank).kind:
+        raise service.WrongKind(bank)
     questions = await drafts.everything(context, bank["id"])
     of_structure = await readiness.structure_problems(context, questions, settings)
     faults = await design_faults.of_blueprint(context, questions, settings)
@@ -70,7 +81,10 @@ async def _draft(
     used = offers.outline(latest).calibration if latest else None
     if used and (settings.model or any(question.parameters for question in questions)):
         faults.append(Fault("parameters_replaced"))
-    return _Draft(bank, questions, settings, trained, of_structure, faults, used)
+    fitted = None
+    if used and settings.questionnaire:
+        fitted = with_fitted(questions, await load_content(context, used.definition_hash))
+    return _Draft(bank, questions, settings, trained, of_structure, faults, used, fitted)
 
 
 async def problems(
@@ -85,14 +99,19 @@ async def problems(
         total=len(found),
         can_publish=not any(problem.blocks_publishing for problem in found),
         model=model,
+        scales=[rule.name for rule, _ in scales_of(draft.questions, QuestionnaireSettings())],
     )
 
 
-def _authored(draft: _Draft) -> QuizContent:
+def _refuse_for(found: list[BankProblem]) -> None:
     try:
-        readiness.check(draft.problems())
+        readiness.check(found)
     except Refused as error:
         raise ApiError(409, error.code, str(error)) from None
+
+
+def _authored(draft: _Draft) -> QuizContent:
+    _refuse_for(draft.problems())
     trained = draft.trained
     return QuizContent(
         title=draft.bank["title"],
@@ -141,8 +160,14 @@ async def _add_version(context: Context, caller: Actor, draft: _Draft) -> None:
 
 
 async def _latest(context: Context, caller: Actor, bank: RowMapping) -> RowMapping | None:
-    query = newest_first(caller, instrument_name(bank["id"]))
+    query = newest_first(caller, service.instrument_of(bank))
     return await context.database.first(query.filter_by(number=bank["published_version"]))
+
+
+def _check_items(content: QuizContent) -> None:
+    """Other parameters change which of a questionnaire's items are chosen adaptively."""
+    settings = content.settings.model_copy(update={"model": content.model})
+    _refuse_for(readiness.problems(content.questions, settings, None))
 
 
 async def recalibrate(
@@ -162,6 +187,8 @@ async def recalibrate(
     size = await limits.version_bytes(context, bank, outline.number)
     async with context.rooms.banks.take(size):
         authored = await load_content(context, latest["authored_hash"] or latest["definition_hash"])
+        if authored.settings.questionnaire:
+            _check_items(await calibrated(context, authored, used) or authored)
         frozen = await freeze(context, bank, authored, outline.language, used)
         if frozen.outline.calibration != used:
             detail = "Every question has changed since this calibration. Calibrate again."
@@ -173,8 +200,8 @@ async def recalibrate(
 
 
 async def versions(context: Context, caller: Actor, bank_id: UUID) -> list[BankVersion]:
-    await service.find_row(context, caller, bank_id)
-    rows = await context.database.all(newest_first(caller, instrument_name(bank_id)))
+    bank = await service.find_row(context, caller, bank_id)
+    rows = await context.database.all(newest_first(caller, service.instrument_of(bank)))
     return [offers.outline(row) for row in rows]
 
 
@@ -185,7 +212,8 @@ async def questions_of(
 
 
 async def content_of(context: Context, caller: Actor, bank_id: UUID, number: int) -> QuizContent:
-    query = newest_first(caller, instrument_name(bank_id)).filter_by(number=number)
+    instrument = service.instrument_of(await service.find_row(context, caller, bank_id))
+    query = newest_first(caller, instrument).filter_by(number=number)
     if (row := await context.database.first(query)) is None:
         raise NotFound("version")
     return await load_content(context, row["definition_hash"])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from halfsplit_api.base.context import Context
-from halfsplit_api.catalogue.banks import design_faults, review
+from halfsplit_api.catalogue.banks import design_faults, item_faults, review
 from halfsplit_api.catalogue.banks.design_faults import Fault
 from halfsplit_api.catalogue.banks.schemas import BankProblem, ProblemCode
 from halfsplit_api.catalogue.question_files.notices import MESSAGES, excerpt
@@ -21,6 +21,7 @@ from halfsplit_engine.contract.instruments.quiz.knowledge import (
     StructureRequest,
 )
 from halfsplit_engine.contract.instruments.quiz.questions import Level, Question
+from halfsplit_engine.contract.instruments.quiz.unkeyed import Asking
 
 FEW_QUESTIONS = 10
 
@@ -31,7 +32,9 @@ _BLOCKING: dict[ProblemCode, str] = {
     "no_topic_has_a_share": "Every topic has a share of 0.",
     "hybrid_untrained": "The hybrid policy needs a network trained on the present questions.",
 }
-_BLOCKING.update([*STRUCTURE_FAULTS.items(), *design_faults.BLOCKING.items()])
+_BLOCKING.update(
+    [*STRUCTURE_FAULTS.items(), *(design_faults.BLOCKING | item_faults.BLOCKING).items()]
+)
 _ADVICE: dict[ProblemCode, str] = {
     "network_outdated": "Questions have changed since training, so the hybrid is not offered.",
     "few_questions": "With only {} questions, the quiz cannot adapt and its estimates are rough.",
@@ -39,6 +42,7 @@ _ADVICE: dict[ProblemCode, str] = {
     "level_missing": "No question has the level “{}”.",
     "structure_unused": "Prerequisites and skills are used only by the knowledge-space policy.",
     **design_faults.ADVICE,
+    **item_faults.ADVICE,
 }
 
 
@@ -58,7 +62,12 @@ def meaning_of(question: Question) -> str:
     labels |= dict.fromkeys(
         ("code", "prerequisites", "skills", "tags", "enemies", "unscored"), True
     )
-    asked = question.model_dump_json(exclude={**answers, **labels})
+    answers["options"]["__all__"] |= {"flagged", "code"}
+    shown = {"asking": set(Asking.model_fields) - {"is_reversed"}}
+    item = question.model_copy(update={"asking": question.asking or Asking()})
+    asked = (item if question.is_item else question).model_dump_json(
+        exclude={**answers, **labels, **shown}
+    )
     return hashlib.sha256(asked.encode()).hexdigest()[:16]
 
 
@@ -80,12 +89,15 @@ def problems(
     of_structure: Sequence[StructureProblem] = (),
     known: Sequence[Fault] = (),
 ) -> list[BankProblem]:
-    of_bank = list(_of_settings(questions, settings, trained))
-    if settings.policy != "knowledge" or not questions:  # which has no use for levels
+    of_bank, measured = list(_of_settings(questions, settings, trained)), questions
+    if settings.questionnaire:
+        known = [*item_faults.faults(questions, settings), *known]
+        measured = [question for question in questions if question.parameters]
+    elif settings.policy != "knowledge" or not questions:  # which has no use for levels
         of_bank += _of_coverage(questions)
     found = [_problem(code, value) for code, value in of_bank] + list(_of_questions(questions))
     checks = (design_faults.of_parameters, design_faults.of_rules)
-    found += [_problem(*fault) for each in checks for fault in each(questions, settings)]
+    found += [_problem(*fault) for each in checks for fault in each(measured, settings)]
     found += [_problem(*fault) for fault in known]
     by_id = {question.id: question for question in questions}
     found += [_problem(p.code, p.value, by_id.get(p.question_id or "")) for p in of_structure]

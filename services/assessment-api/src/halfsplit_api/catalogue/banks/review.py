@@ -4,10 +4,12 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.kit import logic
+from halfsplit_engine.kit.cell_types import name_key
 
 Fault = Literal["identical_options", "several_keys", "order_matters"]
 
@@ -76,5 +78,28 @@ def faults(question: Question) -> Iterator[tuple[Fault, str]]:
         yield "identical_options", repeated[0]
     if question.kind == "single" and sum(option.correct for option in question.options) > 1:
         yield "several_keys", ""
-    if question.shuffle and (text := option_that_refers_to_order(text for text, _ in shown)):
+    if (
+        question.shuffle
+        and not question.is_item
+        and (text := option_that_refers_to_order(text for text, _ in shown))
+    ):
         yield "order_matters", text
+
+
+def logic_fault(condition: str, earlier: Mapping[str, Question]) -> str | None:
+    """The part that cannot be kept, if any. `earlier` has the items by their `name_key`."""
+    try:
+        named = list(logic.references(logic.parse(condition)))
+    except logic.BadLogic as error:
+        return error.at or condition
+    for reference in named:
+        item, option = earlier.get(name_key(reference.name)), reference.option
+        if item and item.kind == "checklist":
+            is_known = option and name_key(option) in map(name_key, item.option_codes)
+        else:
+            is_known = option is None and (
+                item is not None or name_key(reference.name) == "respondent"
+            )
+        if not is_known:
+            return f"[{reference.name}({option})]" if option else f"[{reference.name}]"
+    return None

@@ -18,6 +18,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     DraftQuestion,
     DraftQuestionPage,
     NewBank,
+    NewPlace,
     NewQuestion,
     NewStarterBank,
     QuestionChange,
@@ -78,7 +79,7 @@ async def list_topics(context: AppContext, caller: Examiner, bank_id: UUID) -> l
 async def list_questions(
     context: AppContext, caller: Examiner, bank_id: UUID, query: Annotated[QuestionQuery, Query()]
 ) -> DraftQuestionPage:
-    """Of the draft, in the order they were added."""
+    """Of the draft, in its order."""
     return await drafts.list_page(context, caller, bank_id, query)
 
 
@@ -86,8 +87,8 @@ async def list_questions(
 async def add_question(
     context: AppContext, caller: Examiner, bank_id: UUID, body: NewQuestion
 ) -> DraftQuestion:
-    """Refusals (422): `unknown_picture`, `too_many_questions`, `bank_too_large`, and
-    `invalid_question`.
+    """Refusals (422): `unknown_picture`, `too_many_questions`, `bank_too_large`,
+    `invalid_question`, `bad_logic` and `wrong_bank_kind`.
     """
     return await drafts.add(context, caller, bank_id, body)
 
@@ -109,6 +110,14 @@ async def change_question(
 ) -> DraftQuestion:
     """Refusal: `edit_conflict` (409)."""
     return await drafts.change(context, caller, bank_id, question_id, body)
+
+
+@router.put("/banks/{bank_id}/questions/{question_id}/place", status_code=204)
+async def move_question(
+    context: AppContext, caller: Examiner, bank_id: UUID, question_id: QuestionId, body: NewPlace
+) -> None:
+    """A questionnaire asks its items in the draft's order."""
+    await drafts.move(context, caller, bank_id, question_id, body.before)
 
 
 @router.delete("/banks/{bank_id}/questions/{question_id}", status_code=204)

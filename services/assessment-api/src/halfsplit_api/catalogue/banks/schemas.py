@@ -7,14 +7,23 @@ from pydantic import BaseModel, Field, StrictBool
 from halfsplit_api.base.fields import Name, Page, Paging
 from halfsplit_api.catalogue.banks.starter import StarterLanguage
 from halfsplit_api.catalogue.instruments.schemas import UsedCalibration
-from halfsplit_api.catalogue.question_files.collecting import FileFormat, ParametersRead
+from halfsplit_api.catalogue.question_files.collecting import (
+    FileFormat,
+    ParametersRead,
+    QuestionnaireRead,
+)
 from halfsplit_api.catalogue.question_files.notices import Notice
 from halfsplit_api.catalogue.question_files.writing import ExportFormat
 from halfsplit_engine.contract.base import Language, Schema
-from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizPolicy, QuizSettings
+from halfsplit_engine.contract.instruments.quiz.bank import (
+    BankPolicy,
+    ItemModel,
+    QuizSettings,
+)
 from halfsplit_engine.contract.instruments.quiz.hybrid import HeldOutComparison, TrainingVerdict
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureFault
 from halfsplit_engine.contract.instruments.quiz.questions import Level, Question, QuestionKind
+from halfsplit_engine.contract.instruments.quiz.unkeyed import ItemKind
 
 NO_NUL = r"^[^\x00]*$"
 
@@ -102,6 +111,10 @@ class QuestionChange(Schema):
     question: NewQuestion
 
 
+class NewPlace(Schema):
+    before: str | None = Field(pattern=r"^[0-9a-f]{1,64}$", description="None puts it last.")
+
+
 class DraftQuestion(Schema):
     revision: int
     question: Question
@@ -117,7 +130,7 @@ class QuestionQuery(Paging):
     )
     topic: str | None = Field(default=None, pattern=NO_NUL, description="Empty for those without.")
     level: Level | Literal["unlabelled"] | None = None
-    kind: QuestionKind | None = None
+    kind: Literal[QuestionKind, ItemKind] | None = None
 
 
 class UploadedPicture(Schema):
@@ -138,6 +151,7 @@ class ImportOutcome(Schema):
         description="Of parameters alone: to the draft's questions by `code` or in `order`, or in "
         "an empty bank to `stand_ins`, which show each item's name and its possible scores.",
     )
+    questionnaire: QuestionnaireRead | None = Field(default=None, description="If it holds one.")
     skipped: list[Notice]
     warnings: list[Notice]
 
@@ -184,6 +198,18 @@ ProblemCode = Literal[
     "blueprint_unmet_at_exposure",
     "exposure_too_low",
     "rules_need_default_policy",
+    "too_many_items",
+    "nothing_to_answer",
+    "repeated_code",
+    "bad_logic",
+    "scale_without_items",
+    "adaptive_needs_parameters",
+    "adaptive_with_logic",
+    "flag_may_not_be_asked",
+    "scale_not_scored",
+    "rules_need_adapting",
+    "wording_unused",
+    "no_score",
     StructureFault,
 ]
 
@@ -202,6 +228,7 @@ class BankProblemPage(Page[BankProblem]):
 
     can_publish: bool
     model: ItemModel | None = Field(default=None, description="That the next version would have.")
+    scales: list[str] = Field(default=[], description="That a questionnaire's items name.")
 
 
 class BankVersion(Schema):
@@ -212,7 +239,7 @@ class BankVersion(Schema):
     language: Language
     question_count: int
     topics: list[str]
-    policies: list[QuizPolicy] = Field(description="The first is the default.")
+    policies: list[BankPolicy] = Field(description="The first is the default.")
     settings: QuizSettings
     model: ItemModel | None = Field(default=None, description="None if release 0.1 published it.")
     published_at: datetime

@@ -22,7 +22,7 @@ from halfsplit_api.catalogue.banks.schemas import (
 from halfsplit_api.catalogue.banks.tables import banks, draft_questions
 from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_engine.contract import formats
-from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
+from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 
 _COUNTED = select(
     *(column for column in banks.c if column is not banks.c.network),
@@ -35,10 +35,30 @@ class EditConflict(ApiError):
         super().__init__(409, "edit_conflict", f"Someone else has changed this {what}. Reload it.")
 
 
+class WrongKind(ApiError):
+    def __init__(self, bank: RowMapping) -> None:
+        detail = f"This bank is a {settings_of(bank).kind}. Make another for the other kind."
+        super().__init__(422, "wrong_bank_kind", detail)
+
+
+def settings_of(row: RowMapping) -> QuizSettings:
+    return formats.read(QuizSettings, row["settings"])
+
+
+def instrument_of(row: RowMapping) -> str:
+    return instrument_name(row["id"], settings_of(row).kind)
+
+
+async def is_blank(connection: AsyncConnection, bank: RowMapping) -> bool:
+    """Only such a bank can still become the other kind."""
+    one = select(draft_questions.c.id).filter_by(bank_id=bank["id"]).limit(1)
+    return not (bank["published_version"] or await connection.scalar(one))
+
+
 def _opened(row: RowMapping) -> Bank:
     derived = {
-        "instrument": instrument_name(row["id"]),
-        "settings": formats.read(QuizSettings, row["settings"]),
+        "instrument": instrument_of(row),
+        "settings": settings_of(row),
         "has_unpublished_changes": row["changes"] != row["published_changes"],
         "training": row["training"] and formats.read(Training, row["training"]),
     }
@@ -120,13 +140,12 @@ async def note_change(
     await connection.execute(banks.update().where(banks.c.id == bank_id).values(values))
 
 
-async def set_model(
-    context: Context, connection: AsyncConnection, locked: RowMapping, model: ItemModel | None
+async def set_settings(
+    context: Context, connection: AsyncConnection, locked: RowMapping, settings: QuizSettings
 ) -> None:
-    if (settings := formats.read(QuizSettings, locked["settings"])).model != model:
-        changed = formats.text(settings.model_copy(update={"model": model}))
-        revision = locked["revision"] + 1
-        await note_change(context, connection, locked["id"], settings=changed, revision=revision)
+    if settings != settings_of(locked):
+        changed = {"settings": formats.text(settings), "revision": locked["revision"] + 1}
+        await note_change(context, connection, locked["id"], **changed)
 
 
 async def change(context: Context, caller: Actor, bank_id: UUID, wanted: BankChange) -> Bank:
@@ -137,7 +156,10 @@ async def change(context: Context, caller: Actor, bank_id: UUID, wanted: BankCha
         row = await lock(connection, caller, bank_id)
         if row["revision"] != wanted.revision:
             raise EditConflict("bank")
-        stored = {**row, "settings": formats.text(formats.read(QuizSettings, row["settings"]))}
+        kind = (wanted.settings or settings_of(row)).kind
+        if kind != settings_of(row).kind and not await is_blank(connection, row):
+            raise WrongKind(row)
+        stored = {**row, "settings": formats.text(settings_of(row))}
         if changed := [name for name, value in values.items() if value != stored[name]]:
             update = banks.update().where(banks.c.id == bank_id)
             await connection.execute(update.values(revision=wanted.revision + 1, **values))

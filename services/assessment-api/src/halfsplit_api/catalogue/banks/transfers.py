@@ -39,9 +39,9 @@ from halfsplit_api.catalogue.question_files.collecting import ImportedBank
 from halfsplit_api.catalogue.question_files.notices import Notice
 from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.reading import read_bank
+from halfsplit_api.catalogue.question_files.redcap import write_dictionary
 from halfsplit_api.catalogue.question_files.writing import losses, write_bank
 from halfsplit_engine.contract import formats
-from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.questions import Question
@@ -69,17 +69,19 @@ class _Upload:
             updated=len(updates.questions),
             parameters=self.file.parameters,
             matched=updates.matched if self.file.stand_ins else None,
+            questionnaire=self.file.as_questionnaire(),
             skipped=self.file.skipped + updates.skipped,
             warnings=self.file.warnings,
         )
 
 
 async def _read(bank: RowMapping, data: bytes, reading: Reading) -> ImportedBank:
-    chosen = formats.read(QuizSettings, bank["settings"]).model
+    settings = service.settings_of(bank)
+    chosen, is_questionnaire = settings.model, settings.kind == "questionnaire"
     if chosen in ("graded", "gpcm") and not reading.model:
         reading = reading.model_copy(update={"model": chosen})
     try:
-        return await in_bulk(read_bank, data, bank["language"], reading)
+        return await in_bulk(read_bank, data, bank["language"], reading, is_questionnaire)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error
 
@@ -103,11 +105,24 @@ async def _upload(
         else:
             upload = _Upload(file, await in_bulk(lambda: [*map(drafts.row_of, file.questions)]))
         async with context.database.read() as connection:
+            await _settings_after(connection, bank, file)
             rows = await _new_rows(connection, bank_id, upload)
             await drafts.check_room(connection, bank_id, len(rows))
         await limits.check_growth(context, bank_id, await in_bulk(drafts.size_of, rows))
         await pictures.check_quota(context, caller, upload.file.pictures.values())
         yield upload, rows
+
+
+async def _settings_after(
+    connection: AsyncConnection, bank: RowMapping, file: ImportedBank
+) -> QuizSettings:
+    """A blank bank takes its kind from its first file."""
+    settings = service.settings_of(bank)
+    if file.questions and file.is_questionnaire != (settings.kind == "questionnaire"):
+        if not await service.is_blank(connection, bank):
+            raise service.WrongKind(bank)
+        settings = QuizSettings()
+    return file.settings_for(settings) if file.questions else settings
 
 
 async def _new_rows(
@@ -147,14 +162,13 @@ async def commit(
             bank = await service.lock(connection, caller, bank_id)
             if updated and bank["changes"] != upload.changes:
                 raise service.EditConflict("bank")
+            settings = await _settings_after(connection, bank, upload.file)
+            await service.set_settings(context, connection, bank, settings)
             if updated:
                 await drafts.replace_many(context, connection, bank_id, updated)
             if rows := await _new_rows(connection, bank_id, upload):
                 await drafts.append(context, connection, caller, bank_id, rows)
                 await pictures.keep(context, connection, caller, upload.file.pictures.values())
-            # Thresholds alone do not say which of their two models they are of.
-            if (read := upload.file.parameters) and read.model in ("graded", "gpcm"):
-                await service.set_model(context, connection, bank, read.model)
             if rows or updated:
                 counts = {"added": len(rows), **({"updated": len(updated)} if updated else {})}
                 await record(context, connection, caller, "bank.import", bank_id, **counts)
@@ -172,15 +186,17 @@ async def add_starter(context: Context, caller: Staff, language: starter.Starter
 
 
 async def _exported(
-    context: Context, caller: Actor, bank_id: UUID, version: int | None
-) -> tuple[list[Question], Language, ItemModel | None]:
+    context: Context, caller: Actor, bank_id: UUID, query: ExportQuery
+) -> tuple[list[Question], RowMapping, ItemModel | None]:
     bank = await service.find_row(context, caller, bank_id)
-    if version is None:
+    settings = service.settings_of(bank)
+    if query.format in (("gift", "moodle_xml") if settings.questionnaire else ("redcap",)):
+        raise ApiError(422, "wrong_bank_kind", f"This format cannot hold a {settings.kind}.")
+    if query.version is None:
         questions = await drafts.everything(context, bank_id)
-        settings = formats.read(QuizSettings, bank["settings"])
-        return questions, bank["language"], await in_bulk(model_of, questions, settings)
-    content = await publishing.content_of(context, caller, bank_id, version)
-    return content.questions, bank["language"], content.model
+        return questions, bank, await in_bulk(model_of, questions, settings)
+    content = await publishing.content_of(context, caller, bank_id, query.version)
+    return content.questions, bank, content.model
 
 
 async def export_losses(
@@ -193,25 +209,27 @@ async def export_losses(
         else limits.draft_bytes(context, bank_id)
     )
     async with context.rooms.banks.take(size):
-        questions, *_ = await _exported(context, caller, bank_id, query.version)
+        questions, *_ = await _exported(context, caller, bank_id, query)
         return await in_bulk(losses, questions, query.format)
 
 
 async def export(context: Context, caller: Actor, bank_id: UUID, query: DownloadQuery) -> bytes:
     async with context.rooms.banks.take(limits.MAX_EXPORTED_PICTURE_BYTES):
-        questions, language, model = await _exported(context, caller, bank_id, query.version)
+        questions, bank, model = await _exported(context, caller, bank_id, query)
         if not query.accept_losses and (lost := await in_bulk(losses, questions, query.format)):
             detail = (
                 f"Losses: {len(lost)}. The first is at {lost[0].place}. {lost[0].reason} "
                 "Choose another format, or set accept_losses."
             )
             raise ApiError(409, "export_incomplete", detail)
-        rasters = (
-            {}
-            if query.format in ("csv", "parameters")
-            else await _embedded(context, caller, questions)
-        )
-        file = await in_bulk(write_bank, questions, rasters, query.format, language, model)
+        if query.format == "redcap" and (own := service.settings_of(bank).questionnaire):
+            file = await in_bulk(write_dictionary, questions, bank["title"], own.record_field)
+        else:
+            holds_pictures = query.format in ("gift", "moodle_xml")
+            rasters = await _embedded(context, caller, questions) if holds_pictures else {}
+            file = await in_bulk(
+                write_bank, questions, rasters, query.format, bank["language"], model
+            )
     await record_alone(context, caller, "bank.export", bank_id, format=query.format)
     return file
 

@@ -1,7 +1,7 @@
 """The definitions that sessions pin. They are kept for good, and never change."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import select
@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.base.context import Context
 from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, hash_of
 from halfsplit_engine.contract.formats import FORMAT
 
@@ -25,6 +26,7 @@ class Offer:
     time_limit_seconds: int | None = None
     version: int | None = None  # the organisation's own number for it
     calibration: CalibrationNote | None = None
+    default_options: JsonObject = field(default_factory=dict)
     unstored: Definition | None = None  # the definition, unless it is known to be in the database
 
 

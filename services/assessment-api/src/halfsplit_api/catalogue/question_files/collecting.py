@@ -18,7 +18,7 @@ from halfsplit_api.catalogue.question_files.parameter_columns import ParameterCo
 from halfsplit_api.catalogue.question_files.words import meaning, truth_labels
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.quiz.bank import ItemModel
+from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.models import model_called_for
 from halfsplit_engine.contract.instruments.quiz.questions import (
     MAX_ACCEPTED,
@@ -26,9 +26,15 @@ from halfsplit_engine.contract.instruments.quiz.questions import (
     AcceptedNumber,
     Question,
 )
+from halfsplit_engine.contract.instruments.quiz.scales import scales_of
+from halfsplit_engine.contract.instruments.quiz.unkeyed import (
+    MAX_SCALES,
+    QuestionnaireSettings,
+    ScaleRule,
+)
 from halfsplit_engine.kit.spreadsheets.rows import HeaderTest
 
-FileFormat = Literal["csv", "xlsx", "gift", "aiken", "moodle_xml", "qti"]
+FileFormat = Literal["csv", "xlsx", "gift", "aiken", "moodle_xml", "qti", "redcap"]
 FindFile = Callable[[str], bytes | None]
 
 MAX_PIXELS_IN_FILE = 2_000_000_000
@@ -83,6 +89,13 @@ class ParametersRead(Schema):
     scaling: float = Field(description="D. Slopes were multiplied by it.")
 
 
+class QuestionnaireRead(Schema):
+    """What a file says about a questionnaire beside its items."""
+
+    scales: dict[str, int] = Field(description="How many items each has.")
+    forms: list[str] = Field(description="Of a REDCap dictionary. `form` reads one alone.")
+
+
 @dataclass
 class ImportedBank:
     language: Language = "en"
@@ -93,6 +106,10 @@ class ImportedBank:
     pictures: dict[str, Raster] = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
     parameters: ParametersRead | None = None
+    is_questionnaire: bool = False  # as the bank is, until the file shows otherwise
+    rules: list[ScaleRule] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)
+    record_field: str | None = None
     stand_ins: int = 0  # rows of parameters alone, with those that were skipped
     names_items: bool = False
     places: list[Place] = field(default_factory=list)  # of the questions
@@ -146,6 +163,38 @@ class ImportedBank:
             intercepts=columns.has_intercepts,
             scaling=columns.scaling,
         )
+
+    def as_questionnaire(self) -> QuestionnaireRead | None:
+        scales = scales_of(self.questions, QuestionnaireSettings())
+        sizes = {rule.name: len(items) for rule, items in scales}
+        return QuestionnaireRead(scales=sizes, forms=self.forms) if self.is_questionnaire else None
+
+    def settings_for(self, settings: QuizSettings) -> QuizSettings:
+        """Those of a bank that has taken this file. Its own rules stay."""
+        changes: dict[str, object] = {}
+        # Thresholds alone do not say which of their two models they are of.
+        if self.parameters and self.parameters.model in ("graded", "gpcm"):
+            changes["model"] = self.parameters.model
+        if self.is_questionnaire:
+            if settings.questionnaire is None:
+                settings = QuizSettings(questionnaire=QuestionnaireSettings())
+            changes["questionnaire"] = self._merged(
+                settings.questionnaire or QuestionnaireSettings()
+            )
+        return settings.model_copy(update=changes)
+
+    def _merged(self, own: QuestionnaireSettings) -> QuestionnaireSettings:
+        known = {rule.name.casefold() for rule in own.scales}
+        wordings = (it.asking.wordings for it in self.questions if it.asking and it.asking.wordings)
+        worded = (name for each in wordings for name, text in each if text)
+        new = [rule for rule in self.rules if rule.name.casefold() not in known]
+        changes = {
+            "adaptive": own.adaptive or self.parameters is not None,
+            "scales": [*own.scales, *new][:MAX_SCALES],
+            "respondents": list(dict.fromkeys([*own.respondents, *worded])),
+            "record_field": self.record_field or own.record_field,
+        }
+        return own.model_copy(update=changes)
 
     def raster(self, data: bytes, name: str) -> Raster:
         if data not in self._rasters:

@@ -33,6 +33,10 @@ SkipCode = Literal[
     "bad_parameters",
     "repeated_item",
     "no_such_item",
+    "identifier",
+    "not_for_respondents",
+    "calculation_not_kept",
+    "bad_logic",
 ]
 WarningCode = Literal[
     "identical_options",
@@ -50,6 +54,10 @@ WarningCode = Literal[
     "looks_like_date",
     "column_ignored",
     "sheet_ignored",
+    "logic_not_kept",
+    "scale_assumed",
+    "points_assumed",
+    "feature_not_kept",
 ]
 LossCode = Literal[
     "picture_not_held",
@@ -58,6 +66,7 @@ LossCode = Literal[
     "structure_not_held",
     "design_not_held",
     "scores_not_held",
+    "rules_not_held",
 ]
 NoticeCode = SkipCode | WarningCode | LossCode
 
@@ -95,6 +104,15 @@ MESSAGES: dict[str, str] = {
     "bad_parameters": "The parameter “{}” is missing, or has a value that cannot be used.",
     "repeated_item": "The item “{}” has an earlier row.",
     "no_such_item": "The item “{}” is the code of no question, or of several.",
+    "identifier": "It asks for something that identifies a person, which is never stored.",
+    "not_for_respondents": "It is hidden or read-only ({}), so no respondent would fill it in.",
+    "calculation_not_kept": "Only a sum or a mean of earlier items can be kept, not “{}”.",
+    "bad_logic": "Its condition cannot be read at “{}”.",
+    "logic_not_kept": "Its branching cannot be kept at “{}”, so it is optional and always asked.",
+    "scale_assumed": "Its matrix became the scale “{}”, a sum. Check that against the manual.",
+    "points_assumed": "Its options have no numbers, so they score 0, 1, 2 and so on.",
+    "feature_not_kept": "“{}” is not kept.",
+    "rules_not_held": "This format does not hold scales, flags, other points or others' wordings.",
     "identical_options": "The option “{}” appears more than once.",
     "duplicate_question": "The same question appears earlier.",
     "several_keys": "Several options are right, and picking any one of them counts as right.",

@@ -39,8 +39,11 @@ _NORMAL_SCALING = (1.7, 1.702)
 
 
 class Reading(BaseModel):
-    """Answers to what a table of parameters leaves open."""
+    """Answers to what a file leaves open."""
 
+    form: str | None = Field(
+        default=None, max_length=100, description="The one REDCap form to read."
+    )
     letters: Literal["options", "parameters"] | None = Field(
         default=None, description="What the columns a to d hold, beside questions."
     )

@@ -73,10 +73,12 @@ def _read_rows(columns: ParameterColumns, bank: ImportedBank) -> None:
                 raise Skip("bad_parameters", "b")
             best = len(parameters["thresholds"] or [0])
             options = [{"text": str(score), "score": score or None} for score in range(best)]
+            ratings = [{"text": str(score), "value": score} for score in range(best + 1)]
+            keyed = [*options, {"text": str(best), "correct": True}]
             entry.fields.update(
-                kind="single",
+                kind="rating" if bank.is_questionnaire else "single",
                 text=text,
-                options=[*options, {"text": str(best), "correct": True}],
+                options=ratings if bank.is_questionnaire else keyed,
                 shuffle=False,
                 code=code,
                 topic=record.text("topic"),

@@ -7,10 +7,12 @@ from halfsplit_api.catalogue.question_files import qti
 from halfsplit_api.catalogue.question_files.aiken import ANSWER_LINE, read_aiken
 from halfsplit_api.catalogue.question_files.collecting import FindFile, ImportedBank
 from halfsplit_api.catalogue.question_files.gift import read_gift
+from halfsplit_api.catalogue.question_files.item_sheet import read_items
 from halfsplit_api.catalogue.question_files.moodle_xml import read_moodle_xml
 from halfsplit_api.catalogue.question_files.packages import Package
 from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.parameter_table import read_parameters
+from halfsplit_api.catalogue.question_files.redcap import read_dictionary
 from halfsplit_api.catalogue.question_files.spreadsheet import read_spreadsheet
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
@@ -33,20 +35,26 @@ _QUESTION_FILES = (".csv", ".tsv", ".xlsx", ".gift", ".txt", ".xml")
 _UNKNOWN = (
     "No questions were found. The file must be GIFT, Aiken, Moodle XML, QTI 1.2 or 2.1, or a CSV "
     "or XLSX table whose header has the columns `question` and `answer`, or item parameters "
-    "such as `a` and `b`."
+    "such as `a` and `b`. A questionnaire is a table with `question` and `options`, or a REDCap "
+    "data dictionary."
 )
 
 
 def read_bank(
-    data: bytes, language: Language = "en", reading: Reading | None = None
+    data: bytes,
+    language: Language = "en",
+    reading: Reading | None = None,
+    for_questionnaire: bool = False,
 ) -> ImportedBank:
     """`language` words the options of true/false questions. Raises `Refused` for the whole file."""
     check_size(len(data))
-    bank = ImportedBank(language, reading=reading or Reading())
+    bank = ImportedBank(language, reading=reading or Reading(), is_questionnaire=for_questionnaire)
     if data.startswith(ZIP_SIGNATURE) and "xl/workbook.xml" not in open_archive(data).namelist():
         _read_package(Package(data), bank)
     else:
         _read_file(data, bank, lambda _: None)
+    if bank.questions:
+        bank.is_questionnaire = bank.questions[0].is_item
     return bank
 
 
@@ -90,6 +98,8 @@ def _read_file(data: bytes, bank: ImportedBank, find_file: FindFile) -> None:
         # Parameters come last, since a line of any text can look like their header.
         if not (
             _has_header(lambda: read_spreadsheet(data, bank, find_file))
+            or _has_header(lambda: read_dictionary(data, bank))
+            or _has_header(lambda: read_items(data, bank))
             or (bank.format == "csv" and _read_text(decode_text(data), bank, find_file))
             or _has_header(lambda: read_parameters(data, bank))
         ):

@@ -5,7 +5,9 @@ from typing import Literal
 
 from halfsplit_api.catalogue.banks.images import Raster
 from halfsplit_api.catalogue.banks.review import picture_ids
+from halfsplit_api.catalogue.question_files.choices import write_choices
 from halfsplit_api.catalogue.question_files.gift import write_gift
+from halfsplit_api.catalogue.question_files.item_sheet import write_items
 from halfsplit_api.catalogue.question_files.letters import write_key
 from halfsplit_api.catalogue.question_files.moodle_xml import write_moodle_xml
 from halfsplit_api.catalogue.question_files.notices import LossCode, Notice, Place, notice
@@ -14,11 +16,12 @@ from halfsplit_api.catalogue.question_files.parameter_table import parameter_cel
 from halfsplit_api.catalogue.question_files.spreadsheet import LETTERS
 from halfsplit_api.catalogue.question_files.words import words
 from halfsplit_engine.contract.base import Language
-from halfsplit_engine.contract.instruments.quiz.bank import ItemModel
+from halfsplit_engine.contract.instruments.quiz.bank import BankKind, ItemModel
 from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.contract.instruments.quiz.unkeyed import Asking
 from halfsplit_engine.kit.spreadsheets import write_csv, write_xlsx
 
-ExportFormat = Literal["csv", "gift", "moodle_xml", "parameters"]
+ExportFormat = Literal["csv", "gift", "moodle_xml", "parameters", "redcap"]
 TableFormat = Literal["xlsx", "csv"]
 
 
@@ -36,7 +39,8 @@ def write_bank(
         return write_gift(questions, pictures, language)
     if file_format == "moodle_xml":
         return write_moodle_xml(questions, pictures, language)
-    return _write_table([question for question in questions if not picture_ids(question)], model)
+    plain = [question for question in questions if not picture_ids(question)]
+    return (write_items if any(it.is_item for it in questions) else _write_table)(plain, model)
 
 
 def losses(questions: Sequence[Question], file_format: ExportFormat) -> list[Notice]:
@@ -52,6 +56,12 @@ def _lost(question: Question, file_format: ExportFormat) -> Iterator[LossCode]:
         return
     if file_format != "csv" and question.parameters:
         yield "calibration_not_held"
+    if question.is_item:
+        if picture_ids(question):
+            yield "picture_not_held"
+        if file_format == "redcap" and _has_own_rules(question):
+            yield "rules_not_held"
+        return
     if file_format != "csv" and (question.tags or question.enemies or question.unscored):
         yield "design_not_held"
     if file_format != "csv" and question.top_score > 1:
@@ -62,6 +72,14 @@ def _lost(question: Question, file_format: ExportFormat) -> Iterator[LossCode]:
         yield "picture_not_held"
     if file_format == "csv" and any(_answer_feedback(question)[len(LETTERS) :]):
         yield "feedback_not_held"
+
+
+def _has_own_rules(item: Question) -> bool:
+    asking = item.asking or Asking()
+    are_codes = write_choices(item, with_points=True) == write_choices(item, with_points=False)
+    is_flagged = any(option.flagged for option in item.options)
+    by_respondent = asking.wordings or "[respondent]" in (asking.show_if or "").casefold()
+    return bool(asking.scales or asking.is_reversed or by_respondent or is_flagged or not are_codes)
 
 
 def _answer_feedback(question: Question) -> list[str | None]:
@@ -117,8 +135,10 @@ def _write_table(questions: Sequence[Question], model: ItemModel | None) -> byte
     return write_csv([header, *([row.get(name) for name in header] for row in rows)])
 
 
-def write_template(file_format: TableFormat, language: Language) -> bytes:
+def write_template(file_format: TableFormat, language: Language, kind: BankKind = "quiz") -> bytes:
     columns = words(language)["columns"]
     after_options = [columns[name][0] for name in ("answer", "topic", "difficulty", "feedback")]
     rows = [[columns["question"][0], *"ABCD", *after_options], *words(language)["template"]]
+    if kind == "questionnaire":
+        rows = words(language)["item_template"]
     return write_xlsx(rows) if file_format == "xlsx" else write_csv(rows)

@@ -11,7 +11,7 @@ from halfsplit_api.catalogue.wordings import wording_file
 from halfsplit_api.catalogue.wordings.schemas import CurrentWording, NewWording, WordingDraft
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.questionnaire import QuestionnaireName
+from halfsplit_engine.contract.instruments.opinions import QuestionnaireName
 
 router = make_router("questionnaires")
 

@@ -4,7 +4,7 @@ from pydantic import Field, StringConstraints
 
 from halfsplit_api.base.fields import Name, OneLine
 from halfsplit_engine.contract.base import Schema
-from halfsplit_engine.contract.instruments.questionnaire import (
+from halfsplit_engine.contract.instruments.opinions import (
     ScoringKey,
     Wording,
 )

@@ -12,7 +12,7 @@ from halfsplit_api.catalogue.wordings.tables import wordings
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.definitions import Definition
-from halfsplit_engine.contract.instruments.questionnaire import QuestionnaireContent, Wording
+from halfsplit_engine.contract.instruments.opinions import OpinionContent, Wording
 from halfsplit_engine.contract.service import DefinitionRequest
 
 
@@ -27,9 +27,9 @@ async def _define(context: Context, actor: Actor, name: str, language: Language)
     row = await context.database.first(
         select(wordings.c.wording).where(_theirs(actor, name, language))
     )
-    content = QuestionnaireContent.model_validate(definition.content)
+    content = OpinionContent.model_validate(definition.content)
     wording = formats.read(Wording, row["wording"]) if row else content.wordings[language]
-    shown = QuestionnaireContent(key=content.key, wordings={language: wording})
+    shown = OpinionContent(key=content.key, wordings={language: wording})
     return definition.model_copy(update={"content": shown.model_dump(mode="json")})
 
 
@@ -41,7 +41,7 @@ async def offer(context: Context, actor: Actor, name: str, language: Language) -
 
 async def current(context: Context, actor: Actor, name: str, language: Language) -> CurrentWording:
     definition = await _define(context, actor, name, language)
-    content = QuestionnaireContent.model_validate(definition.content)
+    content = OpinionContent.model_validate(definition.content)
     return CurrentWording(key=content.key, wording=content.wordings[language])
 
 

@@ -7,12 +7,12 @@ from halfsplit_api.access.api_keys.schemas import CreatedApiKey, NewApiKey
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.catalogue.banks.offers import list_quizzes
+from halfsplit_api.catalogue.banks.offers import list_published
 from halfsplit_api.sessions import passes, tables
 
 
 async def add(context: Context, caller: Staff, new: NewApiKey) -> CreatedApiKey:
-    known = [*await context.engine.instruments(), *await list_quizzes(context, caller)]
+    known = [*await context.engine.instruments(), *await list_published(context, caller)]
     if unknown := set(new.instruments) - {instrument.name for instrument in known}:
         raise ApiError(422, "unknown_instrument", f"There is no instrument {min(unknown)}.")
     return await api_keys.add(context, caller, new)

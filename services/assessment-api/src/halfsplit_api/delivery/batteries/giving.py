@@ -18,8 +18,8 @@ from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.problems import ApiError, Forbidden, NotSignedIn
-from halfsplit_api.catalogue.banks.offers import list_quizzes
-from halfsplit_api.catalogue.names import is_quiz
+from halfsplit_api.catalogue.banks.offers import list_published
+from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.delivery.batteries import sittings
 from halfsplit_api.delivery.batteries.schemas import (
     DoorTest,
@@ -134,8 +134,8 @@ async def open_test(context: Context, sitter: Sitter, origin: str) -> SessionTic
 async def _for_the_menu(sitter: Sitter, sitting: StoredSitting) -> list[DoorTest]:
     waiting = [] if sitting.record.at_home or sitting.row["closed_at"] else sitting.record.waiting
     titles = {}
-    if any(is_quiz(test.instrument) for test in waiting):
-        titles = {quiz.name: quiz.title for quiz in await list_quizzes(sitting.context, sitter)}
+    if any(is_bank(test.instrument) for test in waiting):
+        titles = {it.name: it.title for it in await list_published(sitting.context, sitter)}
     return [
         DoorTest(
             key=it.key,

@@ -13,7 +13,7 @@ from halfsplit_api.base.storage.readable import readable, readable_page
 from halfsplit_api.delivery.batteries.schemas import SittingPage, SittingQuery, Today, TodayQuery
 from halfsplit_api.delivery.batteries.stored import STATE, summary_of, visible
 from halfsplit_api.delivery.batteries.tables import sitting_slots, sittings
-from halfsplit_api.sessions import links, listing
+from halfsplit_api.sessions import alerts, links, listing
 from halfsplit_api.sessions.tables import NOT_TRAINING, sessions
 
 
@@ -57,4 +57,5 @@ async def today(context: Context, caller: Staff, query: TodayQuery) -> Today:
     rows = await context.database.all(single.limit(paging.limit))
     pages = {name: await _page(context, still_open.where(it), paging) for name, it in lists.items()}
     await record_alone(context, caller, "sitting.list")
-    return Today(**pages, single_tests=readable(rows, lambda row: listing.opened(context, row)))
+    singles = readable(rows, lambda row: listing.opened(context, row))
+    return Today(**pages, single_tests=singles, flagged=await alerts.waiting(context, caller))

@@ -11,6 +11,7 @@ from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue import in_use
+from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.delivery.batteries.schemas import (
     MAX_BATTERIES,
     BatteryChange,
@@ -19,10 +20,8 @@ from halfsplit_api.delivery.batteries.schemas import (
 )
 from halfsplit_api.delivery.batteries.tables import batteries
 from halfsplit_api.sessions import creation
-from halfsplit_api.sessions.batteries import BatteryTask
+from halfsplit_api.sessions.batteries import BatteryTask, fits_a_battery
 from halfsplit_engine.contract import formats
-
-_FAMILIES = ("test", "task", "quiz")
 
 
 async def try_out(
@@ -32,10 +31,14 @@ async def try_out(
     known = {it.name: it for it in await in_use.instruments(context, actor)}
     for place, test in enumerate(tests, 1):
         try:
-            if (info := known.get(test.instrument)) is None or info.family not in _FAMILIES:
-                raise ApiError(422, "unknown_instrument", "It must be a test, a task or a quiz.")
+            if (info := known.get(test.instrument)) is None or not fits_a_battery(info):
+                raise ApiError(
+                    422,
+                    "unknown_instrument",
+                    "It must be a test, a task, a quiz or a questionnaire of your own.",
+                )
             form, age = test.form, taker.age_years if taker else None
-            if taker is None and info.family != "quiz":
+            if taker is None and not is_bank(info.name):
                 form = form or info.forms[0].name
             offer = await in_use.offer(context, actor, test.instrument, form, age_years=age)
             await creation.prepare(context, taker, offer, test.choices("en"))

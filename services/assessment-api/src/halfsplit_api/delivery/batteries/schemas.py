@@ -124,6 +124,7 @@ class TodayQuery(BaseModel):
 class Today(Schema):
     """Each list holds up to 50, those that have waited longest first."""
 
+    flagged: list[Session] = Field(description="With an `alerted_at`: up to 200, newest first.")
     due: SittingPage = Field(description="Not begun, and due by this day or with no date.")
     under_way: SittingPage
     single_tests: list[Session] = Field(description="Running, and in no sitting. Newest first.")

@@ -28,7 +28,7 @@ from halfsplit_api.sessions import creation, deadlines, quizzes
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.instruments.quiz.bank import QuizPolicy
+from halfsplit_engine.contract.instruments.quiz.bank import BankPolicy
 from halfsplit_engine.contract.instruments.quiz.results import QuizSummary
 
 MAX_ATTEMPTS = 200
@@ -53,7 +53,7 @@ class _Standing:
         return next((each for each in self.attempts if each["status"] == "running"), None)
 
     @property
-    def policy(self) -> QuizPolicy:
+    def policy(self) -> BankPolicy:
         """A later version may no longer offer the hybrid."""
         offered = offers.outline(self.row).policies
         return self.row["policy"] if self.row["policy"] in offered else offered[0]

@@ -19,7 +19,7 @@ from halfsplit_api.sessions.schemas import SessionChoices, SessionTicket
 from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_api.sessions.tables import admissions, passes
-from halfsplit_engine.contract.instruments.questionnaire import Subject
+from halfsplit_engine.contract.instruments.opinions import Subject
 
 
 class _FollowUp(Series):

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from halfsplit_api.sessions.schemas import Session
 from halfsplit_engine.contract.base import Schema
-from halfsplit_engine.contract.instruments.questionnaire import (
+from halfsplit_engine.contract.instruments.opinions import (
     QuestionnaireName,
 )
 

@@ -1,14 +1,17 @@
 """The definitions that a study keeps to, whatever is recalibrated or upgraded later."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.instruments.service import Offer
+from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.delivery.studies.protocol import COUNTERBALANCED, Protocol
 from halfsplit_api.sessions import creation
-from halfsplit_api.sessions.batteries import BatteryTask
+from halfsplit_api.sessions.batteries import BatteryTask, fits_a_battery
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_engine.contract.base import Schema
 from halfsplit_engine.contract.definitions import Definition, Family, FormInfo, InstrumentInfo
@@ -33,6 +36,10 @@ class Pins(Schema):
                 return replace(pin.offer, suits_age=suits)
         return None
 
+    def titles(self, instruments: Collection[str]) -> dict[str, str]:
+        named = (pin for pin in self.forms if pin.instrument in instruments)
+        return {pin.instrument: pin.offer.title for pin in named if pin.offer.title}
+
     def cover(self, protocol: Protocol, age_years: int) -> bool:
         return all(self.offer(t, age_years) for visit in protocol.visits for t in visit.battery)
 
@@ -45,8 +52,7 @@ class Pinning:
 
 async def pin(context: Context, actor: Actor, protocol: Protocol) -> Pinning:
     """Today's definitions. The engine begins each task once, so that none fails at a visit."""
-    # Quizzes show their score, and questionnaires follow a session of their own accord.
-    known = {i.name: i for i in await context.engine.instruments() if i.family in ("test", "task")}
+    known = {it.name: it for it in await in_use.instruments(context, actor) if fits_a_battery(it)}
     found: dict[tuple[str, str], Pin] = {}
     tried: list[BatteryTask] = []
     for number, visit in enumerate(protocol.visits, 1):
@@ -79,10 +85,13 @@ async def _try_out(
     if (info := known.get(task.instrument)) is None:
         raise ApiError(422, "unknown_instrument", f"A battery takes {', '.join(known)}.")
     forms = {form.name: form for form in info.forms}
+    if task.form and is_bank(info.name):  # an earlier version
+        forms = {task.form: info.forms[0].model_copy(update={"name": task.form})}
     pins = []
     for form in [task.form] if task.form else forms:
         for policy in (FIXED, ADAPTIVE) if task.policy == COUNTERBALANCED else (task.policy,):
             chosen = dict(task) | {"form": form, "policy": policy, "language": protocol.language}
-            offer = (await creation.plan(context, actor, None, SessionChoices(**chosen))).offer
+            offer = await in_use.offer(context, actor, info.name, form)
+            await creation.prepare(context, None, offer, SessionChoices(**chosen))
         pins.append(Pin(instrument=info.name, family=info.family, form=forms[form], offer=offer))
     return pins

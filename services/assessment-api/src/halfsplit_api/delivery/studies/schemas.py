@@ -8,8 +8,8 @@ from halfsplit_api.access.test_takers.schemas import Label, NewTestTaker
 from halfsplit_api.base.fields import Name, Page, Paging
 from halfsplit_api.delivery.studies.protocol import MAX_VISITS, Consent, Protocol
 from halfsplit_api.sessions.schemas import Status
-from halfsplit_engine.contract.base import Language, Schema
-from halfsplit_engine.contract.studies import TaskStatistics
+from halfsplit_engine.contract.base import Language, Respondent, Schema
+from halfsplit_engine.contract.studies import Association, TaskStatistics
 
 VisitState = Literal["upcoming", "due", "partial", "done", "missed", "withdrawn"]
 VisitObstacle = Literal["visit_done", "visit_not_open", "earlier_visit_open", "consent_needed"]
@@ -193,6 +193,7 @@ class VisitHome(VisitProgress):
     consent: Consent
     consented_at: datetime | None
     instruments: list[str]
+    titles: dict[str, str] = Field(default={}, description="Of its quizzes and questionnaires.")
     resuming: bool
     obstacle: VisitObstacle | None = Field(description="Why no task can be opened now.")
 
@@ -220,8 +221,27 @@ class TaskSummary(TaskStatistics):
     )
 
 
+class StudyScore(Schema):
+    """One measure, from each person's first valid session that has it."""
+
+    instrument: str
+    title: str | None
+    form: str | None = Field(description="Of a test with forms for different ages.")
+    policy: str | None = Field(description="Of a task, whose forms are kept apart.")
+    scale: str | None = Field(description="A questionnaire's. None is its T-score.")
+    informant: Respondent | None = None
+
+
+class ScoreCorrelation(Association):
+    performance: StudyScore
+    rating: StudyScore
+
+
 class StudySummary(Schema):
     participants: int
     withdrawn: int = Field(description="Their runs are counted nowhere.")
     tasks: list[TaskSummary]
+    correlations: list[ScoreCorrelation] = Field(
+        default=[], description="Of each task, test and quiz with each questionnaire's score."
+    )
     unreadable: int = Field(default=0, description="Damaged records, which are left out.")

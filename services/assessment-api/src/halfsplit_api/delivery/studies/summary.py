@@ -12,6 +12,7 @@ from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.storage.readable import readable
+from halfsplit_api.delivery.studies.correlating import Scores
 from halfsplit_api.delivery.studies.records import study_columns, study_sessions
 from halfsplit_api.delivery.studies.schemas import RunCounts, StudySummary, TaskSummary
 from halfsplit_api.delivery.studies.stored import find_study
@@ -42,13 +43,17 @@ def _scale(instrument: str, options: JsonObject) -> tuple[str, str]:
     return instrument, TaskOptions.model_validate(options).scoring
 
 
-def _gather(context: Context, row: RowMapping, tasks: Tasks) -> None:
-    if row["instrument"] not in {instrument for instrument, _ in tasks}:
-        return
+def _gather(context: Context, row: RowMapping, tasks: Tasks, scores: Scores) -> None:
     session, person = StoredSession.open(context, row), row["test_taker_id"]
+    ended = session.result() if row["status"] == "completed" else None
+    is_task = row["instrument"] in {instrument for instrument, _ in tasks}
+    if ended:
+        scores.add(session, ended, is_task)
+    if not is_task:
+        return
     setup = session.pinned.setup
     task = tasks[_scale(row["instrument"], setup.options)]
-    if row["status"] != "completed" or (ended := session.result()) is None:
+    if ended is None:
         task.left_out["partial"] += 1
         return
     assert ended.score
@@ -77,13 +82,20 @@ async def summarise(context: Context, caller: Staff, study_id: UUID) -> StudySum
         for task in visit.battery
         if task.instrument in scaled
     }
-    unreadable = 0
+    unreadable, scores = 0, Scores()
     async for batch in study_sessions(context, caller, study_id):
-        read = await asyncio.to_thread(readable, batch, lambda row: _gather(context, row, tasks))
+        read = await asyncio.to_thread(
+            readable, batch, lambda row: _gather(context, row, tasks, scores)
+        )
         unreadable += len(batch) - len(read)
     runs = [[*each.values()] for task in tasks.values() for each in (task.runs, task.with_chance)]
     statistics = await context.engine.summarise_study(
-        StudyRuns(groups=study.enrolment.groups, tasks=runs)
+        StudyRuns(
+            groups=study.enrolment.groups,
+            tasks=runs,
+            performances=[*scores.performances.values()],
+            ratings=[*scores.ratings.values()],
+        )
     )
     left = participants.c.study_id == study_id, participants.c.withdrawn_at.is_not(None)
     async with context.database.read() as connection:
@@ -93,6 +105,7 @@ async def summarise(context: Context, caller: Staff, study_id: UUID) -> StudySum
         participants=study.enrolment.present - withdrawn,
         withdrawn=withdrawn,
         unreadable=unreadable,
+        correlations=scores.named(statistics.associations),
         tasks=[
             TaskSummary(
                 instrument=instrument,

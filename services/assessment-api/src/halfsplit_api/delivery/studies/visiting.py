@@ -126,7 +126,8 @@ async def home(context: Context, visitor: Visitor) -> VisitHome:
         visit_count=len(study.protocol.visits),
         consent=study.protocol.consent,
         consented_at=standing.person["consented_at"],
-        instruments=[task.instrument for task in tasks.battery],
+        instruments=(instruments := [task.instrument for task in tasks.battery]),
+        titles=study.pins.titles(instruments) if study.pins else {},
         resuming=latest is not None and latest.is_open,
         obstacle=standing.obstacle,
     )

@@ -1,1 +1,1 @@
-"""What the UAS, SUS and TAM share."""
+"""Questionnaires: those that users make, and the pages and scales of the built-in three."""

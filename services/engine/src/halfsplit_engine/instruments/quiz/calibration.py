@@ -49,7 +49,14 @@ _PRIOR_SD_RANGE = (1.0, 4.0)  # a uniform class must not make the quiz sure of l
 def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> CalibrationResult:
     if request.definition.content["settings"]["policy"] == "knowledge":
         return calibrate_knowledge_quiz(request, on_progress)
-    quiz = _Quiz(request)
+    return calibrate_items(request, on_progress)
+
+
+def calibrate_items(
+    request: CalibrationRequest, on_progress: OnProgress, sets_the_scale: bool = False
+) -> CalibrationResult:
+    """A sample that `sets_the_scale` has a mean of 0 and an SD of 1."""
+    quiz = _Quiz(request, sets_the_scale)
     tops = {
         name: len(each["parameters"].get("thresholds") or [0]) for name, each in quiz.new.items()
     }
@@ -99,8 +106,8 @@ def calibrate(request: CalibrationRequest, on_progress: OnProgress) -> Calibrati
 class _Quiz:
     """The current questions, each with the parameters that the model to be fitted has."""
 
-    def __init__(self, request: CalibrationRequest) -> None:
-        content = request.definition.content
+    def __init__(self, request: CalibrationRequest, sets_the_scale: bool) -> None:
+        content, self._sets_the_scale = request.definition.content, sets_the_scale
         self.prior_sd: float = content["prior_sd"]
         check_choice("model", model := request.model or content["model"], get_args(ItemModel))
         self.model = cast(ItemModel, model)
@@ -139,6 +146,9 @@ class _Quiz:
             ability_sd=self.prior_sd,
         )
         model: Model = "3pl" if self.model == "4pl" else self.model
+        if self._sets_the_scale:
+            tops = current.bank.top_score
+            return ItemFit(answers, model, shrink=True, top_scores=tops, on_share=on_share)
         return ItemFit(answers, model, current, on_share=on_share)
 
     def content_after(self, fit: ItemFit) -> JsonObject:

@@ -22,6 +22,7 @@ from halfsplit_engine.contract.instruments.quiz.design import (
 from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.findings import expected_score_of, pass_or_fail
 from halfsplit_engine.instruments.quiz.plan import Plan
+from halfsplit_engine.instruments.quiz.ratings import as_quiz
 from halfsplit_engine.irt.policies import administer
 from halfsplit_engine.irt.simulation import draw_scores
 
@@ -101,7 +102,7 @@ def simulate_designs(
     contents: Sequence[JsonObject], crowd: Crowd, on_share: Callable[[float], None]
 ) -> SimulationResult:
     designs = []
-    for done, bank in enumerate(map(QuizBank, contents)):
+    for done, bank in enumerate(QuizBank(as_quiz(content)) for content in contents):
         people = []
         for person in rehearse(bank, crowd):
             people.append(person)

@@ -95,7 +95,8 @@ def layout(instrument: Instrument) -> Layout:
     lists = _lists(instrument.result)
     return Layout(
         instrument=instrument.name,
-        prefix=instrument.name if instrument.family == "test" else instrument.family,
+        prefix=instrument.export_prefix
+        or (instrument.name if instrument.family == "test" else instrument.family),
         findings=[each for each in of_result if each.path[0] not in instrument.circumstances],
         circumstances=[each for each in of_result if each.path[0] in instrument.circumstances],
         records=[*_fields(instrument.record, [])],

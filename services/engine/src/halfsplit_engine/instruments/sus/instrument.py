@@ -1,7 +1,7 @@
-from halfsplit_engine.contract.instruments.questionnaire import ItemKey, ScoringKey
-from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
-from halfsplit_engine.instruments.questionnaire.scoring import RULES, SUS_BENCHMARKS
-from halfsplit_engine.instruments.questionnaire.summaries import first_and_last_day
+from halfsplit_engine.contract.instruments.opinions import ItemKey, ScoringKey
+from halfsplit_engine.instruments.opinions.plugin import Opinion
+from halfsplit_engine.instruments.opinions.scoring import RULES, SUS_BENCHMARKS
+from halfsplit_engine.instruments.opinions.summaries import first_and_last_day
 
 _TOPICS = (
     "regular_use",
@@ -30,4 +30,4 @@ KEY = ScoringKey(
     scales=["u_score", "sus_total"],
     rules=RULES,
 )
-INSTRUMENT = Questionnaire("sus", KEY, first_and_last_day)
+INSTRUMENT = Opinion("sus", KEY, first_and_last_day)

@@ -1,7 +1,7 @@
-from halfsplit_engine.contract.instruments.questionnaire import ItemKey, ScoringKey
-from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
-from halfsplit_engine.instruments.questionnaire.scoring import RULES
-from halfsplit_engine.instruments.questionnaire.summaries import first_and_last_day
+from halfsplit_engine.contract.instruments.opinions import ItemKey, ScoringKey
+from halfsplit_engine.instruments.opinions.plugin import Opinion
+from halfsplit_engine.instruments.opinions.scoring import RULES
+from halfsplit_engine.instruments.opinions.summaries import first_and_last_day
 
 _USEFULNESS = ("speed", "performance", "productivity", "effectiveness", "workload", "worth")
 _EASE_OF_USE = ("learning", "control", "clarity", "flexibility", "skill", "effort")
@@ -15,4 +15,4 @@ KEY = ScoringKey(
     scales=["a_score", "usefulness", "ease_of_use"],
     rules=RULES,
 )
-INSTRUMENT = Questionnaire("tam", KEY, first_and_last_day)
+INSTRUMENT = Opinion("tam", KEY, first_and_last_day)

@@ -1,7 +1,7 @@
-from halfsplit_engine.contract.instruments.questionnaire import ItemKey, ScoringKey
-from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
-from halfsplit_engine.instruments.questionnaire.scoring import RULES, SUS_BENCHMARKS
-from halfsplit_engine.instruments.questionnaire.summaries import everyone
+from halfsplit_engine.contract.instruments.opinions import ItemKey, ScoringKey
+from halfsplit_engine.instruments.opinions.plugin import Opinion
+from halfsplit_engine.instruments.opinions.scoring import RULES, SUS_BENCHMARKS
+from halfsplit_engine.instruments.opinions.summaries import everyone
 
 # Each stands for the SUS item with that number. All are worded positively, as children need.
 _USABILITY = {"again": 1, "simplicity": 2, "anyone": 3, "understanding": 7}
@@ -19,4 +19,4 @@ KEY = ScoringKey(
     scales=["u_score", "a_score"],
     rules=RULES,
 )
-INSTRUMENT = Questionnaire("uas", KEY, everyone, introduced=True)
+INSTRUMENT = Opinion("uas", KEY, everyone, introduced=True)

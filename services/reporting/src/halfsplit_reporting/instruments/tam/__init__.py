@@ -1,7 +1,7 @@
 """The report of the TAM."""
 
-from halfsplit_reporting import questionnaire
+from halfsplit_reporting import opinions
 
-CATALOGUES = (questionnaire.__name__, __name__)
+CATALOGUES = (opinions.__name__, __name__)
 
-sections = questionnaire.sections
+sections = opinions.sections

@@ -1,7 +1,7 @@
 """A published quiz, and what one session of it may choose."""
 
 from collections import Counter
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -18,6 +18,7 @@ from halfsplit_engine.contract.instruments.quiz.questions import (
     rise,
 )
 from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
+from halfsplit_engine.contract.instruments.quiz.unkeyed import QuestionnaireSettings
 
 QUIZ_VERSION = "1"
 MAX_LENGTH = 500
@@ -30,6 +31,17 @@ ItemModel = Literal["rasch", "2pl", "3pl", "4pl", "graded", "gpcm"]
 Estimator = Literal["eap", "map", "ml", "wle"]
 SelectionRule = Literal["information", "posterior_information", "expected_variance"]
 ExposureControl = Literal["randomesque", "progressive", "none"]
+BankKind = Literal["quiz", "questionnaire"]
+BankPolicy = Literal[QuizPolicy, "fixed", "adaptive"]  # the last two are a questionnaire's
+
+# As PROMIS is given.
+_OF_RATING_SCALES = {
+    "min_length": 4,
+    "max_length": 12,
+    "precision": 0.3,
+    "exposure": "none",
+    "balance_topics": False,
+}
 
 
 class BlueprintRule(Schema):
@@ -90,7 +102,29 @@ class QuizSettings(Schema):
         f"How many `unscored` questions a session gets. {USUAL_SEEDS} unless given."
     )
 
+    questionnaire: QuestionnaireSettings | None = optional(
+        "Makes the bank a questionnaire. An adaptive one then asks 4 to 12 items, down to a "
+        "standard error of 0.3 and with no exposure control, unless these settings say otherwise."
+    )
+
     _blank_is_absent = field_validator("blueprint", mode="before")(absent_if_blank)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_a_questionnaires_defaults(cls, given: Any) -> Any:
+        is_one = isinstance(given, dict) and given.get("questionnaire") is not None
+        return _OF_RATING_SCALES | given if is_one else given
+
+    @model_validator(mode="after")
+    def _has_a_use_for_each(self) -> Self:
+        unused = (self.policy != "default", self.time_limit_seconds, self.pass_mark)
+        if self.questionnaire and any(unused):
+            raise ValueError("a questionnaire takes no `policy`, time limit or `pass_mark`")
+        return self
+
+    @property
+    def kind(self) -> BankKind:
+        return "questionnaire" if self.questionnaire else "quiz"
 
 
 class QuizDesign(Schema):
@@ -104,9 +138,11 @@ class QuizDesign(Schema):
     network: HybridNetwork | None = optional("Only from a training that was `enabled`.")
     knowledge: KnowledgeCalibration | None = optional("For the policy `knowledge`.")
 
-    def policies(self, has_enemies: bool = False) -> list[QuizPolicy]:
+    def policies(self, has_enemies: bool = False) -> list[BankPolicy]:
         """Those that a session may name, the default first."""
-        offered: list[QuizPolicy] = [self.settings.policy, "default"]
+        if own := self.settings.questionnaire:
+            return ["adaptive", "fixed"] if own.adaptive else ["fixed"]
+        offered: list[BankPolicy] = [self.settings.policy, "default"]
         if not (has_enemies or self.settings.blueprint or self.settings.max_exposure):
             offered.append("stradaptive")  # which chooses by rules of its own
         if self.network is not None:
@@ -122,6 +158,8 @@ class QuizContent(QuizDesign):
         [(commonest, count)] = Counter(question.id for question in self.questions).most_common(1)
         if count > 1:
             raise ValueError(f"{count} questions have the id {commonest!r}")
+        if any(it.is_item != bool(self.settings.questionnaire) for it in self.questions):
+            raise ValueError("a quiz's questions and a questionnaire's items cannot be mixed")
         if all(question.unscored for question in self.questions):
             raise ValueError("every question is unscored")
         topics = {question.topic for question in self.questions}
@@ -142,7 +180,9 @@ class QuizContent(QuizDesign):
     def definition(self, form: str) -> Definition:
         """`form` names this published version."""
         content = self.model_dump(mode="json")
-        return Definition(instrument="quiz", version=QUIZ_VERSION, form=form, content=content)
+        return Definition(
+            instrument=self.settings.kind, version=QUIZ_VERSION, form=form, content=content
+        )
 
 
 class QuizStart(Schema):

@@ -3,13 +3,15 @@
 Every text is plain, never HTML. Mathematics is TeX between \\( \\) or \\[ \\].
 """
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
 from halfsplit_engine.contract.base import Schema, absent_if_blank, optional
+from halfsplit_engine.contract.instruments.quiz.unkeyed import Asking, Figure, ItemKind
 
 MAX_QUESTIONS = 50_000
 MAX_TEXT = 20_000
@@ -23,6 +25,7 @@ MAX_LINKS = 50
 MAX_STEPS = 9
 
 QuestionKind = Literal["single", "multiple", "true_false", "short_answer", "numerical"]
+_WITH_OPTIONS = ("rating", "choice", "checklist")
 Level = Literal["low", "medium", "high"]
 QuestionId = Annotated[str, Field(min_length=1, max_length=MAX_ID)]
 Topic = Annotated[str, Field(min_length=1, max_length=MAX_TOPIC)]
@@ -51,6 +54,13 @@ class AnswerOption(Schema):
         "Partial credit for a wrong option of a `single` question. A right one scores 1 more than "
         "the highest of these, and the rest 0."
     )
+    value: Figure | None = optional("Points in a questionnaire. Without any it counts as missing.")
+    code: Annotated[str, Field(min_length=1, max_length=MAX_ID)] | None = optional(
+        "What branching and exports call it. Left out, its points, or else its place from 1."
+    )
+    flagged: bool | None = optional("In a questionnaire: choosing it alerts the examiner.")
+
+    _blank_is_absent = field_validator("flagged", mode="before")(absent_if_blank)
 
     @model_validator(mode="after")
     def _shows_something(self) -> Self:
@@ -104,7 +114,9 @@ class Question(Schema):
     """A `single` question may mark several options correct: any one of them is right."""
 
     id: QuestionId = Field(description="Stays the same from one version of a bank to the next.")
-    kind: QuestionKind
+    kind: Literal[QuestionKind, ItemKind] = Field(
+        description="The first five are a quiz's, and the rest a questionnaire's."
+    )
     text: str = Field(max_length=MAX_TEXT)
     picture: QuestionPicture | None = optional()
     options: list[AnswerOption] = Field(
@@ -139,6 +151,7 @@ class Question(Schema):
         "The codes of questions that are never in a session with this one."
     )
     unscored: bool | None = optional("A seed: asked now and then to collect answers.")
+    asking: Asking | None = optional("Of a questionnaire's item.")
 
     _blank_is_absent = field_validator("tags", "enemies", "unscored", mode="before")(
         absent_if_blank
@@ -151,13 +164,58 @@ class Question(Schema):
 
     @property
     def top_score(self) -> int:
-        """Of a `single` question."""
+        """Of a `single` question, or a `rating`."""
+        if self.kind == "rating":
+            return len({option.value for option in self.options} - {None}) - 1
         return 1 + max((option.score or 0 for option in self.options), default=0)
+
+    @property
+    def is_item(self) -> bool:
+        """Of a questionnaire."""
+        return self.kind in get_args(ItemKind)
+
+    @property
+    def variable(self) -> str:
+        """An item's name in exports, as REDCap allows it."""
+        plain = re.sub(r"[^a-z0-9]+", "_", (self.code or "").lower()).strip("_")
+        return plain if plain[:1].isalpha() else f"q_{plain or self.id[:8]}"
+
+    @property
+    def option_codes(self) -> list[str]:
+        values = [option.value for option in self.options]
+        by_value = None not in values and len(set(values)) == len(values)
+        return [
+            option.code or (f"{option.value:g}" if by_value else str(place))
+            for place, option in enumerate(self.options, 1)
+        ]
+
+    @property
+    def categories(self) -> list[int | None]:
+        """Of a rating's options: the rank of their points from 0, after any reversal."""
+        values = {option.value for option in self.options if option.value is not None}
+        ranked = sorted(values, reverse=bool(self.asking and self.asking.is_reversed))
+        return [None if it.value is None else ranked.index(it.value) for it in self.options]
+
+    @property
+    def points_range(self) -> tuple[float, float] | None:
+        """None for an item that cannot count towards a scale."""
+        values = [option.value for option in self.options if option.value is not None]
+        if self.kind == "checklist" and any(values):
+            return sum(min(it, 0) for it in values), sum(max(it, 0) for it in values)
+        if self.kind == "rating":
+            return min(values), max(values)
+        if self.asking and self.asking.low is not None and self.asking.high is not None:
+            return self.asking.low, self.asking.high
+        return None
 
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:
         if not self.text.strip() and self.picture is None:
             raise ValueError("a question needs a text or a picture")
+        if self.is_item:
+            return self._checked_as_item()
+        if self.asking or any(it.value or it.code or it.flagged for it in self.options):
+            raise ValueError("only a questionnaire's items take `asking`, `value` or `flagged`")
         needed = {"short_answer": "accepted", "numerical": "numbers"}.get(self.kind, "options")
         for field in ("options", "accepted", "numbers"):
             if bool(getattr(self, field)) != (field == needed):
@@ -171,6 +229,36 @@ class Question(Schema):
                 f"{steps} thresholds need a multiple question, or a single one whose options "
                 f"score up to {steps}"
             )
+        return self
+
+    def _checked_as_item(self) -> Self:
+        asking, kind = self.asking or Asking(), self.kind
+        keyed = (it.correct or it.score or it.feedback for it in self.options)
+        of_quizzes = (self.accepted, self.numbers, self.feedback, self.level, self.unscored)
+        steps = len(self.parameters.thresholds or [0]) if self.parameters else 0
+        has_values = any(option.value is not None for option in self.options)
+        has_bounds = any(it is not None for it in (asking.low, asking.high, asking.step))
+        faults = {
+            "an item takes no key, feedback, level or prerequisites": any(keyed)
+            or any([*of_quizzes, self.prerequisites, self.skills]),
+            f"a {kind} needs two options or more": kind in _WITH_OPTIONS
+            and len(self.options) < 2 - (kind == "checklist"),
+            f"a {kind} takes no options": kind not in _WITH_OPTIONS and self.options,
+            "a rating needs options with different `value`s": kind == "rating"
+            and self.top_score < 1,
+            "a choice takes no `value`s: make it a rating": kind == "choice" and has_values,
+            "two options have one code": len(set(self.option_codes)) < len(self.options),
+            "only a number or a slider takes `low`, `high` or `step`": has_bounds
+            and kind not in ("number", "slider"),
+            "a slider needs `low` and `high`": kind == "slider" and not self.points_range,
+            "only a slider takes `labels`": kind != "slider" and asking.labels,
+            f"its parameters are for a rating with {steps + 1} different `value`s": steps
+            and (kind != "rating" or steps != self.top_score),
+        }
+        for cause in (cause for cause, is_found in faults.items() if is_found):
+            raise ValueError(cause)
+        if (asking.scales or asking.is_reversed) and not self.points_range:
+            raise ValueError("to be scored, it needs options with `value`s, or `low` and `high`")
         return self
 
     def _check_options(self) -> None:

@@ -60,7 +60,7 @@ class Wording(Schema):
         return f"w{hashlib.sha256(words).hexdigest()[:10]}"
 
 
-class QuestionnaireContent(Schema):
+class OpinionContent(Schema):
     key: ScoringKey
     wordings: dict[Language, Wording]
 
@@ -105,7 +105,7 @@ class ScaleScore(Schema):
     item_count: int = Field(description="The scale's items.")
 
 
-class QuestionnaireResult(Schema):
+class OpinionResult(Schema):
     subject: Subject
     language: Language
     wording: Wording

@@ -1,4 +1,4 @@
-import type { Language } from "../../i18n/languages";
+import type { Language } from "./languages";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const THOUSANDS_MARK = { en: ",", it: ".", uk: null };

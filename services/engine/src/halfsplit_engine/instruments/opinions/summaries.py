@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from halfsplit_engine.contract.instruments.questionnaire import (
+from halfsplit_engine.contract.instruments.opinions import (
     Answers,
     GroupScores,
     Period,
@@ -13,7 +13,7 @@ from halfsplit_engine.contract.instruments.questionnaire import (
     ScoringKey,
     Submission,
 )
-from halfsplit_engine.instruments.questionnaire.scoring import (
+from halfsplit_engine.instruments.opinions.scoring import (
     item_scores,
     scale_score,
     scale_scores,

@@ -1,9 +1,10 @@
 """Usability and acceptability scores, for one person or for a group."""
 
 from collections.abc import Sequence
+from math import floor
 from statistics import fmean
 
-from halfsplit_engine.contract.instruments.questionnaire import (
+from halfsplit_engine.contract.instruments.opinions import (
     Answers,
     Benchmark,
     ItemKey,
@@ -13,6 +14,8 @@ from halfsplit_engine.contract.instruments.questionnaire import (
     ScoringKey,
     ScoringRules,
 )
+from halfsplit_engine.contract.instruments.quiz.unkeyed import ScaleRule, ScoreBand
+from halfsplit_engine.instruments.questionnaire.scales import Points, band_of, total
 
 # Lewis and Sauro (2018), "Item benchmarks for the System Usability Scale", by SUS item.
 SUS_BENCHMARKS = {
@@ -51,8 +54,8 @@ def grade(score: float | None, rules: ScoringRules = RULES) -> str | None:
     """The Sauro-Lewis grade of a score as it is shown, to two decimals."""
     if score is None:
         return None
-    reached = (letter for letter, start in rules.grades.items() if round(score, 2) >= start)
-    return max(reached, key=rules.grades.__getitem__)
+    bands = [ScoreBand(start=start, label=letter) for letter, start in rules.grades.items()]
+    return band_of(bands, round(score, 2))
 
 
 def share_of_range(item: ItemKey, mean: float, points: int) -> float:
@@ -101,7 +104,9 @@ def scale_score(key: ScoringKey, scale: ScaleName, people: Sequence[Answers]) ->
         score = fmean(_sus_total(key, answers) for answers in used) if used else None
     else:
         used = [answers for answers in people if any(answers[index] for index in places)]
-        score = fmean(scores) if len(scores) > key.rules.answered_over * len(places) else None
+        needed = floor(key.rules.answered_over * len(places)) + 1
+        rule = ScaleRule(name=scale, method="mean", most_missing=len(places) - needed)
+        score = total(rule, [Points(items[index].score, 0, 100) for index in places])
     return ScaleScore(
         scale=scale,
         score=score,

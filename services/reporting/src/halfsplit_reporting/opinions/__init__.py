@@ -1,8 +1,8 @@
 """The report of one person's answers to a questionnaire."""
 
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.questionnaire import (
-    QuestionnaireResult,
+from halfsplit_engine.contract.instruments.opinions import (
+    OpinionResult,
     ScaleScore,
     Subject,
 )
@@ -60,7 +60,7 @@ def _gauges(scores: dict[str, float], say: Wording) -> Picture:
     return picture(WIDTH, len(scores) * _ROW_HEIGHT - 8, parts, alt)
 
 
-def _summary(context: Context, result: QuestionnaireResult) -> Section:
+def _summary(context: Context, result: OpinionResult) -> Section:
     say, name = context.say, result.wording.name
     scores = {
         say(f"scale.{each.scale}"): each.score for each in result.scales if each.score is not None
@@ -79,7 +79,7 @@ def _summary(context: Context, result: QuestionnaireResult) -> Section:
     return Section(id="summary", title=say("summary.title"), blocks=blocks)
 
 
-def _answers(result: QuestionnaireResult, say: Wording) -> Section:
+def _answers(result: OpinionResult, say: Wording) -> Section:
     wording, rows = result.wording, []
     for index, (item, statement) in enumerate(
         zip(result.key.items, wording.statements, strict=True)
@@ -102,7 +102,7 @@ def _answers(result: QuestionnaireResult, say: Wording) -> Section:
 
 
 def sections(context: Context) -> list[Section]:
-    result, say = context.result(QuestionnaireResult), context.say
+    result, say = context.result(OpinionResult), context.say
     return [
         _summary(context, result),
         validity_section(context),

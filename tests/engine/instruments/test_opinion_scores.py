@@ -6,16 +6,16 @@ import pytest
 
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.questionnaire import QuestionnaireResult, Submission
+from halfsplit_engine.contract.instruments.opinions import OpinionResult, Submission
 from halfsplit_engine.contract.service import LoggedStep
 from halfsplit_engine.contract.steps import Step
-from halfsplit_engine.instruments.questionnaire.scoring import (
+from halfsplit_engine.instruments.opinions.scoring import (
     SUS_BENCHMARKS,
     grade,
     item_scores,
     scale_score,
 )
-from halfsplit_engine.instruments.questionnaire.summaries import first_and_last_day
+from halfsplit_engine.instruments.opinions.summaries import first_and_last_day
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.sessions.session import Session
 from tests.needs import ROOT
@@ -75,7 +75,7 @@ def test_whole_answers_from_the_raters_reproduce_a_column_of_the_published_table
         Submission(
             respondent=str(rater),
             day=date(2024, 1, 8),
-            answers=QuestionnaireResult(**answer("sus", sheet).result).answers(),
+            answers=OpinionResult(**answer("sus", sheet).result).answers(),
         )
         for rater, sheet in enumerate(sheets)
     ]

@@ -3,8 +3,8 @@ from typing import cast
 from fastapi import APIRouter
 
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.questionnaire import SummaryReply, SummaryRequest
-from halfsplit_engine.instruments.questionnaire.plugin import Questionnaire
+from halfsplit_engine.contract.instruments.opinions import SummaryReply, SummaryRequest
+from halfsplit_engine.instruments.opinions.plugin import Opinion
 from halfsplit_engine.instruments.registry import find_instrument
 
 ROUTER = APIRouter()
@@ -12,7 +12,7 @@ ROUTER = APIRouter()
 
 @ROUTER.post("/questionnaires/summarise")
 def summarise_questionnaires(request: SummaryRequest) -> SummaryReply:
-    questionnaire = cast(Questionnaire, find_instrument(request.questionnaire))
+    questionnaire = cast(Opinion, find_instrument(request.questionnaire))
     key = questionnaire.key
     possible = {None, *range(1, key.points + 1)}
     for answers in (submission.answers for group in request.groups for submission in group):

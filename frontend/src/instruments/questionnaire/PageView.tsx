@@ -1,0 +1,118 @@
+import { ArrowLeft, ArrowRight } from "lucide-react";
+import { type FormEvent, useCallback, useEffect, useRef, useState } from "react";
+import { useTranslation } from "react-i18next";
+
+import type { Schemas } from "../../api/client";
+import type { Language } from "../../i18n/languages";
+import { now } from "../../runner/press";
+import type { InputKind } from "../../runner/session/types";
+import { Button } from "../../ui/Button";
+import { Progress } from "../../ui/Progress";
+import type { ItemViewProps } from "../plugin";
+import { PictureSource } from "../quiz/content/Picture";
+import { RichText } from "../quiz/content/RichText";
+import { readPicture } from "../quiz/sessionApi";
+import { ItemField } from "./ItemField";
+import styles from "./questionnaire.module.css";
+import { BLANK, entryOf, faultOf, replyOf } from "./replies";
+
+/** Arrow keys pass over options on their way, and those must not count as chosen. */
+const SETTLED_MS = 1000;
+
+export function PageView({ item, ticket, active, send, answer, dismiss }: ItemViewProps) {
+  const { t, i18n } = useTranslation("questionnaire");
+  const language = i18n.language as Language;
+  const page = item.questionnaire as Schemas["QuestionnairePage"];
+  const [entries, setEntries] = useState(
+    () => new Map(page.replies.map((reply) => [reply.id, entryOf(reply, language)])),
+  );
+  const [showsFaults, setShowsFaults] = useState(false);
+  const input = useRef<InputKind>("keyboard");
+  const form = useRef<HTMLFormElement>(null);
+  const pictures = useCallback((id: string) => readPicture(ticket, id), [ticket]);
+  const rows = page.items.map((each) => {
+    const entry = entries.get(each.id) ?? BLANK;
+    return { each, entry, fault: faultOf(each, entry, language) };
+  });
+  const replies = rows.flatMap(({ each, entry }) => replyOf(each, entry, language) ?? []);
+  const written = JSON.stringify(replies);
+  const [sent, setSent] = useState(written);
+
+  // A page that is never finished still counts as far as it got, and a flagged answer is seen.
+  useEffect(() => {
+    if (!active || written === sent) return;
+    function save() {
+      const page = { replies: JSON.parse(written) as typeof replies, then: "stay" as const };
+      send({ page }, { ...now(), input: input.current });
+      setSent(written);
+    }
+    const timer = setTimeout(save, SETTLED_MS);
+    addEventListener("visibilitychange", save, { capture: true, once: true });
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("visibilitychange", save, { capture: true });
+    };
+  }, [active, written, sent, send]);
+
+  function leave(then: "next" | "back") {
+    if (!active) return;
+    answer({ page: { replies, then } }, { ...now(), input: input.current });
+    dismiss();
+  }
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    const faulty = rows.findIndex(({ fault }) => fault);
+    if (faulty < 0) return leave("next");
+    setShowsFaults(true);
+    const row = form.current?.querySelectorAll("fieldset")[faulty];
+    row?.querySelector<HTMLElement>("input, textarea")?.focus({ preventScroll: true });
+    row?.scrollIntoView({ block: "center" });
+  }
+
+  return (
+    <form
+      ref={form}
+      noValidate
+      className={styles.page}
+      data-matrix={rows.length > 1 || undefined}
+      onSubmit={submit}
+      onKeyDownCapture={() => (input.current = "keyboard")}
+      onPointerDownCapture={({ pointerType }) =>
+        (input.current = pointerType === "touch" || pointerType === "pen" ? pointerType : "mouse")
+      }
+    >
+      <div className={styles.progress}>
+        <Progress label={t(`about.${page.respondent}`)} share={page.progress} />
+      </div>
+      {page.heading && (
+        <h2 className={styles.heading}>
+          <RichText text={page.heading} />
+        </h2>
+      )}
+      <PictureSource value={pictures}>
+        {rows.map(({ each, entry, fault }) => (
+          <ItemField
+            key={each.id}
+            item={each}
+            entry={entry}
+            fault={showsFaults ? fault : undefined}
+            onChange={(changed) => setEntries((all) => new Map(all).set(each.id, changed))}
+          />
+        ))}
+      </PictureSource>
+      <div className={styles.actions}>
+        {page.can_go_back && (
+          <Button size="large" onPress={() => leave("back")}>
+            <ArrowLeft />
+            {t("back")}
+          </Button>
+        )}
+        <Button type="submit" variant="primary" size="large">
+          {t("next")}
+          <ArrowRight />
+        </Button>
+      </div>
+    </form>
+  );
+}

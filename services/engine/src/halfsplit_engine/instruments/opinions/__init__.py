@@ -1,0 +1,1 @@
+"""What the UAS, SUS and TAM share: questionnaires about an instrument."""
