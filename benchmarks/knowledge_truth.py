@@ -95,18 +95,18 @@ def twice_tested(definition, population, people, seed=1, occasions=2, truth=None
     """
     form = INSTRUMENTS[definition.instrument].compile(definition)
     world = INSTRUMENTS[truth.instrument].compile(truth) if truth else form
-    is_bank, tested = definition.instrument == "quiz", []
+    is_quiz, tested = definition.instrument == "quiz", []
     for person in range(people):
         outcomes = []
         for occasion in range(1, occasions + 1):
             bits = np.random.PCG64([seed, person, *population.encode()])
             rng = np.random.Generator(bits)
-            if is_bank:
+            if is_quiz:
                 taker = KnowingPupil(world.bank, population, rng)
             else:
                 taker = world.simulate_taker(population, rng)
             bits.state = bits.jumped(occasion).state
-            policy = "knowledge" if is_bank else "default"
+            policy = "knowledge" if is_quiz else "default"
             session = Session(form, Setup(seed=rng.integers(2**63), policy=policy, tutorial=False))
             with patch.object(stages, "show_clone", lambda template, *_: _one_clone(template)):
                 take(session, taker)

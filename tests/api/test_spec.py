@@ -28,7 +28,7 @@ def test_the_introduction_names_real_routes_and_every_kind_of_item_token_and_ste
     assert set(re.findall(r"`(GET|POST|PUT) (\S+)`", re.sub(r"{\w+}", "{}", text))) <= known
     names = {*Item.model_fields, *Step.model_fields, *spec["components"]["securitySchemes"]}
     unnamed = {name for name in names if not re.search(f'[`"]{name}[`"]', text)}
-    assert unnamed == {"id", "phase", "input", "device"}
+    assert unnamed == {"phase", "input", "device"}
     assert {tag["name"] for tag in spec["tags"]} == {route["tags"][0] for *_, route in routes}
 
 

@@ -27,6 +27,8 @@ BODIES = {
     "submit_step": SKIP,
     "hand_over_late_steps": {"seq": 1, "steps": [{"step": SKIP}]},
     "add_question": _QUESTION,
+    "move_question": {"before": None},
+    "acknowledge_alert": {"alerted_at": "2030-01-01T00:00:00Z"},
     "change_question": {"revision": 1, "question": _QUESTION},
     "move_visit_window": _WINDOW,
     "add_observation": {"text": "Seen."},

@@ -12,6 +12,7 @@ from pypdf import PdfReader
 from scipy import stats
 
 from halfsplit_api.base.jobs import running
+from tests.api.analysis.test_bank_checks import run
 from tests.api.analysis.test_norms_and_change import NAMED, words
 from tests.api.clinic import ok, refusal
 from tests.api.delivery.studies.lab import CONSENT, new_lab
@@ -89,6 +90,7 @@ async def test_a_referrer_is_told_of_a_flagged_answer_first_and_a_family_is_not(
         pdf = await clinic.http.get(f"{tablet.path}/report.pdf", params={"audience": audience})
         first_page = PdfReader(io.BytesIO(pdf.content)).pages[0].extract_text()
         assert ("I feel unsafe" in first_page) == is_told
+        assert "Nothing stood out" not in first_page
 
 
 async def test_answers_leave_in_redcaps_layout_and_in_the_usual_export(clinic):
@@ -168,3 +170,31 @@ async def test_real_answers_calibrate_a_scale_as_mirt_does_and_it_then_gives_t_s
     report = await report_of(clinic, await answered(clinic, bank, dict.fromkeys(names, 3)))
     assert report["score"]["measure"] == "t_score" and report["score"]["value"] > 60
     assert report["result"]["scales"][0]["value"] == 16
+
+
+async def test_a_forgotten_reversal_or_flag_can_be_put_right(clinic):
+    bank = await add_questionnaire(clinic)
+    tablet = await answered(clinic, bank, QUIET)
+    item = bank["items"]["calm"]
+    item["asking"]["is_reversed"], item["options"][2]["flagged"] = False, True
+    change = {"revision": 1, "question": {name: item[name] for name in item.keys() - {"id"}}}
+    ok(await clinic.http.put(f"{bank['path']}/questions/{item['id']}", json=change))
+    ok(await clinic.http.post(f"{bank['path']}/versions"))
+    ok(await clinic.http.post(f"{tablet.path}/revisions", json={"note": "Not reversed"}))
+    scores = [(await report_of(clinic, tablet, revision=it))["score"]["value"] for it in (1, 2)]
+    assert scores == [0, 2] and len(await flagged_today(clinic)) == 1
+
+
+async def test_an_adaptive_scale_is_simulated_monitored_and_fitted_from_its_sessions(own_clinic):
+    rows = (f"r{n},Rating {n},No | Some | Much,2,{n / 4 - 1.5},{n / 4 - 0.5}" for n in range(8))
+    sheet = "\n".join(["code,question,options,irt_a,irt_cb1,irt_cb2", *rows])
+    clinic, bank = own_clinic, await add_questionnaire(own_clinic, sheet)
+    for person in range(12):
+        tablet = await clinic.start(instrument=bank["instrument"])
+        await tablet.send(await tablet.plan(person))
+    design = await run(clinic, f"{bank['path']}/simulation", crowd={"people": 50})
+    assert 4 <= design["result"]["designs"][0]["mean_length"] <= 8
+    assert (await run(clinic, f"{bank['path']}/monitor"))["result"]["people"] == 12
+    fit = ok(await clinic.http.post("/calibrations", json={"instrument": bank["instrument"]}))
+    await running.run_due(clinic.site.context)
+    assert ok(await clinic.http.get(f"/calibrations/{fit['id']}"))["status"] == "done"

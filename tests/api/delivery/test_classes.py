@@ -214,6 +214,7 @@ async def test_another_organisation_finds_no_bank_picture_or_class(room, bank, c
         "change_bank": {"revision": 1},
         "add_question": draft["question"],
         "change_question": draft,
+        "move_question": {"before": None},
         "add_assignment": {"bank_id": bank["id"], "mode": "exam"},
         "change_assignment": {"open": False},
         "share_class": {"user_id": str(uuid4()), "access": "shared"},

@@ -15,7 +15,7 @@ def sitting(name, form=0, policy=None, steps=None, **options):
     return Session(instrument.compile(definition), setup, log[:steps]).result()
 
 
-@pytest.mark.parametrize("name", sorted(INSTRUMENTS.keys() - {"training"}))
+@pytest.mark.parametrize("name", sorted(INSTRUMENTS.keys() - {"training", "questionnaire"}))
 def test_a_completed_session_has_a_usable_score_inside_its_interval(name):
     score = sitting(name).score
     assert score.usable

@@ -12,9 +12,9 @@ def instruments(tests):
 
 async def today(clinic, day="2030-01-10"):
     lists = ok(await clinic.http.get("/today", params={"day": day}))
-    single = lists.pop("single_tests")
+    singles = {name: lists.pop(name) for name in ("single_tests", "flagged")}
     held = {name: [it["id"] for it in page["items"]] for name, page in lists.items()}
-    held["single_tests"] = [it["id"] for it in single]
+    held |= {name: [it["id"] for it in own] for name, own in singles.items()}
     return {name: ids for name, ids in held.items() if ids}
 
 

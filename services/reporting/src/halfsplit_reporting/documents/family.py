@@ -9,6 +9,11 @@ from halfsplit_reporting.schemas import Block, Document
 _USUAL, _NOT_RARE = (16, 84), (5, 100)  # percentiles
 
 
+def _has_tasks(case: Case) -> bool:
+    """Of a questionnaire alone, "nothing stood out" would be a false comfort."""
+    return any(test.context.request.session.instrument != "questionnaire" for test in case.tests)
+
+
 def _beside_others(test: Test) -> str | None:
     """Only what the whole interval supports, and only where a higher score is a better one."""
     if (standing := test.standing) is None or not (test.brief.went_well or test.brief.hard):
@@ -32,7 +37,8 @@ def _findings(case: Case, kind: str, *comparisons: str) -> Iterator[Block]:
 
 def _done(case: Case) -> Iterator[Block]:
     say = case.say
-    yield text(say("family.about"))
+    if _has_tasks(case):
+        yield text(say("family.about"))
     for test in case.tests:
         context, remarks = test.context, []
         if context.partial:
@@ -65,12 +71,15 @@ def document(case: Case) -> Document:
         hard.append(text(say("family.hard_for_all")))
     if practise:
         practise.append(text(say("family.practice")))
-    sections = [
-        *case.section("family_words", paragraphs(case.sitting.family_words)),
-        *case.section("done", list(_done(case))),
+    findings = [
         *case.section("went_well", went_well or [text(say("family.nothing_clear"))]),
         *case.section("hard", hard or [text(say("family.nothing_clear"))]),
         *case.section("since", list(_changes(case))),
         *case.section("practise", practise or [text(say("family.nothing_to_practise"))]),
+    ]
+    sections = [
+        *case.section("family_words", paragraphs(case.sitting.family_words)),
+        *case.section("done", list(_done(case))),
+        *(findings if _has_tasks(case) else []),
     ]
     return case.document(say("family.title"), sections, [say("family.limits")])

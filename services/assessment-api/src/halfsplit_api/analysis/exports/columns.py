@@ -153,9 +153,9 @@ SCORE = [
         "score",
         "number",
         _score("value"),
-        "Higher is better, except in your own questionnaires and in `plt`. There it is how far "
-        "choices follow the last feedback, "
-        "and the fixed and adaptive forms have different scales. Empty unless `valid`.",
+        "Higher is better, except in `plt`: there it is how far choices follow the last feedback, "
+        "and the fixed and adaptive forms have different scales. In your own questionnaires it "
+        "only means more. Empty unless `valid`.",
     ),
     column(
         "standard_error",
