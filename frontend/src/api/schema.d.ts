@@ -2336,6 +2336,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/banks/{bank_id}/passages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List passages
+         * @description The draft's latest 200.
+         */
+        get: operations["list_passages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/banks/{bank_id}/questions": {
         parameters: {
             query?: never;
@@ -2487,9 +2507,49 @@ export interface paths {
         put?: never;
         /**
          * Import questions
-         * @description Adds all that the preview of the same file showed, or nothing. Safe to repeat.
+         * @description Does all that the preview of the same file showed, or nothing. Safe to repeat.
          */
         post: operations["import_questions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bank-import-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview new bank
+         * @description As for a bank that is empty. Nothing is stored.
+         */
+        post: operations["preview_new_bank"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bank-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import new bank
+         * @description Makes a bank of the file, in the caller's language, or nothing.
+         */
+        post: operations["import_new_bank"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2564,7 +2624,9 @@ export interface paths {
         put?: never;
         /**
          * Add picture
-         * @description The body is a PNG, JPEG, GIF or WebP. Refusals: `picture_unusable`, `picture_quota`.
+         * @description The body is a PNG, JPEG, GIF or WebP; or a recording in MP3, M4A, Ogg, WAV or FLAC.
+         *
+         *     Refusals: `picture_unusable`, `picture_quota`.
          */
         post: operations["add_picture"];
         delete?: never;
@@ -3500,6 +3562,13 @@ export interface components {
             high?: number | null;
             /** Feedback */
             feedback?: string | null;
+            /** Feedback Rich */
+            feedback_rich?: components["schemas"]["RichBlock"][] | null;
+            /**
+             * Credit
+             * @description The share of the mark that it earns, if not all.
+             */
+            credit?: number | null;
         };
         /** AcceptedText */
         AcceptedText: {
@@ -3507,6 +3576,13 @@ export interface components {
             text: string;
             /** Feedback */
             feedback?: string | null;
+            /** Feedback Rich */
+            feedback_rich?: components["schemas"]["RichBlock"][] | null;
+            /**
+             * Credit
+             * @description The share of the mark that it earns, if not all.
+             */
+            credit?: number | null;
         };
         /** AccountLink */
         AccountLink: {
@@ -3554,10 +3630,10 @@ export interface components {
             feedback?: string | null;
             picture?: components["schemas"]["QuestionPicture"] | null;
             /**
-             * Score
-             * @description Partial credit for a wrong option of a `single` question. A right one scores 1 more than the highest of these, and the rest 0.
+             * Credit
+             * @description In a `single` question or a gap, the share of the mark that a wrong option earns. In a `multiple` one with `partial_credit`, what picking it adds.
              */
-            score?: number | null;
+            credit?: number | null;
             /**
              * Value
              * @description Points in a questionnaire. Without any it counts as missing.
@@ -3573,6 +3649,13 @@ export interface components {
              * @description In a questionnaire: choosing it alerts the examiner.
              */
             flagged?: boolean | null;
+            /**
+             * Rich
+             * @description The same text with its formatting. Send it with an empty text, which is then filled in.
+             */
+            rich?: components["schemas"]["RichBlock"][] | null;
+            /** Feedback Rich */
+            feedback_rich?: components["schemas"]["RichBlock"][] | null;
         };
         /** ApiKey */
         ApiKey: {
@@ -3961,7 +4044,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "no_questions" | "key_has_a_twin" | "unknown_topic_share" | "no_topic_has_a_share" | "hybrid_untrained" | "network_outdated" | "few_questions" | "no_levels" | "level_missing" | "identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "structure_unused" | "model_unclear" | "thresholds_must_rise" | "parameters_unused" | "parameters_missing" | "parameters_replaced" | "scores_unused" | "all_unscored" | "unknown_enemy" | "unknown_blueprint_name" | "blueprint_unmet" | "blueprint_unmet_at_exposure" | "exposure_too_low" | "rules_need_default_policy" | "too_many_items" | "nothing_to_answer" | "repeated_code" | "bad_logic" | "scale_without_items" | "adaptive_needs_parameters" | "adaptive_with_logic" | "flag_may_not_be_asked" | "scale_not_scored" | "rules_need_adapting" | "wording_unused" | "no_score" | "no_structure" | "too_many_for_structure" | "duplicate_code" | "unknown_prerequisite" | "prerequisite_cycle" | "structure_too_wide";
+            code: "no_questions" | "key_has_a_twin" | "two_keys" | "passages_apart" | "unknown_topic_share" | "no_topic_has_a_share" | "hybrid_untrained" | "network_outdated" | "few_questions" | "no_levels" | "level_missing" | "identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "structure_unused" | "model_unclear" | "thresholds_must_rise" | "parameters_unused" | "parameters_missing" | "parameters_replaced" | "all_unscored" | "unknown_enemy" | "unknown_blueprint_name" | "blueprint_unmet" | "blueprint_unmet_at_exposure" | "exposure_too_low" | "rules_need_default_policy" | "too_many_items" | "nothing_to_answer" | "repeated_code" | "bad_logic" | "scale_without_items" | "adaptive_needs_parameters" | "adaptive_with_logic" | "flag_may_not_be_asked" | "scale_not_scored" | "rules_need_adapting" | "wording_unused" | "no_score" | "no_structure" | "too_many_for_structure" | "duplicate_code" | "unknown_prerequisite" | "prerequisite_cycle" | "structure_too_wide";
             /** Blocks Publishing */
             blocks_publishing: boolean;
             /** Question Id */
@@ -4296,6 +4379,15 @@ export interface components {
             text: string;
             /** @description Small, and shown before the text. */
             picture?: components["schemas"]["Picture"] | null;
+            /** @description Shown in place of the text, by whoever can. */
+            formatted?: components["schemas"]["Formatted"] | null;
+            /**
+             * Thumbnails
+             * @description Of the pictures in `formatted`, for a file.
+             */
+            thumbnails?: {
+                [key: string]: components["schemas"]["Picture"];
+            } | null;
         };
         /** Change */
         Change: {
@@ -4987,6 +5079,12 @@ export interface components {
              */
             digest: string;
         };
+        /** DraftPassage */
+        DraftPassage: {
+            passage: components["schemas"]["Passage"];
+            /** Questions */
+            questions: number;
+        };
         /** DraftQuestion */
         DraftQuestion: {
             /** Revision */
@@ -5381,6 +5479,18 @@ export interface components {
             /** Item Count */
             item_count: number;
         };
+        /** Formatted */
+        Formatted: {
+            /** Text */
+            text: string;
+            /** @description Shown under the text, unless `rich` shows it. */
+            picture?: components["schemas"]["QuestionPicture"] | null;
+            /**
+             * Rich
+             * @description The same text with its formatting. Send it with an empty text, which is then filled in.
+             */
+            rich?: components["schemas"]["RichBlock"][] | null;
+        };
         /** Gap */
         Gap: {
             /** X */
@@ -5670,6 +5780,28 @@ export interface components {
             matched?: ("code" | "order" | "stand_ins") | null;
             /** @description If it holds one. */
             questionnaire?: components["schemas"]["QuestionnaireRead"] | null;
+            /**
+             * Changed
+             * @description Questions of the bank that the file has mended.
+             * @default 0
+             */
+            changed?: number;
+            /**
+             * Edits Kept
+             * @description Others that it would have, had they not been edited here.
+             * @default 0
+             */
+            edits_kept?: number;
+            /**
+             * Passages
+             * @default []
+             */
+            passages?: components["schemas"]["PassageRead"][];
+            /**
+             * Encoding
+             * @description As which a text file was read.
+             */
+            encoding?: string | null;
             /** Skipped */
             skipped: components["schemas"]["Notice"][];
             /** Warnings */
@@ -5706,10 +5838,38 @@ export interface components {
             matched?: ("code" | "order" | "stand_ins") | null;
             /** @description If it holds one. */
             questionnaire?: components["schemas"]["QuestionnaireRead"] | null;
+            /**
+             * Changed
+             * @description Questions of the bank that the file has mended.
+             * @default 0
+             */
+            changed?: number;
+            /**
+             * Edits Kept
+             * @description Others that it would have, had they not been edited here.
+             * @default 0
+             */
+            edits_kept?: number;
+            /**
+             * Passages
+             * @default []
+             */
+            passages?: components["schemas"]["PassageRead"][];
+            /**
+             * Encoding
+             * @description As which a text file was read.
+             */
+            encoding?: string | null;
             /** Skipped */
             skipped: components["schemas"]["Notice"][];
             /** Warnings */
             warnings: components["schemas"]["Notice"][];
+            /**
+             * Changes
+             * @description The first of them.
+             * @default []
+             */
+            changes?: components["schemas"]["QuestionChanged"][];
             /**
              * Sample
              * @description The first of those that would be added.
@@ -5722,6 +5882,65 @@ export interface components {
             pictures: {
                 [key: string]: string;
             };
+        };
+        /** ImportedBankOutcome */
+        ImportedBankOutcome: {
+            /**
+             * Format
+             * @enum {string}
+             */
+            format: "csv" | "xlsx" | "gift" | "aiken" | "moodle_xml" | "qti" | "redcap";
+            /**
+             * Added
+             * @description In a preview, those that would be.
+             */
+            added: number;
+            /**
+             * Already In Bank
+             * @description Identical to one in the draft, so not added again.
+             */
+            already_in_bank: number;
+            /**
+             * Updated
+             * @description Questions that a table of parameters changes.
+             * @default 0
+             */
+            updated?: number;
+            parameters?: components["schemas"]["ParametersRead"] | null;
+            /**
+             * Matched
+             * @description Of parameters alone: to the draft's questions by `code` or in `order`, or in an empty bank to `stand_ins`, which show each item's name and its possible scores.
+             */
+            matched?: ("code" | "order" | "stand_ins") | null;
+            /** @description If it holds one. */
+            questionnaire?: components["schemas"]["QuestionnaireRead"] | null;
+            /**
+             * Changed
+             * @description Questions of the bank that the file has mended.
+             * @default 0
+             */
+            changed?: number;
+            /**
+             * Edits Kept
+             * @description Others that it would have, had they not been edited here.
+             * @default 0
+             */
+            edits_kept?: number;
+            /**
+             * Passages
+             * @default []
+             */
+            passages?: components["schemas"]["PassageRead"][];
+            /**
+             * Encoding
+             * @description As which a text file was read.
+             */
+            encoding?: string | null;
+            /** Skipped */
+            skipped: components["schemas"]["Notice"][];
+            /** Warnings */
+            warnings: components["schemas"]["Notice"][];
+            bank: components["schemas"]["Bank"];
         };
         /** InstrumentInfo */
         InstrumentInfo: {
@@ -6607,16 +6826,16 @@ export interface components {
             id?: string;
             /**
              * Kind
-             * @description The first five are a quiz's, and the rest a questionnaire's.
+             * @description The first eight are a quiz's, and the rest a questionnaire's.
              * @enum {string}
              */
-            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction";
+            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical" | "matching" | "ordering" | "gaps" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction";
             /** Text */
             text: string;
             picture?: components["schemas"]["QuestionPicture"] | null;
             /**
              * Options
-             * @description For the three choice kinds. `true_false` has two, true first, in the bank's language.
+             * @description `true_false` has two, true first, in the bank's language. `ordering` has them in the right order. Those of `matching` are plain, and some may match nothing.
              * @default []
              */
             options?: components["schemas"]["AnswerOption"][];
@@ -6689,6 +6908,33 @@ export interface components {
             unscored?: boolean | null;
             /** @description Of a questionnaire's item. */
             asking?: components["schemas"]["Asking"] | null;
+            /**
+             * Rich
+             * @description The same text with its formatting. Send it with an empty text, which is then filled in.
+             */
+            rich?: components["schemas"]["RichBlock"][] | null;
+            /** Feedback Rich */
+            feedback_rich?: components["schemas"]["RichBlock"][] | null;
+            /** @description Feedback on a right answer. */
+            if_right?: components["schemas"]["Formatted"] | null;
+            /** @description Feedback on any other. */
+            if_wrong?: components["schemas"]["Formatted"] | null;
+            passage?: components["schemas"]["Passage"] | null;
+            /**
+             * Prompts
+             * @description For `matching`.
+             */
+            prompts?: components["schemas"]["Prompt"][] | null;
+            /**
+             * Gaps
+             * @description For `gaps`. The text marks their places as `[[1]]`, `[[2]]` and so on.
+             */
+            gaps?: components["schemas"]["TextGap"][] | null;
+            /**
+             * Partial Credit
+             * @description Of a question with several picks or parts: it earns the share of them that is right.
+             */
+            partial_credit?: boolean | null;
         };
         /**
          * NewRescoring
@@ -7235,7 +7481,7 @@ export interface components {
         /** Notice */
         Notice: {
             /** Code */
-            code: ("unsupported_kind" | "unsupported_content" | "unsupported_scoring" | "partial_credit" | "wildcard_answer" | "relies_on_formatting" | "picture_missing" | "picture_unusable" | "picture_floating" | "several_pictures" | "no_text" | "no_answer" | "too_few_options" | "answer_not_found" | "ambiguous_answer" | "ambiguous_number" | "not_a_number" | "retyped_cell" | "extra_cells" | "unknown_value" | "unescaped_sign" | "malformed" | "invalid_question" | "bad_parameters" | "repeated_item" | "no_such_item" | "identifier" | "not_for_respondents" | "calculation_not_kept" | "bad_logic") | ("identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "all_or_nothing" | "partial_as_wrong" | "empty_option_dropped" | "feedback_lost" | "formatting_lost" | "table_as_text" | "units_ignored" | "unknown_level" | "looks_like_date" | "column_ignored" | "sheet_ignored" | "logic_not_kept" | "scale_assumed" | "points_assumed" | "feature_not_kept") | ("picture_not_held" | "feedback_not_held" | "calibration_not_held" | "structure_not_held" | "design_not_held" | "scores_not_held" | "rules_not_held");
+            code: ("unsupported_kind" | "unsupported_content" | "unsupported_scoring" | "partial_credit" | "wildcard_answer" | "passage_lost" | "hidden" | "picture_missing" | "picture_unusable" | "picture_floating" | "no_text" | "no_answer" | "too_few_options" | "answer_not_found" | "ambiguous_answer" | "ambiguous_number" | "not_a_number" | "retyped_cell" | "extra_cells" | "unknown_value" | "unescaped_sign" | "malformed" | "invalid_question" | "bad_parameters" | "repeated_item" | "no_such_item" | "identifier" | "not_for_respondents" | "calculation_not_kept" | "bad_logic") | ("identical_options" | "duplicate_question" | "several_keys" | "order_matters" | "two_keys" | "partial_as_wrong" | "wrong_picks_cost" | "scoring_differs" | "empty_option_dropped" | "feedback_lost" | "units_ignored" | "unknown_level" | "looks_like_date" | "column_ignored" | "sheet_ignored" | "logic_not_kept" | "scale_assumed" | "points_assumed" | "feature_not_kept") | ("picture_not_held" | "feedback_not_held" | "calibration_not_held" | "structure_not_held" | "design_not_held" | "scores_not_held" | "kind_not_held" | "formatting_not_held" | "moodle_misreads" | "weights_not_held" | "rules_not_held");
             place: components["schemas"]["Place"];
             /**
              * Text
@@ -7479,6 +7725,16 @@ export interface components {
              */
             scaling: number;
         };
+        /**
+         * PartAnswer
+         * @description With neither field, the part is left blank.
+         */
+        PartAnswer: {
+            /** Choice */
+            choice?: number | null;
+            /** Text */
+            text?: string | null;
+        };
         /** ParticipantRecord */
         ParticipantRecord: {
             /**
@@ -7510,6 +7766,49 @@ export interface components {
             links: components["schemas"]["VisitLink"][];
             /** Sessions */
             sessions: components["schemas"]["SlotSession"][];
+        };
+        /**
+         * Passage
+         * @description What several questions are about.
+         */
+        Passage: {
+            /** Text */
+            text: string;
+            /** @description Shown under the text, unless `rich` shows it. */
+            picture?: components["schemas"]["QuestionPicture"] | null;
+            /**
+             * Rich
+             * @description The same text with its formatting. Send it with an empty text, which is then filled in.
+             */
+            rich?: components["schemas"]["RichBlock"][] | null;
+            /**
+             * Id
+             * @description Questions with the same one share the passage, and a change reaches them all.
+             * @default
+             */
+            id?: string;
+        };
+        /** PassageRead */
+        PassageRead: {
+            /**
+             * Number
+             * @description For `without_passages`.
+             */
+            number: number;
+            place: components["schemas"]["Place"];
+            /**
+             * Text
+             * @description Its start.
+             */
+            text: string;
+            /**
+             * Questions
+             * @description That follow it.
+             * @default 0
+             */
+            questions?: number;
+            /** Is Used */
+            is_used: boolean;
         };
         /** PasswordChange */
         PasswordChange: {
@@ -7879,6 +8178,26 @@ export interface components {
             /** Language */
             language?: ("en" | "it" | "uk") | null;
         };
+        /**
+         * Prompt
+         * @description What is to be matched.
+         */
+        Prompt: {
+            /** Text */
+            text: string;
+            /** @description Shown under the text, unless `rich` shows it. */
+            picture?: components["schemas"]["QuestionPicture"] | null;
+            /**
+             * Rich
+             * @description The same text with its formatting. Send it with an empty text, which is then filled in.
+             */
+            rich?: components["schemas"]["RichBlock"][] | null;
+            /**
+             * Option
+             * @description The right one, from 0.
+             */
+            option: number;
+        };
         /** Protocol */
         Protocol: {
             /**
@@ -8066,16 +8385,16 @@ export interface components {
             id: string;
             /**
              * Kind
-             * @description The first five are a quiz's, and the rest a questionnaire's.
+             * @description The first eight are a quiz's, and the rest a questionnaire's.
              * @enum {string}
              */
-            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction";
+            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical" | "matching" | "ordering" | "gaps" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction";
             /** Text */
             text: string;
             picture?: components["schemas"]["QuestionPicture"] | null;
             /**
              * Options
-             * @description For the three choice kinds. `true_false` has two, true first, in the bank's language.
+             * @description `true_false` has two, true first, in the bank's language. `ordering` has them in the right order. Those of `matching` are plain, and some may match nothing.
              * @default []
              */
             options?: components["schemas"]["AnswerOption"][];
@@ -8148,6 +8467,33 @@ export interface components {
             unscored?: boolean | null;
             /** @description Of a questionnaire's item. */
             asking?: components["schemas"]["Asking"] | null;
+            /**
+             * Rich
+             * @description The same text with its formatting. Send it with an empty text, which is then filled in.
+             */
+            rich?: components["schemas"]["RichBlock"][] | null;
+            /** Feedback Rich */
+            feedback_rich?: components["schemas"]["RichBlock"][] | null;
+            /** @description Feedback on a right answer. */
+            if_right?: components["schemas"]["Formatted"] | null;
+            /** @description Feedback on any other. */
+            if_wrong?: components["schemas"]["Formatted"] | null;
+            passage?: components["schemas"]["Passage"] | null;
+            /**
+             * Prompts
+             * @description For `matching`.
+             */
+            prompts?: components["schemas"]["Prompt"][] | null;
+            /**
+             * Gaps
+             * @description For `gaps`. The text marks their places as `[[1]]`, `[[2]]` and so on.
+             */
+            gaps?: components["schemas"]["TextGap"][] | null;
+            /**
+             * Partial Credit
+             * @description Of a question with several picks or parts: it earns the share of them that is right.
+             */
+            partial_credit?: boolean | null;
         };
         /** QuestionChange */
         QuestionChange: {
@@ -8157,6 +8503,13 @@ export interface components {
              */
             revision: number;
             question: components["schemas"]["NewQuestion"];
+        };
+        /** QuestionChanged */
+        QuestionChanged: {
+            before: components["schemas"]["Question"];
+            after: components["schemas"]["Question"];
+            /** Was Edited */
+            was_edited: boolean;
         };
         /**
          * QuestionParameters
@@ -8182,7 +8535,7 @@ export interface components {
             slip?: number;
             /**
              * Thresholds
-             * @description Steps of partial credit, for `graded` and `gpcm`: on a `multiple` question, or a `single` one whose options have scores.
+             * @description Steps of partial credit, for `graded` and `gpcm`: on a `multiple` question, or a `single` one whose options have `credit`.
              */
             thresholds?: number[] | null;
         };
@@ -8319,7 +8672,7 @@ export interface components {
             correct_choices: number[];
             /**
              * Correct Answers
-             * @description For typed answers.
+             * @description For typed answers, or for each part.
              */
             correct_answers: string[];
             /** General */
@@ -8331,6 +8684,21 @@ export interface components {
             on_answer: string[];
             /** Points */
             points: number;
+            /**
+             * Credit
+             * @description The share of the mark, if it is partly right.
+             */
+            credit?: number | null;
+            /**
+             * Parts Right
+             * @description Of each part.
+             */
+            parts_right?: boolean[] | null;
+            /**
+             * Formatted
+             * @description `on_answer` and `general`, if any has more.
+             */
+            formatted?: components["schemas"]["Formatted"][] | null;
         };
         /** QuizHelp */
         QuizHelp: {
@@ -8368,10 +8736,10 @@ export interface components {
         QuizItem: {
             /**
              * Kind
-             * @description Answer `single` and `true_false` with `choice`, `multiple` with `choices`, and the others with `text`. `dont_know` answers any, and is scored as wrong.
+             * @description Answer `single` and `true_false` with `choice`, `multiple` with `choices`, `matching`, `ordering` and `gaps` with `parts`, and the others with `text`. `dont_know` answers any, and is scored as wrong.
              * @enum {string}
              */
-            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical";
+            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical" | "matching" | "ordering" | "gaps";
             /** Text */
             text: string;
             picture?: components["schemas"]["QuestionPicture"] | null;
@@ -8380,6 +8748,22 @@ export interface components {
              * @description Answers count from 0 in this order.
              */
             options: components["schemas"]["ShownOption"][];
+            /**
+             * Rich
+             * @description The text with its formatting.
+             */
+            rich?: components["schemas"]["RichBlock"][] | null;
+            passage?: components["schemas"]["Passage"] | null;
+            /**
+             * Prompts
+             * @description Each is matched with one of `options`.
+             */
+            prompts?: components["schemas"]["ShownOption"][] | null;
+            /**
+             * Gaps
+             * @description The text marks their places as `[[1]]` and so on.
+             */
+            gaps?: components["schemas"]["ShownGap"][] | null;
             /** Topic */
             topic?: string | null;
             /**
@@ -9030,6 +9414,49 @@ export interface components {
             definition_hash: string;
             counts: components["schemas"]["Counts"] | null;
             score: components["schemas"]["MainScore"] | null;
+        };
+        /** RichBlock */
+        RichBlock: {
+            /**
+             * Kind
+             * @default paragraph
+             * @enum {string}
+             */
+            kind?: "paragraph" | "code" | "table";
+            /**
+             * Runs
+             * @default []
+             */
+            runs?: components["schemas"]["TextRun"][];
+            /**
+             * Marker
+             * @description Makes a paragraph an item of a list: `•`, `2.` or `b.`.
+             */
+            marker?: string | null;
+            /** Indent */
+            indent?: number | null;
+            /**
+             * Rows
+             * @description Of a table.
+             */
+            rows?: components["schemas"]["RichCell"][][] | null;
+        };
+        /** RichCell */
+        RichCell: {
+            /**
+             * Runs
+             * @default []
+             */
+            runs?: components["schemas"]["TextRun"][];
+            /** Is Heading */
+            is_heading?: boolean | null;
+            /**
+             * Columns
+             * @description That it spans.
+             */
+            columns?: number | null;
+            /** Rows */
+            rows?: number | null;
         };
         /** RosterPreview */
         RosterPreview: {
@@ -9814,6 +10241,16 @@ export interface components {
              */
             size: "negligible" | "moderate" | "large";
         };
+        /** ShownGap */
+        ShownGap: {
+            /**
+             * Options
+             * @description None if its answer is typed.
+             */
+            options: string[];
+            /** Is Number */
+            is_number: boolean;
+        };
         /** ShownItem */
         ShownItem: {
             /** Id */
@@ -9826,6 +10263,8 @@ export interface components {
             /** Text */
             text: string;
             picture?: components["schemas"]["QuestionPicture"] | null;
+            /** Rich */
+            rich?: components["schemas"]["RichBlock"][] | null;
             /** Note */
             note?: string | null;
             /** Is Optional */
@@ -9849,6 +10288,8 @@ export interface components {
             /** Text */
             text: string;
             picture?: components["schemas"]["QuestionPicture"] | null;
+            /** Rich */
+            rich?: components["schemas"]["RichBlock"][] | null;
         };
         /** SignInRules */
         SignInRules: {
@@ -10381,6 +10822,8 @@ export interface components {
             choices?: number[] | null;
             /** Text */
             text?: string | null;
+            /** Parts */
+            parts?: components["schemas"]["PartAnswer"][] | null;
             /** Dont Know */
             dont_know?: boolean | null;
             /** Check Time */
@@ -10955,6 +11398,54 @@ export interface components {
              * @enum {string}
              */
             style?: "lead" | "body" | "small" | "point";
+        };
+        /**
+         * TextGap
+         * @description It has options, accepted texts or numbers.
+         */
+        TextGap: {
+            /**
+             * Options
+             * @default []
+             */
+            options?: components["schemas"]["AnswerOption"][];
+            /**
+             * Accepted
+             * @default []
+             */
+            accepted?: components["schemas"]["AcceptedText"][];
+            /**
+             * Numbers
+             * @default []
+             */
+            numbers?: components["schemas"]["AcceptedNumber"][];
+            /**
+             * Case Sensitive
+             * @default false
+             */
+            case_sensitive?: boolean;
+            /**
+             * Weight
+             * @description Among the question's gaps.
+             * @default 1
+             */
+            weight?: number;
+        };
+        /**
+         * TextRun
+         * @description A text, a picture or a recording. Outside `code`, a text may hold TeX.
+         */
+        TextRun: {
+            /**
+             * Text
+             * @default
+             */
+            text?: string;
+            /** Styles */
+            styles?: ("bold" | "italic" | "underline" | "strike" | "overline" | "raised" | "lowered" | "code" | "highlight" | "red" | "orange" | "green" | "blue" | "purple")[] | null;
+            picture?: components["schemas"]["QuestionPicture"] | null;
+            /** @description Uploaded and fetched as a picture is. */
+            audio?: components["schemas"]["QuestionPicture"] | null;
         };
         /**
          * Today
@@ -17904,6 +18395,46 @@ export interface operations {
             };
         };
     };
+    list_passages: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                bank_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftPassage"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_questions: {
         parameters: {
             query?: {
@@ -17914,7 +18445,7 @@ export interface operations {
                 /** @description Empty for those without. */
                 topic?: string | null;
                 level?: ("low" | "medium" | "high") | "unlabelled" | null;
-                kind?: ("single" | "multiple" | "true_false" | "short_answer" | "numerical" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction") | null;
+                kind?: ("single" | "multiple" | "true_false" | "short_answer" | "numerical" | "matching" | "ordering" | "gaps" | "rating" | "choice" | "checklist" | "number" | "slider" | "free_text" | "date" | "instruction") | null;
             };
             header?: never;
             path: {
@@ -18302,6 +18833,14 @@ export interface operations {
             query?: {
                 /** @description The one REDCap form to read. */
                 form?: string | null;
+                /** @description Of a text file, if not detected. */
+                encoding?: ("utf-8" | "utf-16-le" | "utf-16-be" | "windows-1250" | "windows-1251" | "windows-1252" | "windows-1253" | "windows-1254" | "macroman") | null;
+                /** @description The numbers of descriptions that are no passage. */
+                without_passages?: number[];
+                /** @description A changed question replaces one that was edited here. */
+                overwrite_edits?: boolean;
+                /** @description A changed question is added as a new one. */
+                keep_both?: boolean;
                 /** @description What the columns a to d hold, beside questions. */
                 letters?: ("options" | "parameters") | null;
                 /** @description Of thresholds headed b1, b2 or d1. */
@@ -18355,6 +18894,14 @@ export interface operations {
             query?: {
                 /** @description The one REDCap form to read. */
                 form?: string | null;
+                /** @description Of a text file, if not detected. */
+                encoding?: ("utf-8" | "utf-16-le" | "utf-16-be" | "windows-1250" | "windows-1251" | "windows-1252" | "windows-1253" | "windows-1254" | "macroman") | null;
+                /** @description The numbers of descriptions that are no passage. */
+                without_passages?: number[];
+                /** @description A changed question replaces one that was edited here. */
+                overwrite_edits?: boolean;
+                /** @description A changed question is added as a new one. */
+                keep_both?: boolean;
                 /** @description What the columns a to d hold, beside questions. */
                 letters?: ("options" | "parameters") | null;
                 /** @description Of thresholds headed b1, b2 or d1. */
@@ -18384,6 +18931,128 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ImportOutcome"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_new_bank: {
+        parameters: {
+            query?: {
+                /** @description The one REDCap form to read. */
+                form?: string | null;
+                /** @description Of a text file, if not detected. */
+                encoding?: ("utf-8" | "utf-16-le" | "utf-16-be" | "windows-1250" | "windows-1251" | "windows-1252" | "windows-1253" | "windows-1254" | "macroman") | null;
+                /** @description The numbers of descriptions that are no passage. */
+                without_passages?: number[];
+                /** @description A changed question replaces one that was edited here. */
+                overwrite_edits?: boolean;
+                /** @description A changed question is added as a new one. */
+                keep_both?: boolean;
+                /** @description What the columns a to d hold, beside questions. */
+                letters?: ("options" | "parameters") | null;
+                /** @description Of thresholds headed b1, b2 or d1. */
+                model?: ("graded" | "gpcm") | null;
+                /** @description D, such as 1.7. Otherwise the file's own, or 1. */
+                scaling?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_new_bank: {
+        parameters: {
+            query: {
+                /** @description The one REDCap form to read. */
+                form?: string | null;
+                /** @description Of a text file, if not detected. */
+                encoding?: ("utf-8" | "utf-16-le" | "utf-16-be" | "windows-1250" | "windows-1251" | "windows-1252" | "windows-1253" | "windows-1254" | "macroman") | null;
+                /** @description The numbers of descriptions that are no passage. */
+                without_passages?: number[];
+                /** @description A changed question replaces one that was edited here. */
+                overwrite_edits?: boolean;
+                /** @description A changed question is added as a new one. */
+                keep_both?: boolean;
+                /** @description What the columns a to d hold, beside questions. */
+                letters?: ("options" | "parameters") | null;
+                /** @description Of thresholds headed b1, b2 or d1. */
+                model?: ("graded" | "gpcm") | null;
+                /** @description D, such as 1.7. Otherwise the file's own, or 1. */
+                scaling?: number | null;
+                title: string;
+            };
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedBankOutcome"];
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -18603,6 +19272,7 @@ export interface operations {
                 };
                 content: {
                     "image/*": string;
+                    "audio/*": string;
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -20057,7 +20727,9 @@ export interface operations {
     };
     preview_roster: {
         parameters: {
-            query?: never;
+            query?: {
+                encoding?: ("utf-8" | "utf-16-le" | "utf-16-be" | "windows-1250" | "windows-1251" | "windows-1252" | "windows-1253" | "windows-1254" | "macroman") | null;
+            };
             header?: never;
             path: {
                 study_id: string;
@@ -20101,7 +20773,9 @@ export interface operations {
     };
     enrol_roster: {
         parameters: {
-            query?: never;
+            query?: {
+                encoding?: ("utf-8" | "utf-16-le" | "utf-16-be" | "windows-1250" | "windows-1251" | "windows-1252" | "windows-1253" | "windows-1254" | "macroman") | null;
+            };
             header?: {
                 /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
                 "Idempotency-Key"?: string;

@@ -66,7 +66,8 @@ export default function QuestionsScreen({ id }: { id: string }) {
         <Notice tone="success" role="status">
           {imported.updated
             ? t("import.updated", { number: imported.updated })
-            : t("import.done", { number: imported.added })}
+            : t("import.done", { number: imported.added })}{" "}
+          {!!imported.changed && t("import.changed", { number: imported.changed })}
         </Notice>
       )}
       {isEmpty ? (

@@ -6,7 +6,16 @@ import { api, everyPage } from "../api";
 export type Bank = Schemas["Bank"];
 export type Question = Schemas["Question"];
 
-export const KINDS = ["single", "multiple", "true_false", "short_answer", "numerical"] as const;
+const WITH_PARTS = ["matching", "ordering", "gaps"] as const;
+export const KINDS = [
+  "single",
+  "multiple",
+  "true_false",
+  "short_answer",
+  "numerical",
+  ...WITH_PARTS,
+] as const;
+export const hasParts = (kind: Question["kind"]) => WITH_PARTS.some((each) => each === kind);
 export const ITEM_KINDS = [
   "rating",
   "choice",

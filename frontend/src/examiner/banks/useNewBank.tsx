@@ -14,7 +14,7 @@ import { FormDialog } from "../shell/FormDialog";
 import styles from "./banks.module.css";
 import { ImportButton, TemplateButton } from "./files/buttons";
 import { ImportDialog } from "./files/ImportDialog";
-import { addBank, type Bank, type BankKind, deleteBank, MAX_NAME } from "./records";
+import { addBank, type Bank, type BankKind, MAX_NAME } from "./records";
 
 const STARTER_LANGUAGES = ["uk", "en"] as const;
 
@@ -29,29 +29,16 @@ export function useNewBank() {
       unwrap(api.POST("/api/v1/starter-banks", { body: { language } })),
     open,
   );
-  // A preview needs a bank, so one is named after the file, and deleted if the import is given up.
-  const fromFile = useChange(({ name }: File) =>
-    addBank(
-      name
-        .replace(/\.\w+$/, "")
-        .trim()
-        .slice(0, MAX_NAME) || t("new.title"),
-    ),
-  );
-  const giveUp = useChange(deleteBank);
+  const [file, setFile] = useState<File>();
 
   const ways = (
     <>
-      <ErrorNotice error={fromFile.error ?? starter.error} namespace="banks" />
+      <ErrorNotice error={starter.error} namespace="banks" />
       <div className={styles.ways}>
         <Card title={t("new.file")}>
           <p>{t("new.fileText")}</p>
           <Row>
-            <ImportButton
-              variant="primary"
-              isPending={fromFile.isPending}
-              onFile={fromFile.mutate}
-            />
+            <ImportButton variant="primary" onFile={setFile} />
             <TemplateButton kind="quiz" />
           </Row>
         </Card>
@@ -97,15 +84,11 @@ export function useNewBank() {
   const dialogs = (
     <>
       {naming && <NameDialog kind={naming} onDone={open} onClose={() => setNaming(undefined)} />}
-      {fromFile.isSuccess && (
+      {file && (
         <ImportDialog
-          bank={fromFile.data}
-          file={fromFile.variables}
-          onDone={() => open(fromFile.data)}
-          onClose={() => {
-            giveUp.mutate(fromFile.data.id);
-            fromFile.reset();
-          }}
+          file={file}
+          onDone={({ bank }) => bank && open(bank)}
+          onClose={() => setFile(undefined)}
         />
       )}
     </>

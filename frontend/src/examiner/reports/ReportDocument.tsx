@@ -1,6 +1,7 @@
 import { Suspense } from "react";
 
 import type { Schemas } from "../../api/client";
+import { Formatted } from "../../instruments/quiz/content/Formatted";
 import { classes } from "../../ui/classes";
 import { Card, Facts } from "../../ui/Layout";
 import { Loading } from "../../ui/Loading";
@@ -8,6 +9,7 @@ import { Notice } from "../../ui/Notice";
 import { svgAddress } from "../../ui/svgAddress";
 import { Table } from "../../ui/Table";
 import { pluginFor } from "../instrumentPlugin";
+import { StaffPictures } from "../StaffPictures";
 import styles from "./ReportDocument.module.css";
 
 const TONES = { note: "note", caution: "caution", invalid: "danger" } as const;
@@ -66,7 +68,15 @@ function Block({ text, table, chart, flag }: Schemas["Block"]) {
   if (flag) return <Notice tone={TONES[flag.severity]}>{flag.text}</Notice>;
 }
 
-function Cell({ text, picture }: Schemas["Cell"]) {
+function Cell({ text, picture, formatted }: Schemas["Cell"]) {
+  if (formatted)
+    return (
+      <StaffPictures>
+        <Suspense fallback={text}>
+          <Formatted shown={formatted} />
+        </Suspense>
+      </StaffPictures>
+    );
   if (!picture) return <span className={styles.lines}>{text}</span>;
   return (
     <span className={styles.cell}>

@@ -7,9 +7,8 @@ import { writeDecimal } from "../../i18n/numbers";
 import { Button } from "../../ui/Button";
 import field from "../../ui/Field.module.css";
 import { Hint } from "../../ui/Layout";
+import { Formatted } from "../quiz/content/Formatted";
 import { nameWithFormulas } from "../quiz/content/formulas";
-import { Picture } from "../quiz/content/Picture";
-import { RichText } from "../quiz/content/RichText";
 import quiz from "../quiz/Question.module.css";
 import styles from "./questionnaire.module.css";
 import { BLANK, type Entry, isBlank, type Item, numberIn } from "./replies";
@@ -35,9 +34,8 @@ export function ItemField(props: Props) {
   return (
     <fieldset className={styles.item} data-kind={kind} aria-describedby={`${id}-about`}>
       <legend id={id}>
-        <RichText text={item.text} />
+        <Formatted shown={item} />
       </legend>
-      <Picture picture={item.picture} />
       <div id={`${id}-about`} className={styles.about}>
         {item.note && <Hint>{item.note}</Hint>}
         {kind === "checklist" && <Hint>{t("pickAll")}</Hint>}
@@ -73,18 +71,17 @@ function Options({ item, entry: { choices }, id, onChange }: ControlProps) {
       data-brief={isBrief || undefined}
       data-few={item.options.length <= 5 || undefined}
     >
-      {item.options.map(({ text, picture }, place) => (
+      {item.options.map((option, place) => (
         <label key={place} className={quiz.option}>
           <input
             type={several ? "checkbox" : "radio"}
             name={id}
-            aria-label={nameWithFormulas(text)}
+            aria-label={nameWithFormulas(option.text)}
             checked={choices.includes(place)}
             onChange={() => toggle(place)}
           />
           <span>
-            <RichText text={text} />
-            <Picture picture={picture} />
+            <Formatted shown={option} />
           </span>
         </label>
       ))}

@@ -5,9 +5,8 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import field from "../../ui/Field.module.css";
 import { Hint } from "../../ui/Layout";
+import { Formatted } from "./content/Formatted";
 import { nameWithFormulas } from "./content/formulas";
-import { Picture } from "./content/Picture";
-import { RichText } from "./content/RichText";
 import styles from "./Question.module.css";
 
 interface OptionsProps {
@@ -32,7 +31,7 @@ export function Options({ question, labelledBy, picked, onChange, locked, keys }
   return (
     <fieldset aria-labelledby={labelledBy} className={styles.options}>
       {several && <Hint>{t("pickAll")}</Hint>}
-      {question.options.map(({ text, picture }, place) => {
+      {question.options.map((option, place) => {
         const isPicked = picked.includes(place);
         const mark = keys?.includes(place) ? "right" : keys && isPicked ? "wrong" : undefined;
         return (
@@ -40,14 +39,13 @@ export function Options({ question, labelledBy, picked, onChange, locked, keys }
             <input
               type={several ? "checkbox" : "radio"}
               name="option"
-              aria-label={nameWithFormulas(text)}
+              aria-label={nameWithFormulas(option.text)}
               checked={isPicked}
               disabled={locked}
               onChange={() => toggle(place)}
             />
             <span>
-              <RichText text={text} />
-              <Picture picture={picture} />
+              <Formatted shown={option} />
             </span>
             {mark === "right" && <Check role="img" aria-label={t("marks.right")} />}
             {mark === "wrong" && <X role="img" aria-label={t("marks.wrong")} />}

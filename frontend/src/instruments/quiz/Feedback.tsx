@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
 import { Notice } from "../../ui/Notice";
-import { RichText } from "./content/RichText";
+import { Formatted } from "./content/Formatted";
 import styles from "./Question.module.css";
 
 interface Props {
@@ -23,18 +23,20 @@ export function Feedback({ feedback, right, title }: Props) {
   }, []);
 
   const answers = feedback.correct_answers.join("; ");
-  const remarks = [
-    !right && answers && t("feedback.key", { answers }),
-    ...feedback.on_answer,
-    feedback.general,
-  ];
+  const key = !right && answers ? [{ text: t("feedback.key", { answers }) }] : [];
+  const plain = [...feedback.on_answer, feedback.general].flatMap((text) => (text ? { text } : []));
+  const wrong = feedback.credit
+    ? t("feedback.inPart", { share: feedback.credit })
+    : t("feedback.wrong");
   return (
     <section ref={element} tabIndex={-1} className={styles.feedback}>
       <Notice tone={right ? "success" : title ? "note" : "caution"} role="status">
         <strong>
-          {title ?? (right ? t("feedback.right", { count: feedback.points }) : t("feedback.wrong"))}
+          {title ?? (right ? t("feedback.right", { count: feedback.points }) : wrong)}
         </strong>
-        {remarks.map((text, place) => text && <RichText key={place} text={text} />)}
+        {[...key, ...(feedback.formatted ?? plain)].map((shown, place) => (
+          <Formatted key={place} shown={shown} />
+        ))}
       </Notice>
     </section>
   );

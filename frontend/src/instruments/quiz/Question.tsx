@@ -9,9 +9,11 @@ import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import type { ItemViewProps } from "../plugin";
 import { Options, TypedAnswer } from "./Answers";
-import { Picture, PictureSource } from "./content/Picture";
-import { RichText } from "./content/RichText";
+import { Formatted } from "./content/Formatted";
+import { PictureSource } from "./content/Picture";
 import { Feedback } from "./Feedback";
+import { firstParts, Gaps, isGiven, Matching, Ordering } from "./Parts";
+import { Passage } from "./Passage";
 import styles from "./Question.module.css";
 import { readPicture } from "./sessionApi";
 import { TimeLeft } from "./TimeLeft";
@@ -24,6 +26,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   const stem = useId();
   const [picked, setPicked] = useState<number[]>([]);
   const [text, setText] = useState("");
+  const [parts, setParts] = useState(() => firstParts(question));
   const input = useRef<InputKind>("keyboard");
   const sentText = useRef<string>(null);
   const pictures = useCallback((id: string) => readPicture(ticket, id), [ticket]);
@@ -35,15 +38,25 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   }, [answered, closed, feedback, dismiss]);
 
   const typed = question.options.length === 0;
-  const ready = typed ? text.trim() !== "" : picked.length > 0;
+  const hasParts = parts.length > 0;
+  const ready = hasParts ? parts.some(isGiven) : typed ? text.trim() !== "" : picked.length > 0;
+  const written = JSON.stringify([text, parts]);
+  const ofParts = {
+    question,
+    parts,
+    onChange: setParts,
+    locked: answered,
+    rights: feedback?.parts_right,
+  };
 
   function give(action: Action) {
     view.answer(action, { time: performance.now(), input: input.current });
   }
 
   function confirm() {
-    sentText.current = text;
-    if (typed) give({ text });
+    sentText.current = written;
+    if (hasParts) give({ parts });
+    else if (typed) give({ text });
     else give(question.kind === "multiple" ? { choices: picked } : { choice: picked[0] });
   }
 
@@ -53,7 +66,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   }
 
   function handIn() {
-    const canCount = ready && !(refusal && text === sentText.current);
+    const canCount = ready && !(refusal && written === sentText.current);
     if (canCount) confirm();
     return canCount;
   }
@@ -82,11 +95,21 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
         <TimeLeft {...view} handIn={handIn} />
       </div>
       <PictureSource value={pictures}>
+        {question.passage && <Passage passage={question.passage} />}
         <div id={stem} className={styles.stem}>
-          <RichText text={question.text} />
-          <Picture picture={question.picture} />
+          {question.gaps ? <Gaps {...ofParts} /> : <Formatted shown={question} />}
         </div>
-        {typed ? (
+        {hasParts ? (
+          <>
+            {question.prompts && <Matching {...ofParts} />}
+            {question.kind === "ordering" && <Ordering {...ofParts} />}
+            {refusal && (
+              <Notice tone="danger" role="alert">
+                {t(`refusals.${refusal}`)}
+              </Notice>
+            )}
+          </>
+        ) : typed ? (
           <TypedAnswer
             kind={question.kind}
             describedBy={stem}
@@ -105,10 +128,14 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
             keys={feedback?.correct_choices}
           />
         )}
+        {feedback && (
+          <Feedback
+            feedback={feedback}
+            right={outcome.verdict === "correct"}
+            title={feedbackTitle}
+          />
+        )}
       </PictureSource>
-      {feedback && (
-        <Feedback feedback={feedback} right={outcome.verdict === "correct"} title={feedbackTitle} />
-      )}
       <div className={styles.actions}>
         {answered && !feedback && (
           <div className={styles.slow}>

@@ -18,6 +18,7 @@ from pydantic import Field
 from halfsplit_engine.contract.base import JsonObject, Language, Respondent, Schema, optional
 from halfsplit_engine.contract.change import Comparison, Occasion
 from halfsplit_engine.contract.definitions import CalibrationNote
+from halfsplit_engine.contract.instruments.quiz.rich import Formatted
 from halfsplit_engine.contract.norms import NormOutcome, Standing
 from halfsplit_engine.contract.results import Counts, Flag, RevisionReason, SessionResult
 from halfsplit_engine.contract.scores import Accommodation, MainScore
@@ -134,6 +135,7 @@ class ReportRequest(Schema):
     shows_items: bool = Field(
         default=True, description="Test items and keys. Files leave them out."
     )
+    thumbnails: dict[str, str] = Field(default={}, description="JPEG files in base64, by id.")
     letterhead: Letterhead | None = None
 
 
@@ -210,6 +212,8 @@ class TableColumn(Schema):
 class Cell(Schema):
     text: str
     picture: Picture | None = optional("Small, and shown before the text.")
+    formatted: Formatted | None = optional("Shown in place of the text, by whoever can.")
+    thumbnails: dict[str, Picture] | None = optional("Of the pictures in `formatted`, for a file.")
 
 
 class TableBlock(Schema):

@@ -16,12 +16,12 @@ from tests.api.catalogue.question_files.samples import keys, picture, read, zipp
 @pytest.mark.parametrize(
     ("name", "stated", "imported"),
     [
-        ("qas_moodle_export_all.gift", 22, 13),
+        ("qas_moodle_export_all.gift", 22, 15),
         ("qas_aiken_1.txt", 5, 5),
-        ("qas_all.xml", 25, 10),
-        ("pegjs_options1.gift", 14, 13),
+        ("qas_all.xml", 25, 14),
+        ("pegjs_options1.gift", 14, 14),
         ("pegjs_categorySpecialCharacter.gift", 0, 0),
-        ("canvas_all_simple_1.2.xml", 10, 5),
+        ("canvas_all_simple_1.2.xml", 10, 8),
         ("canvas_quiz_1.2.zip", 4, 3),
     ],
 )
@@ -43,6 +43,7 @@ def test_the_command_prints_questions_and_skips_or_the_reason_for_refusing(tmp_p
     found = json.loads(CliRunner().invoke(app, ["check", str(file), "--json"]).stdout)
     assert found["questions"] == [
         {"text": "1+1?", "kind": "single", "options": ["2", "3"], "correct": ["2"], "topic": "Sums"}
+        | {"shuffle": True}
     ]
     assert [(s["code"], s["place"]["number"]) for s in found["skipped"]] == [
         ("unsupported_kind", 4)

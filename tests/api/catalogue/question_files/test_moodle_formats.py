@@ -75,10 +75,11 @@ def test_a_tex_command_is_not_taken_for_gifts_new_line():
 @pytest.mark.parametrize(
     ("source", "code"),
     [
-        ("Q {=a ~%75%b ~c}", "partial_credit"),
         ("Q {~%50%a ~%30%b ~c}", "partial_credit"),
         ("Q {=%50%a =%25%b}", "partial_credit"),
-        ("Q {#=%50%5:2 =5}", "unsupported_scoring"),
+        ("Q {=F#}", "unescaped_sign"),
+        ("Q {=C# ~Java}", "unescaped_sign"),
+        ("Q {=x=5}", "unescaped_sign"),
         ("Q {=%50%pho* =photo}", "wildcard_answer"),
         ("Q {#=%0%5 =5:2}", "unsupported_scoring"),
         ("Q {=photo*}", "wildcard_answer"),
@@ -88,11 +89,10 @@ def test_a_tex_command_is_not_taken_for_gifts_new_line():
         (r"\(\frac{1}{2}\)? {=half}", "unescaped_sign"),
         ("Q {=a ~b", "malformed"),
         ("Q {#many}", "not_a_number"),
-        ("Q {=a -> 1 =b -> 2}", "unsupported_kind"),
-        ("[html]Which word is <u>underlined</u>? {=a ~b}", "relies_on_formatting"),
-        ("[html]Stress? {=<b>re</b>cord ~re<b>cord</b>}", "relies_on_formatting"),
+        ("[html]<video></video> {=a ~b}", "unsupported_content"),
+        (r"[html]2<font face\='Symbol'>p</font>r {=a ~b}", "unsupported_content"),
         ("[html]Listen <audio></audio> {=a ~b}", "unsupported_content"),
-        (r'[html]<table><tr><td colspan\="2">x</table> {=a ~b}', "unsupported_content"),
+        ("[html]<table><tr><td><table></table></table> {=a ~b}", "unsupported_content"),
         (r'[html]<img src\="https\://example.org/a.png"> {=a ~b}', "picture_missing"),
         (r'[html]<img src\="data\:image/svg+xml;base64,PHN2Zy8+"> {=a ~b}', "picture_unusable"),
     ],
@@ -102,17 +102,20 @@ def test_a_gift_question_whose_meaning_would_change_is_skipped(source, code):
 
 
 @pytest.mark.parametrize(
-    ("partial", "plain"),
+    ("source", "credits", "warned"),
     [
-        ("Q {=a ~%50%b ~c}", "Q {=a ~b ~c}"),
-        ("Q {=photo =%25%pho*}", "Q {=photo}"),
-        ("Q {#=5 =%50%5:2}", "Q {#5}"),
+        ("Q {=a ~%75%b ~%-20%c}", [None, 0.75, None], []),
+        ("Q {#=5 =%50%5:2}", [None, 0.5], []),
+        ("Q {~%70%a ~%30%b ~%-100%c}", [0.7, 0.3, -1], []),
+        ("Q {~%50%a ~%50%b ~c}", [None] * 3, ["wrong_picks_cost"]),
+        ("Q {=photo =%25%pho*}", [None], ["partial_as_wrong"]),
     ],
 )
-def test_beside_a_full_mark_half_or_less_is_wrong_and_the_teacher_is_told(partial, plain):
-    bank = read(partial)
-    assert bank.questions == [only_question(plain)]
-    assert [warning.code for warning in bank.warnings] == ["partial_as_wrong"]
+def test_partial_credit_is_kept_or_the_teacher_is_told(source, credits, warned):
+    bank = read(source)
+    [it] = bank.questions
+    assert [answer.credit for answer in it.options or it.accepted or it.numbers] == credits
+    assert [warning.code for warning in bank.warnings] == warned
 
 
 def test_two_options_keep_their_own_pictures_of_the_same_name():

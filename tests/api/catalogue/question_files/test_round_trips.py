@@ -9,7 +9,7 @@ from halfsplit_api.catalogue.banks.images import read_raster
 from halfsplit_api.catalogue.banks.review import picture_ids, tidy
 from halfsplit_api.catalogue.question_files.reading import read_bank
 from halfsplit_api.catalogue.question_files.writing import losses, write_bank
-from tests.api.catalogue.question_files.samples import picture
+from tests.api.catalogue.question_files.samples import EVERYTHING, picture, read
 
 RASTERS = {raster.id: raster for raster in map(read_raster, [picture("red"), picture("blue")])}
 # Whatever means something in one of the formats.
@@ -78,7 +78,8 @@ def test_an_export_imports_again_whole(file_format, data):
     shown = st.none() if file_format == "csv" else pictures
     bank = data.draw(st.lists(questions(shown), min_size=1, max_size=3))
     again = read_bank(write_bank(bank, RASTERS, file_format, "en"))
-    assert losses(bank, file_format) == again.skipped == []
+    assert again.skipped == []
+    assert {it.code for it in losses(bank, file_format)} <= {"moodle_misreads"}
     assert without_ids(again.questions) == without_ids(bank)
     assert all(again.pictures[id].data == RASTERS[id].data for q in bank for id in picture_ids(q))
 
@@ -106,3 +107,26 @@ def test_what_a_format_cannot_hold_is_named():
     assert [loss.code for loss in losses(bank, "gift")] == ["calibration_not_held"]
     again = read_bank(write_bank(bank, RASTERS, "csv", "en"))
     assert [question.text for question in again.questions] == ["plain", "calibrated"]
+
+
+def test_formatting_passages_recordings_and_the_kinds_with_parts_come_back_from_moodle_xml():
+    bank = read(EVERYTHING)
+    assert bank.skipped == losses(bank.questions, "moodle_xml") == []
+    again = read_bank(write_bank(bank.questions, bank.pictures, "moodle_xml", "en"))
+    assert without_ids(again.questions) == without_ids(bank.questions)
+
+    lost = {name: [it.code for it in losses(bank.questions, name)] for name in ("gift", "csv")}
+    assert lost["gift"].count("kind_not_held") == 2 and lost["csv"].count("kind_not_held") == 3
+    in_gift = read_bank(write_bank(bank.questions, bank.pictures, "gift", "en")).questions
+    held = [it for it in bank.questions if it.kind not in ("ordering", "gaps")]
+    assert without_ids(in_gift) == without_ids(held)
+
+
+def test_an_export_is_what_moodle_reads_or_says_that_it_is_not():
+    told = typed("Burn it", feedback="H + O -> water", topic="Fire")
+    lines = write_bank([told, typed("Other")], {}, "gift", "en").decode("utf-8-sig").splitlines()
+    assert not any("->" in line or line.endswith("/") for line in lines)
+    options = [{"text": str(n), "correct": n > 0} for n in range(12)]
+    many = tidy({"id": "1", "kind": "multiple", "text": "Pick", "options": options})
+    lost = losses([many, typed("a -> b")], "gift")
+    assert [it.code for it in lost] == ["weights_not_held", "moodle_misreads"]

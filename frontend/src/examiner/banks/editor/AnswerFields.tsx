@@ -2,26 +2,66 @@ import { useTranslation } from "react-i18next";
 
 import { Checkbox } from "../../../ui/Checkbox";
 import { SelectField, TextField } from "../../../ui/Field";
-import { LongTextField } from "../../../ui/LongTextField";
 import { Switch } from "../../../ui/Switch";
 import { DecimalField } from "../fields";
 import { AnswerRows } from "./AnswerRows";
 import { BLANK_NUMBER, BLANK_OPTION, type DraftProps, type Option } from "./draft";
 import styles from "./editor.module.css";
 import { PictureField } from "./PictureField";
+import { RichField } from "./RichField";
 
 const MAX_OPTIONS = 26;
 const MAX_ACCEPTED = 100;
-const SCORES = Array.from({ length: 9 }, (_, score) => String(score));
 
-export function AnswerFields(props: DraftProps) {
+type Props = DraftProps & { isGap?: boolean };
+
+export function PartialCredit({ draft, onChange }: DraftProps) {
+  const { t } = useTranslation("banks");
+  return (
+    <Switch
+      label={t("editor.partial")}
+      hint={t("editor.partialHint")}
+      isSelected={draft.partial_credit ?? false}
+      onChange={(partial_credit) => onChange(() => ({ partial_credit }))}
+    />
+  );
+}
+
+const SHARES = [0.1, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.9];
+
+interface CreditProps {
+  credit: number | null | undefined;
+  /** What no credit means. */
+  otherwise?: 0 | 1;
+  onChange: (credit: number | null) => void;
+}
+
+function CreditField({ credit, otherwise = 0, onChange }: CreditProps) {
+  const { t } = useTranslation("banks");
+  const shares = [...new Set([otherwise, credit ?? otherwise, ...SHARES])].sort(
+    (one, other) => one - other,
+  );
+  return (
+    <SelectField
+      label={t("editor.credit")}
+      options={shares.map((share) => ({
+        value: String(share),
+        label: t("editor.share", { share }),
+      }))}
+      value={String(credit ?? otherwise)}
+      onChange={(chosen) => onChange(Number(chosen) % 1 || null)}
+    />
+  );
+}
+
+export function AnswerFields(props: Props) {
   const { kind } = props.draft;
   if (kind === "short_answer") return <AcceptedTexts {...props} />;
   if (kind === "numerical") return <AcceptedNumbers {...props} />;
   return <Options key={kind} {...props} />;
 }
 
-function Options({ draft, onChange }: DraftProps) {
+function Options({ draft, onChange, isGap }: Props) {
   const { t } = useTranslation("banks");
   const isFixed = draft.kind === "true_false";
   const list = isFixed ? "truths" : "options";
@@ -43,14 +83,18 @@ function Options({ draft, onChange }: DraftProps) {
         onChange={change}
         adding={isFixed ? undefined : { blank: BLANK_OPTION, most: MAX_OPTIONS }}
         nameOf={nameOf}
-        fields={({ text }, edit, place) => (
-          <LongTextField
-            label={nameOf(place)}
-            maxLength={4000}
-            value={text}
-            onChange={(text) => edit({ text })}
-          />
-        )}
+        fields={(option, edit, place) =>
+          isGap ? (
+            <TextField
+              label={nameOf(place)}
+              maxLength={4000}
+              value={option.text}
+              onChange={(text) => edit({ text })}
+            />
+          ) : (
+            <RichField label={nameOf(place)} maxLength={4000} value={option} onChange={edit} />
+          )
+        }
         mark={({ correct = false }, _, place) => (
           <Checkbox
             label={t("editor.right")}
@@ -58,22 +102,17 @@ function Options({ draft, onChange }: DraftProps) {
             onChange={(on) => markRight(place, on)}
           />
         )}
-        more={({ picture, correct, score }, edit) => (
+        more={({ picture, correct, credit }, edit) => (
           <>
-            <PictureField value={picture} onChange={(picture) => edit({ picture })} />
+            {!isGap && <PictureField value={picture} onChange={(picture) => edit({ picture })} />}
             {draft.kind === "single" && !correct && (
-              <SelectField
-                label={t("editor.score")}
-                hint={t("editor.scoreHint")}
-                options={SCORES.map((value) => ({ value, label: value }))}
-                value={String(score ?? 0)}
-                onChange={(chosen) => edit({ score: Number(chosen) || null })}
-              />
+              <CreditField credit={credit} onChange={(credit) => edit({ credit })} />
             )}
           </>
         )}
       />
-      {!isFixed && (
+      {draft.kind === "multiple" && <PartialCredit draft={draft} onChange={onChange} />}
+      {!isFixed && !isGap && (
         <Switch
           label={t("editor.shuffle")}
           hint={t("editor.shuffleHint")}
@@ -94,6 +133,9 @@ function AcceptedTexts({ draft, onChange }: DraftProps) {
         answers={draft.accepted}
         onChange={(edit) => onChange(({ accepted }) => ({ accepted: edit(accepted) }))}
         adding={{ blank: { text: "" }, most: MAX_ACCEPTED }}
+        more={({ credit }, edit) => (
+          <CreditField credit={credit} otherwise={1} onChange={(credit) => edit({ credit })} />
+        )}
         nameOf={nameOf}
         fields={({ text }, edit, place) => (
           <TextField
@@ -121,6 +163,9 @@ function AcceptedNumbers({ draft, onChange }: DraftProps) {
       answers={draft.numbers}
       onChange={(edit) => onChange(({ numbers }) => ({ numbers: edit(numbers) }))}
       adding={{ blank: BLANK_NUMBER, most: MAX_ACCEPTED }}
+      more={({ credit }, edit) => (
+        <CreditField credit={credit} otherwise={1} onChange={(credit) => edit({ credit })} />
+      )}
       nameOf={(place) => t("editor.accepted", { number: place + 1 })}
       fields={({ isRange, first, second }, edit) => (
         <div className={styles.pair}>

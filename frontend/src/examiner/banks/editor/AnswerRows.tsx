@@ -4,8 +4,8 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "../../../ui/Button";
 import { Row } from "../../../ui/Layout";
-import { LongTextField } from "../../../ui/LongTextField";
 import styles from "./editor.module.css";
+import { feedbackOf, RichField } from "./RichField";
 
 type Edit<Answer> = (change: Partial<Answer>) => void;
 
@@ -18,13 +18,13 @@ interface Props<Answer> {
   fields: (answer: Answer, edit: Edit<Answer>, place: number) => ReactNode;
   /** Stands below the fields, beside the row's buttons. */
   mark?: (answer: Answer, edit: Edit<Answer>, place: number) => ReactNode;
-  /** A questionnaire's options take no feedback. */
+  /** Such rows take no feedback. */
   isUnmarked?: boolean;
   /** Folded away with the answer's own feedback. */
   more?: (answer: Answer, edit: Edit<Answer>) => ReactNode;
 }
 
-export function AnswerRows<Answer extends { feedback?: string | null }>(props: Props<Answer>) {
+export function AnswerRows<Answer extends object>(props: Props<Answer>) {
   const { t } = useTranslation("banks");
   const { answers, onChange, adding, nameOf } = props;
   const [unfolded, setUnfolded] = useState<number>();
@@ -45,15 +45,17 @@ export function AnswerRows<Answer extends { feedback?: string | null }>(props: P
             {props.fields(answer, edit, place)}
             <div className={styles.tools}>
               <div>{props.mark?.(answer, edit, place)}</div>
-              <Button
-                variant="quiet"
-                size="icon"
-                aria-label={props.isUnmarked ? t("item.more") : t("editor.more")}
-                aria-expanded={unfolded === place}
-                onPress={() => setUnfolded(unfolded === place ? undefined : place)}
-              >
-                <Ellipsis />
-              </Button>
+              {(props.more || !props.isUnmarked) && (
+                <Button
+                  variant="quiet"
+                  size="icon"
+                  aria-label={props.isUnmarked ? t("item.more") : t("editor.more")}
+                  aria-expanded={unfolded === place}
+                  onPress={() => setUnfolded(unfolded === place ? undefined : place)}
+                >
+                  <Ellipsis />
+                </Button>
+              )}
               {adding && (
                 <Button
                   variant="quiet"
@@ -68,11 +70,9 @@ export function AnswerRows<Answer extends { feedback?: string | null }>(props: P
             {unfolded === place && (
               <div className={styles.more}>
                 {!props.isUnmarked && (
-                  <LongTextField
+                  <RichField
                     label={t("editor.answerFeedback")}
-                    maxLength={20_000}
-                    value={answer.feedback ?? ""}
-                    onChange={(feedback) => edit({ feedback: feedback || null } as Partial<Answer>)}
+                    {...feedbackOf(answer, edit as Edit<object>)}
                   />
                 )}
                 {props.more?.(answer, edit)}

@@ -13,8 +13,8 @@ import { ErrorNotice } from "../../shell/ErrorNotice";
 import { useLanguage } from "../../shell/language";
 import { useKept } from "../../shell/useKept";
 import { QuestionPreview } from "../QuestionPreview";
-import { isItem, ofBank, questionDraftName } from "../records";
-import { type Draft, faultsOf, questionOf } from "./draft";
+import { isItem, ofBank, type Question, questionDraftName } from "../records";
+import { apart, type Draft, faultsOf, questionOf } from "./draft";
 import styles from "./editor.module.css";
 import { itemFaultsOf, itemOf, likeItem } from "./item";
 import { ItemFields } from "./ItemFields";
@@ -24,7 +24,12 @@ const OF_QUESTIONS = {
   Fields: QuestionFields,
   read: questionOf,
   faults: faultsOf,
-  carried: ({ kind, topic, level }: Draft) => ({ kind, topic, level }),
+  carried: ({ kind, topic, level, partial_credit }: Draft) => ({
+    kind,
+    topic,
+    level,
+    partial_credit,
+  }),
 };
 const OF_ITEMS = { Fields: ItemFields, read: itemOf, faults: itemFaultsOf, carried: likeItem };
 
@@ -58,9 +63,9 @@ export function Editor({ bank, question: id, initial }: Props) {
     void navigate({ to: `/banks/${bank}` });
   }
 
-  function beginAnother() {
+  function beginAnother({ passage }: Question) {
     keep(null);
-    setCarried(own.carried(draft));
+    setCarried({ ...own.carried(draft), passage: passage && apart(passage) });
     top.current?.querySelector("textarea")?.focus();
   }
 
@@ -74,7 +79,7 @@ export function Editor({ bank, question: id, initial }: Props) {
               body: { revision, question },
             }),
       ),
-    (_, button) => (button === "another" ? beginAnother() : leave()),
+    (saved, button) => (button === "another" ? beginAnother(saved.question) : leave()),
   );
   const overtaken =
     save.error instanceof ApiError &&

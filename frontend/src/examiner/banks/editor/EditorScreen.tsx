@@ -3,19 +3,14 @@ import { useParams } from "@tanstack/react-router";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../../api/client";
-import { PictureSource } from "../../../instruments/quiz/content/Picture";
 import { api } from "../../api";
 import { useLanguage } from "../../shell/language";
 import { Page } from "../../shell/Page";
+import { StaffPictures } from "../../StaffPictures";
 import { useBank } from "../records";
 import { blankDraft, draftOf } from "./draft";
 import { Editor } from "./Editor";
 import { blankItem } from "./item";
-
-function readPicture(picture_id: string) {
-  const params = { path: { picture_id } };
-  return unwrap(api.GET("/api/v1/pictures/{picture_id}", { params, parseAs: "blob" }));
-}
 
 export default function EditorScreen({ id }: { id: string }) {
   const { t } = useTranslation(["banks", "quiz"]);
@@ -39,14 +34,14 @@ export default function EditorScreen({ id }: { id: string }) {
       title={saved ? t("editor.edit") : t("editor.new")}
       back={{ to: `/banks/${id}`, label: bank.title }}
     >
-      <PictureSource value={readPicture}>
+      <StaffPictures>
         <Editor
           key={question}
           bank={id}
           question={question}
           initial={saved ? draftOf(saved, blank, language) : blank}
         />
-      </PictureSource>
+      </StaffPictures>
     </Page>
   );
 }

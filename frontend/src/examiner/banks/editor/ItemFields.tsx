@@ -14,6 +14,7 @@ import { BOUNDS, canBeScored, hasBounds, hasOptions, typedBound } from "./item";
 import { ItemOptions } from "./ItemOptions";
 import { MeasurementFields } from "./MeasurementFields";
 import { PictureField } from "./PictureField";
+import { RichField } from "./RichField";
 
 type Asking = Schemas["Asking"];
 
@@ -57,13 +58,7 @@ export function ItemFields({ bank, draft, onChange }: DraftProps & { bank: strin
             onChange={(code) => set({ code: code.replace(/[,;[\]()]/g, "") })}
           />
         </Columns>
-        <LongTextField
-          label={t("editor.text")}
-          rows={2}
-          maxLength={MAX_TEXT}
-          value={draft.text}
-          onChange={(text) => set({ text })}
-        />
+        <RichField label={t("editor.text")} rows={2} value={draft} onChange={set} />
         {(["parent", "teacher", "other"] as const)
           .filter((who) => respondents.includes(who) || asking.wordings?.[who])
           .map((who) => (

@@ -33,7 +33,7 @@ export function ItemOptions({ draft: { kind, options }, onChange }: DraftProps) 
               label={nameOf(place)}
               maxLength={4000}
               value={option.text}
-              onChange={(text) => edit({ text })}
+              onChange={(text) => edit({ text, rich: null })}
             />
             {hasPoints(kind) && (
               <DecimalField

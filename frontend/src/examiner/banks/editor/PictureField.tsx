@@ -18,14 +18,18 @@ interface Props {
   onChange: (picture: Schemas["QuestionPicture"] | null) => void;
 }
 
-export function PictureField({ value, onChange }: Props) {
-  const { t } = useTranslation("banks");
-  const upload = useMutation({
+export function useUpload() {
+  return useMutation({
     async mutationFn(file: File) {
       if (file.size > MAX_BYTES) throw new ApiError(422, { code: "picture_unusable" });
       return unwrap(api.POST("/api/v1/pictures", sending(file)));
     },
   });
+}
+
+export function PictureField({ value, onChange }: Props) {
+  const { t } = useTranslation("banks");
+  const upload = useUpload();
 
   function choose(file: File | undefined) {
     if (file) upload.mutate(file, { onSuccess: ({ id }) => onChange({ id, alt: "" }) });

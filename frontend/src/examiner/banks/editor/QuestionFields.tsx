@@ -2,24 +2,27 @@ import { useId } from "react";
 import { useTranslation } from "react-i18next";
 
 import { LEVELS } from "../../../instruments/quiz/name";
+import { Disclosure } from "../../../ui/Disclosure";
 import { SelectField } from "../../../ui/Field";
 import field from "../../../ui/Field.module.css";
 import { Card, Columns, Hint } from "../../../ui/Layout";
-import { LongTextField } from "../../../ui/LongTextField";
-import { KINDS, MAX_LISTED_TOPICS, useTopics } from "../records";
+import { hasParts, KINDS, MAX_LISTED_TOPICS, useTopics } from "../records";
 import { AnswerFields } from "./AnswerFields";
 import type { Draft, DraftProps } from "./draft";
 import { MeasurementFields } from "./MeasurementFields";
+import { PartFields } from "./PartFields";
+import { PassageFields } from "./PassageFields";
 import { PictureField } from "./PictureField";
+import { feedbackOf, RichField } from "./RichField";
 import { StructureFields } from "./StructureFields";
 
-const MAX_TEXT = 20_000;
 const MAX_TOPIC = 300;
 
 export function QuestionFields({ bank, draft, onChange }: DraftProps & { bank: string }) {
   const { t } = useTranslation(["banks", "quiz"]);
   const topics = useTopics(bank);
   const id = useId();
+  const Answers = hasParts(draft.kind) ? PartFields : AnswerFields;
   const set = (change: Partial<Draft>) => onChange(() => change);
   return (
     <>
@@ -28,21 +31,20 @@ export function QuestionFields({ bank, draft, onChange }: DraftProps & { bank: s
           label={t("editor.kind")}
           options={KINDS.map((value) => ({ value, label: t(`kinds.${value}`) }))}
           value={draft.kind}
-          onChange={(kind) => set({ kind })}
+          onChange={(kind) => set({ kind, partial_credit: draft.partial_credit || hasParts(kind) })}
         />
-        <LongTextField
+        <RichField
           label={t("editor.text")}
           hint={t("editor.mathematics")}
           rows={3}
-          maxLength={MAX_TEXT}
-          value={draft.text}
-          onChange={(text) => set({ text })}
+          value={draft}
+          onChange={set}
         />
         <PictureField value={draft.picture} onChange={(picture) => set({ picture })} />
       </Card>
       <Card title={t("editor.answers")}>
         <Hint>{t(`editor.hints.${draft.kind}`)}</Hint>
-        <AnswerFields draft={draft} onChange={onChange} />
+        <Answers draft={draft} onChange={onChange} />
       </Card>
       <Card>
         <Columns>
@@ -76,14 +78,23 @@ export function QuestionFields({ bank, draft, onChange }: DraftProps & { bank: s
             onChange={(level) => set({ level: level || null })}
           />
         </Columns>
-        <LongTextField
+        <RichField
           label={t("editor.feedback")}
           hint={t("editor.feedbackHint")}
-          maxLength={MAX_TEXT}
-          value={draft.feedback ?? ""}
-          onChange={(feedback) => set({ feedback })}
+          {...feedbackOf(draft, set)}
         />
+        <Disclosure title={t("editor.byOutcome")}>
+          {(["if_right", "if_wrong"] as const).map((name) => (
+            <RichField
+              key={name}
+              label={t(`editor.${name}`)}
+              value={draft[name]}
+              onChange={(written) => set({ [name]: { ...draft[name], ...written } })}
+            />
+          ))}
+        </Disclosure>
       </Card>
+      <PassageFields bank={bank} draft={draft} onChange={onChange} />
       <StructureFields draft={draft} onChange={onChange} />
       <MeasurementFields draft={draft} onChange={onChange} />
     </>

@@ -4,8 +4,13 @@ import type { Schemas } from "../../../api/client";
 import { Choices } from "../../../ui/Choices";
 import { SelectField } from "../../../ui/Field";
 import { Table } from "../../../ui/Table";
+import type { Encoding } from "../../shell/EncodingField";
 
 export interface Reading {
+  encoding?: Encoding | undefined;
+  without_passages?: number[];
+  overwrite_edits?: boolean;
+  keep_both?: boolean;
   form?: string | undefined;
   letters?: "options" | "parameters";
   model?: "graded" | "gpcm";

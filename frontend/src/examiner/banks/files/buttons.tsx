@@ -10,7 +10,6 @@ import { ErrorNotice } from "../../shell/ErrorNotice";
 import type { BankKind } from "../records";
 
 interface Props extends ButtonLook {
-  isPending?: boolean;
   onFile: (file: File) => void;
 }
 

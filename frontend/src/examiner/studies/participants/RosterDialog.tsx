@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useId } from "react";
+import { useId, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { ApiError, type Schemas, unwrap } from "../../../api/client";
@@ -10,6 +10,7 @@ import { Loading } from "../../../ui/Loading";
 import { Notice } from "../../../ui/Notice";
 import { Table } from "../../../ui/Table";
 import { api, sending, useChange } from "../../api";
+import { type Encoding, EncodingField } from "../../shell/EncodingField";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { ofStudy, type Study } from "../records";
 
@@ -26,9 +27,13 @@ const FIELDS = [
 export function RosterDialog(props: { study: Study; file: File; onClose: () => void }) {
   const { t } = useTranslation("studies");
   const { study, file, onClose } = props;
-  const request = { ...ofStudy(study.id), ...sending(file) };
+  const [encoding, setEncoding] = useState<Encoding>();
+  const request = {
+    params: { ...ofStudy(study.id).params, query: { encoding } },
+    ...sending(file),
+  };
   const { data, error, isPending } = useQuery({
-    queryKey: ["roster-preview", useId()],
+    queryKey: ["roster-preview", useId(), encoding],
     queryFn: async () =>
       file.size > MAX_FILE_BYTES
         ? Promise.reject(new ApiError(413, { code: "file_too_large" }))
@@ -48,6 +53,7 @@ export function RosterDialog(props: { study: Study; file: File; onClose: () => v
       {data && data.ignored_columns.length > 0 && (
         <Notice>{t("roster.ignored", { columns: data.ignored_columns.join(", ") })}</Notice>
       )}
+      {!/\.xlsx$/i.test(file.name) && <EncodingField value={encoding} onChange={setEncoding} />}
       {count > 0 && !study.frozen_at && <Notice tone="caution">{t("roster.freezes")}</Notice>}
       <ErrorNotice error={error ?? enrol.error} namespace="studies" />
       <DialogActions>

@@ -16,8 +16,7 @@ export function Picture({ picture }: { picture: Schemas["QuestionPicture"] | nul
   return picture && <Loaded key={picture.id} {...picture} />;
 }
 
-function Loaded({ id, alt }: Schemas["QuestionPicture"]) {
-  const { t } = useTranslation("quiz");
+function useAddress(id: string) {
   const source = use(PictureSource);
   const [address, setAddress] = useState<string | null>();
 
@@ -40,6 +39,31 @@ function Loaded({ id, alt }: Schemas["QuestionPicture"]) {
       if (made) URL.revokeObjectURL(made);
     };
   }, [source, id]);
+  return address;
+}
+
+export function Recording({ id, alt }: Schemas["QuestionPicture"]) {
+  const { t } = useTranslation("quiz");
+  const address = useAddress(id);
+  if (!address)
+    return (
+      <span className={styles.absent}>
+        {t(address === null ? "recording.absent" : "common:loading")}
+      </span>
+    );
+  return (
+    <audio
+      controls
+      src={address}
+      aria-label={alt || t("recording.name")}
+      className={styles.recording}
+    />
+  );
+}
+
+function Loaded({ id, alt }: Schemas["QuestionPicture"]) {
+  const { t } = useTranslation("quiz");
+  const address = useAddress(id);
 
   if (address)
     return <img src={address} alt={alt || t("picture.alt")} className={styles.picture} />;

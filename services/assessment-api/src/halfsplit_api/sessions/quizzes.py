@@ -1,6 +1,5 @@
 """What is particular to a quiz's session. Nothing else in this layer knows of it."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
 from sqlalchemy import RowMapping, select
@@ -13,18 +12,18 @@ from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.catalogue.banks import pictures
 from halfsplit_api.catalogue.banks.images import Raster
-from halfsplit_api.sessions import deadlines, renewal, revisions, steps
+from halfsplit_api.sessions import deadlines, log, renewal, revisions, steps
 from halfsplit_api.sessions.creation import StartRules
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.instruments.questionnaire.pages import QuestionnairePage, ShownItem
-from halfsplit_engine.contract.instruments.quiz.items import QuizItem
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult, QuizSummary
+from halfsplit_engine.contract.instruments.quiz.rich import media_in
 from halfsplit_engine.contract.results import SessionResult
-from halfsplit_engine.contract.service import Shown
 
 _UNDECIDED = {"passed": None, "pass_is_clear": None}
+
+_STEPS_OF_FEEDBACK = 5
 
 
 def quiz_result(ended: SessionResult | None) -> QuizResult:
@@ -76,24 +75,27 @@ async def own_result(context: Context, caller: steps.Caller, session_id: UUID) -
     return quiz_result(await session.outcome()).summary()
 
 
-def _shows(shown: Shown | None, picture_id: str) -> bool:
-    items: Sequence[QuizItem | ShownItem] = []
-    if shown and shown.item.kind == "quiz":
-        items = [shown.item.body(QuizItem)]
-    elif shown and shown.item.kind == "questionnaire":
-        items = shown.item.body(QuestionnairePage).items
-    drawn = [it for item in items for it in (item.picture, *(o.picture for o in item.options))]
-    return any(picture and picture.id == picture_id for picture in drawn)
+def _holds(shown: object, picture_id: str) -> bool:
+    return any(each.id == picture_id for each in media_in(shown))
+
+
+async def _has_come_to(session: StoredSession, picture_id: str) -> bool:
+    """Feedback is shown for the last answer, though a pause or reload may have followed it."""
+    if _holds(session.state.pending, picture_id):
+        return True
+    history = await session.history()
+    for seq in range(len(history), 0, -1)[:_STEPS_OF_FEEDBACK]:
+        if _holds((await log.find(session, seq))[1].outcome, picture_id):
+            return True
+    return any(_holds(entry.shown, picture_id) for entry in history)
 
 
 async def shown_picture(
     context: Context, caller: steps.Caller, session_id: UUID, picture_id: str
 ) -> Raster:
-    """Only a picture of a question that this session has come to."""
+    """Only a picture or recording that this session has come to."""
     session = await steps.read(context, caller, session_id)
-    if not _shows(session.state.pending, picture_id) and not any(
-        _shows(entry.shown, picture_id) for entry in await session.history()
-    ):
+    if not await _has_come_to(session, picture_id):
         raise NotFound("picture")
     owner = Actor("session_token", None, session.row["organisation_id"])
     return await pictures.get(context, owner, picture_id)

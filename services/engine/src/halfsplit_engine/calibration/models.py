@@ -13,6 +13,7 @@ from halfsplit_engine.calibration.knowledge import fit_knowledge
 from halfsplit_engine.calibration.mixture import fit_kinds_of_people
 from halfsplit_engine.calibration.tasks import fit_task
 from halfsplit_engine.contract.errors import Refused, check_choice
+from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.files.answers import AnswerFile, read_answers
 from halfsplit_engine.files.structures import read_structure
 from halfsplit_engine.instruments.tasks.past_trials import TASKS
@@ -60,8 +61,11 @@ def calibrate(
         if structure is not None:
             name = str(structure) if isinstance(structure, str | PathLike) else ""
             named = read_structure(_contents(structure) or b"", name)
-            return _OF_STRUCTURES[model](file, named, current)
-        return fit_items(cast(Model, model), file, current)
+            fit: Fit = _OF_STRUCTURES[model](file, named, current)
+        else:
+            fit = fit_items(cast(Model, model), file, current)
+    left_out = [FitFinding(code="item_unknown", item=name) for name in file.left_out]
+    return fit.model_copy(update={"findings": [*fit.findings, *left_out]})
 
 
 def _contents(source: Any) -> bytes | None:

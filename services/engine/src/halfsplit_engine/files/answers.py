@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.files.headings import ASIDES, NOTES, PERSON
+from halfsplit_engine.files.headings import ASIDES, BACKGROUND, NOTES, PERSON
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.kit.cell_types import BadCell, as_written, name_key, whole_number
 from halfsplit_engine.kit.columns import Column, Columns, Record, Sheet
@@ -54,6 +54,7 @@ class AnswerFile:
     row: Indices  # of each entry, as a spreadsheet shows it
     counts: Indices  # of the people behind each respondent
     ordered: bool  # each person's entries are in the order asked
+    left_out: Sequence[str] = ()  # columns that describe people
 
     def __post_init__(self) -> None:
         if len(self.score) == 0:
@@ -163,6 +164,8 @@ def _score(row: Row, at: int, item: str) -> int:
 def _read_wide(sheet: Sheet) -> AnswerFile:
     # Not `sheet.records()`: under numbered items, a row of scores may look just like the header.
     table, columns = sheet.table, _item_columns(sheet)
+    left_out = [name for name in columns.values() if BACKGROUND.fullmatch(name)]
+    columns = {at: name for at, name in columns.items() if name not in left_out}
     scores = np.empty((len(table.rows), len(columns)), np.int8)
     counts = np.ones(len(table.rows), np.intp)
     for at, row in enumerate(table.rows):
@@ -176,7 +179,8 @@ def _read_wide(sheet: Sheet) -> AnswerFile:
     rows = kept[respondent]
     numbers = np.array([row.number for row in table.rows], np.intp)[rows]
     score = scores[rows, item].astype(np.intp)
-    return AnswerFile([*columns.values()], respondent, item, score, numbers, counts[kept], False)
+    entries = respondent, item, score, numbers
+    return AnswerFile([*columns.values()], *entries, counts[kept], False, left_out)
 
 
 def _item_columns(sheet: Sheet) -> dict[int, str]:

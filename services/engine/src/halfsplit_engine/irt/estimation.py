@@ -25,6 +25,7 @@ _LEAST_INFORMATION = 1e-12  # keeps the standard error finite
 class Answer(NamedTuple):
     item: int
     score: int
+    part: float = 0  # of the way to the next score
 
 
 class Prior:
@@ -56,6 +57,7 @@ class Ability:
     scores: tuple[int, ...]
     prior: Prior = field(repr=False)
     curves: Floats = field(repr=False)  # summed `Scoring.curves`
+    partial: tuple[Answer, ...] = field(default=(), kw_only=True)  # the answers with a `part`
 
     def posterior(self) -> Floats:
         return self.prior.posterior(self.curves[0])
@@ -97,10 +99,20 @@ class Scoring:
         return Ability(self.prior.mean, self.prior.sd, (), (), self.prior, curves)
 
     def __call__(self, ability: Ability, answer: Answer, /) -> Ability:
-        item, score = answer
-        self._check(item, score)
-        curves = ability.curves + self.curves(item, score)
-        return self._ability((*ability.items, item), (*ability.scores, score), curves)
+        self._check(answer.item, answer.score)
+        items, scores = (*ability.items, answer.item), (*ability.scores, answer.score)
+        curves = ability.curves + self._added(ability, answer)
+        theta, error = self.estimates(curves[:, None], np.array([items]))
+        partial = (*ability.partial, answer) if answer.part else ability.partial
+        return Ability(
+            theta.item(), error.item(), items, scores, self.prior, curves, partial=partial
+        )
+
+    def _added(self, ability: Ability, answer: Answer) -> Floats:
+        """Partial credit is a fractional response, which varies less than a right or wrong one."""
+        item, score, part = answer
+        curves = self.curves(item, score)
+        return curves + part * (self.curves(item, score + 1) - curves) if part else curves
 
     def of(self, items: Sequence[int], scores: Sequence[int]) -> Ability:
         """The ability that a whole set of answers shows."""
@@ -127,7 +139,7 @@ class Scoring:
             # A posterior is never taken to be narrower than one cell of the grid.
             return mean, np.sqrt(np.maximum(weights @ grid**2 - mean**2, GRID_STEP**2 / 12))
         theta = self._peak(self._objective(curves))
-        information = self.bank.information(items, theta[:, None]).sum(axis=1)
+        information = self._information(items, theta)
         if self.method == "map":
             information += self.prior.sd**-2
         return theta, np.maximum(information, _LEAST_INFORMATION) ** -0.5
@@ -138,9 +150,9 @@ class Scoring:
         if not 0 <= score <= (top := self.bank.top_score[item]):
             raise ValueError(f"Item {item} is scored from 0 to {top}, not {score}.")
 
-    def _ability(self, items: tuple[int, ...], scores: tuple[int, ...], curves: Floats) -> Ability:
-        theta, error = self.estimates(curves[:, None], np.array([items]))
-        return Ability(theta.item(), error.item(), items, scores, self.prior, curves)
+    def _information(self, items: Indices, theta: Floats) -> Floats:
+        information: Floats = self.bank.information(items, theta[:, None]).sum(axis=1)
+        return information
 
     def _objective(self, curves: Floats) -> Floats:
         objective: Floats = curves[0]

@@ -10,8 +10,9 @@ from typing import Any
 import typst
 
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_reporting.pdf.formatted import for_typst
 from halfsplit_reporting.printing import Printing
-from halfsplit_reporting.schemas import Picture
+from halfsplit_reporting.schemas import Cell, Document, Picture, Report
 from halfsplit_reporting.wording import Wording
 
 _FOLDER = Path(__file__).parent
@@ -73,13 +74,24 @@ def _compile(template: str, source: str, **options: Any) -> Any:
             _empty_cache()
 
 
+def _with_formulas_drawn(part: Report | Document) -> dict[str, Any]:
+    dumped = part.model_dump()
+    tables = (block.get("table") for section in dumped["sections"] for block in section["blocks"])
+    for cell in (cell for table in tables if table for row in table["rows"] for cell in row):
+        if "formatted" in cell:
+            own = Cell.model_validate(cell)
+            cell["formatted"] = own.formatted and for_typst(own.formatted, own.thumbnails or {})
+            cell.pop("thumbnails", None)
+    return dumped
+
+
 def render_pdf(printing: Printing) -> bytes:
     """One with a limit on its pages is set smaller until it fits."""
     say, letterhead = Wording(printing.language, ["halfsplit_reporting"]), printing.letterhead
     whose = _printable(printing.footer)
     content = {
         "language": printing.language,
-        "parts": [part.model_dump() for part in printing.parts],
+        "parts": [_with_formulas_drawn(part) for part in printing.parts],
         "letterhead": letterhead and letterhead.model_dump(),
         "draft": printing.draft,
         "most_pages": printing.most_pages,

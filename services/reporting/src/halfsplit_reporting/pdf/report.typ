@@ -1,4 +1,5 @@
 // Everything shown arrives as JSON strings, which Typst never reads as markup.
+#import "formatted.typ": draw-formatted
 #let report = json(bytes(sys.inputs.report))
 
 #let point = report.size * 1pt
@@ -52,7 +53,9 @@
   figure(picture(content.picture, width: width), caption: content.caption, numbering: none)
 }
 
-#let draw-cell(cell) = if "picture" in cell {
+#let draw-cell(cell) = if "formatted" in cell {
+  draw-formatted(cell.formatted)
+} else if "picture" in cell {
   grid(
     columns: 2,
     column-gutter: 4pt,
@@ -74,7 +77,8 @@
   let sparse = lengths.len() <= 3 and calc.max(..lengths) < 60 and lengths.last() < 40 and lengths.first() > 0
   block(breakable: content.rows.len() > 6, above: 1.4em, below: 1.4em, {
     block(sticky: true, below: 0.6em, text(size: 9.5 * point, weight: "bold", content.caption))
-    set table.cell(breakable: false)
+    // A formatted question may be taller than a page.
+    set table.cell(breakable: content.rows.flatten().any(cell => "formatted" in cell))
     table(
       columns: range(lengths.len()).map(index => {
         if index == widest { 2fr } else if sparse { 1fr } else { auto }

@@ -12,11 +12,14 @@ from halfsplit_api.analysis.letterheads import service as letterheads
 from halfsplit_api.analysis.reports import service as reports
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.catalogue.banks import pictures
 from halfsplit_api.catalogue.banks.offers import list_published
 from halfsplit_api.catalogue.names import engine_instrument, is_bank
 from halfsplit_api.delivery.batteries.stored import StoredSitting
 from halfsplit_api.delivery.batteries.tables import sitting_slots
 from halfsplit_api.sessions.tables import NOT_TRAINING, sessions
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult
+from halfsplit_engine.contract.instruments.quiz.rich import media_in
 from halfsplit_reporting.schemas import DocumentRequest, ReportRequest, SittingFacts
 
 _OF_THE_WHOLE = {"conclusion", "family_words", "not_given"}
@@ -65,7 +68,12 @@ async def _one_report(
     revision: int | None = None,
 ) -> ReportRequest:
     request = await reports.prepare(context, caller, session_id, query, action, revision)
-    return request.model_copy(update={"shows_items": query.with_items})
+    shown = {"shows_items": query.with_items, "thumbnails": {}}
+    if query.with_items and request.session.instrument == "quiz":
+        records = QuizResult.model_validate(request.outcome.result).records
+        ids = (it.id for it in media_in([record.shown for record in records]))
+        shown["thumbnails"] = await pictures.thumbnails(context, caller, ids)
+    return request.model_copy(update=shown)
 
 
 async def _document(

@@ -20,7 +20,7 @@ PAGE_POLICY = "; ".join(
         "style-src-attr 'unsafe-inline'",  # KaTeX sizes arrows and tall brackets with these.
         "img-src 'self' data: blob:",
         "font-src 'self'",
-        "media-src 'self'",
+        "media-src 'self' data: blob:",
         "connect-src 'self'",
         "manifest-src 'self'",
         "base-uri 'none'",

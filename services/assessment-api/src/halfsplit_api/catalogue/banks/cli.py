@@ -11,6 +11,7 @@ import typer
 if TYPE_CHECKING:
     from halfsplit_api.catalogue.question_files.collecting import ImportedBank
     from halfsplit_engine.contract.base import JsonObject
+    from halfsplit_engine.contract.instruments.quiz.answers import TextGap
     from halfsplit_engine.contract.instruments.quiz.questions import Question
 
 app = typer.Typer(help="Work with question files.", no_args_is_help=True)
@@ -87,7 +88,7 @@ def check(
         raise typer.Exit(1) from error
     if as_json:
         found = {
-            "questions": [_outline(question) for question in bank.questions],
+            "questions": [outline(question) for question in bank.questions],
             "skipped": [notice.model_dump() for notice in bank.skipped],
             "warnings": [notice.model_dump() for notice in bank.warnings],
             **({"parameters": bank.parameters.model_dump()} if bank.parameters else {}),
@@ -102,17 +103,36 @@ def check(
     typer.echo(f"Read as {bank.format}: {len(bank.questions)} ready, {len(bank.skipped)} skipped.")
 
 
-def _outline(question: "Question") -> dict[str, object]:
+def _whole_marks(keyed: "Question | TextGap") -> list[str]:
     from halfsplit_api.catalogue.question_files.numbers import write_accepted_number
 
+    return (
+        [option.text for option in keyed.options if option.correct]
+        + [accepted.text for accepted in keyed.accepted if not accepted.credit]
+        + [write_accepted_number(number) for number in keyed.numbers if not number.credit]
+    )
+
+
+def _keys(question: "Question") -> list[str]:
+    """One for each part, of a question that has parts."""
+    texts = [option.text for option in question.options]
+    pairs = [f"{prompt.text} -> {texts[prompt.option]}" for prompt in question.prompts or ()]
+    gaps = [" | ".join(_whole_marks(gap)) for gap in question.gaps or ()]
+    return pairs or gaps or _whole_marks(question) or texts * (question.kind == "ordering")
+
+
+def outline(question: "Question") -> dict[str, object]:
+    by_outcome = (it.text for it in (question.if_right, question.if_wrong) if it)
+    told = list(filter(None, [question.feedback, *by_outcome]))
     return {
         "text": question.text,
         "kind": question.kind,
         "options": [option.text for option in question.options],
-        "correct": [option.text for option in question.options if option.correct]
-        + [accepted.text for accepted in question.accepted]
-        + [write_accepted_number(number) for number in question.numbers],
+        "correct": _keys(question),
         "topic": question.topic,
+        "shuffle": question.shuffle,
+        **({"passage": question.passage.text} if question.passage else {}),
+        **({"feedback": "\n".join(told)} if told else {}),
         **question.model_dump(include={"code", "asking"} if question.is_item else set()),
         **({"parameters": question.parameters.model_dump()} if question.parameters else {}),
     }

@@ -10,7 +10,7 @@ from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.catalogue.banks.schemas import ProblemCode
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.design import BlueprintRequest, Placement
-from halfsplit_engine.contract.instruments.quiz.models import USES, model_for, unused
+from halfsplit_engine.contract.instruments.quiz.models import model_for, unused
 from halfsplit_engine.contract.instruments.quiz.questions import Question, rise
 from halfsplit_engine.kit.cell_types import name_key
 
@@ -33,7 +33,6 @@ ADVICE: dict[ProblemCode, str] = {
     "parameters_missing": "Questions with no parameters, whose level is used instead: {}.",
     "parameters_replaced": "The calibration in use replaces your model, and the parameters of the "
     "questions that it fitted.",
-    "scores_unused": "Options have partial credit, which counts only with thresholds.",
 }
 
 
@@ -64,8 +63,6 @@ def of_parameters(questions: Sequence[Question], settings: QuizSettings) -> Iter
         ignored |= dict.fromkeys(unused(given, model))
         if model == "graded" and not rise(given.get("thresholds") or ()):
             yield Fault("thresholds_must_rise", question=question)
-        if question.top_score > 1 and not (given.get("thresholds") and "thresholds" in USES[model]):
-            yield Fault("scores_unused", question=question)
     yield from (Fault("parameters_unused", name) for name in ignored)
     given_for = Counter(bool(question.parameters) for question in _scored(questions, settings))
     if given_for[True] and given_for[False]:

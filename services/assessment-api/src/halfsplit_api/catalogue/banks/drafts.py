@@ -20,6 +20,7 @@ from halfsplit_api.base.heavy import in_background, in_bulk
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue.banks import limits, pictures, review, service
 from halfsplit_api.catalogue.banks.schemas import (
+    DraftPassage,
     DraftQuestion,
     DraftQuestionPage,
     QuestionChange,
@@ -27,6 +28,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     TopicCount,
 )
 from halfsplit_api.catalogue.banks.tables import draft_questions as drafts
+from halfsplit_api.catalogue.question_files.collecting import cause_of
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.questions import (
     MAX_QUESTIONS,
@@ -37,6 +39,9 @@ from halfsplit_engine.contract.instruments.quiz.unkeyed import ItemKind
 from halfsplit_engine.kit import logic
 
 Row = dict[str, Any]
+
+MAX_LISTED_PASSAGES = 200
+_UNEDITED = func.coalesce(drafts.c.unedited, drafts.c.question)
 
 
 # Ids are no secret, and a system call for each of thousands starves every other thread.
@@ -50,7 +55,7 @@ def _searchable(text: str) -> str:
 def row_of(question: Question, question_id: str | None = None) -> Row:
     question = question.model_copy(update={"id": question_id or _IDS.randbytes(8).hex()})
     texts = [question.text, question.topic or "", question.code or "", *(question.skills or ())]
-    texts += question.tags or ()
+    texts += [*(question.tags or ()), *(prompt.text for prompt in question.prompts or ())]
     texts += [answer.text for answer in question.options or question.accepted]
     return {
         "id": question.id,
@@ -60,6 +65,7 @@ def row_of(question: Question, question_id: str | None = None) -> Row:
         "search_text": _searchable("\n".join(texts)),
         "digest": hashlib.sha256(question.model_dump_json(exclude={"id"}).encode()).hexdigest(),
         "question": formats.text(question),
+        "passage_id": question.passage.id if question.passage else None,
     }
 
 
@@ -160,13 +166,13 @@ async def append(
 
 
 async def replace_many(
-    context: Context, connection: AsyncConnection, bank_id: UUID, rows: Sequence[Row]
+    context: Context, connection: AsyncConnection, bank_id: UUID, rows: Sequence[Row], **more: Any
 ) -> None:
     """Of a bank that is locked."""
     this_one = drafts.update().where(drafts.c.bank_id == bank_id, drafts.c.id == bindparam("which"))
     for start in range(0, len(rows), 1000):
         batch = [{"which": row["id"], **row} for row in rows[start : start + 1000]]
-        await connection.execute(this_one.values(revision=drafts.c.revision + 1), batch)
+        await connection.execute(this_one.values(revision=drafts.c.revision + 1, **more), batch)
     await service.note_change(context, connection, bank_id)
 
 
@@ -174,7 +180,7 @@ async def _checked(context: Context, caller: Actor, question: Question) -> Quest
     try:
         question = review.tidy({**question.model_dump(), "id": "new"})
     except ValidationError as error:
-        detail = "Without its control characters, a text of this question is empty."
+        detail = f"With its texts as they would be kept, {cause_of(error)}."
         raise ApiError(422, "invalid_question", detail) from error
     try:
         if question.asking and question.asking.show_if:
@@ -185,12 +191,49 @@ async def _checked(context: Context, caller: Actor, question: Question) -> Quest
     return question
 
 
+async def _share_passage(
+    context: Context, connection: AsyncConnection, bank_id: UUID, saved: Row
+) -> None:
+    """A change to a passage reaches every question about it."""
+    if not saved["passage_id"]:
+        return
+    passage = formats.read(Question, saved["question"]).passage
+    query = select(drafts.c.question).filter_by(bank_id=bank_id, passage_id=saved["passage_id"])
+    stored = list(await connection.scalars(query))
+
+    def changed() -> list[Row]:
+        others = (it for text in stored if (it := formats.read(Question, text)).passage != passage)
+        return [row_of(it.model_copy(update={"passage": passage}), it.id) for it in others]
+
+    if len(stored) * len(saved["question"]) > limits.MAX_VERSION_BYTES:
+        raise limits.TooLarge(limits.MAX_VERSION_BYTES)
+    if rows := await in_background(changed):
+        await replace_many(context, connection, bank_id, rows, unedited=_UNEDITED)
+
+
+async def passages(context: Context, caller: Actor, bank_id: UUID) -> list[DraftPassage]:
+    await service.find_row(context, caller, bank_id)
+    first = select(func.min(drafts.c.id).label("id"), func.count().label("questions"))
+    first = first.filter_by(bank_id=bank_id).where(drafts.c.passage_id.is_not(None))
+    each = first.group_by(drafts.c.passage_id).subquery()
+    query = select(drafts.c.question, each.c.questions).join(each, each.c.id == drafts.c.id)
+    query = query.where(drafts.c.bank_id == bank_id).order_by(drafts.c.position.desc())
+    rows = await context.database.all(query.limit(MAX_LISTED_PASSAGES))
+
+    def listed(row: RowMapping) -> DraftPassage:
+        passage = formats.read(Question, row["question"]).passage
+        return DraftPassage(passage=passage, questions=row["questions"])
+
+    return await in_background(lambda: list(map(listed, rows)))
+
+
 async def add(context: Context, caller: Actor, bank_id: UUID, new: Question) -> DraftQuestion:
     await service.find_row(context, caller, bank_id)
     row = row_of(await _checked(context, caller, new))
     await limits.check_growth(context, bank_id, size_of([row]))
     async with context.database.write() as connection:
-        await append(context, connection, caller, bank_id, [row])
+        await append(context, connection, caller, bank_id, [row | {"unedited": row["question"]}])
+        await _share_passage(context, connection, bank_id, row)
         await record(context, connection, caller, "question.add", bank_id, question=row["id"])
     return _opened(1, row["question"])
 
@@ -221,7 +264,8 @@ async def change(
         if await _claim(connection, caller, bank_id, question_id, revision) != row["digest"]:
             revision += 1
             update = drafts.update().where(_this(bank_id, question_id))
-            await connection.execute(update.values(revision=revision, **row))
+            await connection.execute(update.values(revision=revision, unedited=_UNEDITED, **row))
+            await _share_passage(context, connection, bank_id, row)
             await service.note_change(context, connection, bank_id)
             await record(
                 context, connection, caller, "question.change", bank_id, question=question_id

@@ -8,13 +8,15 @@ from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.web.files import MEDIA_TYPES, TAKES_FILE, download, gives_file
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.catalogue.banks import pictures, transfers
+from halfsplit_api.catalogue.banks import exporting, importing, pictures
 from halfsplit_api.catalogue.banks.images import Raster
 from halfsplit_api.catalogue.banks.schemas import (
     DownloadQuery,
     ExportQuery,
+    ImportedBankOutcome,
     ImportOutcome,
     ImportPreview,
+    NewBankFile,
     UploadedPicture,
 )
 from halfsplit_api.catalogue.question_files.notices import Notice
@@ -53,7 +55,7 @@ async def preview_import(
     `wrong_bank_kind`, `unknown_form`;
     `picture_quota` (409); and `body_too_large` (413).
     """
-    return await transfers.preview(context, caller, bank_id, await request.body(), reading)
+    return await importing.preview(context, caller, bank_id, await request.body(), reading)
 
 
 @router.post("/banks/{bank_id}/imports", openapi_extra=TAKES_FILE)
@@ -64,8 +66,24 @@ async def import_questions(
     request: Request,
     reading: Annotated[Reading, Query()],
 ) -> ImportOutcome:
-    """Adds all that the preview of the same file showed, or nothing. Safe to repeat."""
-    return await transfers.commit(context, caller, bank_id, await request.body(), reading)
+    """Does all that the preview of the same file showed, or nothing. Safe to repeat."""
+    return await importing.commit(context, caller, bank_id, await request.body(), reading)
+
+
+@router.post("/bank-import-preview", openapi_extra=TAKES_FILE)
+async def preview_new_bank(
+    context: AppContext, caller: Examiner, request: Request, reading: Annotated[Reading, Query()]
+) -> ImportPreview:
+    """As for a bank that is empty. Nothing is stored."""
+    return await importing.preview_new(context, caller, await request.body(), reading)
+
+
+@router.post("/bank-imports", status_code=201, openapi_extra=TAKES_FILE)
+async def import_new_bank(
+    context: AppContext, caller: Examiner, request: Request, wanted: Annotated[NewBankFile, Query()]
+) -> ImportedBankOutcome:
+    """Makes a bank of the file, in the caller's language, or nothing."""
+    return await importing.commit_new(context, caller, await request.body(), wanted)
 
 
 @router.get("/banks/{bank_id}/export-losses")
@@ -73,7 +91,7 @@ async def list_export_losses(
     context: AppContext, caller: Examiner, bank_id: UUID, query: Annotated[ExportQuery, Query()]
 ) -> list[Notice]:
     """What the format cannot hold of this bank."""
-    return await transfers.export_losses(context, caller, bank_id, query)
+    return await exporting.export_losses(context, caller, bank_id, query)
 
 
 @router.get("/banks/{bank_id}/export", **gives_file("text/csv", "text/plain", "application/xml"))
@@ -81,7 +99,7 @@ async def export_bank(
     context: AppContext, caller: Examiner, bank_id: UUID, query: Annotated[DownloadQuery, Query()]
 ) -> Response:
     """Refusals: `export_incomplete` (409) if losses were not accepted, `export_too_large` (422)."""
-    file = await transfers.export(context, caller, bank_id, query)
+    file = await exporting.export(context, caller, bank_id, query)
     return download(file, f"questions-{bank_id.hex[:8]}", _EXTENSIONS[query.format])
 
 
@@ -98,7 +116,10 @@ async def get_question_template(
 
 @router.post("/pictures", status_code=201, openapi_extra=TAKES_FILE)
 async def add_picture(context: AppContext, caller: Examiner, request: Request) -> UploadedPicture:
-    """The body is a PNG, JPEG, GIF or WebP. Refusals: `picture_unusable`, `picture_quota`."""
+    """The body is a PNG, JPEG, GIF or WebP; or a recording in MP3, M4A, Ogg, WAV or FLAC.
+
+    Refusals: `picture_unusable`, `picture_quota`.
+    """
     return UploadedPicture(id=await pictures.add(context, caller, await request.body()))
 
 
@@ -106,6 +127,6 @@ def _image(raster: Raster) -> Response:
     return Response(raster.data, media_type=raster.media_type)
 
 
-@router.get("/pictures/{picture_id}", **gives_file("image/*"))
+@router.get("/pictures/{picture_id}", **gives_file("image/*", "audio/*"))
 async def get_picture(context: AppContext, caller: Examiner, picture_id: PictureId) -> Response:
     return _image(await pictures.get(context, caller, picture_id))

@@ -14,10 +14,11 @@ from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue.banks import limits
-from halfsplit_api.catalogue.banks.images import Raster, read_raster
+from halfsplit_api.catalogue.banks.images import Raster, read_media, thumbnail
 from halfsplit_api.catalogue.banks.tables import pictures
 from halfsplit_engine.contract.errors import Refused
 
+_MOST_THUMBNAILS = 40
 _UNPUBLISHED = pictures.c.needed_at.is_not(None)
 _BYTES = func.length(pictures.c.data).label("size")
 
@@ -75,7 +76,7 @@ async def note_need(
 
 async def add(context: Context, caller: Actor, data: bytes) -> str:
     try:
-        raster = await in_bulk(read_raster, data)
+        raster = await in_bulk(read_media, data)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error
     await check_quota(context, caller, [raster])
@@ -104,3 +105,13 @@ async def get(context: Context, caller: Actor, picture_id: str) -> Raster:
     if not (found := await load(context, caller, [picture_id])):
         raise NotFound("picture")
     return found[picture_id]
+
+
+async def thumbnails(context: Context, caller: Actor, ids: Iterable[str]) -> dict[str, str]:
+    """One at a time, since each may be large."""
+    made = {}
+    for one in islice(dict.fromkeys(ids), _MOST_THUMBNAILS):
+        found = (await load(context, caller, [one])).get(one)
+        if found and found.media_type.startswith("image/"):
+            made[one] = await in_bulk(thumbnail, found)
+    return made

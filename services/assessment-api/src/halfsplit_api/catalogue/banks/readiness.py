@@ -28,6 +28,7 @@ FEW_QUESTIONS = 10
 _BLOCKING: dict[ProblemCode, str] = {
     "no_questions": "The bank has no questions.",
     "key_has_a_twin": "The option “{}” is both right and wrong. A pupil cannot tell which to pick.",
+    "two_keys": "The same question appears earlier with another key. Delete or mend one.",
     "unknown_topic_share": "The topic “{}” has a share but no questions.",
     "no_topic_has_a_share": "Every topic has a share of 0.",
     "hybrid_untrained": "The hybrid policy needs a network trained on the present questions.",
@@ -38,6 +39,7 @@ _BLOCKING.update(
 _ADVICE: dict[ProblemCode, str] = {
     "network_outdated": "Questions have changed since training, so the hybrid is not offered.",
     "few_questions": "With only {} questions, the quiz cannot adapt and its estimates are rough.",
+    "passages_apart": "Only the adaptive and hybrid policies keep a passage's questions together.",
     "no_levels": "No question has a level. The quiz works, but takes them all to be medium.",
     "level_missing": "No question has the level “{}”.",
     "structure_unused": "Prerequisites and skills are used only by the knowledge-space policy.",
@@ -57,8 +59,9 @@ class TrainedNetwork(Schema):
 
 def meaning_of(question: Question) -> str:
     """Changes when earlier answers no longer say how hard the question is."""
-    answers = {name: {"__all__": {"feedback"}} for name in ("options", "accepted", "numbers")}
-    labels = dict.fromkeys(("topic", "level", "feedback", "parameters", "shuffle"), True)
+    told = ("feedback", "feedback_rich", "if_right", "if_wrong")
+    answers = {name: {"__all__": set(told)} for name in ("options", "accepted", "numbers")}
+    labels = dict.fromkeys(("topic", "level", *told, "parameters", "shuffle"), True)
     labels |= dict.fromkeys(
         ("code", "prerequisites", "skills", "tags", "enemies", "unscored"), True
     )
@@ -132,6 +135,8 @@ def _of_settings(
         yield "no_topic_has_a_share", ""
     if settings.policy != "knowledge" and any(q.prerequisites or q.skills for q in questions):
         yield "structure_unused", ""
+    if settings.policy in ("stradaptive", "knowledge") and any(q.passage for q in questions):
+        yield "passages_apart", ""
     if not (trained and trained.suits(questions)):
         if settings.policy == "hybrid":
             yield "hybrid_untrained", ""
@@ -154,14 +159,12 @@ def _of_coverage(questions: Sequence[Question]) -> Iterator[tuple[ProblemCode, s
 
 
 def _of_questions(questions: Sequence[Question]) -> Iterator[BankProblem]:
-    seen = set()
+    seen: dict[str, Question] = {}
     for question in questions:
-        right = {(option.text, option.picture) for option in question.options if option.correct}
-        twins = [o.text for o in question.options if not o.correct and (o.text, o.picture) in right]
-        if twins:
-            yield _problem("key_has_a_twin", twins[0], question)
+        if (twin := review.twin_of_key(question)) is not None:
+            yield _problem("key_has_a_twin", twin, question)
         else:
             yield from (_problem(code, value, question) for code, value in review.faults(question))
-        if (mark := review.fingerprint(question)) in seen:
-            yield _problem("duplicate_question", "", question)
-        seen.add(mark)
+        if (first := seen.setdefault(review.fingerprint(question), question)) is not question:
+            is_alike = review.key_of(first) == review.key_of(question)
+            yield _problem("duplicate_question" if is_alike else "two_keys", "", question)

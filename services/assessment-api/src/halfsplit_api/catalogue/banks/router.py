@@ -7,7 +7,7 @@ from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.catalogue.banks import drafts, publishing, service, transfers
+from halfsplit_api.catalogue.banks import drafts, importing, publishing, service
 from halfsplit_api.catalogue.banks.schemas import (
     Bank,
     BankChange,
@@ -15,6 +15,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     BankProblemPage,
     BankQuery,
     BankVersion,
+    DraftPassage,
     DraftQuestion,
     DraftQuestionPage,
     NewBank,
@@ -40,7 +41,7 @@ async def add_bank(context: AppContext, caller: Examiner, body: NewBank) -> Bank
 @router.post("/starter-banks", status_code=201)
 async def add_starter_bank(context: AppContext, caller: Examiner, body: NewStarterBank) -> Bank:
     """A published copy of the bank on the history of Ukraine."""
-    return await transfers.add_starter(context, caller, body.language)
+    return await importing.add_starter(context, caller, body.language)
 
 
 @router.get("/banks")
@@ -73,6 +74,12 @@ async def delete_bank(context: AppContext, caller: Examiner, bank_id: UUID) -> N
 @router.get("/banks/{bank_id}/topics")
 async def list_topics(context: AppContext, caller: Examiner, bank_id: UUID) -> list[TopicCount]:
     return await drafts.topics(context, caller, bank_id)
+
+
+@router.get("/banks/{bank_id}/passages")
+async def list_passages(context: AppContext, caller: Examiner, bank_id: UUID) -> list[DraftPassage]:
+    """The draft's latest 200."""
+    return await drafts.passages(context, caller, bank_id)
 
 
 @router.get("/banks/{bank_id}/questions")

@@ -13,6 +13,8 @@ from halfsplit_api.catalogue.question_files.collecting import (
     QuestionnaireRead,
 )
 from halfsplit_api.catalogue.question_files.notices import Notice
+from halfsplit_api.catalogue.question_files.parameter_columns import Reading
+from halfsplit_api.catalogue.question_files.passages import PassageRead
 from halfsplit_api.catalogue.question_files.writing import ExportFormat
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.instruments.quiz.bank import (
@@ -22,7 +24,12 @@ from halfsplit_engine.contract.instruments.quiz.bank import (
 )
 from halfsplit_engine.contract.instruments.quiz.hybrid import HeldOutComparison, TrainingVerdict
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureFault
-from halfsplit_engine.contract.instruments.quiz.questions import Level, Question, QuestionKind
+from halfsplit_engine.contract.instruments.quiz.questions import (
+    Level,
+    Passage,
+    Question,
+    QuestionKind,
+)
 from halfsplit_engine.contract.instruments.quiz.unkeyed import ItemKind
 
 NO_NUL = r"^[^\x00]*$"
@@ -152,11 +159,37 @@ class ImportOutcome(Schema):
         "an empty bank to `stand_ins`, which show each item's name and its possible scores.",
     )
     questionnaire: QuestionnaireRead | None = Field(default=None, description="If it holds one.")
+    changed: int = Field(default=0, description="Questions of the bank that the file has mended.")
+    edits_kept: int = Field(
+        default=0, description="Others that it would have, had they not been edited here."
+    )
+    passages: list[PassageRead] = []
+    encoding: str | None = Field(default=None, description="As which a text file was read.")
     skipped: list[Notice]
     warnings: list[Notice]
 
 
+class QuestionChanged(Schema):
+    before: Question
+    after: Question
+    was_edited: bool
+
+
+class NewBankFile(Reading):
+    title: Name
+
+
+class ImportedBankOutcome(ImportOutcome):
+    bank: Bank
+
+
+class DraftPassage(Schema):
+    passage: Passage
+    questions: int
+
+
 class ImportPreview(ImportOutcome):
+    changes: list[QuestionChanged] = Field(default=[], description="The first of them.")
     sample: list[Question] = Field(description="The first of those that would be added.")
     pictures: dict[str, str] = Field(description="The sample's smaller ones, as data URLs by id.")
 
@@ -173,6 +206,8 @@ class DownloadQuery(ExportQuery):
 ProblemCode = Literal[
     "no_questions",
     "key_has_a_twin",
+    "two_keys",
+    "passages_apart",
     "unknown_topic_share",
     "no_topic_has_a_share",
     "hybrid_untrained",
@@ -190,7 +225,6 @@ ProblemCode = Literal[
     "parameters_unused",
     "parameters_missing",
     "parameters_replaced",
-    "scores_unused",
     "all_unscored",
     "unknown_enemy",
     "unknown_blueprint_name",

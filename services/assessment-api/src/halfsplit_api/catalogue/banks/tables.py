@@ -50,6 +50,8 @@ draft_questions = Table(
     Column("search_text", String, nullable=False),  # SQLite folds the case of ASCII only
     Column("digest", String, nullable=False),
     Column("question", String, nullable=False),
+    Column("passage_id", String),
+    Column("unedited", String),  # the question before its first edit here; None if it had none
     Index(None, "bank_id", "position"),
 )
 

@@ -22,7 +22,8 @@ async def _in_drafts(context: Context, organisation_id: UUID) -> set[str]:
     own = select(banks.c.id).filter_by(organisation_id=organisation_id)
     for bank in await context.database.all(own):
         stored = draft_questions.c.question
-        query = select(stored).filter_by(bank_id=bank["id"]).where(stored.contains('"picture":{'))
+        shows_one = stored.contains('"picture":{') | stored.contains('"audio":{')
+        query = select(stored).filter_by(bank_id=bank["id"]).where(shows_one)
         held |= await in_bulk(_shown_in, await context.database.all(query))
     return held
 

@@ -1,31 +1,33 @@
 """What every format's reader fills in, and the rules that they share."""
 
-import base64
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field, ValidationError
 
 from halfsplit_api.catalogue.banks import review
-from halfsplit_api.catalogue.banks.images import Raster, read_raster
-from halfsplit_api.catalogue.question_files.markup import Rich, read_markup
-from halfsplit_api.catalogue.question_files.notices import Notice, Place, Skip, WarningCode, notice
-from halfsplit_api.catalogue.question_files.numbers import ends
+from halfsplit_api.catalogue.banks.formatting import Json
+from halfsplit_api.catalogue.banks.images import Raster, read_media
+from halfsplit_api.catalogue.question_files.entry import Entry, FindFile
+from halfsplit_api.catalogue.question_files.markup import Rich
+from halfsplit_api.catalogue.question_files.notices import (
+    Notice,
+    Place,
+    Skip,
+    excerpt,
+    notice,
+)
 from halfsplit_api.catalogue.question_files.parameter_columns import ParameterColumns, Reading
-from halfsplit_api.catalogue.question_files.words import meaning, truth_labels
+from halfsplit_api.catalogue.question_files.passages import SHORTEST, OpenPassage, PassageRead
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
 from halfsplit_engine.contract.instruments.quiz.models import model_called_for
-from halfsplit_engine.contract.instruments.quiz.questions import (
-    MAX_ACCEPTED,
-    MAX_QUESTIONS,
-    AcceptedNumber,
-    Question,
-)
+from halfsplit_engine.contract.instruments.quiz.questions import MAX_QUESTIONS, Question
+from halfsplit_engine.contract.instruments.quiz.rich import MAX_RUNS, MAX_TEXT
 from halfsplit_engine.contract.instruments.quiz.scales import scales_of
 from halfsplit_engine.contract.instruments.quiz.unkeyed import (
     MAX_SCALES,
@@ -35,18 +37,11 @@ from halfsplit_engine.contract.instruments.quiz.unkeyed import (
 from halfsplit_engine.kit.spreadsheets.rows import HeaderTest
 
 FileFormat = Literal["csv", "xlsx", "gift", "aiken", "moodle_xml", "qti", "redcap"]
-FindFile = Callable[[str], bytes | None]
 
 MAX_PIXELS_IN_FILE = 2_000_000_000
-FULL_CREDIT = 100
-BLANK = "_____"
+MAX_PASSAGE_BYTES = 64_000_000
 
 _SCALING = re.compile(r"\bD ?= ?(1[.,]7[0-9]{0,3})\b")
-_NAMES_FORMATTING = re.compile(
-    r"\b(in (bold|italics?|red|blue|green)|bold(ed|face| word| text)|italici[sz]ed|underlined|"
-    r"highlighted|grassetto|corsivo|sottolineat|evidenziat|підкреслен|виділен|курсив|жирн)",
-    re.IGNORECASE,
-)
 
 
 def check_count(questions: int) -> None:
@@ -59,25 +54,6 @@ def check_count(questions: int) -> None:
 def cause_of(error: ValidationError) -> str:
     first = error.errors()[0]
     return ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])
-
-
-def embedded(name: str, encoded: str) -> str:
-    """The address of a picture whose bytes the document holds in base64."""
-    return f"data:{name.rpartition('/')[2].replace(',', ' ')},{encoded}"
-
-
-def _from_base64(text: str) -> bytes:
-    try:
-        return base64.b64decode(text)
-    except ValueError:
-        return b""
-
-
-@dataclass
-class Answer:
-    shown: Rich
-    credit: float  # per cent
-    feedback: str | None = None
 
 
 class ParametersRead(Schema):
@@ -113,17 +89,26 @@ class ImportedBank:
     stand_ins: int = 0  # rows of parameters alone, with those that were skipped
     names_items: bool = False
     places: list[Place] = field(default_factory=list)  # of the questions
-    _seen: set[str] = field(default_factory=set)
+    passages: list[PassageRead] = field(default_factory=list)
+    encoding: str | None = None  # of a text file
+    holds_copies: bool = False  # as a course does, of a question that several quizzes ask
+    _passage: OpenPassage | None = None
+    _descriptions: int = 0
+    _passage_bytes: int = 0
+    _stimuli: dict[bytes, Rich | Skip] = field(default_factory=dict)
+    _seen: dict[str, Question] = field(default_factory=dict)
     _rasters: dict[bytes, Raster | None] = field(default_factory=dict)
     _pixels: int = 0
 
     @contextmanager
-    def entry(self, place: Place, label: str, find_file: FindFile) -> Iterator["Entry"]:
+    def entry(self, place: Place, label: str, find_file: FindFile) -> Iterator[Entry]:
         """One question of the file, which ends up either imported or skipped."""
         check_count(len(self.questions) + len(self.skipped) + 1)
-        entry = Entry(self, label, find_file)
+        entry = Entry(self.language, label, find_file, self.raster, self._stimuli)
         try:
             yield entry
+            self._set_passage(entry)
+            self._count_passage(entry.fields.get("passage"))
             question = review.tidy({"id": str(len(self.questions) + 1), **entry.fields})
         except Skip as skip:
             self.skipped.append(notice(skip.code, place, entry.label, skip.value))
@@ -132,11 +117,71 @@ class ImportedBank:
         else:
             self._add(question, place, entry)
 
-    def _add(self, question: Question, place: Place, entry: "Entry") -> None:
+    def describe(
+        self,
+        place: Place,
+        find_file: FindFile,
+        read: Callable[[Entry], Rich],
+        is_sure: bool = False,
+    ) -> None:
+        """Two descriptions in a row are one passage."""
+        self._descriptions += 1
+        check_count(self._descriptions)
+        earlier = self._passage if self._passage and not self._passage.followers else None
+        entry, rich, fields = Entry(self.language, "", find_file, self.raster), Rich(""), None
+        entry.pictures.update(earlier.pictures if earlier else {})
+        try:
+            rich = earlier.rich.then(read(entry)) if earlier else read(entry)
+            if len(rich.text) > MAX_TEXT or len(rich.blocks or ()) > MAX_RUNS:
+                rich = Rich(excerpt(rich.text))
+                raise Skip("invalid_question", "the text is too long")
+            fields = entry.shown(rich) if not earlier or earlier.fields else None
+        except Skip as skip:
+            self.skipped.append(notice(skip.code, place, rich.text, skip.value))
+        if not earlier:
+            self.end_passage()
+        if fields and not (is_sure or rich.media or len(rich.text) >= SHORTEST):
+            self.skipped.append(notice("unsupported_kind", place, rich.text, "description"))
+            return
+        number = earlier.read.number if earlier else len(self.passages) + 1
+        is_used = number not in self.reading.without_passages
+        noted = PassageRead(number=number, place=place, text=excerpt(rich.text), is_used=is_used)
+        self._passage = OpenPassage(noted, rich, fields, entry.pictures)
+
+    def end_passage(self) -> None:
+        """At a new category or section, and at the end of the file."""
+        passage, self._passage = self._passage, None
+        if passage and passage.followers:
+            self.passages.append(passage.read.model_copy(update={"questions": passage.followers}))
+        elif passage and passage.fields:
+            read = passage.read
+            self.skipped.append(notice("unsupported_kind", read.place, read.text, "description"))
+
+    def _set_passage(self, entry: Entry) -> None:
+        if (passage := self._passage) is None or "passage" in entry.fields:
+            return
+        passage.followers += 1
+        if not passage.read.is_used:
+            return
+        if passage.fields is None:
+            raise Skip("passage_lost")
+        entry.fields["passage"] = passage.fields
+        entry.pictures.update(passage.pictures)
+
+    def _count_passage(self, fields: Json | None) -> None:
+        """Each question holds its own copy."""
+        self._passage_bytes += len(repr(fields)) if fields else 0
+        if self._passage_bytes > MAX_PASSAGE_BYTES:
+            raise Refused("file_too_large", "Its passages have too many questions. Split it.")
+
+    def _add(self, question: Question, place: Place, entry: Entry) -> None:
         entry.warnings.update(review.faults(question))
-        if (mark := review.fingerprint(question)) in self._seen:
-            entry.warn("duplicate_question")
-        self._seen.add(mark)
+        if twin := self._seen.get(mark := review.fingerprint(question)):
+            has_its_key = review.key_of(twin) == review.key_of(question)
+            if has_its_key and self.holds_copies:
+                return
+            entry.warn("duplicate_question" if has_its_key else "two_keys")
+        self._seen[mark] = question
         self.questions.append(question)
         self.places.append(place)
         self.pictures.update(entry.pictures)
@@ -200,7 +245,7 @@ class ImportedBank:
         if data not in self._rasters:
             self._rasters[data] = None
             with suppress(Refused):
-                self._rasters[data] = raster = read_raster(data)
+                self._rasters[data] = raster = read_media(data)
                 self._pixels += raster.source_pixels
         if self._pixels > MAX_PIXELS_IN_FILE:
             limit = f"{MAX_PIXELS_IN_FILE // 10**6:,} megapixels"
@@ -208,131 +253,3 @@ class ImportedBank:
         if (known := self._rasters[data]) is None:
             raise Skip("picture_unusable", name)
         return known
-
-
-@dataclass
-class Entry:
-    bank: ImportedBank
-    label: str
-    find_file: FindFile
-    fields: dict[str, Any] = field(default_factory=dict)
-    warnings: dict[WarningCode, str] = field(default_factory=dict)
-    pictures: dict[str, Raster] = field(default_factory=dict)
-
-    def warn(self, code: WarningCode, value: str = "") -> None:
-        self.warnings[code] = value
-
-    def ask(self, stem: Rich) -> None:
-        self.label = stem.text or self.label
-        if not stem.text and not stem.pictures:
-            raise Skip("no_text")
-        if stem.emphasised and _NAMES_FORMATTING.search(stem.text):
-            raise Skip("relies_on_formatting")
-        self.fields.update(self._shown(stem))
-
-    def feedback(self, source: str, markup: str) -> str:
-        """Feedback does not bear on the key, so what it cannot keep is only a warning."""
-        try:
-            rich = read_markup(source, markup)
-        except Skip:
-            self.warn("feedback_lost")
-            return ""
-        if rich.pictures:
-            self.warn("feedback_lost")
-        return rich.text
-
-    def choice(self, answers: Sequence[Answer], several: bool, shuffle: bool | None = None) -> None:
-        """With `several`, the right options' credits add up to the full mark."""
-        kept = [answer for answer in answers if answer.shown.text or answer.shown.pictures]
-        if len(kept) < len(answers):
-            self.warn("empty_option_dropped")
-        if len(kept) < 2:
-            raise Skip("too_few_options")
-        credits = [answer.credit for answer in kept if answer.credit > 0]
-        if not credits or len(credits) < sum(answer.credit > 0 for answer in answers):
-            raise Skip("no_answer")
-        if abs((sum(credits) if several else min(credits)) - FULL_CREDIT) > 1.01:
-            raise Skip("partial_credit")
-        texts = [answer.shown.text for answer in kept]
-        if any(answer.shown.emphasised for answer in kept) and (
-            len(set(texts)) < len(texts) or _NAMES_FORMATTING.search(self.fields["text"])
-        ):
-            raise Skip("relies_on_formatting")
-        self.fields.update(
-            kind="multiple" if several else "single",
-            shuffle=not review.option_that_refers_to_order(texts) if shuffle is None else shuffle,
-            options=[
-                {**self._shown(one.shown), "correct": one.credit > 0, "feedback": one.feedback}
-                for one in kept
-            ],
-        )
-
-    def notice_true_false(self) -> None:
-        """For formats in which such a question is a choice like any other."""
-        options = self.fields["options"]
-        is_pair = [meaning("truth", option["text"]) for option in options] == ["true", "false"]
-        if is_pair and self.fields["kind"] == "single" and not all(o["correct"] for o in options):
-            self.fields["kind"] = "true_false"
-
-    def true_false(self, is_true: bool, on_true: str = "", on_false: str = "") -> None:
-        true, false = truth_labels(self.bank.language)
-        answers = [
-            Answer(Rich(true), FULL_CREDIT * is_true, on_true),
-            Answer(Rich(false), FULL_CREDIT * (not is_true), on_false),
-        ]
-        self.choice(answers, several=False)
-        self.fields["kind"] = "true_false"
-
-    def short_answer(self, answers: Sequence[Answer]) -> None:
-        accepted = [{"text": a.shown.text, "feedback": a.feedback} for a in self._right(answers)]
-        self.fields.update(kind="short_answer", accepted=accepted)
-
-    def numerical(self, answers: Sequence[tuple[Answer, AcceptedNumber | None]]) -> None:
-        """None stands for any number. The first answer that matches decides the mark."""
-        self._right([answer for answer, _ in answers])
-        numbers: list[dict[str, Any]] = []
-        wrong: list[AcceptedNumber | None] = []
-        for answer, number in answers:
-            if answer.credit <= 0:
-                wrong.append(number)
-            elif number is None:
-                raise Skip("wildcard_answer", "*")
-            elif any(earlier is None or _overlap(earlier, number) for earlier in wrong):
-                raise Skip("unsupported_scoring", "a wrong answer inside the accepted range")
-            else:
-                numbers.append({**number.model_dump(), "feedback": answer.feedback})
-        self.fields.update(kind="numerical", numbers=numbers)
-
-    def _right(self, answers: Sequence[Answer]) -> list[Answer]:
-        if len(answers) > 2 * MAX_ACCEPTED:
-            raise Skip("invalid_question", "too many answers")
-        right = [answer for answer in answers if answer.credit > 0]
-        if not right:
-            raise Skip("no_answer")
-        if min(answer.credit for answer in right) < FULL_CREDIT:
-            raise Skip("partial_credit")
-        if any(answer.feedback for answer in answers if answer.credit <= 0):
-            self.warn("feedback_lost")
-        return right
-
-    def _shown(self, rich: Rich) -> dict[str, Any]:
-        self.warnings.update(dict.fromkeys(rich.warnings, ""))
-        if not rich.pictures:
-            return {"text": rich.text}
-        if len(rich.pictures) > 1:
-            raise Skip("several_pictures")
-        [(address, description)] = rich.pictures
-        if address.startswith("data:"):
-            name, _, encoded = address.removeprefix("data:").partition(",")
-            data: bytes | None = _from_base64(encoded)
-        else:
-            name, data = address.removeprefix("@@PLUGINFILE@@/"), self.find_file(address)
-        if data is None:
-            raise Skip("picture_missing", name)
-        raster = self.bank.raster(data, name)
-        self.pictures[raster.id] = raster
-        return {"text": rich.text, "picture": {"id": raster.id, "alt": description}}
-
-
-def _overlap(one: AcceptedNumber, other: AcceptedNumber) -> bool:
-    return ends(one)[0] <= ends(other)[1] and ends(other)[0] <= ends(one)[1]

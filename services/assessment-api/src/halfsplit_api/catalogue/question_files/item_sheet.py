@@ -9,7 +9,8 @@ from halfsplit_api.catalogue.question_files.choices import (
     without_points,
     write_choices,
 )
-from halfsplit_api.catalogue.question_files.collecting import Entry, ImportedBank
+from halfsplit_api.catalogue.question_files.collecting import ImportedBank
+from halfsplit_api.catalogue.question_files.entry import Entry
 from halfsplit_api.catalogue.question_files.notices import Place, Skip, notice
 from halfsplit_api.catalogue.question_files.parameter_columns import ParameterColumns
 from halfsplit_api.catalogue.question_files.parameter_table import parameter_cells

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Set
 from string import ascii_uppercase
 
-from halfsplit_api.catalogue.question_files.collecting import FULL_CREDIT, Answer
+from halfsplit_api.catalogue.question_files.entry import FULL_CREDIT, Answer
 from halfsplit_api.catalogue.question_files.markup import Rich
 from halfsplit_api.catalogue.question_files.notices import Skip
 
@@ -34,6 +34,11 @@ def _read_numbers(key: str, options: Mapping[str, str]) -> set[str]:
         return set()
     letters = {ascii_uppercase[int(digit) - 1] for digit in key if digit.isdigit()}
     return letters if letters <= options.keys() else set()
+
+
+def read_places(key: str, options: Mapping[str, str]) -> set[str]:
+    """Where a key is known to count the options, even if they are numbers themselves."""
+    return _read_numbers(", ".join(re.split(r" ?[,;.] ?", key.removesuffix(".0"))), options)
 
 
 def read_key(key: str, options: Mapping[str, str], numbered: bool = False) -> set[str]:

@@ -5,15 +5,20 @@ import re
 from decimal import Decimal
 
 from halfsplit_api.catalogue.question_files.notices import Skip
-from halfsplit_engine.contract.instruments.quiz.questions import AcceptedNumber
+from halfsplit_engine.contract.instruments.quiz.answers import AcceptedNumber
 
 _NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 _COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_SURELY_GROUPED = re.compile(
+    r"[+-]?[1-9]\d{0,2}(([ \xa0\u202f\u2009'’]\d{3})+([.,]\d\d?)?|(,\d{3}){2,}|(\.\d{3}){2,})"
+)
 _TOLERANCE_SIGN = re.compile(r"±|\+/-")
 
 
 def read_number(text: str) -> float:
     plain = text.strip().replace("−", "-")
+    if _SURELY_GROUPED.fullmatch(plain):
+        plain = re.sub(r"\D(?=\d{3}(?!\d))(?<=\d.)", "", plain)
     if _COULD_BE_THOUSANDS.fullmatch(plain):
         raise Skip("ambiguous_number", text)
     if not _NUMBER.fullmatch(plain) or math.isinf(number := float(plain.replace(",", "."))):
@@ -48,3 +53,10 @@ def ends(number: AcceptedNumber) -> tuple[Decimal, Decimal]:
         return Decimal(repr(number.low)), Decimal(repr(number.high))
     value, tolerance = Decimal(repr(number.value)), Decimal(repr(number.tolerance))
     return value - tolerance, value + tolerance
+
+
+def middle_and_tolerance(number: AcceptedNumber) -> tuple[float, float]:
+    if number.value is not None:
+        return number.value, number.tolerance
+    low, high = ends(number)
+    return float((low + high) / 2), float((high - low) / 2)

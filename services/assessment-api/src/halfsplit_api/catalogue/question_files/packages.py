@@ -2,20 +2,24 @@
 
 import io
 import posixpath
+import re
 from collections.abc import Iterator
 from html import escape
+from html.entities import html5
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, tostring
 
 from defusedxml.ElementTree import XMLParser, iterparse
 
-from halfsplit_api.catalogue.question_files.collecting import FindFile
+from halfsplit_api.catalogue.question_files.entry import FindFile
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kit.archives import DAMAGED_ARCHIVE, open_archive
 
 MAX_DEPTH = 100
 MAX_TAGS = 6_000_000
 
+_HTML_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w{2,31};)")
+_CDATA_OR_ENTITY = re.compile(rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|" + _HTML_ENTITY.pattern, re.DOTALL)
 _PACKAGE_ROOTS = ("$IMS-CC-FILEBASE$/", "$IMS_CC_FILEBASE$/", "@@PLUGINFILE@@/")
 
 
@@ -23,11 +27,23 @@ def local_name(name: str) -> str:
     return name.rpartition("}")[2]
 
 
+def _camel_case(name: str) -> str:
+    return re.sub("-([a-z])", lambda found: found[1].upper(), name)
+
+
+def _by_number(found: re.Match[bytes]) -> bytes:
+    """HTML's entities are not XML's, though people type them there."""
+    signs = found[1] and html5.get(found[1].decode())
+    return "".join(f"&#{ord(sign)};" for sign in signs).encode() if signs else found[0]
+
+
 def walk_xml(data: bytes, name: str = "The file") -> Iterator[tuple[Element, list[Element]]]:
     """Each element as it ends, without its namespace, and its ancestors."""
     if data.count(b"<") > MAX_TAGS:
         raise Refused("file_too_large", f"{name} has more than {MAX_TAGS:,} tags. Split it.")
     ancestors: list[Element] = []
+    if _HTML_ENTITY.search(data):
+        data = _CDATA_OR_ENTITY.sub(_by_number, data)
     file, parser = io.BytesIO(data.lstrip()), XMLParser(target=TreeBuilder())
     try:
         for event, element in iterparse(file, ("start", "end"), parser):
@@ -35,6 +51,9 @@ def walk_xml(data: bytes, name: str = "The file") -> Iterator[tuple[Element, lis
                 yield ancestors.pop(), ancestors
                 continue
             element.tag = local_name(element.tag)
+            if element.tag.startswith("qti-"):  # QTI 3 is QTI 2 with other spellings.
+                element.tag = _camel_case(element.tag.removeprefix("qti-"))
+                element.attrib = {_camel_case(name): value for name, value in element.items()}
             ancestors.append(element)
             if len(ancestors) > MAX_DEPTH:
                 raise ParseError(f"elements are nested over {MAX_DEPTH} deep")

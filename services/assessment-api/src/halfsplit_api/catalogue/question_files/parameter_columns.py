@@ -13,6 +13,7 @@ from halfsplit_api.catalogue.question_files.notices import Skip
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.questions import rise
 from halfsplit_engine.kit.cell_types import BadCell, Words, decimal
+from halfsplit_engine.kit.encodings import Encoding
 from halfsplit_engine.kit.spreadsheets import Row, Table
 
 StepModel = Literal["graded", "gpcm"]
@@ -44,6 +45,14 @@ class Reading(BaseModel):
     form: str | None = Field(
         default=None, max_length=100, description="The one REDCap form to read."
     )
+    encoding: Encoding | None = Field(default=None, description="Of a text file, if not detected.")
+    without_passages: list[int] = Field(
+        default=[], max_length=500, description="The numbers of descriptions that are no passage."
+    )
+    overwrite_edits: bool = Field(
+        default=False, description="A changed question replaces one that was edited here."
+    )
+    keep_both: bool = Field(default=False, description="A changed question is added as a new one.")
     letters: Literal["options", "parameters"] | None = Field(
         default=None, description="What the columns a to d hold, beside questions."
     )

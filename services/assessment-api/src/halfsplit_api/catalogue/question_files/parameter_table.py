@@ -72,7 +72,9 @@ def _read_rows(columns: ParameterColumns, bank: ImportedBank) -> None:
             if (parameters := columns.read(row)) is None:
                 raise Skip("bad_parameters", "b")
             best = len(parameters["thresholds"] or [0])
-            options = [{"text": str(score), "score": score or None} for score in range(best)]
+            options = [
+                {"text": str(score), "credit": score / best or None} for score in range(best)
+            ]
             ratings = [{"text": str(score), "value": score} for score in range(best + 1)]
             keyed = [*options, {"text": str(best), "correct": True}]
             entry.fields.update(

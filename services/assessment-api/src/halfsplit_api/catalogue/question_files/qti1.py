@@ -1,98 +1,122 @@
-"""Items of QTI 1.2, as Canvas and Blackboard write them.
+"""Items of QTI 1.2, as Canvas, Blackboard and Common Cartridges write them."""
 
-The format has no key, only rules that score a response. So the rules are run on each option.
-"""
-
-import math
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Set
+from functools import reduce
 from html import escape
 from xml.etree.ElementTree import Element
 
-from halfsplit_api.catalogue.question_files.collecting import (
-    BLANK,
-    FULL_CREDIT,
-    Answer,
-    Entry,
-    embedded,
-)
-from halfsplit_api.catalogue.question_files.markup import Rich, read_html
+from halfsplit_api.catalogue.question_files.entry import BLANK, FULL_CREDIT, Answer, Entry, embedded
+from halfsplit_api.catalogue.question_files.markup import Rich
 from halfsplit_api.catalogue.question_files.notices import Skip
-from halfsplit_api.catalogue.question_files.numbers import ends, read_number
 from halfsplit_api.catalogue.question_files.packages import inner_html
-from halfsplit_engine.contract.instruments.quiz.questions import MAX_OPTIONS, AcceptedNumber
+from halfsplit_api.catalogue.question_files.qti1_rules import (
+    Rule,
+    accepted_numbers,
+    alternatives,
+    keys_by_response,
+    read_rule,
+    required,
+    run,
+)
+from halfsplit_engine.contract.instruments.quiz.answers import MAX_OPTIONS, MAX_PARTS
 
 _RESPONSES = ("response_lid", "response_str", "response_num", "response_xy", "response_grp")
 # Kinds that have the shape of a supported one.
-_OTHER_KINDS: tuple[str, ...] = (
-    "calculated",
-    "essay",
-    "file",
-    "matching",
-    "ordering",
-    "text_only",
-    "opinion",
-)
-_OTHER_KINDS += ("multiple_dropdowns", "multiple_blanks")
-_ANSWER_FIELDS = ("options", "accepted", "numbers")
-_MEDIA = ("mataudio", "matvideo", "matapplet", "matapplication", "material_ref", "matref")
-_BOUNDS = {"vargte": 0, "vargt": math.inf, "varlte": 0, "varlt": -math.inf}
+_OTHER_KINDS = ("calculated", "essay", "file", "opinion", "categorization", "hot")
+_MEDIA = ("matvideo", "matapplet", "matapplication", "material_ref", "matref")
+
+Comments = dict[str, Rich]
 
 
-@dataclass
-class _Rule:
-    condition: Element
-    action: str | None
-    amount: float
-    feedback: list[str]
-    goes_on: bool
+def metadata(holder: Element, *labels: str) -> str | None:
+    fields = [*holder.iterfind("qtimetadata/*"), *holder.iterfind("itemmetadata/qtimetadata/*")]
+    named = (it for it in fields if it.findtext("fieldlabel") in labels)
+    return next((field.findtext("fieldentry", "").strip() for field in named), None)
 
-    @property
-    def rewards(self) -> bool:
-        return self.action in ("set", "add") and self.amount > 0
+
+def _declared_kind(item: Element) -> str:
+    kind = metadata(item, "question_type", "cc_profile")
+    return (
+        (kind or item.findtext("itemmetadata/bbmd_questiontype", ""))
+        .lower()
+        .removesuffix("_question")
+    )
+
+
+def description_in(item: Element) -> Element | None:
+    is_only_text = _declared_kind(item) in ("", "text_only") and not any(
+        element.tag in _RESPONSES for element in item.iter()
+    )
+    return item.find("presentation") if is_only_text else None
+
+
+def shown(entry: Entry, holder: Element) -> Rich:
+    return entry.read(_html(holder))
 
 
 def read_item(entry: Entry, item: Element) -> None:
-    kind = _declared_kind(item)
+    kind, presentation = _declared_kind(item), item.find("presentation")
     responses = [element for element in item.iter() if element.tag in _RESPONSES]
-    presentation = item.find("presentation")
-    if presentation is None or len(responses) != 1 or any(k in kind for k in _OTHER_KINDS):
+    if (
+        presentation is None
+        or not 0 < len(responses) <= MAX_PARTS
+        or any(k in kind for k in _OTHER_KINDS)
+    ):
         raise Skip("unsupported_kind", kind or f"{len(responses)} responses")
-    [response] = responses
-    stem = _html(presentation).strip().removesuffix(BLANK)
-    entry.ask(read_html(stem))
-    rules = [_rule(element) for element in item.iterfind("resprocessing/respcondition")]
+    has_parts = len(responses) > 1 or any(it in kind for it in ("matching", "dropdowns", "blanks"))
+    if not has_parts:
+        entry.ask(entry.read(_html(presentation).strip().removesuffix(BLANK)))
+    rules = [read_rule(element) for element in item.iterfind("resprocessing/respcondition")]
     if not any(rule.rewards for rule in rules):
         raise Skip("no_answer")
     comments = {
-        element.get("ident", ""): entry.feedback(_html(element), "html")
-        for element in item.iterfind("itemfeedback")
+        it.get("ident", ""): entry.feedback(_html(it)) for it in item.iterfind("itemfeedback")
     }
-    if response.find("render_choice") is not None and response.get("rcardinality") != "Ordered":
+    response, blank = responses[0], responses[0].find("render_fib")
+    if has_parts:
+        _read_parts(entry, kind, presentation, responses, rules)
+    elif response.get("rcardinality") == "Ordered":
+        _read_order(entry, response, rules)
+    elif response.find("render_choice") is not None:
         _read_choice(entry, response, rules, comments)
-    elif (blank := response.find("render_fib")) is not None:
+    elif blank is not None:
         numeric = response.tag == "response_num" or blank.get("fibtype", "String") != "String"
         _read_typed(entry, rules, comments, numeric or "numeric" in kind)
     else:
         raise Skip("unsupported_kind", kind or response.tag)
-    kept = [entry.fields, *(a for f in _ANSWER_FIELDS for a in entry.fields.get(f, ()))]
-    shown = "\n".join(part.get("feedback") or "" for part in kept)
-    if any(comment not in shown for comment in comments.values()):
+    _explain(entry, rules, comments)
+
+
+def _explain(entry: Entry, rules: list[Rule], comments: Comments) -> None:
+    """With what the answers have not taken for themselves."""
+    first = rules[0]
+    is_general = first.condition.find("other") is not None and first.goes_on and not first.rewards
+    general = _taken([*first.feedback * is_general, "general_fb"], comments)
+    right = _taken([it for rule in rules if rule.rewards for it in rule.feedback], comments)
+    otherwise = (it for it in rules if {"other", "not"} & {part.tag for part in it.condition})
+    entry.explain(
+        general, right, _taken([it for rule in otherwise for it in rule.feedback], comments)
+    )
+    if any(comments.values()):
         entry.warn("feedback_lost")
 
 
-def _declared_kind(item: Element) -> str:
-    for field in item.iter("qtimetadatafield"):
-        if field.findtext("fieldlabel") in ("question_type", "cc_profile"):
-            return field.findtext("fieldentry", "").strip().lower().removesuffix("_question")
-    return item.findtext("itemmetadata/bbmd_questiontype", "").lower()
+def _joined(ids: list[str], comments: Comments) -> Rich:
+    return reduce(Rich.then, (comments.get(it, Rich("")) for it in dict.fromkeys(ids)), Rich(""))
 
 
-def _html(holder: Element) -> str:
-    return "".join(_materials(holder))
+def _taken(ids: list[str], comments: Comments) -> Rich:
+    joined = _joined(ids, comments)
+    for ident in ids:
+        comments.pop(ident, None)
+    return joined
 
 
-def _materials(holder: Element) -> Iterator[str]:
+def _html(holder: Element, without: Collection[str] = ()) -> str:
+    return "".join(_materials(holder, without))
+
+
+def _materials(holder: Element, without: Collection[str]) -> Iterator[str]:
     for element in holder:
         text = element.text or ""
         match element.tag:
@@ -101,122 +125,73 @@ def _materials(holder: Element) -> Iterator[str]:
                 if len(element):
                     yield inner_html(element)
                 else:
-                    yield text if is_html else escape(text.strip()).replace("\n", "<br>")
+                    yield (
+                        text
+                        if is_html
+                        else f'<span style="white-space: pre-wrap">{escape(text.strip())}</span>'
+                    )
                 yield " "
             case "matbreak":
                 yield "<br>"
             case "matimage":
                 address = element.get("uri") or embedded(element.get("label", ""), text)
                 yield f'<img src="{escape(address)}">'
+            case "mataudio":
+                address = element.get("uri") or embedded(element.get("label", ""), text)
+                yield f'<audio src="{escape(address)}"></audio>'
             case tag if tag in _MEDIA:
                 yield "<embed>"
             case "response_label":
                 yield BLANK if holder.tag == "render_fib" else ""
-            case "altmaterial" | "flow_label":
+            case tag if tag in ("altmaterial", "flow_label", *without):
                 pass
             case _:
-                yield from _materials(element)
+                yield from _materials(element, without)
 
 
-def _rule(element: Element) -> _Rule:
-    condition = element.find("conditionvar")
-    setter = element.find("setvar")
-    amount = "0" if setter is None else (setter.text or "").strip()
-    return _Rule(
-        Element("other") if condition is None else condition,
-        None if setter is None else setter.get("action", "Set").lower(),
-        FULL_CREDIT if amount.endswith(".max") else read_number(amount or "0"),
-        [shown.get("linkrefid", "") for shown in element.iterfind("displayfeedback")],
-        element.get("continue", "No").lower() == "yes",
-    )
+def _labels(entry: Entry, response: Element) -> dict[str, Rich]:
+    labels = list(response.iter("response_label"))
+    if len(labels) > 4 * MAX_OPTIONS:
+        raise Skip("invalid_question", f"{len(labels)} options")
+    return {label.get("ident", ""): shown(entry, label) for label in labels}
 
 
-def _holds(condition: Element, picked: Set[str], rewarded: bool) -> bool:
-    inner = (_holds(part, picked, rewarded) for part in condition)
-    match condition.tag:
-        case "varequal":
-            return (condition.text or "").strip() in picked
-        case "and" | "conditionvar":
-            return len(condition) > 0 and all(inner)
-        case "or":
-            return any(inner)
-        case "not":
-            return not any(inner)
-        case "other":
-            return not rewarded
-        case "unanswered":
-            return False
-    raise Skip("unsupported_scoring", condition.tag)
-
-
-def _run(rules: list[_Rule], picked: Set[str]) -> tuple[float, list[str]]:
-    """The score of a response, and the ids of the feedback that it is shown."""
-    score, shown = 0.0, []
-    for rule in rules:
-        if not _holds(rule.condition, picked, score > 0):
-            continue
-        if rule.action not in (None, "set", "add", "subtract"):
-            raise Skip("unsupported_scoring", str(rule.action))
-        outcomes = {"set": rule.amount, "add": score + rule.amount, "subtract": score - rule.amount}
-        score = outcomes.get(rule.action or "", score)
-        shown += rule.feedback
-        if not rule.goes_on:
-            break
-    return score, shown
-
-
-def _required(condition: Element) -> Iterator[str]:
-    if condition.tag == "varequal":
-        yield (condition.text or "").strip()
-    elif condition.tag != "not":
-        for part in condition:
-            yield from _required(part)
-
-
-def _joined(ids: list[str], comments: dict[str, str], without: Set[str] = frozenset()) -> str:
-    texts = (comments.get(ident) for ident in dict.fromkeys(ids) if ident not in without)
-    return "\n".join(filter(None, texts))
-
-
-def _read_choice(
-    entry: Entry, response: Element, rules: list[_Rule], comments: dict[str, str]
-) -> None:
-    labels = {label.get("ident", ""): label for label in response.iter("response_label")}
+def _read_choice(entry: Entry, response: Element, rules: list[Rule], comments: Comments) -> None:
+    labels = _labels(entry, response)
     if not 2 <= len(labels) <= MAX_OPTIONS:
         raise Skip("invalid_question", f"{len(labels)} options")
-    runs = {ident: _run(rules, {ident}) for ident in labels}
-    general = set.intersection(*(set(shown) for _, shown in runs.values()))
-    several = response.get("rcardinality") == "Multiple"
-    if several:
+    runs = {ident: run(rules, {ident}) for ident in labels}
+    if several := response.get("rcardinality") == "Multiple":
         keys = _right_set(entry, rules, labels.keys())
         credits = {ident: FULL_CREDIT / len(keys) * (ident in keys) for ident in labels}
-        general &= set(_run(rules, keys)[1])
-        whole = (r for r in rules if r.rewards or len(set(_required(r.condition))) != 1)
-        on_the_whole = {ident for rule in whole for ident in rule.feedback}
     else:
         best = max(score for score, _ in runs.values())
-        credits = {i: FULL_CREDIT * run[0] / best if best > 0 else 0 for i, run in runs.items()}
-        on_the_whole = general
+        credits = {i: FULL_CREDIT * own[0] / best if best > 0 else 0 for i, own in runs.items()}
+    on_one = (
+        it for it in rules if len({*required(it.condition)}) == 1 and not (several and it.rewards)
+    )
+    own = [ident for rule in on_one for ident in rule.feedback]
     answers = [
-        Answer(read_html(_html(label)), credits[i], _joined(runs[i][1], comments, on_the_whole))
+        Answer(label, credits[i], _joined([it for it in runs[i][1] if it in own], comments))
         for i, label in labels.items()
     ]
-    entry.fields["feedback"] = _joined(sorted(general), comments)
+    _taken(own, comments)
     entry.choice(answers, several, _shuffle(response))
     entry.notice_true_false()
 
 
-def _right_set(entry: Entry, rules: list[_Rule], options: Set[str]) -> set[str]:
+def _right_set(entry: Entry, rules: list[Rule], options: Set[str]) -> set[str]:
     """The options that the rules reward, if picking one more or one fewer is no better."""
-    keys = {ident for rule in rules if rule.rewards for ident in _required(rule.condition)}
-    best = _run(rules, keys)[0]
-    near = {ident: _run(rules, keys ^ {ident})[0] for ident in options}
+    keys = {ident for rule in rules if rule.rewards for ident in required(rule.condition)}
+    best = run(rules, keys)[0]
+    near = {ident: run(rules, keys ^ {ident})[0] for ident in options}
     if not keys or not keys <= options or max(near.values()) > best:
         raise Skip("unsupported_scoring", "no one set of options is right")
     if best <= 0 or any(near[key] == best for key in keys):
         raise Skip("unsupported_scoring", "several sets of options are right")
-    if max(near.values()) > 0:
-        entry.warn("all_or_nothing")
+    entry.fields["partial_credit"] = max(near.values()) > 0
+    if best in near.values():
+        entry.warn("wrong_picks_cost")
     return keys
 
 
@@ -227,9 +202,7 @@ def _shuffle(response: Element) -> bool | None:
     return stated.lower() == "yes" if stated else None
 
 
-def _read_typed(entry: Entry, rules: list[_Rule], comments: dict[str, str], numeric: bool) -> None:
-    general = rules[0].feedback if rules[0].condition.find("other") is not None else []
-    entry.fields["feedback"] = _joined(general, comments)
+def _read_typed(entry: Entry, rules: list[Rule], comments: Comments, numeric: bool) -> None:
     rewarding = [rule for rule in rules if rule.rewards]
     best = max(rule.amount for rule in rewarding)
     texts, numbers = [], []
@@ -237,50 +210,71 @@ def _read_typed(entry: Entry, rules: list[_Rule], comments: dict[str, str], nume
         credit, feedback = FULL_CREDIT * rule.amount / best, _joined(rule.feedback, comments)
         if numeric:
             answer = Answer(Rich(""), credit, feedback)
-            numbers += [(answer, number) for number in _numbers(rule.condition)]
+            numbers += [(answer, number) for number in accepted_numbers(rule.condition)]
         else:
-            texts += [(test, credit, feedback) for test in _alternatives(rule.condition)]
+            texts += [(test, credit, feedback) for test in alternatives(rule.condition)]
+    _taken([ident for rule in rewarding for ident in rule.feedback], comments)
     if numeric:
         entry.numerical(numbers)
-        return
-    cases = {test.get("case", "No").lower() == "yes" for test, _, _ in texts}
+    else:
+        _accept(entry, texts)
+
+
+def _accept(entry: Entry, tests: list[tuple[Element, float, Rich]]) -> None:
+    cases = {test.get("case", "No").lower() == "yes" for test, _, _ in tests}
     if len(cases) > 1:
         raise Skip("unsupported_scoring", "letter case counts in only some answers")
-    entry.short_answer([Answer(Rich((test.text or "").strip()), c, f) for test, c, f in texts])
+    entry.short_answer([Answer(Rich((test.text or "").strip()), c, f) for test, c, f in tests])
     entry.fields["case_sensitive"] = True in cases
 
 
-def _alternatives(condition: Element) -> Iterator[Element]:
-    """Canvas lists accepted texts side by side, where the standard would need all of them."""
-    for part in condition:
-        if part.tag == "or":
-            yield from _alternatives(part)
-        elif part.tag == "varequal":
-            yield part
+def _read_order(entry: Entry, response: Element, rules: list[Rule]) -> None:
+    labels = _labels(entry, response)
+    rewarding = [rule for rule in rules if rule.rewards]
+    order = [ident for rule in rewarding for ident in required(rule.condition)]
+    if sorted(order) != sorted(labels):
+        raise Skip("unsupported_scoring", "no one order is right")
+    entry.ordering([labels[ident] for ident in order], in_part=len(rewarding) > 1)
+
+
+def _read_parts(
+    entry: Entry, kind: str, presentation: Element, responses: list[Element], rules: list[Rule]
+) -> None:
+    keys, in_part = keys_by_response(rules)
+    stem, gaps, pairs = _html(presentation, _RESPONSES), [], []
+    if "matching" not in kind and not any(it in kind for it in ("dropdowns", "blanks")):
+        if any(it.find("render_fib") is None for it in responses):
+            raise Skip("unsupported_kind", kind or f"{len(responses)} responses")
+        stem = _html(presentation)
+    for response in responses:
+        name, labels = response.get("ident", ""), _labels(entry, response)
+        if name not in keys:
+            raise Skip("no_answer")
+        best = max(amount for _, amount in keys[name])
+        credits = {
+            (it.text or "").strip(): FULL_CREDIT * amount / best for it, amount in keys[name]
+        }
+        if "matching" in kind:
+            if len(credits) > 1 or not credits.keys() <= labels.keys():
+                raise Skip("no_answer")
+            pairs += [(shown(entry, response), labels[next(iter(credits))])]
+            pairs += [(Rich(""), label) for label in labels.values()]
+            continue
+        gaps.append(gap := entry.gap(best if in_part else 1))
+        # Canvas writes a gap's name in square brackets, and all its options are accepted texts.
+        mark = f"[{name.removeprefix('response_')}]"
+        mark = next((it for it in (f"[{shown(entry, response).text}]", mark) if it in stem), BLANK)
+        if stem.count(mark) != 1 and (mark != BLANK or mark not in stem):
+            raise Skip("malformed", f"no one place for the gap {name}")
+        stem = stem.replace(mark, f"\0{len(gaps)}\1", 1)
+        if "dropdowns" in kind:
+            gap.choice([Answer(it, credits.get(i, 0)) for i, it in labels.items()], several=False)
+        elif response.find("render_fib") is None:
+            gap.short_answer([Answer(label, FULL_CREDIT) for label in labels.values()])
         else:
-            raise Skip("unsupported_scoring", part.tag)
-
-
-def _numbers(condition: Element) -> list[AcceptedNumber]:
-    if condition.tag == "varequal":
-        return [AcceptedNumber(value=read_number(condition.text or ""))]
-    if condition.tag != "or" and len(condition) == 2 and all(p.tag in _BOUNDS for p in condition):
-        above, below = sorted(condition, key=lambda part: part.tag)
-        if above.tag.startswith("varg") and below.tag.startswith("varl"):
-            return [AcceptedNumber(low=_bound(above), high=_bound(below))]
-    only_wraps = condition.tag in ("and", "conditionvar") and len(condition) == 1
-    if condition.tag != "or" and not only_wraps:
-        raise Skip("unsupported_scoring", " ".join(part.tag for part in condition) or condition.tag)
-    found = [number for part in condition for number in _numbers(part)]
-    match found:  # Canvas writes a value with a margin as the value, or else the range
-        case [AcceptedNumber(value=float(value)) as exact, AcceptedNumber(value=None) as span]:
-            (middle, _), (low, high) = ends(exact), ends(span)
-            if middle - low == high - middle:
-                return [AcceptedNumber(value=value, tolerance=float(high - middle))]
-    return found
-
-
-def _bound(test: Element) -> float:
-    """Our ranges include their ends, so an excluded end moves in by the least step."""
-    number = read_number(test.text or "")
-    return math.nextafter(number, _BOUNDS[test.tag]) if _BOUNDS[test.tag] else number
+            _accept(gap, [(it, FULL_CREDIT * amount / best, Rich("")) for it, amount in keys[name]])
+    entry.ask(entry.read(stem.replace("\0", "[[").replace("\1", "]]")))
+    if pairs:
+        entry.matching(pairs, in_part)
+    else:
+        entry.gaps(gaps, in_part)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from halfsplit_api.catalogue.question_files import qti
 from halfsplit_api.catalogue.question_files.aiken import ANSWER_LINE, read_aiken
-from halfsplit_api.catalogue.question_files.collecting import FindFile, ImportedBank
+from halfsplit_api.catalogue.question_files.collecting import ImportedBank
+from halfsplit_api.catalogue.question_files.entry import FindFile
 from halfsplit_api.catalogue.question_files.gift import read_gift
 from halfsplit_api.catalogue.question_files.item_sheet import read_items
 from halfsplit_api.catalogue.question_files.moodle_xml import read_moodle_xml
@@ -17,10 +18,11 @@ from halfsplit_api.catalogue.question_files.spreadsheet import read_spreadsheet
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kit.archives import ZIP_SIGNATURE, check_size, open_archive
-from halfsplit_engine.kit.encodings import decode_text
+from halfsplit_engine.kit.encodings import decode_text, encoding_of
 
 MAX_LINES = 2_000_000
 
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _PIECE = 250_000  # characters, since a search holds up every other thread
 _XML_ROOT = re.compile(
     rb"[\xef\xbb\xbf\xff\xfe\s]*+(?:(?><\?.*?\?>|<!--.*?-->|<!DOCTYPE[^[>]*(?:\[.*?\])?\s*>)\s*+)*+"
@@ -33,7 +35,7 @@ _GIFT_SIGN = re.compile(
 )
 _QUESTION_FILES = (".csv", ".tsv", ".xlsx", ".gift", ".txt", ".xml")
 _UNKNOWN = (
-    "No questions were found. The file must be GIFT, Aiken, Moodle XML, QTI 1.2 or 2.1, or a CSV "
+    "No questions were found. The file must be GIFT, Aiken, Moodle XML, QTI, or a CSV "
     "or XLSX table whose header has the columns `question` and `answer`, or item parameters "
     "such as `a` and `b`. A questionnaire is a table with `question` and `options`, or a REDCap "
     "data dictionary."
@@ -53,6 +55,7 @@ def read_bank(
         _read_package(Package(data), bank)
     else:
         _read_file(data, bank, lambda _: None)
+    bank.end_passage()
     if bank.questions:
         bank.is_questionnaire = bank.questions[0].is_item
     return bank
@@ -76,8 +79,8 @@ def _read_package(package: Package, bank: ImportedBank) -> None:
     if len(names) != 1:
         raise Refused(
             "unknown_format",
-            "A ZIP file must be a QTI 1.2 or 2.1 package, or hold one question file and its "
-            "pictures. Save any other kind of spreadsheet as XLSX or CSV.",
+            "A ZIP file must be a QTI package or Common Cartridge, or hold one question file and "
+            "its pictures. Save any other kind of spreadsheet as XLSX or CSV.",
         )
     data = package.read(names[0])
     if data.startswith(ZIP_SIGNATURE):
@@ -95,6 +98,9 @@ def _read_file(data: bytes, bank: ImportedBank, find_file: FindFile) -> None:
         qti.read_qti(data, bank, find_file)
     else:
         bank.format = "xlsx" if data.startswith(ZIP_SIGNATURE) else "csv"
+        if bank.format == "csv" and not data.startswith(_OLD_WORKBOOK):
+            bank.encoding = bank.reading.encoding or encoding_of(data)
+            data = decode_text(data, bank.encoding).encode("utf-8-sig")
         # Parameters come last, since a line of any text can look like their header.
         if not (
             _has_header(lambda: read_spreadsheet(data, bank, find_file))

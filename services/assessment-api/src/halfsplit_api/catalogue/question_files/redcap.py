@@ -12,7 +12,8 @@ from halfsplit_api.catalogue.question_files.choices import (
     without_points,
     write_choices,
 )
-from halfsplit_api.catalogue.question_files.collecting import Entry, ImportedBank
+from halfsplit_api.catalogue.question_files.collecting import ImportedBank
+from halfsplit_api.catalogue.question_files.entry import Entry
 from halfsplit_api.catalogue.question_files.markup import read_html
 from halfsplit_api.catalogue.question_files.notices import Place, Skip
 from halfsplit_api.catalogue.question_files.words import truth_labels, words
@@ -174,7 +175,7 @@ def _bound(entry: Entry, record: Record, name: str) -> float | None:
 
 def _answer(entry: Entry, record: Record, kind: str) -> dict[str, Any]:
     """Sets the item's kind and options, and gives what else they need."""
-    validation, language = record.text("validation").casefold().rstrip("."), entry.bank.language
+    validation, language = record.text("validation").casefold().rstrip("."), entry.language
     if kind in ("radio", "dropdown", "checkbox", "yesno", "truefalse"):
         yes, no = truth_labels(language) if kind == "truefalse" else words(language)["yes_no"]
         cell = f"1, {yes} | 0, {no}" if kind in ("yesno", "truefalse") else record.text("choices")

@@ -6,23 +6,27 @@ from typing import Literal
 from halfsplit_api.catalogue.banks.images import Raster
 from halfsplit_api.catalogue.banks.review import picture_ids
 from halfsplit_api.catalogue.question_files.choices import write_choices
-from halfsplit_api.catalogue.question_files.gift import write_gift
+from halfsplit_api.catalogue.question_files.gift_writing import reads_as_matching, write_gift
 from halfsplit_api.catalogue.question_files.item_sheet import write_items
 from halfsplit_api.catalogue.question_files.letters import write_key
-from halfsplit_api.catalogue.question_files.moodle_xml import write_moodle_xml
+from halfsplit_api.catalogue.question_files.moodle import has_unlisted_weight
+from halfsplit_api.catalogue.question_files.moodle_xml_writing import write_moodle_xml
 from halfsplit_api.catalogue.question_files.notices import LossCode, Notice, Place, notice
 from halfsplit_api.catalogue.question_files.numbers import write_accepted_number
 from halfsplit_api.catalogue.question_files.parameter_table import parameter_cells, write_parameters
-from halfsplit_api.catalogue.question_files.spreadsheet import LETTERS
+from halfsplit_api.catalogue.question_files.sheet_headings import LETTERS
 from halfsplit_api.catalogue.question_files.words import words
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.instruments.quiz.bank import BankKind, ItemModel
-from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.contract.instruments.quiz.questions import WITH_PARTS, Question
 from halfsplit_engine.contract.instruments.quiz.unkeyed import Asking
 from halfsplit_engine.kit.spreadsheets import write_csv, write_xlsx
 
 ExportFormat = Literal["csv", "gift", "moodle_xml", "parameters", "redcap"]
 TableFormat = Literal["xlsx", "csv"]
+
+_KINDS_NOT_HELD = {"csv": WITH_PARTS, "gift": ("ordering", "gaps")}
+_LEFT_OUT = {"kind_not_held", "picture_not_held"}
 
 
 def write_bank(
@@ -35,12 +39,12 @@ def write_bank(
     """Holds everything but what `losses` names. `parameters` is meant to hold only those."""
     if file_format == "parameters":
         return write_parameters(questions, model)
+    kept = [it for it in questions if _LEFT_OUT.isdisjoint(_lost(it, file_format))]
     if file_format == "gift":
-        return write_gift(questions, pictures, language)
+        return write_gift(kept, pictures, language)
     if file_format == "moodle_xml":
-        return write_moodle_xml(questions, pictures, language)
-    plain = [question for question in questions if not picture_ids(question)]
-    return (write_items if any(it.is_item for it in questions) else _write_table)(plain, model)
+        return write_moodle_xml(kept, pictures, language)
+    return (write_items if any(it.is_item for it in questions) else _write_table)(kept, model)
 
 
 def losses(questions: Sequence[Question], file_format: ExportFormat) -> list[Notice]:
@@ -54,24 +58,45 @@ def losses(questions: Sequence[Question], file_format: ExportFormat) -> list[Not
 def _lost(question: Question, file_format: ExportFormat) -> Iterator[LossCode]:
     if file_format == "parameters":
         return
-    if file_format != "csv" and question.parameters:
-        yield "calibration_not_held"
-    if question.is_item:
-        if picture_ids(question):
-            yield "picture_not_held"
-        if file_format == "redcap" and _has_own_rules(question):
-            yield "rules_not_held"
+    if question.kind in _KINDS_NOT_HELD.get(file_format, ()):
+        yield "kind_not_held"
         return
-    if file_format != "csv" and (question.tags or question.enemies or question.unscored):
-        yield "design_not_held"
-    if file_format != "csv" and question.top_score > 1:
-        yield "scores_not_held"
-    if file_format != "csv" and (question.code or question.prerequisites or question.skills):
-        yield "structure_not_held"
-    if file_format == "csv" and picture_ids(question):
-        yield "picture_not_held"
-    if file_format == "csv" and any(_answer_feedback(question)[len(LETTERS) :]):
-        yield "feedback_not_held"
+    found: dict[LossCode, object] = {
+        "calibration_not_held": file_format != "csv" and question.parameters
+    }
+    if file_format in ("csv", "redcap"):
+        found |= _lost_in_a_table(question, file_format)
+    else:
+        found |= _lost_in_moodle(question, file_format)
+    yield from (code for code, is_lost in found.items() if is_lost)
+
+
+def _lost_in_a_table(question: Question, file_format: ExportFormat) -> dict[LossCode, object]:
+    answers = question.options or question.accepted or question.numbers
+    shown = [question, *question.options, question.passage, question.if_right, question.if_wrong]
+    is_formatted = any(it and it.rich for it in shown) or question.feedback_rich
+    return {
+        "picture_not_held": picture_ids(question),
+        "rules_not_held": file_format == "redcap" and _has_own_rules(question),
+        "feedback_not_held": any(_answer_feedback(question)[len(LETTERS) :]),
+        "formatting_not_held": is_formatted or any(it.feedback_rich for it in answers),
+        "scores_not_held": any(it.credit for it in question.accepted or question.numbers),
+    }
+
+
+def _lost_in_moodle(question: Question, file_format: ExportFormat) -> dict[LossCode, object]:
+    gaps, is_gift = question.gaps or [], file_format == "gift"
+    in_gaps = (it for gap in gaps for it in gap.options or gap.accepted or gap.numbers)
+    return {
+        "design_not_held": question.tags or question.enemies or question.unscored,
+        "structure_not_held": question.code or question.prerequisites or question.skills,
+        "feedback_not_held": (is_gift and (question.if_right or question.if_wrong))
+        or any(it.feedback_rich for it in in_gaps),
+        "scores_not_held": len({gap.weight for gap in gaps}) > 1
+        and not all(gap.weight.is_integer() for gap in gaps),
+        "moodle_misreads": is_gift and reads_as_matching(question),
+        "weights_not_held": has_unlisted_weight(question),
+    }
 
 
 def _has_own_rules(item: Question) -> bool:
@@ -83,14 +108,15 @@ def _has_own_rules(item: Question) -> bool:
 
 
 def _answer_feedback(question: Question) -> list[str | None]:
-    return [a.feedback for a in question.options or question.accepted or question.numbers]
+    typed = [it.feedback for it in question.accepted or question.numbers if not it.credit]
+    return typed or [option.feedback for option in question.options]
 
 
 def _cells(question: Question, model: ItemModel | None) -> dict[str, str | float | None]:
     options = {letter: o.text for letter, o in zip(LETTERS, question.options, strict=False)}
     keys = {letter for letter, o in zip(LETTERS, question.options, strict=False) if o.correct}
-    typed = [accepted.text.replace("|", "\\|") for accepted in question.accepted]
-    typed += [write_accepted_number(number) for number in question.numbers]
+    typed = [it.text.replace("|", "\\|") for it in question.accepted if not it.credit]
+    typed += [write_accepted_number(it) for it in question.numbers if not it.credit]
     comments = zip(LETTERS, _answer_feedback(question), strict=False)
     return {
         "question": question.text,
@@ -99,13 +125,17 @@ def _cells(question: Question, model: ItemModel | None) -> dict[str, str | float
         "topic": question.topic,
         "difficulty": question.level,
         "feedback": question.feedback,
+        "feedback if right": question.if_right.text if question.if_right else None,
+        "feedback if wrong": question.if_wrong.text if question.if_wrong else None,
+        "passage": question.passage.text if question.passage else None,
+        "partial credit": "yes" if question.partial_credit else None,
         "code": question.code,
         "prerequisites": "; ".join(question.prerequisites or ()),
         "skills": "; ".join(question.skills or ()),
         "tags": "; ".join(question.tags or ()),
         "enemies": "; ".join(question.enemies or ()),
         "unscored": "yes" if question.unscored else None,
-        **{f"partial {it}": o.score for it, o in zip(LETTERS, question.options, strict=False)},
+        **{f"partial {it}": o.credit for it, o in zip(LETTERS, question.options, strict=False)},
         **parameter_cells(question, model, "irt_"),
         "kind": question.kind,
         "shuffle": ("yes" if question.shuffle else "no") if options else None,
@@ -129,6 +159,7 @@ def _write_table(questions: Sequence[Question], model: ItemModel | None) -> byte
         "shuffle",
         "case sensitive",
     ]
+    order += ["passage", "partial credit", "feedback if right", "feedback if wrong"]
     order += [f"{name} {letter}" for name in ("feedback", "partial") for letter in LETTERS]
     header = [name for name in order if name in used]
     header += dict.fromkeys(name for row in rows for name in row if name.startswith("irt_"))

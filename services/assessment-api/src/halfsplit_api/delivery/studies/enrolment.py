@@ -37,6 +37,8 @@ from halfsplit_api.delivery.studies.tables import participants, visits
 from halfsplit_api.delivery.studies.windows import planned_windows
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.kit.archives import ZIP_SIGNATURE
+from halfsplit_engine.kit.encodings import Encoding, decode_text
 
 MAX_PARTICIPANTS = 20_000
 
@@ -60,8 +62,10 @@ class _Review:
         )
 
 
-async def read(data: bytes) -> Roster:
+async def read(data: bytes, encoding: Encoding | None) -> Roster:
     try:
+        if encoding and not data.startswith(ZIP_SIGNATURE):
+            data = (await in_bulk(decode_text, data, encoding)).encode("utf-8-sig")
         return await in_bulk(read_roster, data)
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error

@@ -28,6 +28,7 @@ from halfsplit_api.delivery.studies.schemas import (
     StudySummary,
     Window,
 )
+from halfsplit_engine.kit.encodings import Encoding
 
 router = make_router("studies", prefix="/api/v1/studies", max_body=MAX_FILE_BYTES)
 
@@ -64,26 +65,34 @@ async def change_study(
 
 @router.post("/{study_id}/roster-preview", openapi_extra=TAKES_FILE)
 async def preview_roster(
-    context: AppContext, caller: Examiner, study_id: UUID, request: Request
+    context: AppContext,
+    caller: Examiner,
+    study_id: UUID,
+    request: Request,
+    encoding: Encoding | None = None,
 ) -> RosterPreview:
     """The body is a CSV or XLSX file. Nothing is stored.
 
     Refusals: `consent_missing`, `study_archived`, `study_full` (409); `no_header`,
     `repeated_column`, `several_sheets`, `too_many_rows` and those of any file (422).
     """
-    roster = await enrolment.read(await request.body())
+    roster = await enrolment.read(await request.body(), encoding)
     return await enrolment.preview(context, caller, study_id, roster)
 
 
 @router.post("/{study_id}/roster", openapi_extra=TAKES_FILE)
 async def enrol_roster(
-    context: AppContext, caller: Examiner, study_id: UUID, request: Request
+    context: AppContext,
+    caller: Examiner,
+    study_id: UUID,
+    request: Request,
+    encoding: Encoding | None = None,
 ) -> RosterPreview:
     """Enrols everyone or nobody, and freezes the protocol. Safe to repeat.
 
     Refusals: those of the preview, and the code of its first problem (422).
     """
-    roster = await enrolment.read(await request.body())
+    roster = await enrolment.read(await request.body(), encoding)
     return await enrolment.enrol(context, caller, study_id, roster)
 
 

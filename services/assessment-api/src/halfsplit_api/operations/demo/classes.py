@@ -5,7 +5,7 @@ from uuid import UUID
 
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.base.context import Context
-from halfsplit_api.catalogue.banks.transfers import add_starter
+from halfsplit_api.catalogue.banks.importing import add_starter
 from halfsplit_api.delivery.classes import assignments, joining, service
 from halfsplit_api.delivery.classes.schemas import JoinRequest, NewAssignment, NewClass
 

@@ -23,7 +23,8 @@ from halfsplit_engine.contract.instruments.opinions import (
     Wording,
 )
 from halfsplit_engine.contract.instruments.questionnaire.pages import ItemReply, PageReply
-from halfsplit_engine.contract.instruments.quiz.questions import AnswerOption, Question
+from halfsplit_engine.contract.instruments.quiz.answers import AnswerOption
+from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.contract.results import Counts, Flag
 from halfsplit_engine.contract.scores import Measurement
 from halfsplit_engine.contract.service import LoggedStep, Shown

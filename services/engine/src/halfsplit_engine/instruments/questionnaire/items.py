@@ -7,8 +7,9 @@ from math import isclose
 from halfsplit_engine.contract.base import Respondent
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.questionnaire.pages import ItemReply, ShownItem
+from halfsplit_engine.contract.instruments.quiz.answers import AnswerOption
 from halfsplit_engine.contract.instruments.quiz.items import ShownOption
-from halfsplit_engine.contract.instruments.quiz.questions import AnswerOption, Question
+from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.contract.instruments.quiz.unkeyed import Asking
 from halfsplit_engine.kit import logic
 
@@ -41,10 +42,14 @@ class FormItem:
     def shown(self, respondent: Respondent) -> ShownItem:
         return ShownItem(
             **self.question.model_dump(include={"id", "kind", "picture"}),
+            rich=self.question.rich if self.text_for(respondent) == self.question.text else None,
             **self.asking.model_dump(include={"note", "low", "high", "step", "labels"}),
             text=self.text_for(respondent),
             is_optional=not self.is_required,
-            options=[ShownOption(text=it.text, picture=it.picture) for it in self.question.options],
+            options=[
+                ShownOption(text=it.text, picture=it.picture, rich=it.rich)
+                for it in self.question.options
+            ],
         )
 
     def checked(self, reply: ItemReply) -> ItemReply | None:

@@ -1,6 +1,7 @@
 """A published quiz, as the arrays that choosing and scoring work on."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import get_args
@@ -25,6 +26,7 @@ from halfsplit_engine.irt.assembly import Quotas
 from halfsplit_engine.irt.estimation import Prior, Scoring
 from halfsplit_engine.irt.hybrid.policy import Hybrid
 from halfsplit_engine.irt.items import Floats, Graded, ItemBank, Logistic, PartialCredit, Theta
+from halfsplit_engine.irt.testlets import ALONE, Testlets, TestletScoring
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 
@@ -90,7 +92,10 @@ class QuizBank:
         self.quotas = Quotas(len(questions), quotas) if is_constrained else None
         self.spread = spread_order(questions if settings.max_exposure else (), self.difficulty)
 
-        scoring = Scoring(self.items, settings.estimator, Prior(sd=self.design.prior_sd))
+        self.testlets = _testlets(questions, self.rules)
+        scoring = self._scoring(
+            Scoring(self.items, settings.estimator, Prior(sd=self.design.prior_sd))
+        )
         # Fitted parameters anchor the scale. Without any, the three levels do, in every version.
         fitted = {q["id"]: q["parameters"] for q in questions if q.get("parameters")}
         name = scale_name(self.design.model, settings.estimator, sorted(fitted.items()))
@@ -98,6 +103,7 @@ class QuizBank:
         self.hybrid = self._hybrid()
         self.hybrid_scale: Scale | None = None
         if self.hybrid:
+            self.hybrid.rasch = self._scoring(self.hybrid.rasch)
             hybrid_name = scale_name(name, self.design.network)
             self.hybrid_scale = Scale(self.hybrid.rasch, settings.pass_mark, hybrid_name)
         self.knowledge = self._knowledge(content) if settings.policy == "knowledge" else None
@@ -123,6 +129,9 @@ class QuizBank:
     def question(self, item: int) -> Question:
         return Question.model_validate_json(self._questions[item])
 
+    def _scoring(self, plain: Scoring) -> Scoring:
+        return TestletScoring(plain, self.testlets) if self.testlets else plain
+
     def _knowledge(self, content: JsonObject) -> KnowledgeModel:
         links = [
             QuestionLinks(**{name: question.get(name) for name in QuestionLinks.model_fields})
@@ -139,6 +148,15 @@ class QuizBank:
         items = np.array([self.index.get(name, -1) for name in stored.question_ids], np.intp)
         kept = np.flatnonzero((items >= 0) & (items < len(self)))
         return Hybrid(read_network(stored).restricted(kept), self.items.difficulty, items[kept])
+
+
+def _testlets(questions: Sequence[JsonObject], rules: QuizRules) -> Testlets | None:
+    """None unless some passage has several questions."""
+    named = [it["passage"]["id"] if it.get("passage") else None for it in questions]
+    shared = (name for name, count in Counter(named).items() if name is not None and count > 1)
+    places = {name: place for place, name in enumerate(shared)}
+    of_item = np.array([places.get(name, ALONE) for name in named])
+    return Testlets(of_item, rules.passage_sd) if places else None
 
 
 def parameters_of(question: JsonObject, rules: QuizRules) -> JsonObject:

@@ -38,7 +38,7 @@ def converted(question: JsonObject, old_model: str, model: str, rules: QuizRules
     [difficulty] = stored([np.mean(steps or old["difficulty"]) + shift])
     slope = 1.0 if model == "rasch" else float(np.clip(slope * (1 + guess), *SLOPE_RANGE))
 
-    thresholds, top = None, 1 + max((option.get("score", 0) for option in options), default=0)
+    thresholds, top = None, 1 + len({option.get("credit") for option in options} - {None})
     top = keys if question["kind"] == "multiple" else top
     if model in POLYTOMOUS and (steps or top > 1):
         count = len(steps) if steps else min(top, _MOST_STEPS)

@@ -89,6 +89,8 @@ def quiz_flags(plan: Plan, result: QuizResult) -> list[Flag]:
 def expected_score_of(plan: Plan, ability: Ability) -> float:
     items, shares = np.array(ability.items, np.intp), plan.scale.expected_shares(ability.estimate)
     shares[items] = np.array(ability.scores) / plan.scale.scoring.bank.top_score[items]
+    for answer in ability.partial:
+        shares[answer.item] = answer.part
     return float(shares.mean())
 
 

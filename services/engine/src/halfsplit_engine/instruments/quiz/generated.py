@@ -4,12 +4,9 @@ from functools import cache
 
 import numpy as np
 
+from halfsplit_engine.contract.instruments.quiz.answers import AnswerOption
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
-from halfsplit_engine.contract.instruments.quiz.questions import (
-    AnswerOption,
-    Question,
-    QuestionParameters,
-)
+from halfsplit_engine.contract.instruments.quiz.questions import Question, QuestionParameters
 from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.instruments.quiz.bank import LEVELS, QuizBank, level_at
 from halfsplit_engine.instruments.quiz.simulated import Pupil

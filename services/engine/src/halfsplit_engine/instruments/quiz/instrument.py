@@ -82,7 +82,7 @@ class Quiz(Instrument):
         "interval_coverage",
     )
     breakdowns = ("topics",)
-    unexported = ("title", "policy", "knowledge", "level_edges")
+    unexported = ("title", "policy", "knowledge", "level_edges", "shown")
 
     @property
     def simulated_forms(self) -> Sequence[str]:
@@ -113,6 +113,8 @@ class Quiz(Instrument):
     def scored_content(self, definition: Definition) -> JsonObject:
         content = _without(definition.content, "title")
         content["rules"] = _without(content["rules"], "powers_count")  # on, wherever it matters
+        if not any("passage" in question for question in content["questions"]):
+            content["rules"] = _without(content["rules"], "passage_sd")
         if not _is_knowledge_space(content):
             content["rules"] = _without(content["rules"], "knowledge")
         return content | {"questions": list(map(_unworded, content["questions"]))}
@@ -147,12 +149,15 @@ def _without(fields: JsonObject, *names: str) -> JsonObject:
 
 def _unworded(question: JsonObject) -> JsonObject:
     """An accepted text stays, since marking uses it."""
-    shown = ("text", "passage", "picture", "feedback")
-    return _without(question, *shown) | {
-        "options": [_without(option, *shown) for option in question["options"]],
-        "accepted": [_without(answer, "feedback") for answer in question["accepted"]],
-        "numbers": [_without(answer, "feedback") for answer in question["numbers"]],
-    }
+    told = ("feedback", "feedback_rich", "if_right", "if_wrong")
+    shown = ("text", "picture", "rich", *told)
+    kept = _without(question, *shown)
+    for name in kept.keys() & {"options", "prompts", "accepted", "numbers"}:
+        left_out = shown if name in ("options", "prompts") else told
+        kept[name] = [_without(each, *left_out) for each in kept[name]]
+    if "passage" in kept:
+        kept["passage"] = kept["passage"]["id"]
+    return kept | ({"gaps": list(map(_unworded, kept["gaps"]))} if "gaps" in kept else {})
 
 
 INSTRUMENT = Quiz()

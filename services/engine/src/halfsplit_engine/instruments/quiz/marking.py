@@ -1,16 +1,26 @@
 """Judging one answer against its question's key."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.quiz.items import QuizFeedback
-from halfsplit_engine.contract.instruments.quiz.questions import AcceptedNumber, Question
+from halfsplit_engine.contract.instruments.quiz.answers import (
+    AcceptedNumber,
+    AcceptedText,
+    AnswerOption,
+    TextGap,
+)
+from halfsplit_engine.contract.instruments.quiz.items import PartAnswer
+from halfsplit_engine.contract.instruments.quiz.questions import WITH_PARTS, Question
+from halfsplit_engine.contract.instruments.quiz.rich import Formatted
 from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.steps import Step
-from halfsplit_engine.instruments.quiz.typed import comparable, read_number, readings, write_number
+from halfsplit_engine.instruments.quiz.showing import Layout
+from halfsplit_engine.instruments.quiz.typed import comparable, read_number, readings
+
+Key = AnswerOption | AcceptedText | AcceptedNumber
 
 
 @dataclass(frozen=True)
@@ -18,67 +28,143 @@ class Mark:
     credit: Fraction = Fraction(0)  # 1 is right
     answer: list[str] = field(default_factory=list)
     chosen: list[int] = field(default_factory=list)  # in the bank's order
-    remarks: list[str | None] = field(default_factory=list)
+    met: Sequence[Key] = ()  # whose feedback is due
+    parts_right: list[bool] | None = None
 
 
 def mark(
-    question: Question, order: Sequence[int], step: Step, language: Language, rules: QuizRules
+    question: Question, layout: Layout, step: Step, language: Language, rules: QuizRules
 ) -> Mark:
-    """`order` gives, for each place on the screen, the bank's option that was shown there."""
     if step.actions() == ["dont_know"]:
         return Mark()
+    if question.kind in WITH_PARTS:
+        return _mark_parts(question, layout, step.answer("parts", list), language, rules)
     if question.options:
         is_multiple = question.kind == "multiple"
         places = step.answer("choices", list) if is_multiple else [step.answer("choice", int)]
-        return _mark_choice(question, order, places)
-    text = step.answer("text", str).strip()
-    if not comparable(text):
+        chosen = sorted({_option_at(layout.order, place) for place in places})
+        picked = [question.options[option] for option in chosen]
+        return Mark(credit_for(question, chosen), [*map(in_words, picked)], chosen, picked)
+    if not comparable(text := step.answer("text", str)):
         raise Refused("empty_answer", "Type an answer, or say that you don't know.")
-    if question.kind == "numerical":
-        number = read_number(text, language)
-        remarks = [key.feedback for key in question.numbers if _accepts(key, number)]
-    else:
-        strictness = question.case_sensitive, rules.powers_count
-        typed = readings(text, *strictness)
-        remarks = [
-            key.feedback
-            for key in question.accepted
-            if _agree(readings(key.text, *strictness), typed)
-        ]
-    return Mark(Fraction(bool(remarks)), [text], remarks=remarks[:1])
+    return _mark_typed(question, text.strip(), language, rules)
 
 
-def feedback(
-    question: Question, order: Sequence[int], given: Mark, points: int, language: Language
-) -> QuizFeedback:
-    return QuizFeedback(
-        correct_choices=[at for at, option in enumerate(order) if question.options[option].correct],
-        correct_answers=[key.text for key in question.accepted]
-        + [_describe(key, language) for key in question.numbers],
-        general=question.feedback,
-        on_answer=[remark for remark in given.remarks if remark],
-        points=points,
-    )
+def in_words(shown: AnswerOption | Formatted) -> str:
+    return shown.text or (shown.picture.alt if shown.picture else "")
+
+
+def _exact(share: float | None) -> Fraction:
+    return Fraction(share or 0).limit_denominator(10_000)
+
+
+def _earned(option: AnswerOption) -> Fraction:
+    return Fraction(1) if option.correct else _exact(option.credit)
 
 
 def credit_for(question: Question, chosen: Sequence[int]) -> Fraction:
-    """Each wrong pick cancels a right one, so ticking everything earns no more than it knows."""
-    keys = [option.correct for option in question.options]
-    if question.kind == "multiple":
-        return Fraction(max(sum(1 if keys[option] else -1 for option in chosen), 0), sum(keys))
-    top = question.top_score
-    return Fraction(sum(top if keys[at] else question.options[at].score or 0 for at in chosen), top)
+    """Unless options say otherwise, each wrong pick cancels a right one."""
+    options = question.options
+    if question.kind != "multiple":
+        return sum((_earned(options[at]) for at in chosen), Fraction())
+    keys = {at for at, option in enumerate(options) if option.correct}
+    if keys == set(chosen):
+        return Fraction(1)
+    usual = Fraction(1, len(keys))
+    each = (_exact(options[at].credit) or (usual if at in keys else -usual) for at in chosen)
+    return min(max(sum(each, Fraction()), Fraction()), Fraction(99, 100))
 
 
-def _mark_choice(question: Question, order: Sequence[int], places: list[int]) -> Mark:
-    if max(places) >= len(order):
-        raise Refused(
-            "no_such_option", f"Options run from 0 to {len(order) - 1}; there is no {max(places)}."
-        )
-    chosen = sorted({order[place] for place in places})
-    picked = [question.options[option] for option in chosen]
-    texts = [option.text or (option.picture.alt if option.picture else "") for option in picked]
-    return Mark(credit_for(question, chosen), texts, chosen, [o.feedback for o in picked])
+def category(question: Question, credit: Fraction, top: int) -> int:
+    """Of a model that scores the question from 0 to `top`."""
+    if question.kind == "single" and top > 1 and credit < 1:
+        return sum(credit >= _exact(step) for step in question.credits)
+    return int(credit * top)
+
+
+def part_earned(question: Question, credit: Fraction) -> float | None:
+    """None unless the answer is partly right, and that counts."""
+    needs_consent = question.kind == "multiple" or question.kind in WITH_PARTS
+    counts = question.partial_credit or not needs_consent
+    return float(credit) if counts and 0 < credit < 1 else None
+
+
+def _option_at(order: Sequence[int], place: int) -> int:
+    if place >= len(order):
+        detail = f"Options run from 0 to {len(order) - 1}; there is no {place}."
+        raise Refused("no_such_option", detail)
+    return order[place]
+
+
+def _mark_typed(keyed: Question | TextGap, text: str, language: Language, rules: QuizRules) -> Mark:
+    """The best of the answers that it matches."""
+    met: list[AcceptedText | AcceptedNumber]
+    if keyed.numbers:
+        number = read_number(text, language)
+        met = [key for key in keyed.numbers if _accepts(key, number)]
+    else:
+        strictness = keyed.case_sensitive, rules.powers_count
+        typed = readings(text, *strictness)
+        met = [key for key in keyed.accepted if _agree(readings(key.text, *strictness), typed)]
+    best = sorted(met, key=lambda key: -(key.credit or 1))[:1]
+    return Mark(_exact(best[0].credit or 1) if best else Fraction(), [text], met=best)
+
+
+def _mark_gap(
+    gap: TextGap, order: list[int], given: PartAnswer, language: Language, rules: QuizRules
+) -> Mark:
+    if gap.options and given.choice is not None:
+        option = gap.options[_option_at(order, given.choice)]
+        return Mark(_earned(option), [option.text], met=[option])
+    if not gap.options and given.text and comparable(given.text):
+        return _mark_typed(gap, given.text.strip(), language, rules)
+    return Mark(answer=["–"])
+
+
+def _mark_parts(
+    question: Question,
+    layout: Layout,
+    parts: list[PartAnswer],
+    language: Language,
+    rules: QuizRules,
+) -> Mark:
+    gaps, options = question.gaps or [], question.options
+    is_typed = [not gap.options for gap in gaps] or [False] * len(question.prompts or options)
+    if len(parts) != len(is_typed) or any(
+        (it.choice if typed else it.text) is not None
+        for it, typed in zip(parts, is_typed, strict=True)
+    ):
+        detail = f"Send {len(is_typed)} parts, with `text` for a typed gap and else `choice`."
+        raise Refused("wrong_answer_kind", detail)
+    if gaps:
+        each = zip(gaps, layout.of_gaps, parts, strict=True)
+        marks = [_mark_gap(*it, language, rules) for it in each]
+        return _joined(marks, [_exact(gap.weight) for gap in gaps])
+    chosen = [None if it.choice is None else _option_at(layout.order, it.choice) for it in parts]
+    if not question.prompts and set(chosen) != set(layout.order):
+        raise Refused("wrong_answer_kind", "Give each option one place.")
+    keys = [it.option for it in question.prompts] if question.prompts else range(len(options))
+    marks = []
+    for place, (at, key) in enumerate(zip(chosen, keys, strict=True)):
+        # Two options that look the same are the same to the pupil.
+        is_right = at is not None and options[at] == options[key]
+        words = "–" if at is None else in_words(options[at])
+        before = f"{in_words(question.prompts[place])} → " if question.prompts else ""
+        marks.append(Mark(Fraction(is_right), [before + words]))
+    whole = _joined(marks, [Fraction(1)] * len(marks))
+    return replace(whole, chosen=[-1 if at is None else at for at in chosen])
+
+
+def _joined(marks: Sequence[Mark], weights: Sequence[Fraction]) -> Mark:
+    earned = sum(
+        (it.credit * weight for it, weight in zip(marks, weights, strict=True)), Fraction()
+    )
+    return Mark(
+        earned / sum(weights),
+        [words for it in marks for words in it.answer],
+        met=[key for it in marks for key in it.met],
+        parts_right=[it.credit == 1 for it in marks],
+    )
 
 
 def _agree(key: list[str], typed: list[str]) -> bool:
@@ -90,9 +176,3 @@ def _accepts(key: AcceptedNumber, number: Fraction) -> bool:
     if key.value is None:
         return Fraction(str(key.low)) <= number <= Fraction(str(key.high))
     return abs(number - Fraction(str(key.value))) <= Fraction(str(key.tolerance))
-
-
-def _describe(key: AcceptedNumber, language: Language) -> str:
-    parts = (key.low, key.high) if key.value is None else (key.value, key.tolerance or None)
-    sign = " … " if key.value is None else " ± "
-    return sign.join(write_number(part, language) for part in parts if part is not None)

@@ -3,11 +3,11 @@
 from dataclasses import asdict
 
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.answers import MAX_ID
 from halfsplit_engine.contract.instruments.quiz.hybrid import (
     HeldOutComparison,
     TrainingResult,
 )
-from halfsplit_engine.contract.instruments.quiz.questions import MAX_ID
 from halfsplit_engine.instruments.quiz.stored_networks import store_network
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.hybrid import held_out as training

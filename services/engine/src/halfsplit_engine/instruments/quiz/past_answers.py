@@ -16,7 +16,7 @@ from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.files.answers import MAX_SCORE, read_answers
 from halfsplit_engine.instruments.plugin import OnProgress
-from halfsplit_engine.instruments.quiz.marking import credit_for
+from halfsplit_engine.instruments.quiz.marking import category, credit_for
 from halfsplit_engine.instruments.shared.recalibration import usable_sessions
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.kit.cell_types import name_key
@@ -51,7 +51,7 @@ def session_scores(
     """Each session's scores by question, and the questions that have changed since some answer."""
     unchanged: dict[int, set[str]] = {}
     parsed = cache(lambda name: Question.model_validate(questions[name]))
-    people, changed = [], set()
+    people, changed, rng = [], set(), np.random.default_rng(0)
     for definition, result in taken:
         if (version := id(definition)) not in unchanged:
             unchanged[version] = {
@@ -68,9 +68,13 @@ def session_scores(
             if name not in unchanged[version]:
                 changed.add(name)
             elif (top := top_scores[name]) == 1:
-                scores[name] = int(record["verdict"] == "correct")
+                # A share of the mark counts as right that often, which leaves the mean as it is.
+                is_lucky = "credit" in record and rng.random() < record["credit"]
+                scores[name] = int(record["verdict"] == "correct" or is_lucky)
             else:  # marked afresh, since the session's model may have had other steps
-                scores[name] = int(credit_for(parsed(name), record["chosen"]) * top)
+                scores[name] = category(
+                    parsed(name), credit_for(parsed(name), record["chosen"]), top
+                )
         people.append(scores)
     return people, changed
 
@@ -79,9 +83,12 @@ def _task_of(question: JsonObject) -> list[object]:
     """What a pupil sees before answering, and what counts as right."""
 
     def without_feedback(field: str) -> list[JsonObject]:
-        return [each | {"feedback": None} for each in question.get(field, [])]
+        return [
+            each | {"feedback": None, "feedback_rich": None} for each in question.get(field, [])
+        ]
 
     shown = [question.get(field) for field in ("kind", "text", "picture", "case_sensitive")]
+    shown += [question.get(field) for field in ("rich", "passage", "prompts", "gaps")]
     return [*shown, *map(without_feedback, ("options", "accepted", "numbers"))]
 
 
@@ -102,7 +109,7 @@ def _from_file(
     if answers.people == 0:
         raise Refused("no_answers", "The file has no answer to any of this quiz's questions.")
     unknown = [item for item, name in zip(file.items, ids, strict=True) if not name]
-    return answers, [FitFinding(code="item_unknown", item=item) for item in unknown]
+    return answers, [FitFinding(code="item_unknown", item=it) for it in [*unknown, *file.left_out]]
 
 
 def _matching_ids(items: list[str], questions: Questions) -> list[str]:

@@ -124,6 +124,8 @@ class Plan:
             if level != self._strata.level_due(ability):
                 return "level_gap"
             return "level_same" if level == last else "level_up" if level > last else "level_down"
+        if (shared := self.bank.testlets) and shared.left(ability.items, np.array([item])).size:
+            return "same_passage"
         if self.hybrid and item in self.hybrid.covered:
             return "network"
         return "topic_due" if self._balances_topics() else "informative"
@@ -139,22 +141,28 @@ class Plan:
             "none": selection.best,
         }
         rule = hybrid.uncertainty if hybrid else RULES[settings.selection]
+        allowed, testlets = self._allowed(rule), self.bank.testlets
+        pool, stop = self._pool(allowed), self._stop(allowed)
         return Policy(
-            pool=self._pool(rule),
+            pool=testlets.pool(pool, allowed) if testlets else pool,
             start=hybrid.start if hybrid else scoring.start,
             select=selection.ByMerit(
-                scoring.bank, rule, exposures[settings.exposure], self._start_at
+                scoring.bank,
+                testlets.rule(rule) if testlets else rule,
+                exposures[settings.exposure],
+                self._start_at,
             ),
             score=hybrid.score if hybrid else scoring,
-            stop=self._stop(),
+            stop=stop,
         )
 
-    def _pool(self, rule: selection.Rule) -> Pool[Ability]:
+    def _allowed(self, rule: selection.Rule) -> Pool[Ability]:
+        if (quotas := self.bank.quotas) and self._eligible is not None:
+            return Shadow(self.scale.scoring.bank, rule, quotas, self._eligible, self.length)
+        return Unasked(len(self.bank))
+
+    def _pool(self, allowed: Pool[Ability]) -> Pool[Ability]:
         bank = self.bank
-        allowed: Pool[Ability] = Unasked(len(bank))
-        if bank.quotas and self._eligible is not None:
-            items = self.scale.scoring.bank
-            allowed = Shadow(items, rule, bank.quotas, self._eligible, self.length)
         balanced = TopicBalance(allowed, bank.topics, bank.shares)
         return self._opening(balanced if self._balances_topics() else allowed, allowed)
 
@@ -166,7 +174,7 @@ class Plan:
             wishes.append(bank.levels[: len(bank)] == LEVELS.index(level))
         return Opening(pool, wishes, among) if wishes else pool
 
-    def _stop(self) -> Stop[Ability]:
+    def _stop(self, allowed: Pool[Ability]) -> Stop[Ability]:
         settings = self.settings
         rules: list[Stop[Ability]] = []
         if self.scale.pass_ability is not None:
@@ -175,4 +183,6 @@ class Plan:
             rules.append(Precision(settings.precision, settings.min_length))
         if self.bank.quotas:
             rules = [OnceMet(rule, self.bank.quotas) for rule in rules]
+        if testlets := self.bank.testlets:
+            rules = [testlets.between(FirstOf(*rules), allowed)]
         return FirstOf(*rules, Length(settings.max_length))

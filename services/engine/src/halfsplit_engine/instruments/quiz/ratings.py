@@ -18,7 +18,7 @@ def _as_question(rating: Question) -> JsonObject:
         {
             "text": f"{score}: " + "; ".join(it.text for own, it in pairs if own == score)[:2000],
             "correct": score == top,
-            **({"score": score} if 0 < score < top else {}),
+            **({"credit": score / top} if 0 < score < top else {}),
         }
         for score in range(top + 1)
     ]

@@ -51,7 +51,8 @@ def rehearse(bank: QuizBank, crowd: Crowd) -> Iterator[Rehearsed]:
         raise Refused("bad_option", f"A blueprint takes up to {_MOST_WITH_A_BLUEPRINT:,} people.")
     truth = bank.hybrid_scale if policy == "hybrid" and bank.hybrid_scale else bank.scale
     for person, theta in enumerate(rng.normal(crowd.mean, crowd.sd, crowd.people).tolist()):
-        scores: Indices = draw_scores(truth.scoring.bank, np.arange(len(bank)), theta, rng)
+        on_each = theta + bank.testlets.draw(rng) if bank.testlets else theta
+        scores: Indices = draw_scores(truth.scoring.bank, np.arange(len(bank)), on_each, rng)
         setup = Setup(seed=crowd.seed << 20 | person, policy=policy)
         plan = Plan(bank, setup)
         found = administer(plan.policy(lambda: 0.0), scores.item, setup.seed).belief

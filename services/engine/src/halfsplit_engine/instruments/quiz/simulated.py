@@ -3,14 +3,15 @@
 import numpy as np
 from scipy.special import expit
 
-from halfsplit_engine.contract.instruments.quiz.questions import (
-    Question,
-)
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.instruments.quiz.answers import TextGap
+from halfsplit_engine.contract.instruments.quiz.questions import WITH_PARTS, Question
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_engine.contract.service import Shown
 from halfsplit_engine.contract.steps import Step, make_step
 from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
 from halfsplit_engine.instruments.quiz.bank import QuizBank
+from halfsplit_engine.instruments.quiz.showing import Layout
 from halfsplit_engine.irt.items import Floats
 from halfsplit_engine.irt.simulation import draw_scores
 
@@ -34,6 +35,8 @@ class Pupil(SimulatedTaker):
         self.ability = float(by_topic.mean())
         self._bank, self._rng = bank, rng
         self._theta = by_topic[bank.topics] - _label_errors(bank)
+        if bank.testlets:
+            self._theta += bank.testlets.draw(rng)
         self.draw_answers()
 
     def draw_answers(self) -> None:
@@ -47,7 +50,7 @@ class Pupil(SimulatedTaker):
             credit = float(self._rng.random() < expit(self.ability - self._bank.difficulty[item]))
         else:
             credit = self.scores[item] / self._bank.items.top_score[item]
-        answer = self._answer(self._bank.question(item), shown.secret["order"], credit)
+        answer = self._answer(self._bank.question(item), Layout.of(shown.secret), credit)
         return make_step(round(self._rng.lognormal(9.2, 0.4)), input="touch", **answer)
 
     def measure(self, findings: Findings) -> dict[str, float]:
@@ -60,22 +63,40 @@ class Pupil(SimulatedTaker):
             "covered": result.interval_low <= self.ability <= result.interval_high,
         }
 
-    def _answer(self, question: Question, order: list[int], credit: float) -> dict[str, object]:
+    def _answer(self, question: Question, layout: Layout, credit: float) -> dict[str, object]:
+        if question.kind in WITH_PARTS:
+            return {"parts": right_parts(question, layout)} if credit == 1 else {"dont_know": True}
+        if question.accepted or question.numbers:
+            return {"text": _typed_key(question)} if credit == 1 else {"dont_know": True}
+        order = layout.order
         keys = [place for place, option in enumerate(order) if question.options[option].correct]
         others = [place for place in range(len(order)) if place not in keys]
-        if credit == 1 and question.accepted:
-            return {"text": question.accepted[0].text}
-        if credit == 1 and question.numbers:
-            key = question.numbers[0]
-            return {"text": f"{key.low if key.value is None else key.value:.14e}"}
         if question.top_score > 1 and credit < 1:
-            score = round(credit * question.top_score)
-            fitting = [at for at in others if (question.options[order[at]].score or 0) == score]
+            earned = [None, *question.credits][round(credit * question.top_score)]
+            fitting = [at for at in others if question.options[order[at]].credit == earned]
             return {"choice": fitting[0]} if fitting else {"dont_know": True}
         picks = keys[: round(credit * len(keys))] or self._rng.permutation(others)[:1].tolist()
         if not picks:
             return {"dont_know": True}
         return {"choices": picks} if question.kind == "multiple" else {"choice": picks[0]}
+
+
+def _typed_key(keyed: Question | TextGap) -> str:
+    texts = [key.text for key in keyed.accepted if not key.credit]
+    numbers = (it.low if it.value is None else it.value for it in keyed.numbers if not it.credit)
+    return texts[0] if texts else f"{next(numbers):.14e}"
+
+
+def right_parts(question: Question, layout: Layout) -> list[JsonObject]:
+    if not question.gaps:
+        keys = [it.option for it in question.prompts] if question.prompts else sorted(layout.order)
+        return [{"choice": layout.order.index(key)} for key in keys]
+    return [
+        {"choice": [gap.options[at].correct for at in order].index(True)}
+        if gap.options
+        else {"text": _typed_key(gap)}
+        for gap, order in zip(question.gaps, layout.of_gaps, strict=True)
+    ]
 
 
 def _label_errors(bank: QuizBank) -> Floats:

@@ -1,26 +1,36 @@
 """The questions of one session, and its clock."""
 
-from operator import itemgetter
-
 import numpy as np
 
 from halfsplit_engine.adaptive import POOL_EXHAUSTED, Assessment
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.quiz.items import QuizItem, QuizOutcome, ShownOption
+from halfsplit_engine.contract.instruments.quiz.items import QuizItem, QuizOutcome
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.contract.instruments.quiz.results import Accuracy, QuestionRecord, QuizResult
+from halfsplit_engine.contract.instruments.quiz.rich import Formatted
 from halfsplit_engine.contract.results import Counts, Flag
 from halfsplit_engine.contract.scores import Measurement
 from halfsplit_engine.contract.service import LoggedStep, Shown
 from halfsplit_engine.contract.steps import Outcome, Verdict, make_item, make_outcome
 from halfsplit_engine.instruments.plugin import Findings, Stage
 from halfsplit_engine.instruments.quiz.bank import LEVELS
+from halfsplit_engine.instruments.quiz.feedback import feedback
 from halfsplit_engine.instruments.quiz.findings import quiz_flags, quiz_result, quiz_score
 from halfsplit_engine.instruments.quiz.knowledge_findings import with_knowledge
-from halfsplit_engine.instruments.quiz.marking import Mark, feedback, mark
+from halfsplit_engine.instruments.quiz.marking import Mark, category, mark, part_earned
 from halfsplit_engine.instruments.quiz.plan import Plan
+from halfsplit_engine.instruments.quiz.showing import Layout, shown_fields, was_shown
 from halfsplit_engine.irt.estimation import Answer
+
+_LONGEST_FORMATTED = 4000  # characters of JSON, since a result holds every question
+
+
+def _for_reports(shown: QuizItem) -> Formatted | None:
+    if not (shown.rich or shown.picture):
+        return None
+    formatted = Formatted(text="", picture=shown.picture, rich=shown.rich)
+    return formatted if len(formatted.model_dump_json()) <= _LONGEST_FORMATTED else None
 
 
 class Questions(Stage):
@@ -37,16 +47,15 @@ class Questions(Stage):
     def present(self) -> Shown | None:
         if self._open is not None:
             item, secret = self._bank.index[self._open.item.id], self._open.secret
-            return self._show(self._bank.question(item), secret["order"], secret["why"])
+            return self._show(self._bank.question(item), Layout.of(secret), secret["why"])
         seed = self._seed_due()
         if (chosen := self._assessment.choose() if seed is None else seed) is None:
             return None
         question = self._bank.question(chosen)
-        order = list(range(len(question.options)))
-        if question.shuffle and question.kind != "true_false":
-            np.random.default_rng([self._setup.seed, len(self.records), 1]).shuffle(order)
+        rng = np.random.default_rng([self._setup.seed, len(self.records), 1])
+        layout = Layout.drawn(question, rng.shuffle)
         why = self._plan.why(self._assessment.belief, chosen) if seed is None else "seed"
-        return self._show(question, order, why)
+        return self._show(question, layout, why)
 
     def _seed_due(self) -> int | None:
         scored = len(self._assessment.asked)
@@ -65,12 +74,12 @@ class Questions(Stage):
         if self._is_past(entry.server_ms - self._bank.rules.grace_ms):
             self._wait(entry)
             return self._outcome("unanswered", QuizOutcome(late=True))
-        question, order = self._question(entry), entry.shown.secret["order"]
-        given = mark(question, order, entry.step, self._setup.language, self._bank.rules)
+        question, layout = self._asked(entry)[1], Layout.of(entry.shown.secret)
+        given = mark(question, layout, entry.step, self._setup.language, self._bank.rules)
         record = self._close(entry, "correct" if given.credit == 1 else "incorrect", given)
         if self._plan.settings.mode == "exam":
             return self._outcome("recorded")
-        told = feedback(question, order, given, record.points, self._setup.language)
+        told = feedback(question, layout.order, given, self._setup.language, record.points)
         return self._outcome(record.verdict, QuizOutcome(feedback=told))
 
     def skip(self, entry: LoggedStep) -> None:
@@ -91,13 +100,10 @@ class Questions(Stage):
         counts = Counts(**{verdict: verdicts.count(verdict) for verdict in Counts.model_fields})
         return Findings(counts, result, flags, score)
 
-    def _show(self, question: Question, order: list[int], why: str) -> Shown:
-        limit_ms, options = self._plan.limit_ms, [question.options[at] for at in order]
+    def _show(self, question: Question, layout: Layout, why: str) -> Shown:
+        limit_ms = self._plan.limit_ms
         content = QuizItem(
-            kind=question.kind,
-            text=question.text,
-            picture=question.picture,
-            options=[ShownOption(text=option.text, picture=option.picture) for option in options],
+            **shown_fields(question, layout),
             topic=question.topic,
             mode=self._plan.settings.mode,
             number=len(self.records) + 1,
@@ -105,21 +111,13 @@ class Questions(Stage):
             time_left_ms=None if limit_ms is None else limit_ms - self._clock_ms,
         )
         item = make_item(question.id, "test", quiz=content)
-        return Shown(item=item, secret={"order": order, "why": why})
+        return Shown(item=item, secret=layout.secret | {"why": why})
 
-    def _question(self, entry: LoggedStep) -> Question:
-        return self._bank.question(self._item(entry))
-
-    def _item(self, entry: LoggedStep) -> int:
-        """A log may be rescored under another version, in which the question may differ."""
-        shown, order = entry.shown.item.body(QuizItem), entry.shown.secret["order"]
-        if (item := self._bank.index.get(entry.shown.item.id)) is not None:
-            ours = self._bank.question(item)
-            options = [(option.text, option.picture) for option in ours.options]
-            seen = sorted(zip(order, shown.options, strict=True), key=itemgetter(0))
-            asked = shown.kind, shown.text, shown.picture, [(o.text, o.picture) for _, o in seen]
-            if asked == (ours.kind, ours.text, ours.picture, options):
-                return item
+    def _asked(self, entry: LoggedStep) -> tuple[int, Question]:
+        shown, layout = entry.shown.item.body(QuizItem), Layout.of(entry.shown.secret)
+        item = self._bank.index.get(entry.shown.item.id)
+        if item is not None and was_shown(ours := self._bank.question(item), layout, shown):
+            return item, ours
         raise Refused("other_items", f"Question {shown.number} is missing or worded differently.")
 
     def _is_past(self, server_ms: float) -> bool:
@@ -140,13 +138,15 @@ class Questions(Stage):
     ) -> QuestionRecord:
         """Without a mark, the question is used up but not scored."""
         self._clock_ms = max(self._clock_ms, entry.server_ms)
-        item, score = self._item(entry), None
+        (item, question), score = self._asked(entry), None
+        part = part_earned(question, given.credit) if given else None
         if is_scored := item not in self._bank.seeds:
             self._assessment.ask(item)
         if is_scored and given is not None:
-            score = int(given.credit * int(self._plan.scale.scoring.bank.top_score[item]))
-            self._assessment.observe(Answer(item, score))
-        return self._record(entry, verdict, given or Mark(), score)
+            top = int(self._plan.scale.scoring.bank.top_score[item])
+            score = category(question, given.credit, top)
+            self._assessment.observe(Answer(item, score, part if part and top == 1 else 0))
+        return self._record(entry, verdict, given or Mark(), score, part)
 
     def _record(
         self,
@@ -154,8 +154,9 @@ class Questions(Stage):
         verdict: Accuracy,
         given: Mark,
         score: int | None,
+        part: float | None = None,
     ) -> QuestionRecord:
-        item, shown = self._item(entry), entry.shown.item.body(QuizItem)
+        (item, _), shown = self._asked(entry), entry.shown.item.body(QuizItem)
         level, ability = LEVELS[self._bank.levels[item]], self._assessment.belief
         is_seed = item in self._bank.seeds
         difficulties = (
@@ -179,6 +180,9 @@ class Questions(Stage):
             interrupted=self._interrupted,
             estimate=ability.estimate,
             standard_error=ability.standard_error,
+            credit=part,
+            passage=shown.passage.id if shown.passage else None,
+            shown=_for_reports(shown),
         )
         self.records.append(record)
         self._open, self._interrupted = None, False

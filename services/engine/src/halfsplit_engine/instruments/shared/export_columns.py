@@ -99,7 +99,7 @@ def layout(instrument: Instrument) -> Layout:
         or (instrument.name if instrument.family == "test" else instrument.family),
         findings=[each for each in of_result if each.path[0] not in instrument.circumstances],
         circumstances=[each for each in of_result if each.path[0] in instrument.circumstances],
-        records=[*_fields(instrument.record, [])],
+        records=[each for each in _fields(instrument.record, []) if each.path[0] not in left_out],
         record_parts=_lists(instrument.record),
         breakdowns={name: lists[name] for name in instrument.breakdowns},
     )

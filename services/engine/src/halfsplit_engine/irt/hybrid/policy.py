@@ -82,4 +82,5 @@ class Hybrid:
             evidence,
             adaptation,
             forward,
+            partial=rasch.partial,
         )

@@ -1,15 +1,21 @@
 """Each question: what was answered, why it was asked, and the estimate after it."""
 
 import re
+from html import escape
 
 from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizResult
+from halfsplit_engine.contract.instruments.quiz.rich import Formatted, media_in
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.instruments.quiz.charts import estimates_by_question, logits
-from halfsplit_reporting.schemas import Section, TableColumn
+from halfsplit_reporting.schemas import Cell, Picture, Section, TableColumn
 from halfsplit_reporting.wording import Wording
 
-_LONGEST_TEXT = 160
+_LONGEST_TEXT, _LONGEST_TYPESET = 160, 600
+_THUMBNAIL = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 3"><image width="4" height="3" '
+    'preserveAspectRatio="xMinYMid" href="data:image/jpeg;base64,{}"/></svg>'
+)
 _TEX_DELIMITER = re.compile(r"\\[()\[\]]")
 
 
@@ -18,16 +24,38 @@ def excerpt(written: str) -> str:
     return plain if len(plain) <= _LONGEST_TEXT else plain[: _LONGEST_TEXT - 1] + "…"
 
 
-def _answer(say: Wording, record: QuestionRecord) -> str:
+def _typeset(written: str) -> Cell:
+    """A text with formulas is typeset whole, unless it is very long."""
+    has_formulas = _TEX_DELIMITER.search(written) and len(written) <= _LONGEST_TYPESET
+    return Cell(text=excerpt(written), formatted=Formatted(text=written) if has_formulas else None)
+
+
+def _question(context: Context, record: QuestionRecord) -> Cell:
+    if record.shown is None:
+        return _typeset(record.text)
+    text, known = (
+        excerpt(record.text) or context.say("questions.picture"),
+        context.request.thumbnails,
+    )
+    shown = record.shown.model_copy(update={"text": record.text[:_LONGEST_TYPESET]})
+    thumbnails = {
+        it.id: Picture(svg=_THUMBNAIL.format(escape(known[it.id])), alt=it.alt or text)
+        for it in media_in(shown)
+        if it.id in known
+    }
+    return Cell(text=text, formatted=shown, thumbnails=thumbnails or None)
+
+
+def _answer(say: Wording, record: QuestionRecord) -> str | Cell:
     if record.verdict == "unanswered":
         return "–"
     if not record.answer:
         return say("questions.dont_know")
-    return excerpt("; ".join(part or say("questions.picture") for part in record.answer))
+    return _typeset("; ".join(part or say("questions.picture") for part in record.answer))
 
 
 def _outcome(say: Wording, record: QuestionRecord) -> str:
-    in_part = record.verdict == "incorrect" and record.score
+    in_part = record.verdict == "incorrect" and (record.score or record.credit)
     verdict = say("questions.in_part" if in_part else f"verdict.{record.verdict}")
     is_left_out = record.score is None and record.verdict != "unanswered"
     return say("questions.unscored", verdict=verdict) if is_left_out else verdict
@@ -43,11 +71,11 @@ def questions_section(context: Context, result: QuizResult) -> Section:
         figures(say("questions.points")),
         figures(say("questions.seconds")),
     ]
-    rows = [
+    rows: list[list[str | Cell]] = [
         [
             say.number(record.number),
             *(
-                [excerpt(record.text) or say("questions.picture"), _answer(say, record)]
+                [_question(context, record), _answer(say, record)]
                 if shows_items
                 else [excerpt(record.topic or "–")]
             ),

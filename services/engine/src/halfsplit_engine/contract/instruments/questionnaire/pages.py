@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from halfsplit_engine.contract.base import Respondent, Schema, optional
+from halfsplit_engine.contract.instruments.quiz.answers import MAX_OPTIONS
 from halfsplit_engine.contract.instruments.quiz.items import ShownOption
-from halfsplit_engine.contract.instruments.quiz.questions import MAX_OPTIONS, QuestionPicture
+from halfsplit_engine.contract.instruments.quiz.rich import QuestionPicture, Rich
 from halfsplit_engine.contract.instruments.quiz.unkeyed import Figure, ItemKind
 
 MAX_ON_A_PAGE = 30
@@ -49,6 +50,7 @@ class ShownItem(Schema):
     kind: ItemKind
     text: str
     picture: QuestionPicture | None = optional()
+    rich: Rich | None = optional()
     note: str | None = optional()
     is_optional: bool
     options: list[ShownOption]

@@ -1,6 +1,7 @@
 """A question, with its key.
 
-Every text is plain, never HTML. Mathematics is TeX between \\( \\) or \\[ \\].
+Every text is plain, never HTML, and may have its formatting beside it.
+ Mathematics is TeX between \\( \\) or \\[ \\].
 """
 
 import re
@@ -11,20 +12,45 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, field_validator, model_validator
 
 from halfsplit_engine.contract.base import Schema, absent_if_blank, optional
-from halfsplit_engine.contract.instruments.quiz.unkeyed import Asking, Figure, ItemKind
+from halfsplit_engine.contract.instruments.quiz.answers import (
+    GAP,
+    MAX_ACCEPTED,
+    MAX_ID,
+    MAX_OPTIONS,
+    MAX_PARTS,
+    AcceptedNumber,
+    AcceptedText,
+    AnswerOption,
+    Feedback,
+    Prompt,
+    TextGap,
+    has_key,
+)
+from halfsplit_engine.contract.instruments.quiz.rich import (
+    MAX_TEXT,
+    RICH,
+    Formatted,
+    QuestionPicture,
+    Rich,
+    runs_in,
+)
+from halfsplit_engine.contract.instruments.quiz.unkeyed import Asking, ItemKind
 
 MAX_QUESTIONS = 50_000
-MAX_TEXT = 20_000
-MAX_OPTION_TEXT = 4_000
-MAX_OPTIONS = 26
-MAX_ACCEPTED = 100
-MAX_TYPED_ANSWER = 500
 MAX_TOPIC = 300
-MAX_ID = 64
 MAX_LINKS = 50
 MAX_STEPS = 9
 
-QuestionKind = Literal["single", "multiple", "true_false", "short_answer", "numerical"]
+QuestionKind = Literal[
+    "single", "multiple", "true_false", "short_answer", "numerical", "matching", "ordering", "gaps"
+]
+WITH_PARTS = ("matching", "ordering", "gaps")
+_NEEDS = {
+    "short_answer": ("accepted",),
+    "numerical": ("numbers",),
+    "matching": ("options", "prompts"),
+    "gaps": ("gaps",),
+}
 _WITH_OPTIONS = ("rating", "choice", "checklist")
 Level = Literal["low", "medium", "high"]
 QuestionId = Annotated[str, Field(min_length=1, max_length=MAX_ID)]
@@ -32,67 +58,11 @@ Topic = Annotated[str, Field(min_length=1, max_length=MAX_TOPIC)]
 # Lists of these are typed with commas or semicolons between them.
 Code = Annotated[str, Field(min_length=1, max_length=MAX_ID, pattern=r"^[^,;]*$")]
 Skill = Annotated[str, Field(min_length=1, max_length=MAX_TOPIC, pattern=r"^[^,;]*$")]
-Feedback = Annotated[str, Field(max_length=MAX_TEXT)]
 Logit = Annotated[float, Field(ge=-20, le=20)]
 
 
 def rise(thresholds: Iterable[float]) -> bool:
     return all(lower < upper for lower, upper in pairwise(thresholds))
-
-
-class QuestionPicture(Schema):
-    id: str = Field(min_length=1, max_length=128, description="The API keeps the bytes.")
-    alt: str = Field(default="", max_length=MAX_OPTION_TEXT)
-
-
-class AnswerOption(Schema):
-    text: str = Field(max_length=MAX_OPTION_TEXT)
-    correct: bool = False
-    feedback: Feedback | None = optional("Shown to whoever picks this option.")
-    picture: QuestionPicture | None = optional()
-    score: Annotated[int, Field(ge=1, lt=MAX_STEPS)] | None = optional(
-        "Partial credit for a wrong option of a `single` question. A right one scores 1 more than "
-        "the highest of these, and the rest 0."
-    )
-    value: Figure | None = optional("Points in a questionnaire. Without any it counts as missing.")
-    code: Annotated[str, Field(min_length=1, max_length=MAX_ID)] | None = optional(
-        "What branching and exports call it. Left out, its points, or else its place from 1."
-    )
-    flagged: bool | None = optional("In a questionnaire: choosing it alerts the examiner.")
-
-    _blank_is_absent = field_validator("flagged", mode="before")(absent_if_blank)
-
-    @model_validator(mode="after")
-    def _shows_something(self) -> Self:
-        if not self.text.strip() and self.picture is None:
-            raise ValueError("an option needs a text or a picture")
-        return self
-
-
-class AcceptedText(Schema):
-    text: str = Field(min_length=1, max_length=MAX_TYPED_ANSWER, pattern=r"\S")
-    feedback: Feedback | None = optional()
-
-
-class AcceptedNumber(Schema):
-    """Either `value` with its `tolerance`, or the range from `low` to `high`, ends included."""
-
-    value: float | None = optional()
-    tolerance: float = Field(default=0, ge=0)
-    low: float | None = optional()
-    high: float | None = optional()
-    feedback: Feedback | None = optional()
-
-    @model_validator(mode="after")
-    def _is_a_value_or_a_range(self) -> Self:
-        if self.value is not None:
-            if self.low is not None or self.high is not None:
-                raise ValueError("give a value or a range, not both")
-        elif self.low is None or self.high is None or self.tolerance:
-            raise ValueError("give a value with its tolerance, or both ends of a range")
-        elif self.low > self.high:
-            raise ValueError("the range's low end is above its high end")
-        return self
 
 
 class QuestionParameters(Schema):
@@ -104,10 +74,20 @@ class QuestionParameters(Schema):
     slip: float = Field(default=0, ge=0, lt=0.4)
     thresholds: Annotated[list[Logit], Field(min_length=1, max_length=MAX_STEPS)] | None = optional(
         "Steps of partial credit, for `graded` and `gpcm`: on a `multiple` question, or a `single` "
-        "one whose options have scores."
+        "one whose options have `credit`."
     )
 
     _blank_is_absent = field_validator("thresholds", mode="before")(absent_if_blank)
+
+
+class Passage(Formatted):
+    """What several questions are about."""
+
+    id: str = Field(
+        default="",
+        max_length=MAX_ID,
+        description="Questions with the same one share the passage, and a change reaches them all.",
+    )
 
 
 class Question(Schema):
@@ -115,15 +95,15 @@ class Question(Schema):
 
     id: QuestionId = Field(description="Stays the same from one version of a bank to the next.")
     kind: Literal[QuestionKind, ItemKind] = Field(
-        description="The first five are a quiz's, and the rest a questionnaire's."
+        description="The first eight are a quiz's, and the rest a questionnaire's."
     )
     text: str = Field(max_length=MAX_TEXT)
     picture: QuestionPicture | None = optional()
     options: list[AnswerOption] = Field(
         default=[],
         max_length=MAX_OPTIONS,
-        description="For the three choice kinds. `true_false` has two, true first, in the bank's "
-        "language.",
+        description="`true_false` has two, true first, in the bank's language. `ordering` has them "
+        "in the right order. Those of `matching` are plain, and some may match nothing.",
     )
     shuffle: bool = Field(default=True, description="`true_false` is never shuffled.")
     accepted: list[AcceptedText] = Field(
@@ -152,10 +132,24 @@ class Question(Schema):
     )
     unscored: bool | None = optional("A seed: asked now and then to collect answers.")
     asking: Asking | None = optional("Of a questionnaire's item.")
-
-    _blank_is_absent = field_validator("tags", "enemies", "unscored", mode="before")(
-        absent_if_blank
+    rich: Rich | None = optional(RICH)
+    feedback_rich: Rich | None = optional()
+    if_right: Formatted | None = optional("Feedback on a right answer.")
+    if_wrong: Formatted | None = optional("Feedback on any other.")
+    passage: Passage | None = optional()
+    prompts: Annotated[list[Prompt], Field(max_length=MAX_PARTS)] | None = optional(
+        "For `matching`."
     )
+    gaps: Annotated[list[TextGap], Field(max_length=MAX_PARTS)] | None = optional(
+        "For `gaps`. The text marks their places as `[[1]]`, `[[2]]` and so on."
+    )
+    partial_credit: bool | None = optional(
+        "Of a question with several picks or parts: it earns the share of them that is right."
+    )
+
+    _blank_is_absent = field_validator(
+        "tags", "enemies", "unscored", "prompts", "gaps", "partial_credit", mode="before"
+    )(absent_if_blank)
 
     @property
     def label(self) -> str:
@@ -167,7 +161,12 @@ class Question(Schema):
         """Of a `single` question, or a `rating`."""
         if self.kind == "rating":
             return len({option.value for option in self.options} - {None}) - 1
-        return 1 + max((option.score or 0 for option in self.options), default=0)
+        return 1 + len(self.credits)
+
+    @property
+    def credits(self) -> list[float]:
+        """Those between none and all that a `single` question's options earn, from the least."""
+        return sorted({it.credit for it in self.options if it.credit and self.kind == "single"})
 
     @property
     def is_item(self) -> bool:
@@ -210,37 +209,50 @@ class Question(Schema):
 
     @model_validator(mode="after")
     def _can_be_answered(self) -> Self:
-        if not self.text.strip() and self.picture is None:
+        if not self.text.strip() and not (self.picture or self.rich):
             raise ValueError("a question needs a text or a picture")
         if self.is_item:
             return self._checked_as_item()
         if self.asking or any(it.value or it.code or it.flagged for it in self.options):
             raise ValueError("only a questionnaire's items take `asking`, `value` or `flagged`")
-        needed = {"short_answer": "accepted", "numerical": "numbers"}.get(self.kind, "options")
-        for field in ("options", "accepted", "numbers"):
-            if bool(getattr(self, field)) != (field == needed):
-                verb = "needs" if field == needed else "takes no"
+        needed = _NEEDS.get(self.kind, ("options",))
+        for field in ("options", "accepted", "numbers", "prompts", "gaps"):
+            if bool(getattr(self, field)) != (field in needed):
+                verb = "needs" if field in needed else "takes no"
                 raise ValueError(f"a {self.kind} question {verb} `{field}`")
-        if self.options:
-            self._check_options()
+        if len(self.options) == 1:
+            raise ValueError("a choice question needs two options or more")
+        if self.kind in WITH_PARTS:
+            self._check_parts()
+        else:
+            self._check_key()
         steps = len(self.parameters.thresholds or ()) if self.parameters else 0
         if steps and self.kind != "multiple" and not steps == self.top_score > 1:
             raise ValueError(
-                f"{steps} thresholds need a multiple question, or a single one whose options "
-                f"score up to {steps}"
+                f"{steps} thresholds need a multiple question, or a single one whose wrong options "
+                f"have {steps - 1} different credits"
             )
         return self
 
     def _checked_as_item(self) -> Self:
         asking, kind = self.asking or Asking(), self.kind
-        keyed = (it.correct or it.score or it.feedback for it in self.options)
+        keyed = (it.correct or it.credit or it.feedback for it in self.options)
         of_quizzes = (self.accepted, self.numbers, self.feedback, self.level, self.unscored)
         steps = len(self.parameters.thresholds or [0]) if self.parameters else 0
         has_values = any(option.value is not None for option in self.options)
         has_bounds = any(it is not None for it in (asking.low, asking.high, asking.step))
         faults = {
             "an item takes no key, feedback, level or prerequisites": any(keyed)
-            or any([*of_quizzes, self.prerequisites, self.skills]),
+            or any(
+                [
+                    *of_quizzes,
+                    self.prerequisites,
+                    self.skills,
+                    self.prompts,
+                    self.gaps,
+                    self.passage,
+                ]
+            ),
             f"a {kind} needs two options or more": kind in _WITH_OPTIONS
             and len(self.options) < 2 - (kind == "checklist"),
             f"a {kind} takes no options": kind not in _WITH_OPTIONS and self.options,
@@ -261,15 +273,28 @@ class Question(Schema):
             raise ValueError("to be scored, it needs options with `value`s, or `low` and `high`")
         return self
 
-    def _check_options(self) -> None:
-        keys = sum(option.correct for option in self.options)
-        if len(self.options) < 2:
-            raise ValueError("a choice question needs two options or more")
+    def _check_key(self) -> None:
         if self.kind == "true_false" and len(self.options) != 2:
             raise ValueError("a true_false question has exactly two options")
-        if any(it.score and (it.correct or self.kind != "single") for it in self.options):
-            raise ValueError("only a wrong option of a single question takes a `score`")
-        if keys == 0:
-            raise ValueError("no option is marked correct")
-        if keys > 1 and self.kind == "true_false":
+        for option in (it for it in self.options if it.credit):
+            if self.kind == "multiple" and self.partial_credit:
+                if (option.credit or 0) > 0 and not option.correct:
+                    raise ValueError("a wrong option of a multiple question adds no `credit`")
+            elif self.kind != "single" or option.correct or not 0 < (option.credit or 0) < 1:
+                raise ValueError("`credit` is a share of the mark, for a single's wrong option")
+        if not has_key(self.options, self.accepted, self.numbers):
+            raise ValueError("no option is marked correct" if self.options else "none is all right")
+        if self.kind == "true_false" and all(option.correct for option in self.options):
             raise ValueError("a true_false question has one correct option")
+
+    def _check_parts(self) -> None:
+        if any(it.correct or it.credit for it in self.options):
+            raise ValueError(f"the options of a {self.kind} question are not marked correct")
+        if self.prompts and any(it.option >= len(self.options) for it in self.prompts):
+            raise ValueError("a prompt names an option that is not there")
+        if self.prompts and any(it.picture or it.rich for it in self.options):
+            raise ValueError("the options of a matching question are plain text")
+        text = self.text or "".join(run.text for run in runs_in(self.rich))
+        places = sorted(map(int, GAP.findall(text)))
+        if self.gaps and places != list(range(1, len(self.gaps) + 1)):
+            raise ValueError(f"the text needs each of [[1]] to [[{len(self.gaps)}]] once")

@@ -13,6 +13,7 @@ from halfsplit_engine.contract.instruments.quiz.bank import (
 )
 from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeSummary, MappedQuestion
 from halfsplit_engine.contract.instruments.quiz.questions import Level, QuestionKind
+from halfsplit_engine.contract.instruments.quiz.rich import Formatted
 from halfsplit_engine.contract.knowledge import PersonKind
 
 Accuracy = Literal["correct", "incorrect", "unanswered"]
@@ -39,6 +40,7 @@ WhyAsked = Literal[
     "network",
     "in_doubt",
     "seed",
+    "same_passage",
 ]
 
 
@@ -67,6 +69,9 @@ class QuestionRecord(Schema):
     expected_mastered: float | None = Field(
         default=None, description="Under `knowledge`: estimated questions mastered, afterwards."
     )
+    credit: float | None = optional("The share of the mark that a partly right answer earned.")
+    passage: str | None = optional("The id of the passage that it is about.")
+    shown: Formatted | None = optional("A short question's formatting and picture, for reports.")
 
 
 class TopicResult(Schema):

@@ -55,6 +55,9 @@ class QuizRules(Schema):
     level_difficulty: dict[Level, float] = {"low": -1.0, "medium": 0.0, "high": 1.0}
     level_points: dict[Level, int] = {"low": 1, "medium": 2, "high": 3}
     powers_count: bool = Field(default=True, description="The short answer `102` is not `10²`.")
+    passage_sd: float = Field(
+        default=0.7, description="Of ability from one passage to the next, in logits. Assumed."
+    )
     grace_ms: float = Field(default=3000, description="For an answer to cross a slow network.")
     rapid_ms: float = Field(default=1000, description="Too short to have read the question.")
     rapid_answers: int = Field(default=3, description="`rapid_answers` needs so many,")

@@ -1,0 +1,288 @@
+"""Questions from a file into a draft, or into a new bank."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from uuid import UUID, uuid4
+
+from sqlalchemy import RowMapping, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_bulk
+from halfsplit_api.base.problems import ApiError
+from halfsplit_api.catalogue.banks import (
+    drafts,
+    limits,
+    pictures,
+    publishing,
+    review,
+    service,
+    starter,
+)
+from halfsplit_api.catalogue.banks.mending import Change, Held, mend
+from halfsplit_api.catalogue.banks.parameter_updates import Updates, updates_for
+from halfsplit_api.catalogue.banks.schemas import (
+    Bank,
+    ImportedBankOutcome,
+    ImportOutcome,
+    ImportPreview,
+    NewBank,
+    NewBankFile,
+    QuestionChanged,
+)
+from halfsplit_api.catalogue.banks.tables import draft_questions
+from halfsplit_api.catalogue.question_files.collecting import ImportedBank
+from halfsplit_api.catalogue.question_files.parameter_columns import Reading
+from halfsplit_api.catalogue.question_files.reading import read_bank
+from halfsplit_engine.contract import formats
+from halfsplit_engine.contract.base import Language
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+from halfsplit_engine.kit.archives import unpacked_size
+
+SAMPLE_QUESTIONS = 30
+MAX_SAMPLE_PICTURE_BYTES = 300_000
+MAX_SAMPLE_PICTURES = 30
+
+
+@dataclass
+class _Upload:
+    file: ImportedBank
+    rows: list[drafts.Row]  # of the new questions
+    updates: Updates | None = None  # from parameters alone
+    changes: list[Change] = field(default_factory=list)
+    draft_changes: int | None = None  # of the draft that it was set beside, if any
+
+    @property
+    def mended(self) -> list[Question]:
+        overwrites = self.file.reading.overwrite_edits
+        return [it.after for it in self.changes if overwrites or not it.held.unedited]
+
+    def outcome(self) -> ImportOutcome:
+        updates = self.updates or Updates("stand_ins")
+        others = len(self.rows) + len(self.changes) + len(updates.questions) + len(updates.skipped)
+        return ImportOutcome(
+            format=self.file.format,
+            encoding=self.file.encoding,
+            added=len(self.rows),
+            already_in_bank=len(self.file.questions) - others,
+            updated=len(updates.questions),
+            changed=len(self.mended),
+            edits_kept=len(self.changes) - len(self.mended),
+            parameters=self.file.parameters,
+            matched=updates.matched if self.file.stand_ins else None,
+            questionnaire=self.file.as_questionnaire(),
+            passages=self.file.passages,
+            skipped=self.file.skipped + updates.skipped,
+            warnings=self.file.warnings,
+        )
+
+    def preview(self) -> ImportPreview:
+        sample = [formats.read(Question, row["question"]) for row in self.rows[:SAMPLE_QUESTIONS]]
+        edited_first = sorted(self.changes, key=lambda it: not it.held.unedited)
+        changes = [
+            QuestionChanged(
+                before=it.held.question, after=it.after, was_edited=bool(it.held.unedited)
+            )
+            for it in edited_first[:SAMPLE_QUESTIONS]
+        ]
+        ids = (
+            id for it in [*sample, *(it.after for it in changes)] for id in review.picture_ids(it)
+        )
+        addresses = {
+            raster.id: raster.data_url()
+            for raster in [self.file.pictures[id] for id in dict.fromkeys(ids)][
+                :MAX_SAMPLE_PICTURES
+            ]
+            if len(raster.data) <= MAX_SAMPLE_PICTURE_BYTES
+        }
+        sample += self.updates.questions[:SAMPLE_QUESTIONS] if self.updates else []
+        return ImportPreview(
+            **dict(self.outcome()), sample=sample, changes=changes, pictures=addresses
+        )
+
+
+def _rows_of(questions: list[Question]) -> list[drafts.Row]:
+    return list(map(drafts.row_of, questions))
+
+
+async def _read(
+    data: bytes, language: Language, settings: QuizSettings, reading: Reading
+) -> _Upload:
+    if settings.model in ("graded", "gpcm") and not reading.model:
+        reading = reading.model_copy(update={"model": settings.model})
+    try:
+        file = await in_bulk(read_bank, data, language, reading, settings.kind == "questionnaire")
+    except Refused as error:
+        raise ApiError(422, error.code, str(error)) from error
+    return _Upload(file, await in_bulk(_rows_of, file.questions))
+
+
+async def _digests(connection: AsyncConnection, bank_id: UUID) -> set[str]:
+    return set(
+        await connection.scalars(select(draft_questions.c.digest).filter_by(bank_id=bank_id))
+    )
+
+
+async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) -> None:
+    file = upload.file
+    if file.stand_ins:
+        draft = await drafts.everything(context, bank_id)
+        upload.rows, upload.updates = [], await in_bulk(updates_for, draft, file)
+        return
+    stored = select(*draft_questions.c["digest", "question", "unedited"]).filter_by(bank_id=bank_id)
+    rows = await context.database.all(stored)
+
+    def compare() -> None:
+        in_file, in_draft = ({row["digest"] for row in each} for each in (upload.rows, rows))
+        held = [
+            Held(
+                formats.read(Question, it["question"]),
+                it["unedited"] and formats.read(Question, it["unedited"]),
+            )
+            for it in rows
+            if it["digest"] not in in_file
+        ]
+        pairs = zip(file.questions, upload.rows, strict=True)
+        differing = [question for question, row in pairs if row["digest"] not in in_draft]
+        mending = mend(differing, held, len(file.questions))
+        upload.rows, upload.changes = _rows_of(mending.new), mending.changes
+
+    await in_bulk(compare)
+
+
+async def _check_room(context: Context, caller: Actor, bank_id: UUID, upload: _Upload) -> None:
+    def growth() -> int:
+        replaced = [it.held.question for it in upload.changes]
+        after = drafts.size_of([*upload.rows, *_rows_of([it.after for it in upload.changes])])
+        return after - drafts.size_of(_rows_of(replaced))
+
+    async with context.database.read() as connection:
+        await drafts.check_room(connection, bank_id, len(upload.rows))
+    await limits.check_growth(context, bank_id, await in_bulk(growth))
+    await pictures.check_quota(context, caller, upload.file.pictures.values())
+
+
+@asynccontextmanager
+async def _upload(
+    context: Context, caller: Actor, bank_id: UUID, data: bytes, reading: Reading
+) -> AsyncIterator[_Upload]:
+    """What the file would do to the bank, if the bank has room for it."""
+    bank = await service.find_row(context, caller, bank_id)
+    async with AsyncExitStack() as room:
+        size = await in_bulk(unpacked_size, data)
+        await room.enter_async_context(context.rooms.banks.take(size))
+        upload = await _read(data, bank["language"], service.settings_of(bank), reading)
+        async with context.database.read() as connection:
+            await _settings_after(connection, bank, upload.file)
+            held = await _digests(connection, bank_id)
+        in_file = {row["digest"] for row in upload.rows}
+        may_mend = in_file - held and held - in_file and not reading.keep_both
+        if held and (upload.file.stand_ins or may_mend):  # The draft takes room of its own.
+            await room.aclose()
+            size += await limits.draft_bytes(context, bank_id)
+            await room.enter_async_context(context.rooms.banks.take(size))
+            upload.draft_changes = (await service.find_row(context, caller, bank_id))["changes"]
+            await _set_beside_draft(context, bank_id, upload)
+        else:
+            upload.rows = [row for row in upload.rows if row["digest"] not in held]
+        await _check_room(context, caller, bank_id, upload)
+        yield upload
+
+
+async def _settings_after(
+    connection: AsyncConnection, bank: RowMapping, file: ImportedBank
+) -> QuizSettings:
+    """A blank bank takes its kind from its first file."""
+    settings = service.settings_of(bank)
+    if file.questions and file.is_questionnaire != (settings.kind == "questionnaire"):
+        if not await service.is_blank(connection, bank):
+            raise service.WrongKind(bank)
+        settings = QuizSettings()
+    return file.settings_for(settings) if file.questions else settings
+
+
+async def preview(
+    context: Context, caller: Actor, bank_id: UUID, data: bytes, reading: Reading
+) -> ImportPreview:
+    async with _upload(context, caller, bank_id, data, reading) as upload:
+        return await in_bulk(upload.preview)
+
+
+async def _store(
+    context: Context, connection: AsyncConnection, caller: Actor, bank_id: UUID, upload: _Upload
+) -> None:
+    bank = await service.lock(connection, caller, bank_id)
+    updated = upload.updates.questions if upload.updates else []
+    if (updated or upload.mended) and bank["changes"] != upload.draft_changes:
+        raise service.EditConflict("bank")
+    settings = await _settings_after(connection, bank, upload.file)
+    await service.set_settings(context, connection, bank, settings)
+    if replacing := updated or upload.mended:
+        rows = await in_bulk(lambda: [drafts.row_of(it, it.id) for it in replacing])
+        fresh = {} if updated else {"unedited": None}
+        await drafts.replace_many(context, connection, bank_id, rows, **fresh)
+    held = await _digests(connection, bank_id)
+    if rows := [row for row in upload.rows if row["digest"] not in held]:
+        await drafts.append(context, connection, caller, bank_id, rows)
+    upload.rows = rows
+    if rows or replacing:
+        await pictures.keep(context, connection, caller, upload.file.pictures.values())
+        counts = {"added": len(rows), **({"updated": len(replacing)} if replacing else {})}
+        await record(context, connection, caller, "bank.import", bank_id, **counts)
+
+
+async def commit(
+    context: Context, caller: Actor, bank_id: UUID, data: bytes, reading: Reading
+) -> ImportOutcome:
+    async with (
+        _upload(context, caller, bank_id, data, reading) as upload,
+        context.database.write() as connection,
+    ):
+        await _store(context, connection, caller, bank_id, upload)
+    return upload.outcome()
+
+
+@asynccontextmanager
+async def _first_upload(
+    context: Context, caller: Staff, data: bytes, reading: Reading
+) -> AsyncIterator[_Upload]:
+    async with context.rooms.banks.take(await in_bulk(unpacked_size, data)):
+        upload = await _read(data, caller.language, QuizSettings(), reading)
+        await _check_room(context, caller, uuid4(), upload)
+        yield upload
+
+
+async def preview_new(
+    context: Context, caller: Staff, data: bytes, reading: Reading
+) -> ImportPreview:
+    async with _first_upload(context, caller, data, reading) as upload:
+        return await in_bulk(upload.preview)
+
+
+async def commit_new(
+    context: Context, caller: Staff, data: bytes, wanted: NewBankFile
+) -> ImportedBankOutcome:
+    new = NewBank(title=wanted.title, language=caller.language)
+    async with (
+        _first_upload(context, caller, data, wanted) as upload,
+        context.database.write() as connection,
+    ):
+        bank_id = await service.insert(context, connection, caller, new)
+        await _store(context, connection, caller, bank_id, upload)
+    bank = await service.get(context, caller, bank_id)
+    return ImportedBankOutcome(**dict(upload.outcome()), bank=bank)
+
+
+async def add_starter(context: Context, caller: Staff, language: starter.StarterLanguage) -> Bank:
+    questions = await in_bulk(starter.starter_questions, language)
+    new = NewBank(title=starter.TITLES[language], language=language)
+    async with context.database.write() as connection:
+        bank_id = await service.insert(context, connection, caller, new, model_written=True)
+        await drafts.append(context, connection, caller, bank_id, [*map(drafts.row_of, questions)])
+    await publishing.publish(context, caller, bank_id)
+    return await service.get(context, caller, bank_id)

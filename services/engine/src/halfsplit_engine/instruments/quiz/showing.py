@@ -1,0 +1,66 @@
+"""A question as one pupil sees it: without its key, and with its options in their own order."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.instruments.quiz.items import QuizItem, ShownGap, ShownOption
+from halfsplit_engine.contract.instruments.quiz.questions import Question
+
+_KEYED_BY_ORDER = ("matching", "ordering")
+
+
+class Layout(NamedTuple):
+    """For each place on the screen, the bank's option that is shown there."""
+
+    order: list[int]
+    of_gaps: list[list[int]]
+
+    @classmethod
+    def drawn(cls, question: Question, shuffle: Callable[[list[int]], None]) -> "Layout":
+        order = list(range(len(question.options)))
+        of_gaps = [list(range(len(gap.options))) for gap in question.gaps or ()]
+        if question.kind in _KEYED_BY_ORDER or (question.shuffle and question.kind != "true_false"):
+            for each in (order, *of_gaps):
+                shuffle(each)
+        return cls(order, of_gaps)
+
+    @classmethod
+    def of(cls, secret: JsonObject) -> "Layout":
+        return cls(secret["order"], secret.get("gaps", []))
+
+    @property
+    def secret(self) -> JsonObject:
+        return {"order": self.order} | ({"gaps": self.of_gaps} if self.of_gaps else {})
+
+    def fits(self, question: Question) -> bool:
+        sizes = [len(question.options), *(len(gap.options) for gap in question.gaps or ())]
+        return sizes == [len(each) for each in (self.order, *self.of_gaps)]
+
+
+def shown_fields(question: Question, layout: Layout) -> JsonObject:
+    """Of a `QuizItem`."""
+    options = [question.options[at] for at in layout.order]
+    prompts = question.prompts or []
+    gaps = [
+        ShownGap(options=[gap.options[at].text for at in order], is_number=bool(gap.numbers))
+        for gap, order in zip(question.gaps or (), layout.of_gaps, strict=True)
+    ]
+    return {
+        "kind": question.kind,
+        "text": question.text,
+        "picture": question.picture,
+        "rich": question.rich,
+        "passage": question.passage,
+        "options": [ShownOption(text=it.text, picture=it.picture, rich=it.rich) for it in options],
+        "prompts": [ShownOption(text=it.text, picture=it.picture, rich=it.rich) for it in prompts]
+        or None,
+        "gaps": gaps or None,
+    }
+
+
+def was_shown(question: Question, layout: Layout, item: QuizItem) -> bool:
+    """A log may be rescored under another version, in which the question may differ."""
+    if not layout.fits(question):
+        return False
+    return all(getattr(item, name) == it for name, it in shown_fields(question, layout).items())
