@@ -96,6 +96,13 @@ def test_a_question_of_each_kind_is_written_and_edited_and_no_typing_is_lost(
     check_accessibility(page)
     wanted = {"time_limit_seconds": 90, "pass_mark": 0.57, "topic_shares": {"Sums": 2}}
     assert records.get(path)["settings"] | wanted == records.get(path)["settings"]
+    bank.link("Publishing").tap()
+    expect(page.get_by_role("main")).to_contain_text("appears earlier, with another key")
+    expect(page.get_by_role("button", name="Publish version")).to_be_disabled()
+    last = records.get(f"{path}/questions")["items"][-1]
+    address = f"{path}/questions/{copy['id']}"
+    records.client.delete(address, params={"revision": last["revision"]}).raise_for_status()
+    page.reload()
     bank.publish()
     bank.button("Train the hybrid").tap()
     expect(page.get_by_text("Not enabled: too few pupils.")).to_be_visible()

@@ -43,7 +43,7 @@ _EXAMINING = [
     for start in (
         *("me", "instrument", "test-takers", "sessions", "training-plans"),
         *("calibration", "export", "banks", "starter-banks", "question-template", "pictures"),
-        *("classes", "studies", "rescorings", "batteries", "sittings"),
+        *("classes", "studies", "rescorings", "batteries", "sittings", "bank-import"),
     )
 ] + ["GET /questionnaires*", "GET /retest-data", "GET /today", "GET /letterhead"]
 _EXAMINING += ["GET /norms", "GET /norms/{norms_id}", "GET /norm-*"]

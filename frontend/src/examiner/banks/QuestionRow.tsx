@@ -8,7 +8,8 @@ import { Button } from "../../ui/Button";
 import { ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
 import styles from "./banks.module.css";
-import { isItem, type Question } from "./records";
+import { isItem } from "./kinds";
+import type { Question } from "./records";
 
 const MAX_ROW_TEXT = 300;
 

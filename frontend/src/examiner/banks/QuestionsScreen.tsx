@@ -25,10 +25,9 @@ import { ImportButton, TemplateButton } from "./files/buttons";
 import { ExportDialog } from "./files/ExportDialog";
 import { ImportDialog } from "./files/ImportDialog";
 import { QuestionRow } from "./QuestionRow";
+import { ITEM_KINDS, KINDS } from "./kinds";
 import {
-  ITEM_KINDS,
   kindOf,
-  KINDS,
   MAX_LISTED_TOPICS,
   type Question,
   useBank,

@@ -6,32 +6,6 @@ import { api, everyPage } from "../api";
 export type Bank = Schemas["Bank"];
 export type Question = Schemas["Question"];
 
-const WITH_PARTS = ["matching", "ordering", "gaps"] as const;
-export const KINDS = [
-  "single",
-  "multiple",
-  "true_false",
-  "short_answer",
-  "numerical",
-  ...WITH_PARTS,
-] as const;
-export const hasParts = (kind: Question["kind"]) => WITH_PARTS.some((each) => each === kind);
-export const ITEM_KINDS = [
-  "rating",
-  "choice",
-  "checklist",
-  "number",
-  "slider",
-  "free_text",
-  "date",
-  "instruction",
-] as const;
-type ItemKind = (typeof ITEM_KINDS)[number];
-
-/** Of a questionnaire, and so without a key. */
-export const isItem = (kind: Question["kind"]): kind is ItemKind =>
-  ITEM_KINDS.some((each) => each === kind);
-
 export const kindOf = ({ settings }: Bank) => (settings.questionnaire ? "questionnaire" : "quiz");
 export type BankKind = ReturnType<typeof kindOf>;
 

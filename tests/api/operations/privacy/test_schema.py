@@ -45,7 +45,7 @@ def test_no_column_holds_an_id_without_saying_whose(app):
         if isinstance(column.type, Uuid) or column.name.endswith(("_id", "_ids"))
         if not column.foreign_keys and column.name != "id" and table.name != "audit_log"
     }
-    assert loose == {"installation.key_id"}
+    assert loose == {"installation.key_id", "draft_questions.passage_id"}  # neither is a person's
 
 
 def test_erasure_finds_every_row_by_an_index(app):

@@ -2,7 +2,8 @@ import type { Schemas } from "../../../api/client";
 import type { Language } from "../../../i18n/languages";
 import { readDecimal, writeDecimal } from "../../../i18n/numbers";
 import { GAP, pictureUnder, type Shown, wordsOf } from "../../../instruments/quiz/content/rich";
-import { hasParts, isItem, type Question } from "../records";
+import { hasParts, isItem } from "../kinds";
+import type { Question } from "../records";
 
 export type Option = Schemas["AnswerOption"] & {
   /** Once it has been touched, this replaces an item's `value`. */
