@@ -176,6 +176,25 @@ async def test_the_class_view_and_the_gradebook_agree_with_the_answers_given(roo
     assert (sheet["A1"].value, sheet["B2"].value, sheet["B2"].data_type) == ("учень", "=1+1", "s")
 
 
+async def test_the_class_view_keeps_a_wrong_order_as_it_was_given(room, clinic):
+    bank = ok(await clinic.http.post("/banks", json={"title": "Order"}))
+    steps = [{"text": text} for text in "abc"]
+    question = {"kind": "ordering", "text": "In order", "options": steps}
+    ok(await clinic.http.post(f"/banks/{bank['id']}/questions", json=question))
+    ok(await clinic.http.post(f"/banks/{bank['id']}/versions"))
+    exam = await room.assign(bank, "exam")
+    for order in ("cab", "cab", "bac"):
+        tablet = await (await room.join()).open(exam)
+        shown = [it["text"] for it in (await tablet.next_item())["item"]["quiz"]["options"]]
+        parts = [{"choice": shown.index(text)} for text in order]
+        ok(await tablet.put(1, {"elapsed_ms": 4000, "parts": parts}))
+    [line] = (await room.results(exam))["questions"]
+    assert line["wrong_answers"] == [
+        {"answer": [*"cab"], "pupils": 2},
+        {"answer": [*"bac"], "pupils": 1},
+    ]
+
+
 async def test_the_teacher_chooses_which_attempt_counts(room, bank):
     practice, phone = await room.assign(bank), await room.join()
     for right in (2, 4, 0):

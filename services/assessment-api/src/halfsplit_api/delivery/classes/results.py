@@ -152,7 +152,12 @@ def _by_question(results: Sequence[QuizResult]) -> list[ClassQuestion]:
 
 
 def _question(answers: Sequence[QuestionRecord]) -> ClassQuestion:
-    wrong = Counter(tuple(sorted(a.answer)) for a in answers if a.verdict != "correct")
+    given = (
+        sorted(a.answer) if a.kind == "multiple" else a.answer
+        for a in answers
+        if a.verdict != "correct"
+    )
+    wrong = Counter(map(tuple, given))
     return ClassQuestion(
         **answers[0].model_dump(include={"id", "text", "topic", "level"}),
         asked=len(answers),
