@@ -193,3 +193,14 @@ def test_a_fit_leaves_out_what_is_known_about_people_and_names_it():
     rows = (f"{n},{n % 2},{n % 2},{n // 2 % 2},{n // 4 % 2}" for n in range(40))
     fit = calibrate("rasch", "\n".join(["id,Sex,a,b,c", *rows]).encode())
     assert [it.item for it in fit.findings if it.code == "item_unknown"] == ["Sex"]
+
+
+def test_dollar_formulas_in_a_sheet_are_typeset_or_warned_of():
+    row = "Is $x^2$ $5 or $10?,$y$,b,A,As $z^2$"
+    question = only_question(f"question,A,B,answer,feedback A\n{row}")
+    assert question.text == r"Is \(x^2\) $5 or $10?"
+    assert (question.options[0].text, question.options[0].feedback) == (r"\(y\)", r"As \(z^2\)")
+
+    exported = read(f"question,A,B,answer,feedback A,kind\n{row},single")
+    assert exported.questions[0].text == "Is $x^2$ $5 or $10?"
+    assert [it.code for it in exported.warnings] == ["dollars_as_typed"]

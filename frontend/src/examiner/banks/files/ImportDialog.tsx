@@ -25,6 +25,7 @@ const MAX_FILE_BYTES = 50 * 2 ** 20;
 const NEVER_FOLDED: Schemas["Notice"]["code"][] = [
   "sheet_ignored",
   "two_keys",
+  "dollars_as_typed",
   "partial_as_wrong",
   "logic_not_kept",
   "scale_assumed",

@@ -52,6 +52,7 @@ WarningCode = Literal[
     "units_ignored",
     "unknown_level",
     "looks_like_date",
+    "dollars_as_typed",
     "column_ignored",
     "sheet_ignored",
     "logic_not_kept",
@@ -136,6 +137,8 @@ MESSAGES: dict[str, str] = {
     "feedback_lost": "Part of its feedback could not be kept.",
     "units_ignored": "The answer is a bare number. Name the unit ({}) in the question.",
     "unknown_level": "The difficulty “{}” is not low, medium or high, so it was left out.",
+    "dollars_as_typed": "Beside a `kind` column, dollar signs are shown as typed. Write a formula "
+    "as \\(x^2\\).",
     "looks_like_date": "“{}” may be a number that a spreadsheet turned into a date.",
     "column_ignored": "The column “{}” was not read.",
     "sheet_ignored": "The sheet “{}” was not read: it has no headings “question” and “answer”.",

@@ -168,13 +168,17 @@ def _listed(cell: str) -> list[str]:
     return [] if cell in ("-", "–") else re.split(r"[,;\n]", cell)
 
 
-def _shown(cells: Cells, habits: _Habits, column: str, picture: str = "") -> Rich:
-    text = cells.get(column, "")
-    return with_picture(Rich(text if habits.is_an_export else with_tex(text)), cells.get(picture))
+def _shown(entry: Entry, cells: Cells, habits: _Habits, column: str, picture: str = "") -> Rich:
+    """An export must read back as it was, dollar signs and all."""
+    text = with_tex(typed := cells.get(column, ""))
+    if habits.is_an_export and text != typed:
+        entry.warn("dollars_as_typed")
+        text = typed
+    return with_picture(Rich(text), cells.get(picture))
 
 
 def _read_row(entry: Entry, cells: Cells, habits: _Habits) -> None:
-    shown = partial(_shown, cells, habits)
+    shown = partial(_shown, entry, cells, habits)
     entry.ask(shown("question", "picture"))
     if (kind := _word(cells, "kind", "kinds")) == "essay":
         raise Skip("unsupported_kind", cells["kind"])
@@ -194,7 +198,7 @@ def _read_row(entry: Entry, cells: Cells, habits: _Habits) -> None:
 
 
 def _read_answers(entry: Entry, cells: Cells, habits: _Habits, kind: str | None) -> None:
-    shown = partial(_shown, cells, habits)
+    shown = partial(_shown, entry, cells, habits)
     letters = sorted((name for name in cells if len(name) == 1), key=_LETTER_ORDER.find)
     options = {name: option for name in letters if (option := shown(name, f"picture {name}"))}
     for text in (cells["answer"], *(option.text for option in options.values())):
@@ -216,12 +220,12 @@ def _read_answers(entry: Entry, cells: Cells, habits: _Habits, kind: str | None)
         if habits.is_of_a_game and "kind" not in cells:
             kind = "single"  # Any one of its keys is right.
         keys = keys or read_key(cells["answer"], texts, habits.counts_from_one)
-        _read_choice(entry, cells, options, keys, kind)
+        _read_choice(entry, cells, habits, options, keys, kind)
     else:
         kind = kind or _kind_without_options(cells)
         if kind == "numerical" and not habits.is_an_export:
             _refuse_point_for_thousands(cells["answer"], habits)
-        _read_typed(entry, cells, kind)
+        _read_typed(entry, cells, habits, kind)
 
 
 def _refuse_point_for_thousands(key: str, habits: _Habits) -> None:
@@ -233,12 +237,18 @@ def _refuse_point_for_thousands(key: str, habits: _Habits) -> None:
 
 
 def _read_choice(
-    entry: Entry, cells: Cells, options: dict[str, Rich], keys: set[str], kind: str | None
+    entry: Entry,
+    cells: Cells,
+    habits: _Habits,
+    options: dict[str, Rich],
+    keys: set[str],
+    kind: str | None,
 ) -> None:
     several = kind == "multiple" or (kind in (None, "choice") and len(keys) > 1)
     answers = keyed_answers(options, keys, several)
     for letter, answer in zip(options, answers, strict=True):
-        answer.feedback = Rich(cells.get(f"feedback {letter}", ""))
+        if cells.get(column := f"feedback {letter}"):
+            answer.feedback = _shown(entry, cells, habits, column)
     shuffle = _word(cells, "shuffle", "switch")
     entry.choice(answers, several, shuffle == "yes" if shuffle else None)
     for letter, option in zip(options, entry.fields["options"], strict=True):
@@ -264,8 +274,9 @@ def _kind_without_options(cells: Cells) -> str:
     return "short_answer" if re.match(r"0\d", key) else "numerical"
 
 
-def _read_typed(entry: Entry, cells: Cells, kind: str) -> None:
-    comments = {at: Rich(cells[name]) for at, name in enumerate(_FEEDBACK) if cells.get(name)}
+def _read_typed(entry: Entry, cells: Cells, habits: _Habits, kind: str) -> None:
+    shown = partial(_shown, entry, cells, habits)
+    comments = {at: shown(name) for at, name in enumerate(_FEEDBACK) if cells.get(name)}
     parts = [part.strip().replace("\\|", "|") for part in re.split(r"(?<!\\)\|", cells["answer"])]
     answers = [
         Answer(Rich(part), FULL_CREDIT, comments.get(at)) for at, part in enumerate(parts) if part
