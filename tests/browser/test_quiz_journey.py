@@ -176,7 +176,7 @@ def test_an_exam_tells_nothing_and_ends_at_the_servers_deadline(records, open_de
     # A question of the high level is worth 3 points.
     expect(phone.get_by_role("definition").first).to_have_text("0 of 3")
     quiz.button("My quizzes").tap()
-    expect(phone.get_by_text("You cannot start this quiz now.")).to_be_visible()
+    expect(phone.get_by_text("You have taken this quiz.")).to_be_visible()
 
     scripts = [records.client.get(url).content for url in loaded if url.endswith(".js")]
     size = sum(len(gzip.compress(script)) for script in scripts)

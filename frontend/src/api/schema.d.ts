@@ -8291,6 +8291,11 @@ export interface components {
              * @enum {string}
              */
             next_action: "start" | "resume" | "none";
+            /**
+             * Obstacle
+             * @description Why `next_action` is `none`.
+             */
+            obstacle?: ("assignment_closed" | "no_attempts_left" | "exam_in_progress") | null;
             /** Attempts */
             attempts: components["schemas"]["PastAttempt"][];
         };

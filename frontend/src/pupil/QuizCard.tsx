@@ -76,8 +76,8 @@ export function QuizCard({ token, quiz, onResult }: Props) {
         </Columns>
       )}
       <Failure error={request.error} />
-      {quiz.next_action === "none" ? (
-        <Hint>{t("notNow")}</Hint>
+      {quiz.obstacle ? (
+        <Hint>{t(`errors.${quiz.obstacle}`)}</Hint>
       ) : (
         <Button
           variant="primary"

@@ -103,8 +103,12 @@ async def test_an_exam_shows_no_keys_and_is_taken_once_unless_the_teacher_allows
     assert "correct" not in json.dumps([receipts, result])
 
     assert refusal(await phone.ask_to_open(exam)) == (409, "no_attempts_left")
+    [card] = ok(await phone.http.get("/pupil"))["assignments"]
+    assert (card["next_action"], card["obstacle"]) == ("none", "no_attempts_left")
     [pupil] = await room.pupils()
     ok(await room.clinic.http.put(f"{exam['path']}/retakes/{pupil['id']}"))
+    [card] = ok(await phone.http.get("/pupil"))["assignments"]
+    assert (card["next_action"], card["obstacle"]) == ("start", None)
     ok(await (await phone.open(exam)).put(1, {"elapsed_ms": 900, "stop": "other"}))
     assert refusal(await phone.ask_to_open(exam)) == (409, "no_attempts_left")
     [line] = (await room.results(exam))["pupils"]

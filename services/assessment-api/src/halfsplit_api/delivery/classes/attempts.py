@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 from uuid import UUID
 
 from sqlalchemy import RowMapping
@@ -17,6 +16,7 @@ from halfsplit_api.delivery.classes.joining import Member, active_pupil
 from halfsplit_api.delivery.classes.roster import identity_of, shut_out_of_attempts
 from halfsplit_api.delivery.classes.schemas import (
     AttemptRequest,
+    Obstacle,
     OpenAttempt,
     PastAttempt,
     PupilAssignment,
@@ -34,7 +34,7 @@ from halfsplit_engine.contract.instruments.quiz.results import QuizSummary
 MAX_ATTEMPTS = 200
 
 _TERMS = ("mode", "max_length", "time_limit_seconds")
-_OBSTACLES = {
+_OBSTACLES: dict[Obstacle, str] = {
     "assignment_closed": "Your teacher has closed this quiz.",
     "no_attempts_left": "You have taken this quiz. Only your teacher can let you take it again.",
     "exam_in_progress": "Finish your exam on these questions first.",
@@ -58,7 +58,7 @@ class _Standing:
         offered = offers.outline(self.row).policies
         return self.row["policy"] if self.row["policy"] in offered else offered[0]
 
-    def obstacle(self, everything: Sequence["_Standing"]) -> str | None:
+    def obstacle(self, everything: Sequence["_Standing"]) -> Obstacle | None:
         is_exam = self.row["mode"] == "exam"
         # Practice shows keys, so it waits while an exam from the same bank is under way.
         if not is_exam and any(
@@ -73,9 +73,6 @@ class _Standing:
             return "assignment_closed"
         used_up = len(self.attempts) >= (1 if is_exam else MAX_ATTEMPTS)
         return "no_attempts_left" if used_up and not self.attempts[-1]["retake_allowed"] else None
-
-    def next_action(self, everything: Sequence["_Standing"]) -> Literal["start", "resume", "none"]:
-        return "none" if self.obstacle(everything) else "resume" if self.running else "start"
 
 
 async def _standings(connection: AsyncConnection, pupil: Member) -> list[_Standing]:
@@ -94,6 +91,7 @@ def past_attempt(row: RowMapping) -> PastAttempt:
 
 def _shown(standing: _Standing, everything: Sequence[_Standing]) -> PupilAssignment:
     row, version = standing.row, offers.outline(standing.row)
+    obstacle = standing.obstacle(everything)
     return PupilAssignment(
         id=row["id"],
         title=version.title,
@@ -102,7 +100,8 @@ def _shown(standing: _Standing, everything: Sequence[_Standing]) -> PupilAssignm
         topics=version.topics,
         max_length=min(row["max_length"] or version.settings.max_length, version.question_count),
         time_limit_seconds=row["time_limit_seconds"] or version.settings.time_limit_seconds,
-        next_action=standing.next_action(everything),
+        next_action="none" if obstacle else "resume" if standing.running else "start",
+        obstacle=obstacle,
         attempts=[past_attempt(attempt) for attempt in standing.attempts],
     )
 

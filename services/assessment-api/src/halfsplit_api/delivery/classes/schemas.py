@@ -138,6 +138,9 @@ class PastAttempt(Schema):
     started_at: datetime
 
 
+Obstacle = Literal["assignment_closed", "no_attempts_left", "exam_in_progress"]
+
+
 class PupilAssignment(Schema):
     id: UUID
     title: str
@@ -147,6 +150,7 @@ class PupilAssignment(Schema):
     max_length: int
     time_limit_seconds: int | None = Field(description="It runs from the start of an attempt.")
     next_action: Literal["start", "resume", "none"]
+    obstacle: Obstacle | None = Field(default=None, description="Why `next_action` is `none`.")
     attempts: list[PastAttempt]
 
 
