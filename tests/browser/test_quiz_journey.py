@@ -178,6 +178,17 @@ def test_an_exam_tells_nothing_and_ends_at_the_servers_deadline(records, open_de
     quiz.button("My quizzes").tap()
     expect(phone.get_by_text("You have taken this quiz.")).to_be_visible()
 
+    for _ in range(5):
+        records.post(f"/classes/{room['id']}/assignments", bank_id=bank["id"], mode="practice")
+    phone.reload()
+    expect(pupil.button("Start")).to_have_count(5)
+    expect(pupil.button("My last result")).not_to_be_in_viewport()
+    for go_back in (phone.go_back, pupil.button("My quizzes").tap):
+        pupil.button("My last result").tap()
+        expect(phone.get_by_text("Time ran out.")).to_be_visible()
+        go_back()
+        expect(pupil.button("My last result")).to_be_in_viewport()
+
     scripts = [records.client.get(url).content for url in loaded if url.endswith(".js")]
     size = sum(len(gzip.compress(script)) for script in scripts)
     print(f"{size} bytes of gzipped script")

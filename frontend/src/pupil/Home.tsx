@@ -18,6 +18,7 @@ import { pupilLanguage } from "./language";
 import { forget, remember } from "./memberships";
 import { PastResult } from "./PastResult";
 import { QuizCard } from "./QuizCard";
+import { useOpenResult } from "./useOpenResult";
 
 /** A class often waits on this screen for the teacher to open a quiz. */
 const REFRESH_MS = 10_000;
@@ -32,7 +33,7 @@ export function Home({ token, isNew, onLeave }: Props) {
   const { t } = useTranslation("pupil");
   const [welcoming, setWelcoming] = useState(isNew);
   const [leaving, setLeaving] = useState(false);
-  const [resultOf, setResultOf] = useState<string>();
+  const [resultOf, openResult] = useOpenResult();
   const { data: home, error, reload } = useLoaded(useCallback(() => readHome(token), [token]));
 
   useEffect(() => {
@@ -55,7 +56,7 @@ export function Home({ token, isNew, onLeave }: Props) {
 
   if (!home) return error ? <Failure error={error} /> : <Loading />;
   if (resultOf) {
-    return <PastResult token={token} session={resultOf} onBack={() => setResultOf(undefined)} />;
+    return <PastResult token={token} session={resultOf} onBack={() => history.back()} />;
   }
   const who = [home.nickname, t("number", { number: home.number })].filter(Boolean).join(" · ");
   return (
@@ -76,7 +77,7 @@ export function Home({ token, isNew, onLeave }: Props) {
           <Failure error={error} />
           {home.assignments.length === 0 && <Notice role="status">{t("noQuizzes")}</Notice>}
           {home.assignments.map((quiz) => (
-            <QuizCard key={quiz.id} token={token} quiz={quiz} onResult={setResultOf} />
+            <QuizCard key={quiz.id} token={token} quiz={quiz} onResult={openResult} />
           ))}
           <Disclosure title={t("return.yours")}>
             <ReturnCode home={home} />
