@@ -120,6 +120,7 @@ def test_a_spreadsheet_becomes_a_quiz_on_a_phone_and_a_line_in_the_gradebook(
     results.button("Gradebook").tap()
     results.choose("CSV")
     [line] = csv.DictReader(results.download().read_text("utf-8-sig").splitlines())
+    assert results.saved_as == "gradebook-7B.csv"
     found = [line[column] for column in ("nickname", "quiz", "right", "points", "topics to study")]
     assert found == [NICKNAME, "Science", "3", "7", "Space"]
     desk.locator("label:has([value=pupil])").tap()

@@ -180,6 +180,14 @@ async def test_the_class_view_and_the_gradebook_agree_with_the_answers_given(roo
     assert (sheet["A1"].value, sheet["B2"].value, sheet["B2"].data_type) == ("учень", "=1+1", "s")
 
 
+async def test_the_gradebook_is_named_after_its_class_whatever_that_is_called(clinic):
+    room = ok(await clinic.http.post("/classes", json={"name": '7-Б "; ../x'}))
+    file = await clinic.http.get(f"/classes/{room['id']}/gradebook")
+    plain = f'attachment; filename="gradebook-{room["id"][:8]}.csv"'
+    named = "filename*=UTF-8''gradebook-7-%D0%91-x.csv"
+    assert file.headers["content-disposition"] == f"{plain}; {named}"
+
+
 async def test_the_class_view_keeps_a_wrong_order_as_it_was_given(room, clinic):
     bank = ok(await clinic.http.post("/banks", json={"title": "Order"}))
     steps = [{"text": text} for text in "abc"]

@@ -27,6 +27,7 @@ class TeacherScreen(Screen):
         """The saved file's path."""
         with self.page.expect_download() as download:
             self.button(button).tap()
+        self.saved_as = download.value.suggested_filename
         return download.value.path()
 
 

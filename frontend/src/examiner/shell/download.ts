@@ -5,8 +5,9 @@ export async function download(
   call: Promise<{ data?: Blob; error?: unknown; response: Response }>,
 ): Promise<void> {
   const file = await unwrap(call);
-  const disposition = (await call).response.headers.get("Content-Disposition");
-  saveFile(file, disposition?.match(/filename="([^"]+)"/)?.[1] ?? "");
+  const disposition = (await call).response.headers.get("Content-Disposition") ?? "";
+  const name = /filename\*=UTF-8''([^;]+)/.exec(disposition) ?? /filename="([^"]+)"/.exec(disposition);
+  saveFile(file, decodeURIComponent(name?.[1] ?? ""));
 }
 
 export function saveFile(file: Blob, name: string): void {

@@ -1,9 +1,12 @@
 """Files as the whole body of a request or a reply."""
 
+import re
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import Response
 
+_LONGEST_NAME = 60  # characters, of up to four bytes each
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
 
 MEDIA_TYPES = {
@@ -27,7 +30,9 @@ def gives_file(*media_types: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": content}}}
 
 
-def download(data: bytes, name: str, extension: str) -> Response:
-    """`name` is ours, never a user's text."""
+def download(data: bytes, name: str, extension: str, title: str = "") -> Response:
+    """`name` is ours. A user's `title` replaces it, encoded, for the clients that can read that."""
     disposition = f'attachment; filename="{name}.{extension}"'
+    if words := re.findall(r"\w+", title):
+        disposition += f"; filename*=UTF-8''{quote('-'.join(words)[:_LONGEST_NAME])}.{extension}"
     return Response(data, 200, {"Content-Disposition": disposition}, MEDIA_TYPES[extension])

@@ -156,4 +156,5 @@ async def export_gradebook(
     context: AppContext, caller: Examiner, class_id: UUID, query: Annotated[GradebookQuery, Query()]
 ) -> Response:
     file = await gradebook.export(context, caller, class_id, query)
-    return download(file, f"gradebook-{class_id.hex[:8]}", query.format)
+    named = (await service.get(context, caller, class_id)).name
+    return download(file, f"gradebook-{class_id.hex[:8]}", query.format, f"gradebook {named}")
