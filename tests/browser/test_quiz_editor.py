@@ -106,6 +106,7 @@ def test_a_question_of_each_kind_is_written_and_edited_and_no_typing_is_lost(
     bank.publish()
     bank.button("Train the hybrid").tap()
     expect(page.get_by_text("Not enabled: too few pupils.")).to_be_visible()
+    expect(page.get_by_text("questions that at least 20 pupils have answered")).to_be_visible()
     check_accessibility(page)
 
 

@@ -11666,6 +11666,11 @@ export interface components {
             answers_needed: number;
             /** Questions */
             questions: number;
+            /**
+             * Answers A Question
+             * @description Needed for it to count.
+             */
+            answers_a_question?: number | null;
             comparison: components["schemas"]["HeldOutComparison"] | null;
         };
         /** TrainingLink */

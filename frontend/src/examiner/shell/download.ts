@@ -6,7 +6,8 @@ export async function download(
 ): Promise<void> {
   const file = await unwrap(call);
   const disposition = (await call).response.headers.get("Content-Disposition") ?? "";
-  const name = /filename\*=UTF-8''([^;]+)/.exec(disposition) ?? /filename="([^"]+)"/.exec(disposition);
+  const name =
+    /filename\*=UTF-8''([^;]+)/.exec(disposition) ?? /filename="([^"]+)"/.exec(disposition);
   saveFile(file, decodeURIComponent(name?.[1] ?? ""));
 }
 

@@ -28,6 +28,14 @@ export function Training({ bank: { id, training } }: { bank: Bank }) {
               answers: training.answers_needed,
             })}
           </Notice>
+          {training.verdict === "too_few_people" && training.answers_a_question && (
+            <p>
+              {t("training.counted", {
+                pupils: training.answers_a_question,
+                questions: training.questions,
+              })}
+            </p>
+          )}
           {training.comparison && <Comparison comparison={training.comparison} />}
           <Hint>{t("training.when", { moment: dayAndTime(training.trained_at) })}</Hint>
         </>

@@ -70,6 +70,7 @@ class Training(Schema):
     people_needed: int
     answers_needed: int
     questions: int
+    answers_a_question: int | None = Field(default=None, description="Needed for it to count.")
     comparison: HeldOutComparison | None
 
 

@@ -28,6 +28,7 @@ def train_network(answers: Answers, seed: int) -> TrainingResult:
         people_needed=training.PEOPLE_NEEDED,
         answers_needed=training.ANSWERS_NEEDED,
         questions=len(trained.question_ids),
+        answers_a_question=training.ANSWERS_A_QUESTION,
         comparison=None if comparison is None else HeldOutComparison(**asdict(comparison)),
         network=None if network is None else store_network(network, trained.question_ids),
     )

@@ -64,5 +64,6 @@ class TrainingResult(Schema):
     people_needed: int = Field(description="The fewest, each with `answers_needed` answers.")
     answers_needed: int
     questions: int = Field(description="Those with enough answers to train on.")
+    answers_a_question: int | None = Field(default=None, description="How many are enough.")
     comparison: HeldOutComparison | None = Field(description="None with too few people.")
     network: HybridNetwork | None = Field(description="None unless enabled.")
