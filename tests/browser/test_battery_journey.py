@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.browser.devices import LANDSCAPE, PHONE, TABLET, check_accessibility
-from tests.browser.pages.examiner import Screen
+from tests.browser.pages.examiner import Screen, SignInPage
 from tests.browser.pages.matrices import MatricesPage
 from tests.browser.pages.tower import TowerPage
 
@@ -35,18 +35,22 @@ def answer_the_rest(matrices):
         matrices.answer(right=True)
 
 
-def test_three_tests_with_one_hand_over_a_remote_pause_two_notes_and_a_signature(records, sign_in):
+def test_three_tests_with_one_hand_over_a_remote_pause_two_notes_and_a_signature(
+    records, sign_in, open_device
+):
     child = records.add_taker("MORNING", age=8)
     examiner = records.add_examiner(child)["email"]
     tests = [{"instrument": name, "tutorial": False} for name in ("matrices", "tower", "sopt")]
     records.post("/batteries", name="Attention", tests=tests)
 
-    tablet = sign_in(f"/test-takers/{child['id']}/battery", examiner)
+    tablet = open_device(records.url).page
+    tablet.clock.install()  # On a loaded page, the idle guard could take this for a jump in time.
+    tablet.goto(f"/test-takers/{child['id']}/battery")
+    SignInPage(tablet).sign_in(examiner)
     planning = NewSittingPage(tablet)
     planning.field("Saved battery").select_option(label="Attention")
     planning.field("Referral question").fill("Does attention hold in class?")
     check_accessibility(tablet)
-    tablet.clock.install()
     planning.button("Start on this device").tap()
     matrices, tower = MatricesPage(tablet), TowerPage(tablet)
     expect(matrices.heading("Welcome")).to_be_visible()
