@@ -73,8 +73,12 @@ async def test_an_installed_server_runs_every_instrument_to_its_pdf(installed, t
         api.headers.update(bearer(server.set_up()["access_token"]))
         bank = ok(await api.post("/starter-banks", json={"language": "en"}))
         ok(await api.post(f"/banks/{bank['id']}/versions"))
+        sheet = "question,options,scale\nI slept well.,No | Yes,Rest\nI woke fresh.,No | Yes,Rest"
+        own = ok(await api.post("/bank-imports?title=Sleep", content=sheet))["bank"]
+        ok(await api.post(f"/banks/{own['id']}/versions"))
         names = [instrument["name"] for instrument in ok(await api.get("/instruments"))]
-        assert set(names) == {*INSTRUMENTS, bank["instrument"]} - {"quiz", "training"}
+        built_in = set(INSTRUMENTS) - {"quiz", "questionnaire", "training"}
+        assert set(names) == {*built_in, bank["instrument"], own["instrument"]}
 
         taker = ok(await api.post("/test-takers", json={"age_years": 30}))
         # The checkout's code reads each session's seed, to simulate someone who takes it.
