@@ -3,7 +3,6 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../../api/client";
-import { Disclosure } from "../../../ui/Disclosure";
 import { WholeNumberField } from "../../../ui/Field";
 import { Form } from "../../../ui/Form";
 import { Card, Columns, Hint } from "../../../ui/Layout";
@@ -16,8 +15,7 @@ import { BankPage } from "../BankPage";
 import { DecimalField } from "../fields";
 import { readDecimal, writeDecimal } from "../../../i18n/numbers";
 import { LENGTH_RANGE, ofBank, useBank, useTopics } from "../records";
-import { Blueprint } from "../settings/Blueprint";
-import { MoreSettings } from "../settings/MoreSettings";
+import { FoldedSettings } from "../settings/FoldedSettings";
 import { changeOf, typedSettings } from "../settings/typed";
 import { Designs } from "./Designs";
 import { Run, whileRunning } from "./Run";
@@ -99,12 +97,7 @@ export default function DesignScreen({ id }: { id: string }) {
                   />
                 )}
               </Columns>
-              <Disclosure title={t("blueprint.title")}>
-                <Blueprint bind={bind} topics={topics} />
-              </Disclosure>
-              <Disclosure title={t("settings.more")}>
-                <MoreSettings bind={bind} topics={topics} />
-              </Disclosure>
+              <FoldedSettings bind={bind} topics={topics} />
             </>
           )}
           <Run

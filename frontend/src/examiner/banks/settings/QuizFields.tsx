@@ -2,14 +2,12 @@ import { useTranslation } from "react-i18next";
 
 import { MODES } from "../../../instruments/quiz/name";
 import { Choices } from "../../../ui/Choices";
-import { Disclosure } from "../../../ui/Disclosure";
 import { WholeNumberField } from "../../../ui/Field";
 import { Columns } from "../../../ui/Layout";
 import { DecimalField } from "../fields";
 import { type Bank, LENGTH_RANGE, MINUTES_RANGE } from "../records";
-import { Blueprint } from "./Blueprint";
+import { FoldedSettings } from "./FoldedSettings";
 import { ModelField } from "./ModelField";
-import { MoreSettings } from "./MoreSettings";
 import type { Bind } from "./typed";
 
 const POLICIES = ["default", "stradaptive", "knowledge", "hybrid"] as const;
@@ -62,12 +60,7 @@ export function QuizFields({ bank, bind, topics }: { bank: Bank; bind: Bind; top
         }))}
       />
       <ModelField bank={bank.id} bind={bind} />
-      <Disclosure title={t("blueprint.title")}>
-        <Blueprint bind={bind} topics={topics} />
-      </Disclosure>
-      <Disclosure title={t("settings.more")}>
-        <MoreSettings bind={bind} topics={topics} />
-      </Disclosure>
+      <FoldedSettings bind={bind} topics={topics} />
     </>
   );
 }

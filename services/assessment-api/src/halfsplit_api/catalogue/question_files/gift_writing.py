@@ -14,7 +14,7 @@ from halfsplit_engine.contract.instruments.quiz.answers import (
     AcceptedText,
     AnswerOption,
 )
-from halfsplit_engine.contract.instruments.quiz.questions import Passage, Question
+from halfsplit_engine.contract.instruments.quiz.questions import Passage, Question, feedback_on
 from halfsplit_engine.contract.instruments.quiz.rich import Formatted
 
 
@@ -53,9 +53,8 @@ class _Writer:
         return f"[{markup}]{_escape(source)}"
 
     def _told(self, on: Question | AnswerOption | AcceptedText | AcceptedNumber) -> str:
-        is_given = on.feedback or on.feedback_rich
-        told = Formatted(text=on.feedback or "", rich=on.feedback_rich)
-        return f"#{self.shown(told)}" if is_given else ""
+        told = feedback_on(on)
+        return f"#{self.shown(told)}" if told else ""
 
     def lines(self, question: Question) -> Iterator[str]:
         if tags := self._tags(question):

@@ -15,7 +15,7 @@ from halfsplit_engine.contract.instruments.quiz.answers import (
     AcceptedText,
     AnswerOption,
 )
-from halfsplit_engine.contract.instruments.quiz.questions import Passage, Question
+from halfsplit_engine.contract.instruments.quiz.questions import Passage, Question, feedback_on
 from halfsplit_engine.contract.instruments.quiz.rich import Formatted, QuestionPicture
 
 _Key = AnswerOption | AcceptedText | AcceptedNumber
@@ -64,8 +64,7 @@ class _Writer:
         _add_text(holder, cloze.write_cloze(gapped, source) if gapped else source)
 
     def _add_feedback(self, holder: Element, name: str, on: Question | _Key) -> None:
-        if on.feedback or on.feedback_rich:
-            told = Formatted(text=on.feedback or "", rich=on.feedback_rich)
+        if told := feedback_on(on):
             self._add_shown(SubElement(holder, name), told)
 
     def _add_answer(self, credit: str, key: _Key) -> Element:

@@ -46,10 +46,7 @@ class FormItem:
             **self.asking.model_dump(include={"note", "low", "high", "step", "labels"}),
             text=self.text_for(respondent),
             is_optional=not self.is_required,
-            options=[
-                ShownOption(text=it.text, picture=it.picture, rich=it.rich)
-                for it in self.question.options
-            ],
+            options=[ShownOption.of(it) for it in self.question.options],
         )
 
     def checked(self, reply: ItemReply) -> ItemReply | None:

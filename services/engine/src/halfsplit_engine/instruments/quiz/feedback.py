@@ -3,9 +3,8 @@
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.instruments.quiz.answers import AcceptedNumber, TextGap
 from halfsplit_engine.contract.instruments.quiz.items import QuizFeedback
-from halfsplit_engine.contract.instruments.quiz.questions import Question
-from halfsplit_engine.contract.instruments.quiz.rich import Formatted
-from halfsplit_engine.instruments.quiz.marking import Key, Mark, in_words, part_earned
+from halfsplit_engine.contract.instruments.quiz.questions import Question, feedback_on
+from halfsplit_engine.instruments.quiz.marking import Mark, in_words, part_earned
 from halfsplit_engine.instruments.quiz.typed import write_number
 
 
@@ -13,8 +12,8 @@ def feedback(
     question: Question, order: list[int], given: Mark, language: Language, points: int = 0
 ) -> QuizFeedback:
     on_the_whole = question.if_right if given.credit == 1 else question.if_wrong
-    on_answer = [*filter(None, [*map(_remark, given.met), on_the_whole])]
-    every = [*on_answer, *filter(None, [_remark(question)])]
+    on_answer = [*filter(None, [*map(feedback_on, given.met), on_the_whole])]
+    every = [*on_answer, *filter(None, [feedback_on(question)])]
     return QuizFeedback(
         correct_choices=[at for at, option in enumerate(order) if question.options[option].correct],
         correct_answers=_keys(question, language),
@@ -25,11 +24,6 @@ def feedback(
         parts_right=given.parts_right,
         formatted=every if any(it.rich or it.picture for it in every) else None,
     )
-
-
-def _remark(on: Key | Question) -> Formatted | None:
-    is_given = on.feedback or on.feedback_rich
-    return Formatted(text=on.feedback or "", rich=on.feedback_rich) if is_given else None
 
 
 def _keys(question: Question, language: Language) -> list[str]:

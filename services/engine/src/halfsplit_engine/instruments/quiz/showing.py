@@ -52,9 +52,8 @@ def shown_fields(question: Question, layout: Layout) -> JsonObject:
         "picture": question.picture,
         "rich": question.rich,
         "passage": question.passage,
-        "options": [ShownOption(text=it.text, picture=it.picture, rich=it.rich) for it in options],
-        "prompts": [ShownOption(text=it.text, picture=it.picture, rich=it.rich) for it in prompts]
-        or None,
+        "options": [ShownOption.of(it) for it in options],
+        "prompts": [ShownOption.of(it) for it in prompts] or None,
         "gaps": gaps or None,
     }
 

@@ -1,6 +1,6 @@
 """What the pupil's device sees and sends."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field, StrictBool
 
@@ -9,6 +9,7 @@ from halfsplit_engine.contract.instruments.quiz.answers import (
     MAX_OPTIONS,
     MAX_PARTS,
     MAX_TYPED_ANSWER,
+    AnswerOption,
 )
 from halfsplit_engine.contract.instruments.quiz.bank import QuizMode
 from halfsplit_engine.contract.instruments.quiz.questions import Passage, QuestionKind
@@ -22,6 +23,10 @@ class ShownOption(Schema):
     text: str
     picture: QuestionPicture | None = optional()
     rich: Rich | None = optional()
+
+    @classmethod
+    def of(cls, keyed: AnswerOption | Formatted) -> Self:
+        return cls(text=keyed.text, picture=keyed.picture, rich=keyed.rich)
 
 
 class ShownGap(Schema):

@@ -298,3 +298,8 @@ class Question(Schema):
         places = sorted(map(int, GAP.findall(text)))
         if self.gaps and places != list(range(1, len(self.gaps) + 1)):
             raise ValueError(f"the text needs each of [[1]] to [[{len(self.gaps)}]] once")
+
+
+def feedback_on(on: Question | AnswerOption | AcceptedText | AcceptedNumber) -> Formatted | None:
+    is_given = on.feedback or on.feedback_rich
+    return Formatted(text=on.feedback or "", rich=on.feedback_rich) if is_given else None
