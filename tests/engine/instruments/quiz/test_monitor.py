@@ -36,7 +36,7 @@ def watched(seed, drifted=(), unfair=()):
         for theta in rng.normal(mean, 1, people):
             knows = rng.random(40) < expit(1.3 * (theta - true))
             setup = Setup(seed=len(logs), policy="default")
-            policy = Plan(form.bank, setup).policy(lambda: 0)
+            policy = Plan(form.bank, setup).policy()
             found = administer(policy, knows.astype(int).item, setup.seed).belief
             records = [
                 {"id": f"q{item}", "score": score, "verdict": ("incorrect", "correct")[score]}

@@ -9,7 +9,7 @@ from halfsplit_engine.contract.scores import MainScore
 from halfsplit_engine.contract.steps import StopReason
 
 Severity = Literal["note", "caution", "invalid"]
-RevisionReason = Literal["first", "renewed", "rescored", "late_answers"]
+RevisionReason = Literal["first", "renewed", "rescored", "late_answers", "regraded"]
 
 
 class Counts(Schema):

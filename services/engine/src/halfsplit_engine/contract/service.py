@@ -16,7 +16,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from halfsplit_engine.contract.base import JsonObject, Schema
+from halfsplit_engine.contract.base import JsonObject, Schema, optional
 from halfsplit_engine.contract.definitions import Definition, Setup
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.steps import Item, Outcome, Step
@@ -37,13 +37,16 @@ class LoggedStep(Schema):
     unseen: bool = Field(
         default=False, description="A stop or an event that came before the item had appeared."
     )
+    time_limit_seconds: float | None = optional("At this step, if it was changed after the start.")
 
     @classmethod
-    def of(cls, shown: Shown, step: Step, server_ms: float) -> Self:
+    def of(cls, shown: Shown, step: Step, server_ms: float, limit: float | None = None) -> Self:
         # After a reload, no time on the item may only mean that the time was lost.
         is_control = step.stop is not None or step.event in ("pause", "resume")
         unseen = is_control and step.elapsed_ms == 0
-        return cls(shown=shown, step=step, server_ms=server_ms, unseen=unseen)
+        return cls(
+            shown=shown, step=step, server_ms=server_ms, unseen=unseen, time_limit_seconds=limit
+        )
 
 
 class DefinitionRequest(Schema):

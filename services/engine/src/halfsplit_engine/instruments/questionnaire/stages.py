@@ -170,7 +170,7 @@ class Adaptive(_Pages):
         share: tuple[float, float],
     ) -> None:
         super().__init__([pool[name] for name in plan.bank.index], answers, share)
-        self._plan, self._assessment = plan, Assessment(plan.policy(lambda: 0.0), seed)
+        self._plan, self._assessment = plan, Assessment(plan.policy(), seed)
         self._open: FormItem | None = None  # It has had a step, so it is never chosen afresh.
 
     @property

@@ -65,12 +65,15 @@ class QuizBank:
         settings, self.rules = self.design.settings, self.design.rules
         shares = settings.topic_shares
         offered = [q for q in content["questions"] if shares.get(q.get("topic"), 1) > 0]
-        questions = [question for question in offered if not question.get("unscored")]
-        # Seeds come last, and only `index`, `levels` and `question` know them.
-        every = [*questions, *(question for question in offered if question.get("unscored"))]
+        dropped = set(self.design.dropped or ())
+        in_use = [question for question in offered if question["id"] not in dropped]
+        questions = [question for question in in_use if not question.get("unscored")]
+        # Seeds and dropped questions come last. Only `index`, `levels` and `question` know them.
+        every = [*questions, *(question for question in in_use if question.get("unscored"))]
+        self.seeds = range(len(questions), len(every))
+        every += [question for question in offered if question["id"] in dropped]
         self._questions = [to_json(question) for question in every]
         self.index: dict[str, int] = {question["id"]: at for at, question in enumerate(every)}
-        self.seeds = range(len(questions), len(every))
 
         self.topic_index: dict[str | None, int] = {}
         self.topics = np.array(
@@ -81,8 +84,8 @@ class QuizBank:
         model, given = self.design.model, [q.get("parameters") for q in questions]
         self.calibrated = np.array([bool(each) and not unused(each, model) for each in given])
         self.items = item_bank(model, questions, self.rules)
-        of_seeds = [parameters_of(every[at], self.rules)["difficulty"] for at in self.seeds]
-        self.difficulty = np.r_[self.items.difficulty, of_seeds]
+        unscored = [parameters_of(it, self.rules)["difficulty"] for it in every[len(questions) :]]
+        self.difficulty = np.r_[self.items.difficulty, unscored]
         labels = np.array([LEVELS.index(q["level"]) if q.get("level") else -1 for q in every])
         self.levels = np.where(labels >= 0, labels, level_at(self.difficulty, self.rules))
 
@@ -111,6 +114,9 @@ class QuizBank:
     def __len__(self) -> int:
         return self.seeds.start
 
+    def is_scored(self, question_id: str) -> bool:
+        return self.index.get(question_id, len(self)) < len(self)
+
     @cached_property
     def shortest(self) -> int:
         """The fewest questions that can meet the blueprint."""
@@ -137,7 +143,7 @@ class QuizBank:
             QuestionLinks(**{name: question.get(name) for name in QuestionLinks.model_fields})
             for question in content["questions"]
         ]
-        kept = [at for at, question in enumerate(links) if question.id in self.index]
+        kept = [at for at, question in enumerate(links) if self.is_scored(question.id)]
         diagram = question_space(links, kept)
         questions = [self.question(item) for item in range(len(self))]
         return KnowledgeModel(questions, diagram, self.design)

@@ -13,19 +13,24 @@ from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.results import Flag
 from halfsplit_engine.contract.scores import Measurement
 from halfsplit_engine.instruments.quiz.bank import LEVELS, level_at
+from halfsplit_engine.instruments.quiz.course import Course
 from halfsplit_engine.instruments.quiz.plan import Plan
 from halfsplit_engine.instruments.shared.flags import counted_flag
 from halfsplit_engine.irt.estimation import Ability
 
 
-def quiz_result(
-    plan: Plan, ability: Ability, records: list[QuestionRecord], ending: str | None
-) -> QuizResult:
+def quiz_result(course: Course) -> QuizResult:
+    plan, ability, records, unreached = (
+        course.plan,
+        course.ability,
+        course.records,
+        course.unreached,
+    )
     bank, scoring, rules = plan.bank, plan.scale.scoring, plan.bank.rules
     scored = [record for record in records if record.score is not None]
     items = np.array(ability.items, np.intp)
     expected_score = expected_score_of(plan, ability)
-    passed, is_clear = pass_or_fail(plan, ability, expected_score)
+    passed, is_clear = pass_or_fail(plan, ability, expected_score, course.fewest)
     low, high = ability.interval()
     topics = _topics(plan, ability, scored)
     uses_parameters = not plan.hybrid or bank.design.model == "rasch"
@@ -34,9 +39,10 @@ def quiz_result(
     return QuizResult(
         title=bank.design.title,
         answered=len(scored),
+        unreached=None if unreached is None else len(unreached),
         right=sum(record.verdict == "correct" for record in scored),
         points=sum(record.points for record in scored),
-        points_possible=sum(rules.level_points[record.level] for record in scored),
+        points_possible=sum(rules.level_points[LEVELS[level]] for level in bank.levels[items]),
         estimate=ability.estimate,
         standard_error=ability.standard_error,
         interval_low=low,
@@ -49,7 +55,7 @@ def quiz_result(
         pass_is_clear=is_clear,
         topics=topics,
         topics_to_study=_to_study(topics, rules),
-        ending=ending,
+        ending=course.ending,
         policy=plan.name,
         mode=plan.settings.mode,
         model="rasch" if plan.hybrid else bank.design.model,
@@ -73,14 +79,16 @@ def quiz_score(plan: Plan, result: QuizResult) -> Measurement:
     )
 
 
-def quiz_flags(plan: Plan, result: QuizResult) -> list[Flag]:
+def quiz_flags(course: Course, result: QuizResult) -> list[Flag]:
     flags = [] if result.answered else [Flag(code="no_evidence", severity="invalid")]
-    if 0 < result.answered < min(plan.settings.min_length, plan.length):
+    if 0 < result.answered < course.fewest:
         flags += counted_flag("few_answers", "caution", result.answered)
     if result.ending == "time":
         flags.append(Flag(code="time_ran_out", severity="caution"))
+    if result.unreached:
+        flags += counted_flag("unreached", "caution", result.unreached)
     answers = [r for r in result.records if r.verdict != "unanswered" and not r.interrupted]
-    rules = plan.bank.rules
+    rules = course.plan.bank.rules
     rapid = sum(record.elapsed_ms < rules.rapid_ms for record in answers)
     too_many = max(rules.rapid_answers, len(answers) / rules.rapid_one_in)
     return flags + counted_flag("rapid_answers", "caution", rapid, too_many)
@@ -95,7 +103,7 @@ def expected_score_of(plan: Plan, ability: Ability) -> float:
 
 
 def pass_or_fail(
-    plan: Plan, ability: Ability, expected_score: float
+    plan: Plan, ability: Ability, expected_score: float, fewest: int = 1
 ) -> tuple[bool, bool] | tuple[None, None]:
     """Whether the pupil passed, and whether clearly. Stalling after a lucky start is no pass."""
     mark, cut, answered = plan.settings.pass_mark, plan.scale.pass_ability, len(ability.items)
@@ -104,13 +112,13 @@ def pass_or_fail(
     passed = expected_score >= mark - 1e-9
     low, high = ability.interval()
     is_clear = answered == len(plan.bank) or (low > cut if passed else high < cut)
-    if answered < min(plan.settings.min_length, plan.length) and (passed or not is_clear):
+    if answered < fewest and (passed or not is_clear):
         return None, None
     return passed, is_clear
 
 
 def _topics(plan: Plan, ability: Ability, scored: list[QuestionRecord]) -> list[TopicResult]:
-    bank, items = plan.scale.scoring.bank, np.array(ability.items, np.intp)
+    bank, items = plan.scale.scoring.bank, np.array(ability.items[: len(scored)], np.intp)
     chances = np.exp(bank.log_probability(items, bank.top_score[items], ability.estimate))
     by_topic: dict[str, list[tuple[bool, float]]] = defaultdict(list)
     for record, chance in zip(scored, chances.tolist(), strict=True):

@@ -19,8 +19,9 @@ from halfsplit_engine.contract.instruments.quiz.rules import KnowledgeRules
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run
 from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.plan import Plan
+from halfsplit_engine.instruments.quiz.sheet import SheetQuestions
 from halfsplit_engine.instruments.quiz.simulated import GENERATED_FORMS, POPULATIONS, Pupil
-from halfsplit_engine.instruments.quiz.stage import Questions
+from halfsplit_engine.instruments.quiz.stage import AdaptiveQuestions
 from halfsplit_engine.irt.items import Floats
 
 
@@ -29,7 +30,8 @@ class QuizRun(Run):
 
     def __init__(self, bank: QuizBank, setup: Setup) -> None:
         self._plan = Plan(bank, setup)
-        self._questions = Questions(self._plan, setup)
+        stage = SheetQuestions if bank.design.is_paper else AdaptiveQuestions
+        self._questions = stage(self._plan, setup)
         self.stages = [self._questions]
 
     def findings(self) -> Findings:
@@ -42,7 +44,7 @@ class QuizRun(Run):
             per_question = 2**20
         if knowledge := self._plan.knowledge:
             per_question = knowledge.size_in_bytes // len(self._plan.bank)
-        held = sum(2048 + 2 * len(record.text) for record in self._questions.records)
+        held = self._questions.size_in_bytes()
         return super().size_in_bytes() + held + min(per_question * len(self._plan.bank), 2**20)
 
 

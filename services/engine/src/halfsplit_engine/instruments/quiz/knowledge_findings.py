@@ -11,6 +11,7 @@ from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_engine.contract.knowledge import KnowledgeResult
 from halfsplit_engine.contract.results import Flag
 from halfsplit_engine.contract.scores import Measurement
+from halfsplit_engine.instruments.quiz.course import Course
 from halfsplit_engine.instruments.quiz.knowledge import KnowledgeModel
 from halfsplit_engine.instruments.shared.knowledge import (
     knowledge_flags,
@@ -26,40 +27,48 @@ _EXCERPT = 160
 
 
 def with_knowledge(
-    result: QuizResult, model: KnowledgeModel, fewest: int, has_ended: bool
+    result: QuizResult, model: KnowledgeModel, course: Course, has_ended: bool
 ) -> tuple[QuizResult, list[Flag], Measurement]:
-    """A pass needs `fewest` scored answers."""
     assessment = Assessment(model.policy, seed=0)
     records, solved = [], {}
     for record in result.records:
+        if record.dropped:
+            records.append(record)
+            continue
         item, before = model.ids.index(record.id), assessment.belief
         assessment.ask(item)
         if record.score is not None:
             solved[record.id] = record.verdict == "correct"
             assessment.observe(Trial(item, solved[record.id]))
         after = assessment.belief
-        course = {
+        learnt = {
             "mastery_before": float(before.mastery[item]),
             "mastery_after": float(after.mastery[item]),
             "expected_mastered": float(after.mastery.sum()),
         }
-        records.append(record.model_copy(update=course))
+        records.append(record.model_copy(update=learnt))
 
-    belief, limits = assessment.belief, model.rules.knowledge.limits
+    limits = model.rules.knowledge.limits
     found = knowledge_result(assessment, model.ids, limits, has_ended)
+    flags = knowledge_flags(assessment, found, solved, [], limits) if solved else []
+    if course.unreached:  # After the flags, which are about the person's own answers.
+        for item in course.unreached:
+            solved[model.ids[item]] = False
+            assessment.observe(Trial(item, False))
+        found = knowledge_result(assessment, model.ids, limits, has_ended)
+    belief = assessment.belief
     score = knowledge_score(belief, model.ids)
     ready = [q for q in model.questions if q.id in set(found.ready_to_learn)] if solved else []
     topics = Counter(question.topic for question in ready if question.topic)
     changes = {
         **dict(found),
-        **_score(result, model, belief, found, solved, fewest),
+        **_score(result, model, belief, found, solved, course.fewest),
         "knowledge": _summary(model, found, score) if solved else None,
         "questions": _map(model),
         "topics_to_study": [topic for topic, _ in topics.most_common(model.rules.topics_to_study)],
         "calibrated": bool(solved) and bool(model.calibrated.all()),
         "records": records,
     }
-    flags = knowledge_flags(assessment, found, solved, [], limits) if solved else []
     return result.model_copy(update=changes), flags, score
 
 

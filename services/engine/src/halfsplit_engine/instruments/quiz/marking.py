@@ -13,8 +13,8 @@ from halfsplit_engine.contract.instruments.quiz.answers import (
     TextGap,
 )
 from halfsplit_engine.contract.instruments.quiz.items import PartAnswer
+from halfsplit_engine.contract.instruments.quiz.keys import in_words
 from halfsplit_engine.contract.instruments.quiz.questions import WITH_PARTS, Question
-from halfsplit_engine.contract.instruments.quiz.rich import Formatted
 from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.steps import Step
 from halfsplit_engine.instruments.quiz.showing import Layout
@@ -48,10 +48,6 @@ def mark(
     if not comparable(text := step.answer("text", str)):
         raise Refused("empty_answer", "Type an answer, or say that you don't know.")
     return _mark_typed(question, text.strip(), language, rules)
-
-
-def in_words(shown: AnswerOption | Formatted) -> str:
-    return shown.text or (shown.picture.alt if shown.picture else "")
 
 
 def _exact(share: float | None) -> Fraction:

@@ -79,7 +79,7 @@ def _large_groups(labels: Sequence[str | None]) -> list[GroupSize]:
 def monitor(request: CalibrationRequest, on_progress: OnProgress) -> MonitorResult:
     current, bank = request.definition, QuizBank(request.definition.content)
     scored = {it["id"]: it for it in current.content["questions"] if it["id"] in bank.index}
-    scored = {name: it for name, it in scored.items() if bank.index[name] not in bank.seeds}
+    scored = {name: it for name, it in scored.items() if bank.is_scored(name)}
     taken = [
         (request.earlier_definitions.get(log.definition_hash or "", current), log.result)
         for log in request.sessions

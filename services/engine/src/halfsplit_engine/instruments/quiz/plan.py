@@ -1,11 +1,11 @@
 """One session's agents, chosen from the quiz's settings and the session's options."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from halfsplit_engine.adaptive import Policy, Pool, Stop, Unasked
+from halfsplit_engine.adaptive import Policy, Pool, Stop, Unasked, in_order, never
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.errors import Refused, check_choice
 from halfsplit_engine.contract.instruments.quiz.bank import USUAL_SEEDS, QuizOptions, QuizStart
@@ -18,7 +18,7 @@ from halfsplit_engine.irt.estimation import Ability
 from halfsplit_engine.irt.items import Mask
 from halfsplit_engine.irt.policies import AbilityPolicy
 from halfsplit_engine.irt.pools import Opening, TopicBalance
-from halfsplit_engine.irt.stopping import Deadline, Decision, FirstOf, Length, Precision
+from halfsplit_engine.irt.stopping import Decision, FirstOf, Length, Precision
 from halfsplit_engine.irt.stradaptive import MEDIUM, Strata
 
 RULES: dict[str, selection.Rule] = {
@@ -33,17 +33,15 @@ class Plan:
         if setup.policy == "hybrid" and bank.hybrid is None:
             raise Refused("no_network", "The hybrid policy needs a network trained on this bank.")
         check_choice("policy", setup.policy, bank.design.policies(bool(bank.enemies)))
-        self.bank, self.name = bank, setup.policy
+        self.bank, self.name, self.seed = bank, setup.policy, setup.seed
         self.options = options = read_options(QuizOptions, setup)
         if options.start_topic is not None and options.start_topic not in bank.topic_index:
             raise Refused("bad_option", f"This quiz has no topic {options.start_topic!r}.")
-        overrides = options.model_dump(exclude=set(QuizStart.model_fields))
+        overrides = options.model_dump(exclude={*QuizStart.model_fields, "unreached_are_wrong"})
         if options.max_length:  # A pupil must not be refused for a length that their teacher set.
             overrides["max_length"] = max(options.max_length, bank.shortest)
         self.settings = bank.design.settings.model_copy(update=overrides)
         self.length = min(self.settings.max_length, len(bank))
-        seconds = self.settings.time_limit_seconds
-        self.limit_ms = None if seconds is None else 1000 * seconds
 
         self.hybrid = bank.hybrid if self.name == "hybrid" else None
         self.knowledge = bank.knowledge if self.name == "knowledge" else None
@@ -99,18 +97,17 @@ class Plan:
             return len(self.bank.quotas.allowed(self._eligible, asked)) == 0
         return len(asked) == len(self.bank)
 
-    def policy(self, clock_ms: Callable[[], float]) -> AbilityPolicy:
+    def policy(self) -> AbilityPolicy:
+        scoring = self.scale.scoring
+        if self.name == "fixed":
+            return Policy(Unasked(len(self.bank)), scoring.start, in_order, scoring, never)
         if self.name == "stradaptive":
-            policy = self._strata.policy(self.scale.scoring, self.settings.max_length)
-        elif self.knowledge:
+            return self._strata.policy(scoring, self.settings.max_length)
+        if self.knowledge:
             lengths = self.settings.min_length, self.settings.max_length
-            policy = self.knowledge.quiz_policy(self.scale.scoring, *lengths)
-            policy = replace(policy, pool=self._opening(policy.pool))
-        else:
-            policy = self._balanced()
-        if self.limit_ms is None:
-            return policy
-        return replace(policy, stop=FirstOf(policy.stop, Deadline(self.limit_ms, clock_ms)))
+            policy = self.knowledge.quiz_policy(scoring, *lengths)
+            return replace(policy, pool=self._opening(policy.pool))
+        return self._balanced()
 
     def why(self, ability: Ability, item: int) -> WhyAsked:
         if not ability.items and (self.options.start_level or self.options.start_topic):

@@ -55,7 +55,7 @@ def rehearse(bank: QuizBank, crowd: Crowd) -> Iterator[Rehearsed]:
         scores: Indices = draw_scores(truth.scoring.bank, np.arange(len(bank)), on_each, rng)
         setup = Setup(seed=crowd.seed << 20 | person, policy=policy)
         plan = Plan(bank, setup)
-        found = administer(plan.policy(lambda: 0.0), scores.item, setup.seed).belief
+        found = administer(plan.policy(), scores.item, setup.seed).belief
         (low, high), rightly = found.interval(), None
         if (cut := plan.scale.pass_ability) is not None:
             rightly = pass_or_fail(plan, found, expected_score_of(plan, found))[0] == (theta >= cut)

@@ -32,7 +32,7 @@ def replay(content: JsonObject, answers: Answers, seed: int) -> ReplayFigures:
     settings |= {"blueprint": None, "max_exposure": None}
     questions = [each | {"unscored": None, "enemies": None} for each in content["questions"]]
     bank = QuizBank(content | {"settings": settings, "network": None, "questions": questions})
-    policy = Plan(bank, Setup(seed=seed, policy="default")).policy(lambda: 0.0)
+    policy = Plan(bank, Setup(seed=seed, policy="default")).policy()
     scoring, place = bank.scale.scoring, np.array([bank.index[name] for name in answers.item_ids])
     log_prior = scoring.prior.log_density - logsumexp(scoring.prior.log_density)
 

@@ -58,8 +58,23 @@ def shown_fields(question: Question, layout: Layout) -> JsonObject:
     }
 
 
-def was_shown(question: Question, layout: Layout, item: QuizItem) -> bool:
-    """A log may be rescored under another version, in which the question may differ."""
+def as_shown(question: Question, layout: Layout, item: QuizItem) -> Layout | None:
+    """A log may be rescored under another version. None if the question is worded otherwise there.
+
+    Its options may be in another order, which is how an ordering question's key is corrected.
+    """
+    if _gives(question, layout, item):
+        return layout
+    left = dict(enumerate(map(ShownOption.of, question.options)))
+    order = []
+    for shown in item.options:
+        order += [at for at, option in left.items() if option == shown][:1]
+        left = {at: option for at, option in left.items() if at not in order}
+    found = layout._replace(order=order)
+    return found if _gives(question, found, item) else None
+
+
+def _gives(question: Question, layout: Layout, item: QuizItem) -> bool:
     if not layout.fits(question):
         return False
     return all(getattr(item, name) == it for name, it in shown_fields(question, layout).items())

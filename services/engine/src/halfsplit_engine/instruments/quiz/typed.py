@@ -56,11 +56,6 @@ def read_number(text: str, language: Language) -> Fraction:
     return Fraction(f"{number['sign']}0{whole}.{decimals}0{number['exponent'] or ''}")
 
 
-def write_number(value: float, language: Language) -> str:
-    written = f"{value:.15g}"
-    return written if language == "en" else written.replace(".", ",")
-
-
 def _tidy(text: str) -> str:
     visible = "".join(c for c in text.translate(_PLAIN_MARKS) if unicodedata.category(c) != "Cf")
     return " ".join(visible.split())

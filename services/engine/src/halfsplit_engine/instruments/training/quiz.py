@@ -8,6 +8,7 @@ from typing import Any
 from halfsplit_engine.contract.base import JsonObject, Language
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.items import QuizItem, QuizOutcome
+from halfsplit_engine.contract.instruments.quiz.keys import write_number
 from halfsplit_engine.contract.instruments.quiz.questions import WITH_PARTS, Question
 from halfsplit_engine.contract.instruments.quiz.rules import QuizRules
 from halfsplit_engine.contract.instruments.training import QuizHelp
@@ -18,7 +19,6 @@ from halfsplit_engine.instruments.quiz.feedback import feedback
 from halfsplit_engine.instruments.quiz.marking import Mark, mark
 from halfsplit_engine.instruments.quiz.showing import Layout, shown_fields
 from halfsplit_engine.instruments.quiz.simulated import right_parts
-from halfsplit_engine.instruments.quiz.typed import write_number
 from halfsplit_engine.instruments.training.subject import Exercise, Subject
 from halfsplit_engine.kst.structure import State
 

@@ -24,6 +24,7 @@ QUIZ_VERSION = "1"
 MAX_LENGTH = 500
 MAX_BLUEPRINT = 200
 USUAL_SEEDS = 2
+NO_TIME_LIMIT = 10**9  # seconds, for a limit that has been lifted
 
 QuizPolicy = Literal["default", "stradaptive", "hybrid", "knowledge"]
 QuizMode = Literal["practice", "exam"]
@@ -32,7 +33,8 @@ Estimator = Literal["eap", "map", "ml", "wle"]
 SelectionRule = Literal["information", "posterior_information", "expected_variance"]
 ExposureControl = Literal["randomesque", "progressive", "none"]
 BankKind = Literal["quiz", "questionnaire"]
-BankPolicy = Literal[QuizPolicy, "fixed", "adaptive"]  # the last two are a questionnaire's
+GivenPolicy = Literal[QuizPolicy, "fixed"]  # `fixed` needs a paper, which a class's exam has
+BankPolicy = Literal[GivenPolicy, "adaptive"]  # a questionnaire is `fixed` or `adaptive`
 
 # As PROMIS is given.
 _OF_RATING_SCALES = {
@@ -137,11 +139,17 @@ class QuizDesign(Schema):
     rules: QuizRules = QuizRules()
     network: HybridNetwork | None = optional("Only from a training that was `enabled`.")
     knowledge: KnowledgeCalibration | None = optional("For the policy `knowledge`.")
+    is_paper: bool | None = optional("Everyone gets all its questions, in order, and may go back.")
+    dropped: list[str] | None = optional(
+        "Questions that are no longer asked, and count for nobody."
+    )
 
     def policies(self, has_enemies: bool = False) -> list[BankPolicy]:
         """Those that a session may name, the default first."""
         if own := self.settings.questionnaire:
             return ["adaptive", "fixed"] if own.adaptive else ["fixed"]
+        if self.is_paper:
+            return ["fixed"]
         offered: list[BankPolicy] = [self.settings.policy, "default"]
         if not (has_enemies or self.settings.blueprint or self.settings.max_exposure):
             offered.append("stradaptive")  # which chooses by rules of its own
@@ -198,4 +206,5 @@ class QuizOptions(QuizStart):
 
     mode: QuizMode | None = optional()
     max_length: Annotated[int, Field(ge=1, le=MAX_LENGTH)] | None = optional()
-    time_limit_seconds: Annotated[int, Field(ge=10, le=86_400)] | None = optional()
+    time_limit_seconds: Annotated[int, Field(ge=10, le=NO_TIME_LIMIT)] | None = optional()
+    unreached_are_wrong: bool = Field(default=True, description="If an exam is cut short.")

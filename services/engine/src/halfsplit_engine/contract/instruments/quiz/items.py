@@ -2,9 +2,9 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, StrictBool
+from pydantic import Field, StrictBool, field_validator, model_validator
 
-from halfsplit_engine.contract.base import Schema, optional
+from halfsplit_engine.contract.base import Schema, absent_if_blank, optional
 from halfsplit_engine.contract.instruments.quiz.answers import (
     MAX_OPTIONS,
     MAX_PARTS,
@@ -41,6 +41,46 @@ class PartAnswer(Schema):
     text: Typed | None = optional()
 
 
+Choices = Annotated[
+    list[Annotated[int, Field(strict=True, ge=0, lt=MAX_OPTIONS)]], Field(max_length=MAX_OPTIONS)
+]
+Parts = Annotated[list[PartAnswer], Field(max_length=MAX_PARTS)]
+
+
+class SheetAnswer(PartAnswer):
+    """One of a step's fields for an answer. With none, the question is left blank."""
+
+    choices: Choices | None = optional()
+    parts: Parts | None = optional()
+
+    _blank_is_absent = field_validator("choices", "parts", mode="before")(absent_if_blank)
+
+    @model_validator(mode="after")
+    def _is_one_answer(self) -> Self:
+        if len(self.model_dump()) > 1:
+            raise ValueError("an answer has only one of `choice`, `choices`, `text` and `parts`")
+        return self
+
+
+class Sheet(Schema):
+    answered: list[bool] = Field(description="For each question of the exam.")
+    given: SheetAnswer | None = optional("To this question, so far.")
+
+
+class SheetMove(Schema):
+    """In a fixed exam: to another question, or to the end."""
+
+    answer: SheetAnswer | None = optional("Replaces any earlier one to the question that is left.")
+    go_to: Annotated[int, Field(strict=True, ge=1)] | None = optional("A question's `number`.")
+    hand_in: StrictBool = False
+
+    @model_validator(mode="after")
+    def _leads_one_way(self) -> Self:
+        if self.hand_in == (self.go_to is not None):
+            raise ValueError("give either `go_to` or `hand_in`")
+        return self
+
+
 class QuizItem(Schema):
     """Texts are plain, with TeX between \\( \\) or \\[ \\]."""
 
@@ -62,7 +102,11 @@ class QuizItem(Schema):
     max_length: int = Field(description="The quiz may end sooner.")
     time_left_ms: float | None = optional(
         "By the server's clock at the last step. Send `check_time` after a reload to refresh it, "
-        "and when it runs out to end the quiz."
+        "and when it runs out to end the quiz. Left out if it is more than a day."
+    )
+    sheet: Sheet | None = optional(
+        "In a fixed exam, where an answer leads to the next question and only the step `sheet` "
+        "goes back or hands in."
     )
 
 
@@ -84,12 +128,10 @@ class QuizOutcome(Schema):
 
 
 STEP_FIELDS = {
-    "choices": Annotated[
-        list[Annotated[int, Field(strict=True, ge=0, lt=MAX_OPTIONS)]],
-        Field(max_length=MAX_OPTIONS),
-    ],
+    "choices": Choices,
     "text": Typed,
-    "parts": Annotated[list[PartAnswer], Field(max_length=MAX_PARTS)],
+    "parts": Parts,
+    "sheet": SheetMove,
     "dont_know": StrictBool,
     "check_time": StrictBool,
 }

@@ -1,15 +1,15 @@
 """What a quiz found, in full for the teacher and in short for the pupil."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
 from halfsplit_engine.contract.base import Probability, Schema, Span, optional
 from halfsplit_engine.contract.instruments.quiz.bank import (
     Estimator,
+    GivenPolicy,
     ItemModel,
     QuizMode,
-    QuizPolicy,
 )
 from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeSummary, MappedQuestion
 from halfsplit_engine.contract.instruments.quiz.questions import Level, QuestionKind
@@ -26,6 +26,7 @@ QuizEnding = Literal[
     "three_on_each",
     "three_wrong",
     "rescored",
+    "handed_in",
 ]
 WhyAsked = Literal[
     "start_default",
@@ -41,6 +42,7 @@ WhyAsked = Literal[
     "in_doubt",
     "seed",
     "same_passage",
+    "on_paper",
 ]
 
 
@@ -71,6 +73,7 @@ class QuestionRecord(Schema):
     )
     credit: float | None = optional("The share of the mark that a partly right answer earned.")
     passage: str | None = optional("The id of the passage that it is about.")
+    dropped: bool | None = optional("The teacher has taken it out of the mark.")
     shown: Formatted | None = optional("A short question's formatting and picture, for reports.")
 
 
@@ -87,12 +90,18 @@ class EstimateAfter(Schema):
     standard_error: float
 
 
-class _Standing(Schema):
+class QuizStanding(Schema):
+    """What a result comes to."""
+
     title: str
     answered: int = Field(description="Scored questions. At 0 the estimate is only the prior.")
+    unreached: int | None = optional(
+        "Of an exam that was cut short or handed in with blanks: the questions with no answer, "
+        "which count as wrong."
+    )
     right: int = Field(description="Questions answered correctly.")
     points: int = Field(description="Right answers weigh 1, 2 or 3, by level.")
-    points_possible: int = Field(description="For the questions asked.")
+    points_possible: int = Field(description="For the questions asked or `unreached`.")
     estimate: float = Field(description="Ability, in logits. Levels divide at -0.5 and 0.5.")
     standard_error: float = Field(description="Of the estimate.")
     interval_low: float = Field(description="Of the 95% interval.")
@@ -116,14 +125,25 @@ class _Standing(Schema):
     )
 
 
-class QuizSummary(_Standing):
+class QuizSummary(QuizStanding):
     """What the pupil may see at the end. It holds no question and no key."""
 
     estimates: list[EstimateAfter]
+    detail_is_held: bool | None = optional(
+        "Topics, skills and `estimates` are empty until the teacher releases the answers."
+    )
+
+    def without_detail(self) -> Self:
+        """Whatever tells which questions were right gives away true-or-false keys."""
+        known = self.knowledge and self.knowledge.model_copy(
+            update={"skills_mastered": [], "skills_to_learn": []}
+        )
+        emptied: dict[str, list[str]] = {"topics": [], "topics_to_study": [], "estimates": []}
+        return self.model_copy(update={**emptied, "knowledge": known, "detail_is_held": True})
 
 
-class QuizResult(_Standing):
-    policy: QuizPolicy
+class QuizResult(QuizStanding):
+    policy: GivenPolicy
     mode: QuizMode = Field(description="Practice or exam.")
     model: ItemModel = Field(description="The item response model.")
     estimator: Estimator = Field(description="How ability was estimated.")
@@ -153,5 +173,5 @@ class QuizResult(_Standing):
             for r in self.records
             if r.score is not None
         ]
-        shared = {name: getattr(self, name) for name in _Standing.model_fields}
+        shared = {name: getattr(self, name) for name in QuizStanding.model_fields}
         return QuizSummary(**shared, estimates=estimates)
