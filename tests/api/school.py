@@ -6,6 +6,8 @@ import httpx
 
 from tests.api.clinic import Clinic, Tablet, ok
 
+HAND_IN = {"elapsed_ms": 900, "sheet": {"hand_in": True}}
+
 
 def sums(count, tagged=True):
     """A table whose every question says what its answer is: `7 + 1` is 8."""
@@ -38,7 +40,10 @@ async def take(tablet, knows=lambda item: True, questions=99):
     """The receipts of the answers given."""
     receipts, current = [], await tablet.next_item()
     while (item := current["item"]) and len(receipts) < questions:
-        receipts.append(ok(await tablet.put(current["seq"], answer(item, knows(item)))))
+        sheet = item["quiz"].get("sheet")
+        is_done = sheet and all(sheet["answered"])
+        step = HAND_IN if is_done else answer(item, knows(item))
+        receipts.append(ok(await tablet.put(current["seq"], step)))
         current = receipts[-1]["next"]
     return receipts
 
@@ -52,6 +57,15 @@ class Phone:
     async def ask_to_open(self, assignment, **start):
         return await self.http.post(f"/pupil/assignments/{assignment['id']}/attempts", json=start)
 
+    async def card(self, assignment):
+        cards = ok(await self.http.get("/pupil"))["assignments"]
+        return next((card for card in cards if card["id"] == assignment["id"]), None)
+
+    async def sit(self, assignment, knows=lambda item: True):
+        tablet = await self.open(assignment)
+        await take(tablet, knows)
+        return tablet
+
     async def open(self, assignment, **start):
         opened, site = ok(await self.ask_to_open(assignment, **start)), self.clinic.site
         return Tablet(site, {**opened, "id": opened["session_id"]}, site.browser(opened["token"]))
@@ -63,8 +77,8 @@ class Classroom:
     created: dict
 
     @classmethod
-    async def add(cls, clinic):
-        return cls(clinic, ok(await clinic.http.post("/classes", json={"name": "7B"})))
+    async def add(cls, clinic, **fields):
+        return cls(clinic, ok(await clinic.http.post("/classes", json={"name": "7B", **fields})))
 
     @property
     def path(self):
@@ -89,6 +103,22 @@ class Classroom:
 
     async def pupils(self):
         return ok(await self.clinic.http.get(f"{self.path}/pupils"))
+
+    async def id_of(self, phone):
+        return next(
+            it["id"] for it in await self.pupils() if it["number"] == phone.joined["number"]
+        )
+
+    async def allow(self, assignment, *phones, **terms):
+        body = {"pupil_ids": [await self.id_of(phone) for phone in phones], **terms}
+        ok(await self.clinic.http.patch(f"{assignment['path']}/allowances", json=body))
+
+    async def change(self, assignment, **terms):
+        return ok(await self.clinic.http.patch(assignment["path"], json=terms))
+
+    async def marks(self, assignment, **query):
+        lines = (await self.results(assignment, **query))["pupils"]
+        return [line["mark"] and line["mark"]["percent"] for line in lines]
 
     async def results(self, assignment, **query):
         return ok(await self.clinic.http.get(f"{assignment['path']}/results", params=query))

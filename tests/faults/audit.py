@@ -32,7 +32,9 @@ async def _faults_of(office, device):
     for seq, (step, entry) in enumerate(zip(person.steps, log, strict=True), 1):
         if _plain(entry.shown) != _plain(shown):
             yield f"item: step {seq} is stored with another item than the replay's"
-        outcome = replay.apply(LoggedStep.of(shown, step, entry.server_ms))
+        outcome = replay.apply(
+            LoggedStep.of(shown, step, entry.server_ms, entry.time_limit_seconds)
+        )
         shown = replay.present()
         told = [json.loads(receipt) for receipt in device.receipts[seq]]
         expected = (_plain(outcome), _plain(shown and shown.item), seq + 1)

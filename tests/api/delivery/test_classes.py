@@ -112,7 +112,7 @@ async def test_an_exam_shows_no_keys_and_is_taken_once_unless_the_teacher_allows
     ok(await (await phone.open(exam)).put(1, {"elapsed_ms": 900, "stop": "other"}))
     assert refusal(await phone.ask_to_open(exam)) == (409, "no_attempts_left")
     [line] = (await room.results(exam))["pupils"]
-    assert (line["attempts"], line["counted"]["number"], line["result"]) == (2, 1, result)
+    assert (line["attempts"], line["counted"]["number"], line["mark"]) == (2, 1, card["mark"])
 
 
 async def test_practice_gives_feedback_and_starts_from_the_last_result(room, bank):
@@ -133,8 +133,8 @@ async def test_practice_gives_feedback_and_starts_from_the_last_result(room, ban
     )
 
 
-async def test_closing_a_quiz_ends_attempts_and_a_stopped_one_has_not_passed(room, clinic):
-    exam = await room.assign(await add_bank(clinic, pass_mark=0.5), "exam")
+async def test_closing_practice_ends_attempts_and_a_stopped_one_has_not_passed(room, clinic):
+    exam = await room.assign(await add_bank(clinic, pass_mark=0.5))
     slow, late = await room.join(), await room.join()
     await take(await slow.open(exam), questions=3)
     ok(await clinic.http.patch(exam["path"], json={"open": False, "end_attempts": True}))
@@ -157,7 +157,7 @@ async def test_the_class_view_and_the_gradebook_agree_with_the_answers_given(roo
     assert [line["result"] and line["result"]["right"] for line in view["pupils"]] == [
         12,
         6,
-        None,
+        0,
         None,
     ]
     assert not any(line["in_progress"] for line in view["pupils"])
@@ -172,7 +172,7 @@ async def test_the_class_view_and_the_gradebook_agree_with_the_answers_given(roo
     assert [(row["nickname"], row["status"], row["points"]) for row in rows] == [
         ("'=1+1", "completed", "24"),
         ("Лисиця", "completed", "12"),
-        ("", "completed", ""),
+        ("", "time ran out", "0"),
         ("", "not started", ""),
     ]
     file = await room.clinic.http.get(f"{room.path}/gradebook?format=xlsx&language=uk")
@@ -195,8 +195,8 @@ async def test_the_class_view_keeps_a_wrong_order_as_it_was_given(room, clinic):
     ok(await clinic.http.post(f"/banks/{bank['id']}/questions", json=question))
     ok(await clinic.http.post(f"/banks/{bank['id']}/versions"))
     exam = await room.assign(bank, "exam")
-    for order in ("cab", "cab", "bac"):
-        tablet = await (await room.join()).open(exam)
+    for order, phone in [(order, await room.join()) for order in ("cab", "cab", "bac")]:
+        tablet = await phone.open(exam)
         shown = [it["text"] for it in (await tablet.next_item())["item"]["quiz"]["options"]]
         parts = [{"choice": shown.index(text)} for text in order]
         ok(await tablet.put(1, {"elapsed_ms": 4000, "parts": parts}))
@@ -248,6 +248,8 @@ async def test_another_organisation_finds_no_bank_picture_or_class(room, bank, c
         "move_question": {"before": None},
         "add_assignment": {"bank_id": bank["id"], "mode": "exam"},
         "change_assignment": {"open": False},
+        "change_allowances": {"pupil_ids": [ids["pupil_id"]]},
+        "override_mark": {"percent": 100, "reason": "Mine"},
         "share_class": {"user_id": str(uuid4()), "access": "shared"},
     }
     for name, method, path in guarded_routes(site.app):

@@ -98,7 +98,9 @@ async def test_a_restart_is_given_back_only_to_those_it_held_up(exam, server):
     server.restart()
     await server.serve(2)
     assert await seconds_left(tablet) == 10 + 10
-    later = await (await room.join()).open(assignment)
+    latecomer = await room.join()
+    await room.allow(assignment, latecomer, admitted=True)
+    later = await latecomer.open(assignment)
     await server.serve(6)
     assert await seconds_left(later) == LIMIT - 6
     lines = (await room.results(assignment))["pupils"]

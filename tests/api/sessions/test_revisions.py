@@ -88,7 +88,7 @@ async def test_two_clicks_make_one_revision(clinic, bank):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda question: question["options"].reverse(),
+        lambda question: question["options"][1].update(text="9"),
         lambda question: question["options"].pop(),
         lambda question: question.update(text="0 + 2"),
     ],
@@ -119,8 +119,8 @@ async def test_what_cannot_be_rescored_is_refused_by_name(clinic, site, bank):
 async def test_a_job_rescores_all_that_its_starter_sees_and_a_class_follows(clinic, site, bank):
     room = await Classroom.add(clinic)
     exam = await room.assign(bank, "exam", max_length=12)
-    for nickname in "AB":
-        await take(await (await room.join(nickname)).open(exam))
+    for phone in [await room.join(nickname) for nickname in "AB"]:
+        await take(await phone.open(exam))
     unfinished = await clinic.start(instrument=bank["instrument"])
     await edit_first_question(clinic, bank, move_the_key)
     await sat(clinic, bank)

@@ -44,6 +44,7 @@ async def test_a_result_with_other_fields_and_flags_reports_and_exports_whole(
     stored = json.dumps(earlier).encode()
     await update(site, tablet, result=keys.seal_bytes(sessions.c.result, session.id, stored))
     monkeypatch.setattr(formats, "FORMAT", formats.FORMAT + 1)
+    formats._register_shipped()  # or they would go into the list that stands in for theirs
     monkeypatch.setitem(formats._registered, SessionResult, [])
 
     @formats.upgrader(SessionResult, to=formats.FORMAT, instruments=["tower"])

@@ -1,15 +1,25 @@
+import io
 from datetime import date
 
 import pytest
+from openpyxl import Workbook
 
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kit.cell_types import as_written, decimal, tidy_name
 from halfsplit_engine.kit.columns import CellRefused, Column, Columns
-from halfsplit_engine.kit.spreadsheets import read_table, write_xlsx
+from halfsplit_engine.kit.spreadsheets import read_table
 
 CODE = Column("code", ["code", "participant code"], tidy_name, required=True, as_typed=True)
 MEAN = Column("mean", ["mean", "media età"], decimal, required=True)
 NOTE = Column("note", ["note"], as_written)
+
+
+def with_a_date():
+    book, file = Workbook(), io.BytesIO()
+    for row in (["code", "mean"], [date(2024, 1, 2), 1]):
+        book.active.append(row)
+    book.save(file)
+    return file.getvalue()
 
 
 def columns(**options):
@@ -63,7 +73,7 @@ def test_two_headings_for_one_column_are_refused_or_settled_as_declared():
             "Row 2, column mean: it is empty, and must be a number",
             "not_a_number",
         ),
-        (write_xlsx([["code", "mean"], [date(2024, 1, 2), 1]]), "Format it as text", "retyped"),
+        (with_a_date(), "Format it as text", "retyped"),
     ],
     ids=["wrong", "empty", "retyped"],
 )

@@ -45,6 +45,8 @@ from halfsplit_api.catalogue.instruments.router import router as instruments
 from halfsplit_api.catalogue.wordings.router import router as wordings
 from halfsplit_api.delivery.apps.router import router as apps
 from halfsplit_api.delivery.batteries.router import router as sittings
+from halfsplit_api.delivery.classes import release, under_way
+from halfsplit_api.delivery.classes.assignment_router import router as assignments
 from halfsplit_api.delivery.classes.pupil_router import router as pupils
 from halfsplit_api.delivery.classes.router import router as classes
 from halfsplit_api.delivery.questionnaires import starting
@@ -60,6 +62,7 @@ from halfsplit_api.sessions import creation, passes, quizzes
 from halfsplit_api.sessions.console.router import router as console
 from halfsplit_api.sessions.quiz_router import router as quiz_sessions
 from halfsplit_api.sessions.router import router as sessions
+from halfsplit_api.sessions.step_rules import STEP_RULES, StepRules
 from halfsplit_api.spec import document
 
 # Routes are tried in order, and steps are most of the traffic.
@@ -96,6 +99,7 @@ ROUTERS = (
     hybrid,
     quiz_sessions,
     classes,
+    assignments,
     visits,
     studies,
     sharing,
@@ -110,6 +114,8 @@ WORK[simulation.RUNS.kind], WORK[monitoring.RUNS.kind] = simulation.work, monito
 WORK[rescoring.JOB] = rescoring.work
 WORK[renewal.JOB] = renewal.work
 ON_ACCESS_LOST.append(passes.revoke_unseen)
+STEP_RULES["quiz"] = StepRules(quizzes.brief_of, release.of_step, under_way.note_heard)
+quizzes.RELEASES.append(release.of_result)
 creation.START_RULES.update(starting.START_RULES, quiz=quizzes.START_RULES)
 creation.START_RULES["questionnaire"] = creation.StartRules(may_be_rated=False)
 

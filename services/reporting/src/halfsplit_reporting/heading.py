@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from halfsplit_engine.contract.base import Respondent
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_reporting.context import Context
-from halfsplit_reporting.schemas import Fact, TakerFacts
+from halfsplit_reporting.schemas import ClassFacts, Fact, SessionFacts, TakerFacts
 from halfsplit_reporting.wording import Wording
 
 
@@ -32,7 +32,8 @@ def _revision(context: Context, zone: ZoneInfo) -> str | None:
     if revision.latest == 1 or revision.made_at is None:
         return None
     return say(
-        f"revision.{revision.reason}",
+        f"revision.{revision.reason}"
+        + "_noted" * (revision.reason == "regraded" and bool(revision.note)),
         number=revision.number,
         day=say.day(revision.made_at.astimezone(zone).date()),
         author=revision.author or "",
@@ -52,6 +53,25 @@ def age_of(say: Wording, taker: TakerFacts) -> str | None:
     return " ".join([say("years", count=taker.age_years), *months])
 
 
+def _accommodations(say: Wording, session: SessionFacts) -> str:
+    named = [say(f"accommodation.{each}") for each in session.accommodations]
+    if session.extra_seconds:
+        minutes = session.extra_seconds / 60
+        named.append(
+            say("accommodation.extra_time", minutes=say.number(minutes, int(minutes % 1 > 0)))
+        )
+    return say.listed(named + [say("accommodation.read_aloud")] * session.read_aloud)
+
+
+def _in_class(say: Wording, group: ClassFacts) -> dict[str, str | None]:
+    percent, reason = group.teachers_percent, group.teachers_reason
+    return {
+        "pupil": " · ".join(filter(None, [group.pupil, group.label])),
+        "class": group.name,
+        "teachers_mark": None if percent is None else f"{say.percent(percent / 100)} ({reason})",
+    }
+
+
 def facts(context: Context) -> list[Fact]:
     say, taker, session = context.say, context.request.taker, context.request.session
     zone = time_zone(context.request.time_zone)
@@ -59,10 +79,12 @@ def facts(context: Context) -> list[Fact]:
     def years(count: int | None) -> str | None:
         return None if count is None else say("years", count=count)
 
+    group = context.request.school_class
     form_key = f"form.{session.form}"
     form = say(form_key) if form_key in say else session.form
     values = {
-        "pupil" if taker.is_pupil else "code": taker.code,
+        **(_in_class(say, group) if group else {}),
+        "pupil" if taker.is_pupil and not group else "code": taker.code,
         "age": age_of(say, taker),
         "gender": taker.gender and say(f"gender.{taker.gender}"),
         "nationality": taker.nationality,
@@ -75,6 +97,6 @@ def facts(context: Context) -> list[Fact]:
         "status": say("status.partial" if context.partial else "status.completed"),
         "organisation": session.organisation,
         "examiner": session.examiner,
-        "accommodations": say.listed(say(f"accommodation.{it}") for it in session.accommodations),
+        "accommodations": _accommodations(say, session),
     }
     return [Fact(label=say(f"fact.{name}"), value=value) for name, value in values.items() if value]

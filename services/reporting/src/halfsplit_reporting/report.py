@@ -48,6 +48,7 @@ def build_report(request: ReportRequest) -> Report:
         norms=standing_in(context),
         speed=request.outcome.speed,
         speed_norms=speed_standing_in(context),
+        taken_in=request.school_class.place if request.school_class else None,
         flags=context.flags,
         sections=with_observations(context, with_norms(context, _sections(context))),
     )

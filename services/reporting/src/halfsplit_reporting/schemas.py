@@ -91,7 +91,25 @@ class SessionFacts(Schema):
     late_not_counted: int = 0
     at_home: bool = False
     accommodations: list[Accommodation] = []
+    extra_seconds: int = 0
+    read_aloud: bool = False
     observations: list[ObservationFacts] = []
+
+
+class ClassPlace(Schema):
+    class_id: str
+    assignment_id: str
+
+
+class ClassFacts(Schema):
+    """Of a pupil's attempt at an assignment."""
+
+    place: ClassPlace
+    name: str
+    pupil: str = Field(description="Their number and nickname.")
+    label: str = Field(description="From the class list.")
+    teachers_percent: int | None = Field(description="A mark given in place of the quiz's own.")
+    teachers_reason: str | None
 
 
 class RevisionFacts(Schema):
@@ -127,6 +145,7 @@ class ReportRequest(Schema):
     taker: TakerFacts
     session: SessionFacts
     revision: RevisionFacts = RevisionFacts()
+    school_class: ClassFacts | None = None
     outcome: SessionResult
     others: list[OtherRespondent] = []
     training: TrainingFacts | None = None
@@ -278,5 +297,6 @@ class Report(Schema):
     norms: Standing | None = optional("If any apply. Otherwise the summary says why not.")
     speed: MainScore | None = optional("A timed task's second score.")
     speed_norms: Standing | None = optional()
+    taken_in: ClassPlace | None = optional("Of a pupil's attempt.")
     flags: list[Flag]
     sections: list[Section]

@@ -13,7 +13,7 @@ from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 
 from halfsplit_engine.contract.base import Language
-from halfsplit_engine.kit.rounding import whole_percent
+from halfsplit_engine.contract.rounding import whole_percent
 
 # A text, or one text for each plural category, chosen by the value named `count`.
 Message = str | dict[str, str]

@@ -9,10 +9,11 @@ import openpyxl
 import pyreadstat
 import pytest
 
-from halfsplit_api.analysis.exports import spss, workbook
+from halfsplit_api.analysis.exports import spss
 from halfsplit_api.base.problems import ApiError
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.shared.export_columns import layout
+from halfsplit_engine.kit.spreadsheets import workbook_parts
 from halfsplit_engine.sessions.simulation import simulated_steps
 from tests.api.analysis.exports.files import csv_tables, download, exported
 from tests.api.clinic import SKIP, ok
@@ -237,7 +238,7 @@ async def test_text_never_becomes_a_formula_or_a_number_and_a_full_sheet_is_cont
     guarded = ["007", "'=1+1", "'@SUM(A1)", "'-2+3", *CODES[4:]]
     assert [row["code"] for row in odd_codes["scores"]] == guarded
 
-    monkeypatch.setattr(workbook, "MAX_ROWS", 10)
+    monkeypatch.setattr(workbook_parts, "MAX_ROWS", 10)
     book = openpyxl.load_workbook(io.BytesIO(await download(clinic, format="xlsx")))
     cells = book["scores"]["B"][1:]
     assert [openpyxl.utils.escape.unescape(cell.value) for cell in cells] == CODES
@@ -256,8 +257,8 @@ async def test_text_never_becomes_a_formula_or_a_number_and_a_full_sheet_is_cont
 
 
 def test_a_workbook_cell_holds_any_text_up_to_excels_limit():
-    assert "a_x0007_b" in workbook._text_cell("a\ab")
-    assert workbook._text_cell("🙂" * 20_000).count("🙂") == 16_383
+    assert "a_x0007_b" in workbook_parts._text_cell("a\ab")
+    assert workbook_parts._text_cell("🙂" * 20_000).count("🙂") == 16_383
 
 
 @one_database

@@ -92,11 +92,10 @@ def test_waiting_gives_what_answering_the_rest_wrongly_gives():
     assert sum(topic.asked for topic in waited.topics) == 5
 
 
-@pytest.mark.parametrize(
-    "options", [{"time_limit_seconds": 60}, TIMED | {"unreached_are_wrong": False}]
-)
-def test_practice_and_an_exam_of_the_first_release_count_only_answers(options):
-    sitting = Sitting(sums(max_length=8), **options)
+@pytest.mark.parametrize("mode", ["practice", "exam"])
+def test_practice_and_an_exam_of_the_first_release_count_only_answers(mode):
+    sitting = Sitting(sums(max_length=8), **TIMED | {"mode": mode})
+    sitting.setup = sitting.setup.model_copy(update={"unreached_are_wrong": mode == "practice"})
     for _ in range(5):
         give(sitting, True)
     waited = after(sitting, sitting.log, check_time=True)

@@ -1,7 +1,9 @@
 """Field types and paging that every subject shares."""
 
 import unicodedata
+from functools import cache
 from typing import Annotated, Generic, TypeVar
+from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
@@ -24,6 +26,16 @@ def _paragraphs(text: str) -> str:
     return "\n".join(_one_line(line.expandtabs(1)).rstrip() for line in text.strip().splitlines())
 
 
+_time_zones = cache(available_timezones)
+
+
+def _known_time_zone(name: str) -> str:
+    if name not in _time_zones():
+        raise ValueError("must be an IANA time zone, such as Europe/Rome")
+    return name
+
+
+TimeZone = Annotated[str, AfterValidator(_known_time_zone)]
 OneLine = AfterValidator(_one_line)
 Paragraphs = AfterValidator(_paragraphs)
 Name = Annotated[

@@ -23,6 +23,7 @@ class Problem(problems.Problem):
     type: str  # Always sent, so the specification should require it.
     errors: list[FieldProblem] | None = optional("With `invalid_request`.")
     seq: int | None = optional("With a refused step: the `seq` that the session has reached.")
+    row: int | None = optional("With a refused class list: the row at fault, from 1.")
     retry_after: int | None = optional("With status 429: seconds to wait.")
 
 

@@ -17,6 +17,7 @@ from halfsplit_api.access.test_takers.tables import test_takers as people
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, FieldProblem, NotFound
 from halfsplit_api.catalogue import in_use
+from halfsplit_api.catalogue.instruments import renewal
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.catalogue.instruments.tables import definitions
@@ -109,8 +110,9 @@ async def plan(
     taker: TestTaker | None,
     choices: SessionChoices,
     offer_questionnaire: bool = False,
+    made_from_it: str | None = None,
 ) -> Prepared:
-    """Prepare the version in use of the instrument that `choices` names."""
+    """Prepare the version that `choices` names, or the stored definition `made_from_it`."""
     offer = await in_use.offer(
         context,
         actor,
@@ -119,6 +121,8 @@ async def plan(
         age_years=taker.age_years if taker else None,
         language=choices.language,
     )
+    if made_from_it:
+        offer = replace(offer, definition_hash=await renewal.current_hash(context, made_from_it))
     choices = await _rules(choices.instrument).settle(context, taker, choices)
     return await prepare(context, taker, offer, choices, offer_questionnaire)
 
@@ -195,6 +199,6 @@ async def store(
         )
     )
     if timer := prepared.pinned.timer:
-        await deadlines.set_deadline(connection, session_id, timer)
+        await deadlines.set_deadline(context, connection, session_id, timer)
     await record(context, connection, actor, "session.create", session_id)
     return session_id

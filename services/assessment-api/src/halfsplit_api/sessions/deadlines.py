@@ -22,9 +22,13 @@ GRACE = timedelta(seconds=10)
 SWEEP_SECONDS = 15
 
 
-async def set_deadline(connection: AsyncConnection, session_id: UUID, timer: Timer) -> None:
+async def set_deadline(
+    context: Context, connection: AsyncConnection, session_id: UUID, timer: Timer
+) -> None:
     due_at = timer.began.at + timedelta(seconds=timer.seconds) + GRACE
-    await connection.execute(deadlines.insert().values(session_id=session_id, due_at=due_at))
+    insert = context.database.upsert(deadlines).values(session_id=session_id, due_at=due_at)
+    moved = insert.on_conflict_do_update(index_elements=["session_id"], set_={"due_at": due_at})
+    await connection.execute(moved)
 
 
 async def close_overdue(context: Context, *among: ColumnElement[bool]) -> None:
@@ -43,7 +47,7 @@ async def close_overdue(context: Context, *among: ColumnElement[bool]) -> None:
             if session.state.status == "running":
                 step = make_step(session.state.elapsed_ms, check_time=True)
                 receipt = await steps.submit(context, server, session.id, session.seq, step)
-                if receipt.next.status == "running":  # An outage was credited meanwhile.
+                if receipt.next.status == "running":  # It was given more time meanwhile.
                     continue
         except ApiError as error:
             logger.warning(

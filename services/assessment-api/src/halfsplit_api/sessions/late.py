@@ -73,7 +73,7 @@ class _Replay:
     async def take(self, step: Step) -> bool:
         """Whether the same item is still open."""
         assert self.shown
-        session, entry = self.session, LoggedStep.of(self.shown, step, self.server_ms)
+        session, entry = self.session, self.session.logged(self.shown, step, self.server_ms)
         request = StepRequest(
             **session.for_engine() | {"log_digest": self.log_digest},
             entry=entry,
@@ -101,7 +101,7 @@ async def _judged(session: StoredSession, batch: LateBatch) -> LateBatch:
     *before, stop = await session.history()
     server_ms, _ = await session.time_taken()
     # A device's word for when it answered buys no time past a limit.
-    is_over = session.pinned.timer and server_ms > 1000 * session.pinned.timer.seconds
+    is_over = session.timer and server_ms > 1000 * session.timer.seconds
     if stop.step.stop is None or is_over:
         return batch
     since_stop = batch.received_at - _time_of_stop(session, stop)
@@ -122,7 +122,7 @@ async def _judged(session: StoredSession, batch: LateBatch) -> LateBatch:
     entries = replay.added
     if replay.shown:
         step = stop.step.model_copy(update={"elapsed_ms": elapsed_ms})
-        entries = [*entries, LoggedStep.of(replay.shown, step, server_ms)]
+        entries = [*entries, session.logged(replay.shown, step, server_ms)]
     return batch.model_copy(update={"counted": counted, "entries": entries})
 
 

@@ -17,7 +17,10 @@ router = make_router("banks")
 async def get_quiz_result(
     context: AppContext, caller: Participant, session_id: UUID
 ) -> QuizSummary:
-    """For quizzes only. It holds no question and no key. Refusal: `session_running` (409)."""
+    """For quizzes only. It holds no question and no key.
+
+    Refusals (409): `session_running`; `marks_held`, until a class's teacher releases them.
+    """
     return await quizzes.own_result(context, caller, session_id)
 
 

@@ -1,13 +1,15 @@
-"""After an upgrade, each earlier result gets a revision under today's rules."""
+"""A result gets a revision after an upgrade, and after its keys have been corrected."""
 
 import logging
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.storage.keys import Unreadable
+from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.sessions import revisions
 from halfsplit_api.sessions.stored import HAS_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.formats import FORMAT
+from halfsplit_engine.contract.results import SessionResult
 
 logger = logging.getLogger(__name__)
 
@@ -38,10 +40,19 @@ async def _renew(session: StoredSession) -> None:
     if session.revised or offer.definition_hash != session.scoring.definition_hash:
         result = await revisions.score(session, offer)
         if result != await session.outcome():
-            server = Actor("server", None, session.row["organisation_id"])
-            await revisions.store(server, session, offer, result, "renewed")
+            await _store(session, offer, result)
             return
     await revisions.note_rules(session, FORMAT)
+
+
+async def _store(session: StoredSession, offer: Offer, result: SessionResult) -> None:
+    correction, organisation_id = session.adjusted.correction, session.row["organisation_id"]
+    if correction and session.row["rules_format"] == 0:
+        author = Actor("user", correction.author, organisation_id)
+        await revisions.store(author, session, offer, result, "regraded", correction.note)
+    else:
+        server = Actor("server", None, organisation_id)
+        await revisions.store(server, session, offer, result, "renewed")
 
 
 async def has_earlier_rules(session: StoredSession) -> bool:

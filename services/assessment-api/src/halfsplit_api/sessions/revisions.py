@@ -15,6 +15,7 @@ from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.sessions.schemas import NewRevision, Revision
+from halfsplit_api.sessions.step_rules import sealed_brief
 from halfsplit_api.sessions.stored import COLUMNS, Scoring, StoredSession, step_key
 from halfsplit_api.sessions.tables import revisions, sessions
 from halfsplit_engine.contract.definitions import Definition
@@ -56,14 +57,14 @@ async def read_again(session: StoredSession) -> StoredSession:
 
 
 async def latest_rules(session: StoredSession) -> Offer:
-    """What its latest result was scored under, with today's rules."""
-    scoring = session.scoring
+    """What its latest result was scored under, or else is to be, with today's rules."""
+    scoring = session.adjusted.correction or session.scoring
     return Offer(
         definition_hash=await renewal.current_hash(session.context, scoring.definition_hash),
         form=session.row["form"],
         default_policy=session.pinned.setup.policy,
         version=scoring.version,
-        calibration=scoring.calibration,
+        calibration=session.scoring.calibration,
     )
 
 
@@ -83,8 +84,11 @@ async def score(session: StoredSession, offer: Offer) -> SessionResult:
 
 async def _is_unchanged(connection: AsyncConnection, session: StoredSession) -> bool:
     """Locks the session, so that a step, a revision or an erasure comes before or after."""
-    query = select(*sessions.c["seq", "revised"]).filter_by(id=session.id).with_for_update()
-    return (await connection.execute(query)).first() == (session.seq, session.row["revised"])
+    watched = sessions.c["seq", "revised", "adjusted"]
+    query = select(*watched).filter_by(id=session.id).with_for_update()
+    return (await connection.execute(query)).first() == tuple(
+        session.row[it.name] for it in watched
+    )
 
 
 async def store(
@@ -119,7 +123,11 @@ async def store(
         "scoring": keys.seal(revisions.c.scoring, place, scoring),
         "result": keys.seal(revisions.c.result, place, result),
     }
-    latest = {"revised": keys.seal(sessions.c.revised, session.id, scoring), "rules_format": FORMAT}
+    latest = {
+        "revised": keys.seal(sessions.c.revised, session.id, scoring),
+        "brief": sealed_brief(session, result),
+        "rules_format": FORMAT,
+    }
     # Answers that arrived late may have been the last that the test needed.
     ending: dict[str, object] = {"status": "completed"} if result.complete else {}
     if result.alerts and result.alerts > (await session.outcome()).alerts:
@@ -162,6 +170,8 @@ async def rescore(actor: Actor, session: StoredSession, target: Offer, note: str
     """False if its latest result is under this definition already."""
     if session.row["status"] == "running":
         raise ApiError(409, "session_running", "Only a session that has ended can be rescored.")
+    if session.adjusted.has_own_keys:
+        raise CannotRescore("Its class has its own questions or keys for it. Regrade it there.")
     while session.scoring.definition_hash != target.definition_hash:
         if await store(actor, session, target, await score(session, target), "rescored", note):
             return True

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StrictBool
 
 from halfsplit_api.access.test_takers.schemas import Age, Months
 from halfsplit_api.base.fields import Name, OneLine, Page, Paging
-from halfsplit_engine.contract.base import JsonObject, Language, Schema
+from halfsplit_engine.contract.base import JsonObject, Language, Schema, optional
 from halfsplit_engine.contract.results import Counts, RevisionReason
 from halfsplit_engine.contract.scores import Accommodation, Device, MainScore
 from halfsplit_engine.contract.steps import Item, Outcome, Step, StopReason
@@ -53,11 +53,23 @@ class Presentation(Schema):
 
     guide: Literal["owl", "person"] = "owl"
     accommodations: list[Accommodation] = []
+    read_aloud: Language | None = optional(
+        "Offer to read a quiz's questions out, in this language."
+    )
 
     @classmethod
-    def of(cls, age_years: int | None, accommodations: list[Accommodation]) -> Self:
+    def of(
+        cls,
+        age_years: int | None,
+        accommodations: list[Accommodation],
+        read_aloud: Language | None = None,
+    ) -> Self:
         is_grown = age_years is not None and age_years >= _ADULT_GUIDE_FROM
-        return cls(guide="person" if is_grown else "owl", accommodations=accommodations)
+        return cls(
+            guide="person" if is_grown else "owl",
+            accommodations=accommodations,
+            read_aloud=read_aloud,
+        )
 
 
 class SessionChoices(Schema):
@@ -151,7 +163,8 @@ class Revision(Schema):
     number: int = Field(description="1 is the result as first stored, which never changes.")
     reason: RevisionReason = Field(
         description="`renewed`: an upgrade brought better rules. `rescored`: someone asked for it. "
-        "`late_answers`: answers that were given in time arrived after the session had ended."
+        "`late_answers`: answers that were given in time arrived after the session had ended. "
+        "`regraded`: a teacher corrected the keys of a class's quiz."
     )
     note: str | None
     author: str | None = Field(description="None if the server made it.")

@@ -1,5 +1,6 @@
 """From a step to its commit: one read, one engine call and one transaction."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from sqlalchemy import bindparam, select
@@ -11,8 +12,9 @@ from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.base.storage.database import Change
-from halfsplit_api.sessions import log
+from halfsplit_api.sessions import log, renewal, revisions
 from halfsplit_api.sessions.schemas import NextItem, StepReceipt
+from halfsplit_api.sessions.step_rules import STEP_RULES
 from halfsplit_api.sessions.stored import COLUMNS, State, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.scores import Device
@@ -44,6 +46,8 @@ async def read(context: Context, caller: Caller, session_id: UUID) -> StoredSess
 
 async def next_item(context: Context, caller: Caller, session_id: UUID) -> NextItem:
     session = await read(context, caller, session_id)
+    if isinstance(caller, TokenHolder) and (rules := STEP_RULES.get(session.kind)):
+        await rules.heard(session)
     return session.next_item(session.seq, session.state)
 
 
@@ -81,14 +85,16 @@ async def _append(
     """None if another request took this `seq` first."""
     shown, now = _open_item(caller, session, step), context.now()
     server_ms, credited_seconds = await session.time_taken()
-    entry = LoggedStep.of(shown, step, server_ms)
+    entry = session.logged(shown, step, server_ms)
     unsupervised = isinstance(caller, TokenHolder) and session.row["created_by"] is None
     request = StepRequest(entry=entry, unsupervised=unsupervised, **session.for_engine())
     reply = await context.engine.submit_step(request, session)
 
     state = _state_after(session.state, entry, reply, device, credited_seconds)
     following = session.next_item(session.seq + 1, state)
-    receipt = StepReceipt(outcome=reply.outcome, next=following)
+    rules = STEP_RULES.get(session.kind)
+    told = await rules.tell(session, reply.outcome) if rules else reply.outcome
+    receipt = StepReceipt(outcome=told, next=following)
     changes = log.changes_for(session, entry, receipt, state, reply.result, now)
     changes += _audit_entries(caller, session, state, has_result=reply.result is not None)
     try:
@@ -97,6 +103,9 @@ async def _append(
         if (await read(context, caller, session.id)).seq == session.seq:
             raise
         return None
+    if reply.result and session.adjusted.correction:
+        with suppress(ApiError):  # The step is stored, and the revision stays due.
+            await renewal.renewed(await revisions.read_again(session))
     return receipt
 
 

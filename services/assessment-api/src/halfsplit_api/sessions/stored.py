@@ -15,16 +15,16 @@ from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.sessions.schemas import LateStep, NextItem, Presentation, Status
 from halfsplit_api.sessions.tables import late_steps, revisions, sessions, steps
-from halfsplit_engine.contract.base import JsonObject, Respondent, Schema
+from halfsplit_engine.contract.base import JsonObject, Language, Respondent, Schema
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, Setup
 from halfsplit_engine.contract.formats import holds, upgrader
 from halfsplit_engine.contract.results import Counts, RevisionReason, SessionResult
 from halfsplit_engine.contract.scores import Accommodation, Device, MainScore, Measure
 from halfsplit_engine.contract.service import LoggedStep, Progress, SessionRequest, Shown
-from halfsplit_engine.contract.steps import StopReason
+from halfsplit_engine.contract.steps import Step, StopReason
 
-# All but the result, which is large.
-COLUMNS = [column for column in sessions.c if column is not sessions.c.result]
+# All but the result and its brief, which a step does not need.
+COLUMNS = [column for column in sessions.c if column.name not in ("result", "brief")]
 _LAST_REVISION = (
     select(revisions.c.result)
     .where(revisions.c.session_id == sessions.c.id)
@@ -35,6 +35,7 @@ _LAST_REVISION = (
 )
 LATEST_RESULT = func.coalesce(_LAST_REVISION, sessions.c.result).label("latest_result")
 WITH_RESULT = [*COLUMNS, LATEST_RESULT]
+IS_REVISED = sessions.c.revised.is_not(None)
 HAS_RESULT = sessions.c.status != "running"
 # A link that is found later must not be a way to answer in the test-taker's place.
 QUESTIONNAIRE_OFFER_LASTS = timedelta(hours=1)
@@ -78,6 +79,33 @@ class Pinned(Schema):
 @upgrader(Pinned, to=2)
 def _without_engine_version(pinned: JsonObject) -> None:
     del pinned["setup"]["engine_version"]
+
+
+@upgrader(Pinned, to=2, instruments=["quiz"])
+def _as_its_pupil_was_told(pinned: JsonObject) -> None:
+    pinned["setup"]["unreached_are_wrong"] = False
+
+
+class Correction(Schema):
+    """The keys that a session is to be scored under, once it has ended."""
+
+    definition_hash: str
+    version: int | None
+    note: str | None
+    author: UUID | None
+
+
+class Adjusted(Schema):
+    timer: Timer | None = None  # in place of the pinned one
+    extra_seconds: int = 0  # of its limit, as an accommodation
+    read_aloud: Language | None = None
+    has_own_keys: bool = False  # Its definition is no version of a bank, so none may replace it.
+    correction: Correction | None = None
+
+
+def adjusted_in(context: Context, session_id: UUID, sealed: bytes | None) -> Adjusted:
+    keys = context.keys
+    return keys.open(sessions.c.adjusted, session_id, sealed, Adjusted) if sealed else Adjusted()
 
 
 class State(Schema):
@@ -184,16 +212,18 @@ class StoredSession:
     pinned: Pinned
     state: State
     revised: Scoring | None
+    adjusted: Adjusted
 
     @classmethod
     def open(cls, context: Context, row: RowMapping) -> Self:
         session_id, kind = row["id"], engine_instrument(row["instrument"])
-        pinned = context.keys.open(sessions.c.pinned, session_id, row["pinned"], Pinned)
+        pinned = context.keys.open(sessions.c.pinned, session_id, row["pinned"], Pinned, kind)
         state = context.keys.open(sessions.c.state, session_id, row["state"], State, kind)
         revised = None
         if sealed := row["revised"]:
             revised = context.keys.open(sessions.c.revised, session_id, sealed, Scoring, kind)
-        return cls(context, row, session_id, row["seq"], pinned, state, revised)
+        adjusted = adjusted_in(context, session_id, row["adjusted"])
+        return cls(context, row, session_id, row["seq"], pinned, state, revised, adjusted)
 
     @property
     def first_scoring(self) -> Scoring:
@@ -219,10 +249,18 @@ class StoredSession:
     def kind(self) -> str:
         return engine_instrument(self.row["instrument"])
 
+    @property
+    def timer(self) -> Timer | None:
+        return self.adjusted.timer or self.pinned.timer
+
+    def logged(self, shown: Shown, step: Step, server_ms: float) -> LoggedStep:
+        changed = self.adjusted.timer
+        return LoggedStep.of(shown, step, server_ms, changed.seconds if changed else None)
+
     async def time_taken(self) -> tuple[float, float]:
         """The milliseconds since it began, and the seconds of outages that are left out of them."""
         context = self.context
-        if timer := self.pinned.timer:
+        if timer := self.timer:
             began, now = timer.began, await context.uptime.read(context)
         else:
             began, now = Reading(at=self.row["created_at"]), Reading(at=context.now())
@@ -244,7 +282,9 @@ class StoredSession:
             offer_questionnaire=self.offers_questionnaire(state),
             presentation=Presentation(guide="person")
             if self.pinned.informant
-            else Presentation.of(self.pinned.age_years, self.pinned.accommodations),
+            else Presentation.of(
+                self.pinned.age_years, self.pinned.accommodations, self.adjusted.read_aloud
+            ),
         )
 
     def offers_questionnaire(self, state: State) -> bool:

@@ -40,7 +40,10 @@ sessions = Table(
     Column("state", LargeBinary, nullable=False),
     Column("result", LargeBinary),  # as first stored
     Column("revised", LargeBinary),  # the latest revision's `scoring`, so that lists need no join
-    # The format whose rules its latest result follows. None if it cannot be brought up to date.
+    Column("brief", LargeBinary),  # of the latest result, for an instrument that has one
+    Column("adjusted", LargeBinary),  # what a teacher may change while it runs, or afterwards
+    # The format whose rules its latest result follows, or 0 while a revision is due for another
+    # reason. None if it cannot be brought up to date.
     Column("rules_format", Integer, server_default="1", index=True),
     Column("alerted_at", UtcDateTime, index=True),  # of a flagged answer that nobody has taken up
     Index(None, "organisation_id", "created_at"),

@@ -78,3 +78,4 @@ class Setup(Schema):
     tutorial: bool = True
     language: Language = "en"
     options: JsonObject = Field(default={}, description="Checked by the instrument.")
+    unreached_are_wrong: bool = Field(default=True, description="In an exam that is cut short.")

@@ -99,6 +99,7 @@ class ItemFindings(Schema):
     code: FindingCode
     count: int
     unlisted: list[str] = Field(description="The first few ids that are not among `items`.")
+    labels: dict[str, str] = Field(default={}, description="Of those that are questions, by id.")
 
 
 class CalibrationReview(Schema):

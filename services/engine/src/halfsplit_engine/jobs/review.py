@@ -14,6 +14,7 @@ from halfsplit_engine.contract.jobs import (
 )
 
 _NAMED_UNLISTED = 10
+_LABEL_LENGTH = 60
 
 
 def _is_worse(replay: Replay) -> bool:
@@ -56,18 +57,19 @@ def review_of(result: CalibrationResult) -> CalibrationReview:
     items = [ReviewedItem(**dict(item), findings=of_item[item.id]) for item in result.items]
     items = sorted(items, key=_urgency, reverse=True)[:MAX_REVIEWED_ITEMS]
     listed = {item.id for item in items}
+    questions = result.definition.content.get("questions", ())
+    texts = {each["id"]: each["text"][:_LABEL_LENGTH] for each in questions if each["text"]}
+
+    def with_labels(code: FindingCode, ids: dict[str, None]) -> ItemFindings:
+        unlisted = [id for id in ids if id not in listed][:_NAMED_UNLISTED]
+        labels = {id: texts[id] for id in unlisted if id in texts}
+        return ItemFindings(code=code, count=len(ids), unlisted=unlisted, labels=labels)
+
     return CalibrationReview(
         fit=result.fit,
         replay=result.replay,
         findings=of_item[None],
-        item_findings=[
-            ItemFindings(
-                code=code,
-                count=len(ids),
-                unlisted=[id for id in ids if id not in listed][:_NAMED_UNLISTED],
-            )
-            for code, ids in with_code.items()
-        ],
+        item_findings=[with_labels(code, ids) for code, ids in with_code.items()],
         population=result.population,
         item_count=len(result.items),
         items=items,

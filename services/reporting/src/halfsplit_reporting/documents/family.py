@@ -47,7 +47,9 @@ def _done(case: Case) -> Iterator[Block]:
             remarks.append(say("family.no_result"))
         elif any(flag.severity == "caution" for flag in context.flags):
             remarks.append(say("family.less_sure"))
-        described = [test.plain("done")] if "plain.done" in context.say else []
+        is_paper = context.request.session.policy == "fixed" and "plain.done_fixed" in context.say
+        done = "done_fixed" if is_paper else "done"
+        described = [test.plain(done)] if "plain.done" in context.say else []
         yield point(
             f"{test.plain('name')}:" if described or remarks else test.title, *described, *remarks
         )

@@ -25,6 +25,7 @@ FOLLOWED = {
     "participant.read",
     "pupil.list",
     "assignment.results",
+    "assignment.watch",
     "session.watch",
     "observation.list",
     "sitting.read",

@@ -115,6 +115,16 @@ async def insert_participants(
     return [taker.id for taker in takers]
 
 
+async def insert_pupils(
+    context: Context, connection: AsyncConnection, actor: Actor, count: int
+) -> list[UUID]:
+    """The caller makes the audit entries."""
+    unknown = Personal(age_years=None, gender=None, nationality=None, years_of_schooling=None)
+    takers = [_newcomer(context, "pupil", None, unknown) for _ in range(count)]
+    await _store(context, connection, actor, takers)
+    return [taker.id for taker in takers]
+
+
 async def add(context: Context, caller: Staff, new: NewTestTaker) -> TestTaker:
     personal = Personal(**new.model_dump(exclude={"code"}))
     async with context.database.write() as connection:

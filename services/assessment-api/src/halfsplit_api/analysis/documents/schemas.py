@@ -3,8 +3,8 @@ from uuid import UUID
 
 from pydantic import Field, StrictBool, StringConstraints
 
-from halfsplit_api.analysis.reports.schemas import ReportQuery, RevisionQuery, TimeZone
-from halfsplit_api.base.fields import OneLine
+from halfsplit_api.analysis.reports.schemas import ReportQuery, RevisionQuery
+from halfsplit_api.base.fields import OneLine, TimeZone
 from halfsplit_api.delivery.batteries.schemas import Brief
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_reporting.schemas import MAX_BATTERY, Audience, Document, Signed

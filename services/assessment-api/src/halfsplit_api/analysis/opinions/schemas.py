@@ -1,6 +1,6 @@
 from pydantic import BaseModel, Field
 
-from halfsplit_api.analysis.reports.schemas import TimeZone
+from halfsplit_api.base.fields import TimeZone
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.instruments.opinions import (
     GroupScores,

@@ -1,21 +1,7 @@
-from functools import cache
-from typing import Annotated
-from zoneinfo import available_timezones
+from pydantic import BaseModel, Field
 
-from pydantic import AfterValidator, BaseModel, Field
-
+from halfsplit_api.base.fields import TimeZone
 from halfsplit_engine.contract.base import Language
-
-_time_zones = cache(available_timezones)
-
-
-def _known_time_zone(name: str) -> str:
-    if name not in _time_zones():
-        raise ValueError("must be an IANA time zone, such as Europe/Rome")
-    return name
-
-
-TimeZone = Annotated[str, AfterValidator(_known_time_zone)]
 
 
 class ReportQuery(BaseModel):

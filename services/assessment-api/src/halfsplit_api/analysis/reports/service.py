@@ -14,6 +14,7 @@ from halfsplit_api.analysis.reports.schemas import ReportQuery
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_api.delivery.classes.reporting import class_facts
 from halfsplit_api.delivery.studies.access import was_cut_short_by_withdrawal
 from halfsplit_api.delivery.training.between import training_before
 from halfsplit_api.sessions import late, listing, renewal, revisions
@@ -64,6 +65,8 @@ async def _facts(session: StoredSession, scoring: Scoring, names: RowMapping) ->
         late_not_counted=late_answers.not_counted,
         at_home=pinned.at_home,
         accommodations=pinned.accommodations,
+        extra_seconds=session.adjusted.extra_seconds,
+        read_aloud=session.adjusted.read_aloud is not None,
         observations=[
             ObservationFacts.model_validate(dict(note), extra="ignore")
             for note in await observations.of_session(session)
@@ -116,6 +119,7 @@ async def prepare(
             author=author,
             **scoring.model_dump(include={"reason", "note", "made_at"}),
         ),
+        school_class=await class_facts(caller, session),
         outcome=await session.outcome(number),
         others=await informants.beside(session),
         training=await training_before(context, row, query.time_zone),

@@ -13,7 +13,12 @@ from halfsplit_engine.contract.change import ChangeReply, ChangeRequest, Compari
 from halfsplit_engine.contract.definitions import Definition, InstrumentInfo
 from halfsplit_engine.contract.export_columns import Layout
 from halfsplit_engine.contract.instruments.opinions import SummaryReply, SummaryRequest
-from halfsplit_engine.contract.instruments.quiz.design import BlueprintReport, BlueprintRequest
+from halfsplit_engine.contract.instruments.quiz.design import (
+    BlueprintReport,
+    BlueprintRequest,
+    Paper,
+    PaperRequest,
+)
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureReport, StructureRequest
 from halfsplit_engine.contract.jobs import Calibratable
 from halfsplit_engine.contract.norms import FittedSample, LocalSample, NormOutcome, StandingRequest
@@ -109,6 +114,9 @@ class EngineClient(InternalClient):
     async def check_blueprint(self, request: BlueprintRequest) -> BlueprintReport:
         reply = await self._call("/quiz/check-blueprint", request)
         return BlueprintReport.model_validate_json(reply.content)
+
+    async def draw_paper(self, request: PaperRequest) -> Paper:
+        return Paper.model_validate_json((await self._call("/quiz/draw-paper", request)).content)
 
     async def _ask(
         self, path: str, request: SessionRequest, source: Source, model: type[Reply]

@@ -1,14 +1,20 @@
 """Files wait in the network until there is room for them, and leave the memory with their reply."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TypeVar
 
 from fastapi import HTTPException, Request
 from starlette.types import Message
 
-from halfsplit_api.base.heavy import Room
+from halfsplit_api.base.heavy import Room, in_bulk
 from halfsplit_api.base.problems import ApiError
+from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.kit.archives import ZIP_SIGNATURE
+from halfsplit_engine.kit.encodings import Encoding, decode_text
+
+Content = TypeVar("Content")
 
 # A sender who has stopped must not keep the room from others.
 GRACE_SECONDS = 30.0
@@ -52,3 +58,15 @@ def _drop_frames(error: BaseException | None) -> None:
         error.__traceback__ = None
         _drop_frames(error.__cause__)
         _drop_frames(error.__context__)
+
+
+async def read_file(
+    reader: Callable[[bytes], Content], data: bytes, encoding: Encoding | None
+) -> Content:
+    """A table that may be text in the encoding that its sender names."""
+    try:
+        if encoding and not data.startswith(ZIP_SIGNATURE):
+            data = (await in_bulk(decode_text, data, encoding)).encode("utf-8-sig")
+        return await in_bulk(reader, data)
+    except Refused as error:
+        raise ApiError(422, error.code, str(error)) from error

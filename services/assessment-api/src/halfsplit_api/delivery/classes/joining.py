@@ -16,11 +16,11 @@ from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.restores import holds
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.codes import comparable
-from halfsplit_api.access.test_takers.schemas import Personal
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.problems import ApiError, Forbidden, NotSignedIn
 from halfsplit_api.delivery.classes import codes
+from halfsplit_api.delivery.classes.assignment_schemas import MAX_PUPILS
 from halfsplit_api.delivery.classes.roster import Identity, identity_of
 from halfsplit_api.delivery.classes.schemas import ClassPreview, JoinRequest, PupilToken
 from halfsplit_api.delivery.classes.tables import classes, pupils
@@ -28,12 +28,10 @@ from halfsplit_api.sessions import passes
 from halfsplit_api.sessions.passes import Pass, PassHolder, Subject
 from halfsplit_api.sessions.typed_codes import throttled
 
-MAX_PUPILS = 1000
 TOKEN_LIFETIME = timedelta(days=180)
 
-_NOTHING_PERSONAL = Personal(age_years=None, gender=None, nationality=None, years_of_schooling=None)
 _ACTIVE_PUPILS = (
-    select(pupils, classes.c.organisation_id, classes.c.name, classes.c.language)
+    select(pupils, classes.c.organisation_id, *classes.c["name", "language", "time_zone"])
     .join(classes)
     .where(~pupils.c.removed, ~classes.c.archived)
 )
@@ -106,6 +104,15 @@ async def preview(context: Context, code: str, network: str) -> ClassPreview:
     return ClassPreview(name=row["name"], language=row["language"])
 
 
+async def present(connection: AsyncConnection, class_id: UUID) -> Sequence[RowMapping]:
+    """One at a time, so that a request and its repeat cannot both find nobody."""
+    await connection.execute(
+        select(classes.c.id).filter_by(id=class_id).with_for_update(key_share=True)
+    )
+    found = await connection.execute(select(pupils).filter_by(class_id=class_id, removed=False))
+    return found.mappings().all()
+
+
 async def join(context: Context, request: JoinRequest, network: str, origin: str) -> PupilToken:
     row = await _joinable(context, request.code, network)
     code = codes.return_code_for(
@@ -116,15 +123,15 @@ async def join(context: Context, request: JoinRequest, network: str, origin: str
         codes.index(context, "return", code),
     )
     async with context.database.write() as connection:
-        # One at a time, so that a request and its repeat cannot both find nobody.
-        this_class = select(classes.c.id).where(classes.c.id == row["id"])
-        await connection.execute(this_class.with_for_update(key_share=True))
-        present = select(pupils).where(pupils.c.class_id == row["id"], ~pupils.c.removed)
-        classmates = (await connection.execute(present)).mappings().all()
+        classmates = await present(connection, row["id"])
         pupil = next((one for one in classmates if one["return_code_index"] == code_index), None)
         if pupil is None:
             _check_place(context, classmates, request.nickname)
-            pupil = await _add_pupil(context, connection, row, identity)
+            newcomer = Actor("anonymous", None, row["organisation_id"])
+            [added] = await add_pupils(context, connection, newcomer, row["id"], [identity])
+            for action in ("test_taker.add", "pupil.join"):
+                await record(context, connection, newcomer, action, added)
+            pupil = await active_pupil(connection, added)
     if (held := await _pass_of(context, pupil)) is None:
         raise tokens.invalid_token()
     return _token(context, pupil, held, origin)
@@ -139,35 +146,32 @@ def _check_place(context: Context, classmates: Sequence[RowMapping], nickname: s
         raise ApiError(409, "nickname_taken", detail)
 
 
-async def _add_pupil(
-    context: Context, connection: AsyncConnection, group: RowMapping, identity: Identity
-) -> RowMapping:
-    newcomer = Actor("anonymous", None, group["organisation_id"])
-    number = await connection.scalar(
+async def add_pupils(
+    context: Context,
+    connection: AsyncConnection,
+    actor: Actor,
+    class_id: UUID,
+    identities: Sequence[Identity],
+) -> list[UUID]:
+    """Their passes have no maker, so that they outlast any teacher's access."""
+    count, nobody = len(identities), Actor("anonymous", None, actor.organisation_id)
+    numbered = await connection.execute(
         classes.update()
-        .where(classes.c.id == group["id"])
-        .values(last_pupil_number=classes.c.last_pupil_number + 1)
+        .where(classes.c.id == class_id)
+        .values(last_pupil_number=classes.c.last_pupil_number + count)
         .returning(classes.c.last_pupil_number)
     )
-    taker = await test_takers.insert(
-        context, connection, newcomer, "pupil", None, _NOTHING_PERSONAL
-    )
-    added = await connection.execute(
-        pupils.insert()
-        .values(
-            id=taker.id,
-            class_id=group["id"],
-            number=number,
-            joined_at=context.now(),
-            removed=False,
-            **identity.sealed(context, taker.id),
+    ids = await test_takers.insert_pupils(context, connection, nobody, count)
+    rows = [
+        {"id": pupil_id, "number": number, **identity.sealed(context, pupil_id)}
+        for number, (pupil_id, identity) in enumerate(
+            zip(ids, identities, strict=True), numbered.scalar_one() - count + 1
         )
-        .returning(pupils)
-    )
-    pupil = added.mappings().one()
-    await passes.issue(context, connection, newcomer, Subject("pupil", taker.id), taker.id)
-    await record(context, connection, newcomer, "pupil.join", taker.id)
-    return pupil
+    ]
+    shared = {"class_id": class_id, "joined_at": context.now(), "imported": actor.kind == "user"}
+    await connection.execute(pupils.insert().values(**shared, removed=False), rows)
+    await passes.issue_all(context, connection, nobody, {Subject("pupil", it): it for it in ids})
+    return ids
 
 
 async def come_back(context: Context, code: str, network: str, origin: str) -> PupilToken:

@@ -5,15 +5,18 @@ from fastapi import Request
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.addresses import Origin, network_of
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.delivery.classes import attempts, joining
+from halfsplit_api.delivery.classes import attempts, joining, release
 from halfsplit_api.delivery.classes.joining import PupilCaller
-from halfsplit_api.delivery.classes.schemas import (
+from halfsplit_api.delivery.classes.pupil_schemas import (
     AttemptRequest,
+    OpenAttempt,
+    PupilHome,
+    ReviewedAnswer,
+)
+from halfsplit_api.delivery.classes.schemas import (
     ClassPreview,
     JoinCode,
     JoinRequest,
-    OpenAttempt,
-    PupilHome,
     PupilToken,
     ReturnRequest,
 )
@@ -62,7 +65,8 @@ async def open_attempt(
 ) -> OpenAttempt:
     """Resumes the attempt under way, or else starts one.
 
-    Refusals (409): `assignment_closed`, `no_attempts_left`, `exam_in_progress`.
+    Refusals (409): `assignment_closed`, `not_open_yet`, `not_admitted`, `no_attempts_left`,
+    `exam_in_progress`, `exam_open`.
     """
     request = body or AttemptRequest()
     return await attempts.start_or_resume(context, caller, assignment_id, request, origin)
@@ -70,5 +74,13 @@ async def open_attempt(
 
 @router.get("/results/{session_id}")
 async def get_own_result(context: AppContext, caller: PupilCaller, session_id: UUID) -> QuizSummary:
-    """Refusal: `session_running` (409)."""
-    return await attempts.own_result(context, caller, session_id)
+    """Refusals (409): `session_running`, `marks_held`."""
+    return await release.own_result(context, caller, session_id)
+
+
+@router.get("/results/{session_id}/answers")
+async def get_own_answers(
+    context: AppContext, caller: PupilCaller, session_id: UUID
+) -> list[ReviewedAnswer]:
+    """With their keys. Refusals (409): those of the result, and `answers_held`."""
+    return await release.own_answers(context, caller, session_id)

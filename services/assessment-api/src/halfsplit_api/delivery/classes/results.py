@@ -1,132 +1,108 @@
 """A class's results on one quiz: by pupil, by topic and by question."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from statistics import fmean
-from typing import Self
+from collections.abc import Sequence
 from uuid import UUID
 
 from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.audit.service import record_alone
-from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.storage.readable import readable
-from halfsplit_api.delivery.classes import assignments, roster
-from halfsplit_api.delivery.classes.attempts import past_attempt
-from halfsplit_api.delivery.classes.schemas import (
-    Assignment,
-    ClassQuestion,
-    ClassResults,
-    ClassTopic,
-    CountedAttempt,
-    GivenAnswer,
-    Pupil,
-    PupilResult,
-)
-from halfsplit_api.delivery.classes.tables import quiz_attempts
-from halfsplit_api.sessions import deadlines
+from halfsplit_api.delivery.classes import assignments, marks, regrading, roster
+from halfsplit_api.delivery.classes.assignment_schemas import CountedAttempt
+from halfsplit_api.delivery.classes.by_question import by_question
+from halfsplit_api.delivery.classes.keyed import Keyed
+from halfsplit_api.delivery.classes.result_schemas import ClassResults, ClassTopic, PupilResult
+from halfsplit_api.delivery.classes.terms import Terms
 from halfsplit_api.sessions.quizzes import quiz_result
 from halfsplit_api.sessions.stored import WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.instruments.quiz.results import (
-    QuestionRecord,
-    QuizResult,
-    TopicResult,
-)
-from halfsplit_engine.kit.rounding import whole_percent
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult, QuizStanding, TopicResult
 
-WRONG_ANSWERS_SHOWN = 5
+Sitting = tuple[StoredSession, QuizResult | None]
 
 
-@dataclass(frozen=True)
-class _Sitting:
-    result: QuizResult | None = None
-    credited_seconds: float = 0
-
-    @classmethod
-    def of(cls, context: Context, row: RowMapping) -> Self:
-        session = StoredSession.open(context, row)
-        ended = session.result()
-        return cls(quiz_result(ended) if ended else None, session.state.credited_seconds)
+def _sitting(context: Context, row: RowMapping) -> Sitting:
+    session = StoredSession.open(context, row)
+    result = quiz_result(ended) if (ended := session.result()) else None
+    return session, result if result and (result.answered or result.unreached) else None
 
 
 async def get(
-    context: Context, caller: Actor, class_id: UUID, assignment_id: UUID, counted: CountedAttempt
+    context: Context,
+    caller: Staff,
+    class_id: UUID,
+    assignment_id: UUID,
+    rule: CountedAttempt | None,
 ) -> ClassResults:
-    assignment = await assignments.get(context, caller, class_id, assignment_id)
-    members = await roster.members(context, caller, class_id)
-    results = await gather(context, assignment, members, counted)
+    await assignments.find_row(context, caller, class_id, assignment_id)
+    book = await marks.read(context, [assignment_id])
+    # Read again, since attempts that have just been closed may release the answers.
+    row = await assignments.find_row(context, caller, class_id, assignment_id)
+    every = await assignments.terms_of(
+        context, row, await roster.members(context, caller, class_id)
+    )
+    entries = [book.of(assignment_id, terms.pupil.id) for terms in every]
+    counted = [entry.counted(rule or row["counted"]) for entry in entries]
+    chosen = sessions.c.id.in_([attempt.session_id for attempt in counted if attempt])
+    begun = await context.database.all(select(*WITH_RESULT).where(chosen))
+    opened = await in_background(lambda: readable(begun, lambda each: _sitting(context, each)))
+    keyed = await Keyed.load(context, row, [session for session, _ in opened])
+    trail = await regrading.trail(context, assignment_id)
     await record_alone(context, caller, "assignment.results", assignment_id)
-    return results
-
-
-async def gather(
-    context: Context, assignment: Assignment, members: Sequence[Pupil], counted: CountedAttempt
-) -> ClassResults:
-    these = quiz_attempts.c.assignment_id == assignment.id
-    attempted = select(quiz_attempts.c.session_id).where(these)
-    await deadlines.close_overdue(context, sessions.c.id.in_(attempted))
-    by_pupil = defaultdict(list)
-    for row in await context.database.all(assignments.attempts(these)):
-        by_pupil[row["pupil_id"]].append(row)
-    begun = await context.database.all(select(*WITH_RESULT).where(sessions.c.id.in_(attempted)))
 
     def summarise() -> ClassResults:
-        opened = dict(readable(begun, lambda row: (row["id"], _Sitting.of(context, row))))
-        found = [_of_pupil(pupil, by_pupil[pupil.id], opened, counted) for pupil in members]
-        results = [result for _, result in found if result]
+        sittings = {each[0].id: each for each in opened}
+        in_order = (sittings.get(attempt.session_id) for attempt in counted if attempt)
+        results = [each[1] for each in in_order if each and each[1]]
         return ClassResults(
-            assignment=assignment,
-            pupils=[line for line, _ in found],
-            topics=_by_topic(results),
-            questions=_by_question(results),
-            unreadable=len(begun) - len(opened),
+            assignment=assignments.opened(context, row),
+            pupils=[
+                _of_pupil(
+                    terms, entry, attempt, sittings.get(attempt.session_id) if attempt else None
+                )
+                for terms, entry, attempt in zip(every, entries, counted, strict=True)
+            ],
+            topics=by_topic(results),
+            questions=by_question(results, keyed, caller.language),
+            unreadable=max(len(begun) - len(opened), book.unreadable),
+            regrades=trail,
         )
 
     return await in_background(summarise)
 
 
 def _of_pupil(
-    pupil: Pupil,
-    attempts: Sequence[RowMapping],
-    next_session: Mapping[UUID, _Sitting],
-    counted: CountedAttempt,
-) -> tuple[PupilResult, QuizResult | None]:
-    in_turn = attempts if counted == "first" else reversed(attempts)
-    ended = ((row, next_session.get(row["session_id"], _Sitting()).result) for row in in_turn)
-    answered = ((row, result) for row, result in ended if result and result.answered)
-    if counted == "best":  # an attempt stopped after two lucky answers is nobody's best
-        chosen = max(answered, key=lambda attempt: _merit(*attempt), default=None)
-    else:
-        chosen = next(answered, None)
-    row, result = chosen or (attempts[-1] if attempts else None, None)
-    sitting = next_session.get(row["session_id"], _Sitting()) if row else _Sitting()
-    line = PupilResult(
-        pupil=pupil,
+    terms: Terms, entry: marks.Entry, counted: marks.Attempt | None, sitting: Sitting | None
+) -> PupilResult:
+    session, result = sitting or (None, None)
+    summary, attempts = result.summary() if result else None, entry.attempts
+    return PupilResult(
+        pupil=terms.pupil,
         attempts=len(attempts),
-        in_progress=any(attempt["status"] == "running" for attempt in attempts),
-        retake_allowed=bool(attempts) and attempts[-1]["retake_allowed"],
-        counted=past_attempt(row) if row else None,
-        result=result.summary() if result else None,
-        expected_percent=whole_percent(result.expected_score) if result else None,
-        credited_seconds=sitting.credited_seconds,
+        in_progress=any(attempt.status == "running" for attempt in attempts),
+        retake_allowed=bool(attempts) and attempts[-1].retake_allowed,
+        counted=counted.past() if counted else None,
+        result=summary,
+        expected_percent=summary.expected_percent if summary else None,
+        credited_seconds=session.state.credited_seconds if session else 0,
+        standing=marks.standing_of(counted),
+        mark=entry.mark(counted),
+        overrides=entry.overrides,
+        allowance=terms.allowance,
+        extra_seconds=terms.extra_seconds,
+        read_aloud=terms.read_aloud,
+        is_admitted=terms.is_admitted or bool(attempts),
     )
-    return line, result
 
 
-def _merit(row: RowMapping, result: QuizResult) -> tuple[bool, bool, float]:
-    """Attempts at a quiz that has since changed its model are not on one scale."""
-    score = result.expected_score if result.knowledge else result.estimate
-    return row["status"] == "completed", result.knowledge is not None, score
-
-
-def _by_topic(results: Sequence[QuizResult]) -> list[ClassTopic]:
-    by_topic: dict[str, list[TopicResult]] = defaultdict(list)
+def by_topic(results: Sequence[QuizStanding]) -> list[ClassTopic]:
+    parts_of: dict[str, list[TopicResult]] = defaultdict(list)
     for part in (part for result in results for part in result.topics if part.asked):
-        by_topic[part.topic].append(part)
+        parts_of[part.topic].append(part)
     to_study = Counter(topic for result in results for topic in result.topics_to_study)
     topics = [
         ClassTopic(
@@ -137,34 +113,6 @@ def _by_topic(results: Sequence[QuizResult]) -> list[ClassTopic]:
             expected_right=sum(part.expected_right for part in parts),
             pupils_to_study=to_study[topic],
         )
-        for topic, parts in by_topic.items()
+        for topic, parts in parts_of.items()
     ]
     return sorted(topics, key=lambda t: (-t.pupils_to_study, t.right - t.expected_right))
-
-
-def _by_question(results: Sequence[QuizResult]) -> list[ClassQuestion]:
-    """A question that was reworded between versions has a line for each wording."""
-    by_question: dict[tuple[str, str], list[QuestionRecord]] = defaultdict(list)
-    for answer in (a for result in results for a in result.records if a.score is not None):
-        by_question[answer.id, answer.text].append(answer)
-    questions = [_question(answers) for answers in by_question.values()]
-    return sorted(questions, key=lambda question: (question.right - question.asked, question.right))
-
-
-def _question(answers: Sequence[QuestionRecord]) -> ClassQuestion:
-    given = (
-        sorted(a.answer) if a.kind == "multiple" else a.answer
-        for a in answers
-        if a.verdict != "correct"
-    )
-    wrong = Counter(map(tuple, given))
-    return ClassQuestion(
-        **answers[0].model_dump(include={"id", "text", "topic", "level"}),
-        asked=len(answers),
-        right=len(answers) - wrong.total(),
-        mean_seconds=fmean(answer.elapsed_ms for answer in answers) / 1000,
-        wrong_answers=[
-            GivenAnswer(answer=list(answer), pupils=count)
-            for answer, count in wrong.most_common(WRONG_ANSWERS_SHOWN)
-        ],
-    )

@@ -3,16 +3,16 @@
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, RowMapping, Select, select
+from sqlalchemy import RowMapping, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.audit.service import record, record_alone
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.delivery.classes import codes
-from halfsplit_api.delivery.classes.schemas import Pupil, PupilChange, ReturnCode
-from halfsplit_api.delivery.classes.tables import assignments, classes, pupils, quiz_attempts
+from halfsplit_api.delivery.classes.schemas import JoiningCard, Pupil, PupilChange, ReturnCode
+from halfsplit_api.delivery.classes.tables import classes, pupils
 from halfsplit_api.sessions import passes
 from halfsplit_api.sessions.passes import Subject
 from halfsplit_engine.contract.base import Schema
@@ -23,6 +23,8 @@ class Identity(Schema):
 
     nickname: str
     label: str = ""
+    extra_time_percent: int = 0
+    read_aloud: bool = False
     return_code: str
 
     def sealed(self, context: Context, pupil_id: UUID) -> dict[str, Any]:
@@ -44,31 +46,50 @@ def _opened(row: RowMapping, identity: Identity) -> Pupil:
     return Pupil.model_validate({**row, **dict(identity)}, extra="ignore")
 
 
-def _members(caller: Actor, class_id: UUID) -> Select[Any]:
+def opened(context: Context, row: RowMapping) -> Pupil:
+    return _opened(row, identity_of(context, row))
+
+
+def of_class(caller: Actor, class_id: UUID) -> Select[Any]:
     in_class = select(pupils).join(classes).where(classes.c.id == class_id, caller.sees(classes))
     return in_class.where(~pupils.c.removed)
 
 
 async def members(context: Context, caller: Actor, class_id: UUID) -> list[Pupil]:
     """For use inside another action, which makes its own audit entry."""
-    rows = await context.database.all(_members(caller, class_id).order_by(pupils.c.number))
-    return [_opened(row, identity_of(context, row)) for row in rows]
+    rows = await context.database.all(of_class(caller, class_id).order_by(pupils.c.number))
+    return [opened(context, row) for row in rows]
+
+
+async def find(context: Context, caller: Actor, class_id: UUID, pupil_id: UUID) -> Pupil:
+    query = of_class(caller, class_id).where(pupils.c.id == pupil_id)
+    if (row := await context.database.first(query)) is None:
+        raise NotFound("pupil")
+    return opened(context, row)
+
+
+async def cards(context: Context, caller: Actor, class_id: UUID, origin: str) -> list[JoiningCard]:
+    rows = await context.database.all(of_class(caller, class_id).order_by(pupils.c.number))
+    await record_alone(context, caller, "class.cards", class_id)
+    return [
+        JoiningCard(pupil=opened(context, row), **dict(identity_of(context, row).way_back(origin)))
+        for row in rows
+    ]
+
+
+async def take_turns(connection: AsyncConnection, class_id: UUID) -> None:
+    await passes.take_turn(connection, select(pupils.c.id).filter_by(class_id=class_id))
 
 
 async def lock(
     connection: AsyncConnection, caller: Actor, class_id: UUID, pupil_id: UUID
 ) -> RowMapping:
-    query = _members(caller, class_id).where(pupils.c.id == pupil_id)
+    query = of_class(caller, class_id).where(pupils.c.id == pupil_id)
     await passes.take_turn(connection, query.with_only_columns(pupils.c.id))
     found = await connection.execute(query)
     if (row := found.mappings().first()) is None:
         raise NotFound("pupil")
     return row
-
-
-async def shut_out_of_attempts(connection: AsyncConnection, *whose: ColumnElement[bool]) -> None:
-    attempted = select(quiz_attempts.c.session_id).join(assignments).where(*whose)
-    await passes.shut_out(connection, attempted)
 
 
 async def _revoke(connection: AsyncConnection, pupil_id: UUID, **values: Any) -> None:

@@ -1,33 +1,35 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import Query, Response
+from fastapi import Query, Request
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.addresses import Origin
-from halfsplit_api.base.web.files import MEDIA_TYPES, download, gives_file
+from halfsplit_api.base.web.files import TAKES_FILE
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.delivery.classes import assignments, gradebook, results, roster, service
+from halfsplit_api.delivery.classes import (
+    class_list,
+    roster,
+    service,
+    under_way,
+)
 from halfsplit_api.delivery.classes.schemas import (
-    Assignment,
-    AssignmentChange,
     ClassChange,
+    ClassList,
+    ClassListQuery,
     ClassPage,
     ClassQuery,
-    ClassResults,
-    GradebookQuery,
-    NewAssignment,
+    JoiningCard,
     NewClass,
     Pupil,
     PupilChange,
-    ResultsQuery,
     ReturnCode,
     SchoolClass,
 )
 
-router = make_router("classes", prefix="/api/v1/classes")
+router = make_router("classes", prefix="/api/v1/classes", max_body=class_list.MAX_FILE_BYTES)
 
 
 @router.post("", status_code=201)
@@ -78,7 +80,10 @@ async def list_pupils(context: AppContext, caller: Examiner, class_id: UUID) -> 
 async def change_pupil(
     context: AppContext, caller: Examiner, class_id: UUID, pupil_id: UUID, body: PupilChange
 ) -> Pupil:
-    return await roster.change(context, caller, class_id, pupil_id, body)
+    changed = await roster.change(context, caller, class_id, pupil_id, body)
+    if body.extra_time_percent is not None or body.read_aloud is not None:
+        await under_way.follow_terms(context, caller, class_id)
+    return changed
 
 
 @router.post("/{class_id}/pupils/{pupil_id}/return-code")
@@ -97,64 +102,40 @@ async def remove_pupil(
     await roster.remove(context, caller, class_id, pupil_id)
 
 
-@router.post("/{class_id}/assignments", status_code=201)
-async def add_assignment(
-    context: AppContext, caller: Examiner, class_id: UUID, body: NewAssignment
-) -> Assignment:
-    """Refusals (422): `unknown_instrument` if unpublished, `unknown_form`, `unknown_policy`."""
-    return await assignments.add(context, caller, class_id, body)
-
-
-@router.get("/{class_id}/assignments")
-async def list_assignments(
-    context: AppContext, caller: Examiner, class_id: UUID
-) -> list[Assignment]:
-    """Newest first."""
-    return await assignments.list_all(context, caller, class_id)
-
-
-@router.patch("/{class_id}/assignments/{assignment_id}")
-async def change_assignment(
+@router.post("/{class_id}/class-list-preview", openapi_extra=TAKES_FILE)
+async def preview_class_list(
     context: AppContext,
     caller: Examiner,
     class_id: UUID,
-    assignment_id: UUID,
-    body: AssignmentChange,
-) -> Assignment:
-    return await assignments.change(context, caller, class_id, assignment_id, body)
+    request: Request,
+    query: Annotated[ClassListQuery, Query()],
+) -> ClassList:
+    """The body is a CSV or XLSX file, or a pupil a line. Nothing is stored.
+
+    Refusals (422): `no_such_column`, `several_sheets`, `too_many_rows` and those of any file.
+    """
+    return await class_list.preview(context, caller, class_id, query, await request.body())
 
 
-@router.delete("/{class_id}/assignments/{assignment_id}", status_code=204)
-async def delete_assignment(
-    context: AppContext, caller: Examiner, class_id: UUID, assignment_id: UUID
-) -> None:
-    """Refusal: `assignment_started` (409)."""
-    await assignments.delete(context, caller, class_id, assignment_id)
-
-
-@router.put("/{class_id}/assignments/{assignment_id}/retakes/{pupil_id}", status_code=204)
-async def allow_retake(
-    context: AppContext, caller: Examiner, class_id: UUID, assignment_id: UUID, pupil_id: UUID
-) -> None:
-    """One more attempt at an exam."""
-    await assignments.allow_retake(context, caller, class_id, assignment_id, pupil_id)
-
-
-@router.get("/{class_id}/assignments/{assignment_id}/results")
-async def get_class_results(
+@router.post("/{class_id}/class-list", openapi_extra=TAKES_FILE)
+async def import_class_list(
     context: AppContext,
     caller: Examiner,
     class_id: UUID,
-    assignment_id: UUID,
-    query: Annotated[ResultsQuery, Query()],
-) -> ClassResults:
-    return await results.get(context, caller, class_id, assignment_id, query.attempt)
+    request: Request,
+    query: Annotated[ClassListQuery, Query()],
+) -> ClassList:
+    """Adds everyone or nobody. Safe to repeat.
+
+    Refusals: those of the preview, and its `problem`.
+    """
+    return await class_list.add(context, caller, class_id, query, await request.body())
 
 
-@router.get("/{class_id}/gradebook", **gives_file("text/csv", MEDIA_TYPES["xlsx"]))
-async def export_gradebook(
-    context: AppContext, caller: Examiner, class_id: UUID, query: Annotated[GradebookQuery, Query()]
-) -> Response:
-    file = await gradebook.export(context, caller, class_id, query)
-    named = (await service.get(context, caller, class_id)).name
-    return download(file, f"gradebook-{class_id.hex[:8]}", query.format, f"gradebook {named}")
+@router.get("/{class_id}/joining-cards")
+async def list_joining_cards(
+    context: AppContext, caller: Examiner, class_id: UUID, origin: Origin
+) -> list[JoiningCard]:
+    """Each pupil's return code, with which anyone can act as them."""
+    await service.get(context, caller, class_id)
+    return await roster.cards(context, caller, class_id, origin)

@@ -19,7 +19,7 @@ from halfsplit_api.delivery.classes.schemas import (
     NewClass,
     SchoolClass,
 )
-from halfsplit_api.delivery.classes.tables import assignments, classes, pupils
+from halfsplit_api.delivery.classes.tables import assignments, classes, pupils, quiz_attempts
 from halfsplit_api.sessions import passes
 
 _COUNTED = select(
@@ -69,6 +69,7 @@ async def add(context: Context, caller: Staff, new: NewClass, origin: str) -> Sc
                 created_at=context.now(),
                 name=new.name,
                 language=new.language or caller.language,
+                time_zone=new.time_zone,
                 joining_open=True,
                 archived=False,
                 last_pupil_number=0,
@@ -86,8 +87,9 @@ async def _update(context: Context, caller: Actor, class_id: UUID, values: dict[
         if (await connection.execute(update.values(values))).rowcount == 0:
             raise NotFound("class")
         if values.get("archived"):
-            await passes.take_turn(connection, select(pupils.c.id).filter_by(class_id=class_id))
-            await roster.shut_out_of_attempts(connection, assignments.c.class_id == class_id)
+            await roster.take_turns(connection, class_id)
+            attempted = select(quiz_attempts.c.session_id).join(assignments)
+            await passes.shut_out(connection, attempted.where(assignments.c.class_id == class_id))
         await record(context, connection, caller, "class.change", class_id, fields=[*values])
 
 

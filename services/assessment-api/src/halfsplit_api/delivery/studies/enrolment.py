@@ -15,9 +15,9 @@ from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import Personal
 from halfsplit_api.access.test_takers.tables import test_takers as takers
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.base.web.uploads import read_file
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.delivery.studies import access, pins
 from halfsplit_api.delivery.studies.roster_file import Roster, problem, read_roster
@@ -36,9 +36,7 @@ from halfsplit_api.delivery.studies.stored import (
 from halfsplit_api.delivery.studies.tables import participants, visits
 from halfsplit_api.delivery.studies.windows import planned_windows
 from halfsplit_engine.contract import formats
-from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.kit.archives import ZIP_SIGNATURE
-from halfsplit_engine.kit.encodings import Encoding, decode_text
+from halfsplit_engine.kit.encodings import Encoding
 
 MAX_PARTICIPANTS = 20_000
 
@@ -63,12 +61,7 @@ class _Review:
 
 
 async def read(data: bytes, encoding: Encoding | None) -> Roster:
-    try:
-        if encoding and not data.startswith(ZIP_SIGNATURE):
-            data = (await in_bulk(decode_text, data, encoding)).encode("utf-8-sig")
-        return await in_bulk(read_roster, data)
-    except Refused as error:
-        raise ApiError(422, error.code, str(error)) from error
+    return await read_file(read_roster, data, encoding)
 
 
 async def _pinning(context: Context, caller: Staff, study: StoredStudy) -> pins.Pinning:

@@ -11,8 +11,10 @@ from halfsplit_api.access.test_takers.schemas import NewTestTaker
 from halfsplit_api.access.users import service as users
 from halfsplit_api.access.users.schemas import NewUser
 from halfsplit_api.base.context import Context
+from halfsplit_api.delivery.classes import assigning
+from halfsplit_api.delivery.classes.assignment_schemas import AssignmentChange
 from halfsplit_api.delivery.classes.attempts import start_or_resume
-from halfsplit_api.delivery.classes.schemas import AttemptRequest
+from halfsplit_api.delivery.classes.pupil_schemas import AttemptRequest
 from halfsplit_api.operations.demo.calibrations import queue_simulated_calibrations
 from halfsplit_api.operations.demo.classes import add_simulated_class
 from halfsplit_api.operations.demo.norms import add_norms_and_history
@@ -85,15 +87,18 @@ async def populate(context: Context, simulation: Simulation) -> str:
 
 
 async def _add_class(room: PastRoom) -> str:
-    """Some practise, most take the exam, and two have not started."""
-    context = room.context
-    simulated = await add_simulated_class(context, room.caller)
-    populations = cycle(room.simulation.populations("quiz"))
-    for seed, pupil in enumerate(simulated.pupils[:-2]):
-        population = next(populations)
-        for assignment_id in [simulated.practice, simulated.exam][seed % 2 :]:
+    """Some practise, and most take an exam. It is then closed, since practice waits for that."""
+    context, teacher = room.context, room.caller
+    simulated = await add_simulated_class(context, teacher)
+    present = [*zip(simulated.pupils[:-2], cycle(room.simulation.populations("quiz")))]
+    practice = {"title": "Warm-up", "mode": "practice", "policy": "stradaptive"}
+    for terms, taking in ((practice, present[::2]), ({"title": "Exam", "mode": "exam"}, present)):
+        assignment_id = await simulated.assign(context, teacher, **terms)
+        for seed, (pupil, population) in enumerate(taking):
             attempt = await start_or_resume(context, pupil, assignment_id, AttemptRequest(), "")
             await room.take(attempt.session_id, population, seed)
+    closed = AssignmentChange(open=False)
+    await assigning.change(context, teacher, simulated.id, assignment_id, closed)
     return simulated.join_code
 
 

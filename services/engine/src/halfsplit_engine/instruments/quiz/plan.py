@@ -37,10 +37,11 @@ class Plan:
         self.options = options = read_options(QuizOptions, setup)
         if options.start_topic is not None and options.start_topic not in bank.topic_index:
             raise Refused("bad_option", f"This quiz has no topic {options.start_topic!r}.")
-        overrides = options.model_dump(exclude={*QuizStart.model_fields, "unreached_are_wrong"})
+        overrides = options.model_dump(exclude=set(QuizStart.model_fields))
         if options.max_length:  # A pupil must not be refused for a length that their teacher set.
             overrides["max_length"] = max(options.max_length, bank.shortest)
         self.settings = bank.design.settings.model_copy(update=overrides)
+        self.is_marked_in_full = self.settings.mode == "exam" and setup.unreached_are_wrong
         self.length = min(self.settings.max_length, len(bank))
 
         self.hybrid = bank.hybrid if self.name == "hybrid" else None

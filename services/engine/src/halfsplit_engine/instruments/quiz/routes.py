@@ -2,12 +2,17 @@
 
 from fastapi import APIRouter
 
-from halfsplit_engine.contract.instruments.quiz.design import BlueprintReport, BlueprintRequest
+from halfsplit_engine.contract.instruments.quiz.design import (
+    BlueprintReport,
+    BlueprintRequest,
+    Paper,
+    PaperRequest,
+)
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureReport, StructureRequest
-from halfsplit_engine.instruments.quiz import makeup
+from halfsplit_engine.instruments.quiz import makeup, papers
 from halfsplit_engine.instruments.quiz.structure import BadStructure, question_space
 
-ROUTER = APIRouter(prefix="/quiz", max_body_size=32 * 2**20)
+ROUTER = APIRouter(prefix="/quiz", max_body_size=96 * 2**20)  # a whole version
 
 
 @ROUTER.post("/check-structure")
@@ -23,3 +28,8 @@ def check_structure(request: StructureRequest) -> StructureReport:
 @ROUTER.post("/check-blueprint")
 def check_blueprint(request: BlueprintRequest) -> BlueprintReport:
     return makeup.check_blueprint(request)
+
+
+@ROUTER.post("/draw-paper")
+def draw_paper(request: PaperRequest) -> Paper:
+    return papers.draw_paper(request)

@@ -99,7 +99,7 @@ class Script:
     def findings(self, ending: str | None, is_cut_short: bool, has_ended: bool) -> Findings:
         plan, assessment = self._plan, self.assessment
         course = Course(plan, assessment.belief, assessment.asked, self.records, ending)
-        if is_cut_short and plan.settings.mode == "exam" and plan.options.unreached_are_wrong:
+        if is_cut_short and plan.is_marked_in_full:
             course = course.marked_in_full()
         result = quiz_result(course)
         flags, score = quiz_flags(course, result), quiz_score(plan, result)

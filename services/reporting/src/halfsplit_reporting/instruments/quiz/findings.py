@@ -10,6 +10,11 @@ from halfsplit_reporting.schemas import Section
 from halfsplit_reporting.wording import Wording
 
 
+def _expected(say: Wording, result: QuizResult) -> str:
+    key = "summary.mark" if result.policy == "fixed" else "summary.expected"
+    return say(key, share=say.percent(result.expected_score))
+
+
 def summary_section(context: Context, result: QuizResult, valid: bool) -> Section:
     say = context.say
     blocks = opening_flags(context)
@@ -28,7 +33,7 @@ def summary_section(context: Context, result: QuizResult, valid: bool) -> Sectio
         points=result.points,
         possible=result.points_possible,
     )
-    expected = say("summary.expected", share=say.percent(result.expected_score))
+    expected = _expected(say, result)
     caption = say("summary.chart")
     blocks += [
         text(*lead, style="lead"),
@@ -53,7 +58,7 @@ def in_brief(context: Context, result: QuizResult) -> Brief:
         return [say(f"plain.{key}", topics=say.listed(quoted))] if names else []
 
     all_right = [each.topic for each in result.topics if each.right == each.asked >= 2]
-    expected = say("summary.expected", share=say.percent(result.expected_score))
+    expected = _expected(say, result)
     return Brief(
         [expected, *pass_or_fail(context, result)],
         went_well=sentence("well", (known.skills_mastered[::-1] if known else []) or all_right),
@@ -68,7 +73,8 @@ def pass_or_fail(context: Context, result: QuizResult) -> list[str]:
     if result.pass_mark is None:
         return []
     key = "passed" if result.passed else "failed"
-    if result.passed is None or context.partial:
+    is_running = context.request.session.status == "running"
+    if is_running or QuizResult.of(context.request.outcome).passed is None:
         key = "open"
     elif not result.pass_is_clear:
         key += "_unclear"

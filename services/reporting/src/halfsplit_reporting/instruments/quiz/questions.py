@@ -57,6 +57,8 @@ def _answer(say: Wording, record: QuestionRecord) -> str | Cell:
 def _outcome(say: Wording, record: QuestionRecord) -> str:
     in_part = record.verdict == "incorrect" and (record.score or record.credit)
     verdict = say("questions.in_part" if in_part else f"verdict.{record.verdict}")
+    if record.dropped:
+        return say("questions.dropped", verdict=verdict)
     is_left_out = record.score is None and record.verdict != "unanswered"
     return say("questions.unscored", verdict=verdict) if is_left_out else verdict
 

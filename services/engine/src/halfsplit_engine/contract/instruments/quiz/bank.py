@@ -207,4 +207,3 @@ class QuizOptions(QuizStart):
     mode: QuizMode | None = optional()
     max_length: Annotated[int, Field(ge=1, le=MAX_LENGTH)] | None = optional()
     time_limit_seconds: Annotated[int, Field(ge=10, le=NO_TIME_LIMIT)] | None = optional()
-    unreached_are_wrong: bool = Field(default=True, description="If an exam is cut short.")

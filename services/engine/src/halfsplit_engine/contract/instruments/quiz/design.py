@@ -1,6 +1,7 @@
 """Whether a quiz's rules can be met, how it does on simulated people, and how on real ones.
 
 POST /quiz/check-blueprint  BlueprintRequest -> BlueprintReport
+POST /quiz/draw-paper       PaperRequest     -> Paper
 """
 
 from typing import Literal
@@ -8,6 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from halfsplit_engine.contract.base import Probability, Schema
+from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizSettings
 
 MAX_SIMULATED = 20_000
@@ -32,6 +34,16 @@ class BlueprintRequest(Schema):
 class BlueprintReport(Schema):
     unmet: int | None = Field(description="The first rule, from 0, that cannot be met as well.")
     only_at_exposure: bool = Field(default=False, description="It could without `max_exposure`.")
+
+
+class PaperRequest(Schema):
+    definition: Definition
+    length: int
+    seed: int
+
+
+class Paper(Schema):
+    question_ids: list[str] = Field(description="In the bank's order.")
 
 
 class Crowd(Schema):

@@ -15,6 +15,8 @@ from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeSummar
 from halfsplit_engine.contract.instruments.quiz.questions import Level, QuestionKind
 from halfsplit_engine.contract.instruments.quiz.rich import Formatted
 from halfsplit_engine.contract.knowledge import PersonKind
+from halfsplit_engine.contract.results import SessionResult
+from halfsplit_engine.contract.rounding import whole_percent
 
 Accuracy = Literal["correct", "incorrect", "unanswered"]
 QuizEnding = Literal[
@@ -129,6 +131,7 @@ class QuizSummary(QuizStanding):
     """What the pupil may see at the end. It holds no question and no key."""
 
     estimates: list[EstimateAfter]
+    expected_percent: int | None = optional("`expected_score`, rounded as everywhere else.")
     detail_is_held: bool | None = optional(
         "Topics, skills and `estimates` are empty until the teacher releases the answers."
     )
@@ -167,6 +170,14 @@ class QuizResult(QuizStanding):
     stop_reason: str | None = optional("Why the policy asked no more.")
     questions: list[MappedQuestion] | None = optional()
 
+    @classmethod
+    def of(cls, ended: SessionResult) -> Self:
+        result = cls.model_validate(ended.result)
+        # Whoever stops at a lucky moment has not passed. An exam whose time is up is marked whole.
+        is_whole = ended.stopped_because == "out_of_time" and result.unreached is not None
+        undecided = {"passed": None, "pass_is_clear": None}
+        return result if ended.complete or is_whole else result.model_copy(update=undecided)
+
     def summary(self) -> QuizSummary:
         estimates = [
             EstimateAfter(number=r.number, estimate=r.estimate, standard_error=r.standard_error)
@@ -174,4 +185,6 @@ class QuizResult(QuizStanding):
             if r.score is not None
         ]
         shared = {name: getattr(self, name) for name in QuizStanding.model_fields}
-        return QuizSummary(**shared, estimates=estimates)
+        return QuizSummary(
+            **shared, estimates=estimates, expected_percent=whole_percent(self.expected_score)
+        )
