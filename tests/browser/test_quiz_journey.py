@@ -156,7 +156,7 @@ def test_an_exam_tells_nothing_and_ends_at_the_servers_deadline(records, open_de
     bank = records.post("/starter-banks", language="en")
     room = records.post("/classes", name="8A")
     terms = {"mode": "exam", "policy": "stradaptive", "time_limit_seconds": 10}
-    records.post(f"/classes/{room['id']}/assignments", bank_id=bank["id"], **terms)
+    exam = records.post(f"/classes/{room['id']}/assignments", bank_id=bank["id"], **terms)
     phone = open_device(records.url, PHONE).page
     phone.goto(room["join_link"])
     pupil = PupilPage(phone)
@@ -174,11 +174,11 @@ def test_an_exam_tells_nothing_and_ends_at_the_servers_deadline(records, open_de
     loaded = phone.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
     check_accessibility(phone)
     expect(phone.get_by_text("Time ran out.")).to_be_visible()
-    # A question of the high level is worth 3 points.
-    expect(phone.get_by_role("definition").first).to_have_text("0 of 3")
+    expect(phone.get_by_text("Questions with no answer count as wrong: 24.")).to_be_visible()
     quiz.button("My quizzes").tap()
     expect(phone.get_by_text("You have taken this quiz.")).to_be_visible()
 
+    records.client.patch(f"/classes/{room['id']}/assignments/{exam['id']}", json={"open": False})
     for _ in range(5):
         records.post(f"/classes/{room['id']}/assignments", bank_id=bank["id"], mode="practice")
     phone.reload()

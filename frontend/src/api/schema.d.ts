@@ -2156,7 +2156,8 @@ export interface paths {
          * Open attempt
          * @description Resumes the attempt under way, or else starts one.
          *
-         *     Refusals (409): `assignment_closed`, `no_attempts_left`, `exam_in_progress`.
+         *     Refusals (409): `assignment_closed`, `not_open_yet`, `not_admitted`, `no_attempts_left`,
+         *     `exam_in_progress`, `exam_open`.
          */
         post: operations["open_attempt"];
         delete?: never;
@@ -2174,9 +2175,29 @@ export interface paths {
         };
         /**
          * Get own result
-         * @description Refusal: `session_running` (409).
+         * @description Refusals (409): `session_running`, `marks_held`.
          */
         get: operations["get_own_result"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pupil/results/{session_id}/answers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get own answers
+         * @description With their keys. Refusals (409): those of the result, and `answers_held`.
+         */
+        get: operations["get_own_answers"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2725,7 +2746,9 @@ export interface paths {
         };
         /**
          * Get quiz result
-         * @description For quizzes only. It holds no question and no key. Refusal: `session_running` (409).
+         * @description For quizzes only. It holds no question and no key.
+         *
+         *     Refusals (409): `session_running`; `marks_held`, until a class's teacher releases them.
          */
         get: operations["get_quiz_result"];
         put?: never;
@@ -2873,6 +2896,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/classes/{class_id}/class-list-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview class list
+         * @description The body is a CSV or XLSX file, or a pupil a line. Nothing is stored.
+         *
+         *     Refusals (422): `no_such_column`, `several_sheets`, `too_many_rows` and those of any file.
+         */
+        post: operations["preview_class_list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{class_id}/class-list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import class list
+         * @description Adds everyone or nobody. Safe to repeat.
+         *
+         *     Refusals: those of the preview, and its `problem`.
+         */
+        post: operations["import_class_list"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{class_id}/joining-cards": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List joining cards
+         * @description Each pupil's return code, with which anyone can act as them.
+         */
+        get: operations["list_joining_cards"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/classes/{class_id}/assignments": {
         parameters: {
             query?: never;
@@ -2888,7 +2975,8 @@ export interface paths {
         put?: never;
         /**
          * Add assignment
-         * @description Refusals (422): `unknown_instrument` if unpublished, `unknown_form`, `unknown_policy`.
+         * @description Refusals (422): `unknown_instrument` if unpublished, `unknown_form`, `unknown_policy`,
+         *     `unknown_question`, `no_such_time`, `closes_before_opening`.
          */
         post: operations["add_assignment"];
         delete?: never;
@@ -2914,7 +3002,10 @@ export interface paths {
         delete: operations["delete_assignment"];
         options?: never;
         head?: never;
-        /** Change assignment */
+        /**
+         * Change assignment
+         * @description Attempts under way follow a new time limit or closing time.
+         */
         patch: operations["change_assignment"];
         trace?: never;
     };
@@ -2928,7 +3019,7 @@ export interface paths {
         get?: never;
         /**
          * Allow retake
-         * @description One more attempt at an exam.
+         * @description One more attempt. If the quiz has closed, it opens again for that attempt.
          */
         put: operations["allow_retake"];
         post?: never;
@@ -2965,6 +3056,105 @@ export interface paths {
         /** Export gradebook */
         get: operations["export_gradebook"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{class_id}/term": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get term
+         * @description Every pupil's mark on every assignment, and the class's topics on each.
+         */
+        get: operations["get_term"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{class_id}/assignments/{assignment_id}/allowances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change allowances
+         * @description Extra time, other dates, more attempts, reading aloud or admission. The results list them.
+         */
+        patch: operations["change_allowances"];
+        trace?: never;
+    };
+    "/api/v1/classes/{class_id}/assignments/{assignment_id}/live": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Watch assignment */
+        get: operations["watch_assignment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{class_id}/assignments/{assignment_id}/regrade": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Regrade assignment
+         * @description Each attempt whose result changes gets a revision. Safe to repeat.
+         *
+         *     Refusals (422): `unknown_question`, `bad_correction`, `nothing_left`.
+         */
+        post: operations["regrade_assignment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/classes/{class_id}/assignments/{assignment_id}/marks/{pupil_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Override mark
+         * @description It counts in place of any attempt's own mark. Earlier overrides stay in the results.
+         */
+        put: operations["override_mark"];
         post?: never;
         delete?: never;
         options?: never;
@@ -3614,6 +3804,73 @@ export interface components {
              */
             id: string;
         };
+        /** Allowance */
+        Allowance: {
+            /**
+             * Extra Minutes
+             * @description Added to the time limit and the closing time. Unless given, the pupil's `extra_time_percent` of the limit is.
+             */
+            extra_minutes?: number | null;
+            /**
+             * Read Aloud
+             * @description The pupil's, unless given.
+             */
+            read_aloud?: boolean | null;
+            /**
+             * Admitted
+             * @description To an exam that opened without them.
+             * @default false
+             */
+            admitted?: boolean;
+            /** Opens At */
+            opens_at?: string | null;
+            /**
+             * Closes At
+             * @description With it, the quiz is open for them even if it is switched off.
+             */
+            closes_at?: string | null;
+            /**
+             * Extra Attempts
+             * @default 0
+             */
+            extra_attempts?: number;
+        };
+        /**
+         * AllowanceChange
+         * @description Only the fields that are sent change.
+         */
+        AllowanceChange: {
+            /**
+             * Extra Minutes
+             * @description Added to the time limit and the closing time. Unless given, the pupil's `extra_time_percent` of the limit is.
+             */
+            extra_minutes?: number | null;
+            /**
+             * Read Aloud
+             * @description The pupil's, unless given.
+             */
+            read_aloud?: boolean | null;
+            /**
+             * Admitted
+             * @description To an exam that opened without them.
+             * @default false
+             */
+            admitted?: boolean;
+            /** Opens At */
+            opens_at?: string | null;
+            /**
+             * Closes At
+             * @description With it, the quiz is open for them even if it is switched off.
+             */
+            closes_at?: string | null;
+            /**
+             * Extra Attempts
+             * @default 0
+             */
+            extra_attempts?: number;
+            /** Pupil Ids */
+            pupil_ids: string[];
+        };
         /** AnswerOption */
         AnswerOption: {
             /** Text */
@@ -3787,44 +4044,77 @@ export interface components {
         };
         /** Assignment */
         Assignment: {
-            /**
-             * Mode
-             * @description An exam gives no feedback and is taken once.
-             * @enum {string}
-             */
-            mode: "practice" | "exam";
+            /** Title */
+            title: string;
             /**
              * Version
              * @description Unless given, each new attempt takes the latest.
              */
             version?: number | null;
             /**
-             * Policy
-             * @description The quiz's own, unless given.
-             */
-            policy?: ("default" | "stradaptive" | "hybrid" | "knowledge") | null;
-            /** Max Length */
-            max_length?: number | null;
-            /** Time Limit Seconds */
-            time_limit_seconds?: number | null;
-            /**
              * Open
-             * @description Pupils may start it.
+             * @description Pupils may start it, within its dates.
              * @default true
              */
             open?: boolean;
+            /** Opens At */
+            opens_at?: string | null;
+            /**
+             * Closes At
+             * @description It ends an exam's attempts too.
+             */
+            closes_at?: string | null;
+            /** Time Limit Seconds */
+            time_limit_seconds?: number | null;
+            /**
+             * Attempts
+             * @description Unless given, 1 for an exam and 200 for practice.
+             */
+            attempts?: number | null;
+            /**
+             * Counted
+             * @description Which gives a pupil's mark.
+             * @default latest
+             * @enum {string}
+             */
+            counted?: "latest" | "first" | "best";
+            /**
+             * Release Marks
+             * @description Of an exam, to its pupils.
+             * @default at_once
+             * @enum {string}
+             */
+            release_marks?: "at_once" | "when_closed" | "held";
+            /**
+             * Release Answers
+             * @description An exam's keys, and whatever hints at them.
+             * @default when_closed
+             * @enum {string}
+             */
+            release_answers?: "at_once" | "when_closed" | "held";
             /**
              * Bank Id
              * Format: uuid
              */
             bank_id: string;
             /**
+             * Mode
+             * @description An exam gives no feedback.
+             * @enum {string}
+             */
+            mode: "practice" | "exam";
+            /**
+             * Policy
+             * @description The quiz's own, unless given. `fixed` is an exam with the same questions for all, in which pupils can go back.
+             */
+            policy?: ("default" | "stradaptive" | "hybrid" | "knowledge" | "fixed") | null;
+            /** Max Length */
+            max_length?: number | null;
+            /**
              * Id
              * Format: uuid
              */
             id: string;
-            /** Title */
-            title: string;
             /**
              * Created At
              * Format: date-time
@@ -3837,14 +4127,91 @@ export interface components {
              * @description Its bank or class is, so nobody can start it.
              */
             archived: boolean;
+            /**
+             * Phase
+             * @description Now, for pupils with no dates of their own.
+             * @enum {string}
+             */
+            phase: "scheduled" | "open" | "closed";
+            /**
+             * Limit Seconds
+             * @description Its own time limit, or else the quiz's.
+             */
+            limit_seconds: number | null;
+            /**
+             * Latest Version
+             * @description Of its bank.
+             */
+            latest_version: number;
+            /**
+             * Waits For Exam
+             * @description It is practice on the bank of an exam that is open.
+             */
+            waits_for_exam: boolean;
+            /** Marks Released */
+            marks_released: boolean;
+            /** Answers Released */
+            answers_released: boolean;
         };
-        /** AssignmentChange */
+        /**
+         * AssignmentChange
+         * @description Only the fields that are sent change, and null clears one.
+         */
         AssignmentChange: {
-            /** Open */
-            open: boolean;
+            /**
+             * Title
+             * @description The bank's, unless given.
+             */
+            title?: string | null;
+            /**
+             * Version
+             * @description Unless given, each new attempt takes the latest.
+             */
+            version?: number | null;
+            /**
+             * Open
+             * @description Pupils may start it, within its dates.
+             * @default true
+             */
+            open?: boolean;
+            /** Opens At */
+            opens_at?: string | null;
+            /**
+             * Closes At
+             * @description It ends an exam's attempts too.
+             */
+            closes_at?: string | null;
+            /** Time Limit Seconds */
+            time_limit_seconds?: number | null;
+            /**
+             * Attempts
+             * @description Unless given, 1 for an exam and 200 for practice.
+             */
+            attempts?: number | null;
+            /**
+             * Counted
+             * @description Which gives a pupil's mark.
+             * @default latest
+             * @enum {string}
+             */
+            counted?: "latest" | "first" | "best";
+            /**
+             * Release Marks
+             * @description Of an exam, to its pupils.
+             * @default at_once
+             * @enum {string}
+             */
+            release_marks?: "at_once" | "when_closed" | "held";
+            /**
+             * Release Answers
+             * @description An exam's keys, and whatever hints at them.
+             * @default when_closed
+             * @enum {string}
+             */
+            release_answers?: "at_once" | "when_closed" | "held";
             /**
              * End Attempts
-             * @description Also stops those under way.
+             * @description Also ends those under way.
              * @default false
              */
             end_attempts?: boolean;
@@ -4438,6 +4805,11 @@ export interface components {
             /** Language */
             language?: ("en" | "it" | "uk") | null;
             /**
+             * Time Zone
+             * @description Dates keep their moments.
+             */
+            time_zone?: string | null;
+            /**
              * Joining Open
              * @description Pupils who joined stay.
              */
@@ -4447,6 +4819,33 @@ export interface components {
              * @description Shuts out all its pupils.
              */
             archived?: boolean | null;
+        };
+        /** ClassList */
+        ClassList: {
+            /**
+             * Headings
+             * @description Of every column. One without a heading is `#3`.
+             */
+            headings: string[];
+            /** Has Header */
+            has_header: boolean;
+            /**
+             * Columns
+             * @description Those that the labels are made of.
+             */
+            columns: number[];
+            /**
+             * New
+             * @description The labels of the pupils to add, in the file's order.
+             */
+            new: string[];
+            /**
+             * Present
+             * @description Labels that pupils of the class have already.
+             */
+            present: string[];
+            /** @description Why nobody can be added with these columns. */
+            problem: components["schemas"]["Problem"] | null;
         };
         /** ClassPage */
         ClassPage: {
@@ -4463,6 +4862,13 @@ export interface components {
              * @default 0
              */
             unreadable?: number;
+        };
+        /** ClassPlace */
+        ClassPlace: {
+            /** Class Id */
+            class_id: string;
+            /** Assignment Id */
+            assignment_id: string;
         };
         /** ClassPreview */
         ClassPreview: {
@@ -4498,6 +4904,25 @@ export interface components {
              * @description The commonest. Empty is “don't know”.
              */
             wrong_answers: components["schemas"]["GivenAnswer"][];
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "single" | "multiple" | "true_false" | "short_answer" | "numerical" | "matching" | "ordering" | "gaps";
+            /** Key */
+            key: string[];
+            /**
+             * Options
+             * @description In the bank's order.
+             */
+            options: components["schemas"]["KeyedOption"][];
+            /** Dropped */
+            dropped: boolean;
+            /**
+             * Likelier Key
+             * @description A wrong answer that more pupils gave, and no weaker ones. Check the key.
+             */
+            likelier_key: string[] | null;
         };
         /** ClassResults */
         ClassResults: {
@@ -4520,6 +4945,11 @@ export interface components {
              * @default 0
              */
             unreadable?: number;
+            /**
+             * Regrades
+             * @description Oldest first.
+             */
+            regrades: components["schemas"]["PastRegrade"][];
         };
         /** ClassTopic */
         ClassTopic: {
@@ -6043,6 +6473,14 @@ export interface components {
              * @description The first few ids that are not among `items`.
              */
             unlisted: string[];
+            /**
+             * Labels
+             * @description Of those that are questions, by id.
+             * @default {}
+             */
+            labels?: {
+                [key: string]: string;
+            };
         };
         /**
          * ItemKey
@@ -6140,6 +6578,57 @@ export interface components {
              */
             request_id?: string | null;
         };
+        /** JoiningCard */
+        JoiningCard: {
+            /**
+             * Return Code
+             * @description Lets the pupil come back as themselves on any device.
+             */
+            return_code: string;
+            /** Return Link */
+            return_link: string;
+            pupil: components["schemas"]["Pupil"];
+        };
+        /** KeyCorrection */
+        KeyCorrection: {
+            /** Id */
+            id: string;
+            /**
+             * Text
+             * @description If versions word the question differently.
+             */
+            text?: string | null;
+            /**
+             * Correct Options
+             * @description Places in the results' `options`, from 0.
+             * @default []
+             */
+            correct_options?: number[];
+            /**
+             * Key
+             * @description Typed answers, in place of the present ones.
+             * @default []
+             */
+            key?: string[];
+            /**
+             * Accept
+             * @description Typed answers, beside the present ones.
+             * @default []
+             */
+            accept?: string[];
+            /**
+             * Dropped
+             * @description False takes it back in.
+             */
+            dropped?: boolean | null;
+        };
+        /** KeyedOption */
+        KeyedOption: {
+            /** Text */
+            text: string;
+            /** Correct */
+            correct: boolean;
+        };
         /** KnowledgeSummary */
         KnowledgeSummary: {
             /**
@@ -6230,6 +6719,42 @@ export interface components {
              */
             token: string;
         };
+        /** Live */
+        Live: {
+            /** Pupils */
+            pupils: components["schemas"]["LivePupil"][];
+        };
+        /** LivePupil */
+        LivePupil: {
+            pupil: components["schemas"]["Pupil"];
+            /**
+             * Standing
+             * @description Of their latest attempt.
+             * @enum {string}
+             */
+            standing: "not_started" | "running" | "completed" | "time_ran_out" | "stopped";
+            /** Is Admitted */
+            is_admitted: boolean;
+            /** Extra Seconds */
+            extra_seconds: number;
+            /**
+             * Answered
+             * @description While it runs.
+             */
+            answered?: number | null;
+            /**
+             * Length
+             * @description An adaptive quiz may end sooner.
+             */
+            length?: number | null;
+            /** Seconds Left */
+            seconds_left?: number | null;
+            /**
+             * Silent Seconds
+             * @description Since an exam's device was heard, once that is long.
+             */
+            silent_seconds?: number | null;
+        };
         /** LocalFit */
         LocalFit: {
             /**
@@ -6310,6 +6835,34 @@ export interface components {
              * @default 0
              */
             cautions?: number;
+        };
+        /**
+         * Mark
+         * @description What counts: the teacher's override, or else the counted attempt's expected score.
+         */
+        Mark: {
+            /** Percent */
+            percent: number;
+            /** Passed */
+            passed?: boolean | null;
+            /** Pass Is Clear */
+            pass_is_clear?: boolean | null;
+            /**
+             * Reason
+             * @description Of an override.
+             */
+            reason?: string | null;
+        };
+        /** MarkChange */
+        MarkChange: {
+            pupil: components["schemas"]["Pupil"];
+            before: components["schemas"]["Mark"] | null;
+            after: components["schemas"]["Mark"] | null;
+            /**
+             * Is Overridden
+             * @description Then the override still counts, and not `after`.
+             */
+            is_overridden: boolean;
         };
         /** MatricesHelp */
         MatricesHelp: {
@@ -6578,36 +7131,86 @@ export interface components {
         /** NewAssignment */
         NewAssignment: {
             /**
-             * Mode
-             * @description An exam gives no feedback and is taken once.
-             * @enum {string}
+             * Title
+             * @description The bank's, unless given.
              */
-            mode: "practice" | "exam";
+            title?: string | null;
             /**
              * Version
              * @description Unless given, each new attempt takes the latest.
              */
             version?: number | null;
             /**
-             * Policy
-             * @description The quiz's own, unless given.
-             */
-            policy?: ("default" | "stradaptive" | "hybrid" | "knowledge") | null;
-            /** Max Length */
-            max_length?: number | null;
-            /** Time Limit Seconds */
-            time_limit_seconds?: number | null;
-            /**
              * Open
-             * @description Pupils may start it.
+             * @description Pupils may start it, within its dates.
              * @default true
              */
             open?: boolean;
+            /** Opens At */
+            opens_at?: string | null;
+            /**
+             * Closes At
+             * @description It ends an exam's attempts too.
+             */
+            closes_at?: string | null;
+            /** Time Limit Seconds */
+            time_limit_seconds?: number | null;
+            /**
+             * Attempts
+             * @description Unless given, 1 for an exam and 200 for practice.
+             */
+            attempts?: number | null;
+            /**
+             * Counted
+             * @description Which gives a pupil's mark.
+             * @default latest
+             * @enum {string}
+             */
+            counted?: "latest" | "first" | "best";
+            /**
+             * Release Marks
+             * @description Of an exam, to its pupils.
+             * @default at_once
+             * @enum {string}
+             */
+            release_marks?: "at_once" | "when_closed" | "held";
+            /**
+             * Release Answers
+             * @description An exam's keys, and whatever hints at them.
+             * @default when_closed
+             * @enum {string}
+             */
+            release_answers?: "at_once" | "when_closed" | "held";
             /**
              * Bank Id
              * Format: uuid
              */
             bank_id: string;
+            /**
+             * Mode
+             * @description An exam gives no feedback.
+             * @enum {string}
+             */
+            mode: "practice" | "exam";
+            /**
+             * Policy
+             * @description The quiz's own, unless given. `fixed` is an exam with the same questions for all, in which pupils can go back.
+             */
+            policy?: ("default" | "stradaptive" | "hybrid" | "knowledge" | "fixed") | null;
+            /** Max Length */
+            max_length?: number | null;
+            /**
+             * Question Ids
+             * @description Of a fixed exam, in order. Unless given, drawn across topics and levels.
+             * @default []
+             */
+            question_ids?: string[];
+            /**
+             * Also Class Ids
+             * @description Each gets the same assignment, or none does.
+             * @default []
+             */
+            also_class_ids?: string[];
         };
         /** NewBank */
         NewBank: {
@@ -6680,6 +7283,12 @@ export interface components {
              * @description The caller's, unless given.
              */
             language?: ("en" | "it" | "uk") | null;
+            /**
+             * Time Zone
+             * @description An IANA name, for its quizzes' dates.
+             * @default UTC
+             */
+            time_zone?: string;
         };
         /** NewInvitation */
         NewInvitation: {
@@ -6767,6 +7376,24 @@ export interface components {
              * @description The item that was on screen.
              */
             item_id?: string | null;
+        };
+        /** NewOverride */
+        NewOverride: {
+            /**
+             * Percent
+             * @description Null goes back to the attempt's own mark.
+             */
+            percent: number | null;
+            /**
+             * Passed
+             * @description By the pass mark, unless given.
+             */
+            passed?: boolean | null;
+            /**
+             * Reason
+             * @description The pupil sees it.
+             */
+            reason: string;
         };
         /** NewParticipant */
         NewParticipant: {
@@ -7654,6 +8281,31 @@ export interface components {
             quiz?: components["schemas"]["QuizOutcome"] | null;
             tower?: components["schemas"]["TowerOutcome"] | null;
         };
+        /** Override */
+        Override: {
+            /**
+             * Percent
+             * @description Null goes back to the attempt's own mark.
+             */
+            percent: number | null;
+            /**
+             * Passed
+             * @description By the pass mark, unless given.
+             */
+            passed?: boolean | null;
+            /**
+             * Reason
+             * @description The pupil sees it.
+             */
+            reason: string;
+            /** Author */
+            author: string;
+            /**
+             * Made At
+             * Format: date-time
+             */
+            made_at: string;
+        };
         /** PageReply */
         PageReply: {
             /**
@@ -7846,6 +8498,24 @@ export interface components {
              * Format: date-time
              */
             started_at: string;
+        };
+        /** PastRegrade */
+        PastRegrade: {
+            /** Version */
+            version: number | null;
+            /** Note */
+            note: string | null;
+            /** Questions */
+            questions: components["schemas"]["RegradedQuestion"][];
+            /** Pass Mark Changed */
+            pass_mark_changed: boolean;
+            /** Author */
+            author: string;
+            /**
+             * Made At
+             * Format: date-time
+             */
+            made_at: string;
         };
         /**
          * PeopleTally
@@ -8133,6 +8803,11 @@ export interface components {
              * @default []
              */
             accommodations?: ("centred" | "larger")[];
+            /**
+             * Read Aloud
+             * @description Offer to read a quiz's questions out, in this language.
+             */
+            read_aloud?: ("en" | "it" | "uk") | null;
         };
         /** Problem */
         Problem: {
@@ -8162,6 +8837,11 @@ export interface components {
              * @description With a refused step: the `seq` that the session has reached.
              */
             seq?: number | null;
+            /**
+             * Row
+             * @description With a refused class list: the row at fault, from 1.
+             */
+            row?: number | null;
             /**
              * Retry After
              * @description With status 429: seconds to wait.
@@ -8249,7 +8929,7 @@ export interface components {
             nickname: string;
             /**
              * Label
-             * @description The teacher's note, which the pupil never sees.
+             * @description The teacher's own, which no pupil's screen shows.
              */
             label: string;
             /**
@@ -8257,6 +8937,24 @@ export interface components {
              * Format: date-time
              */
             joined_at: string;
+            /**
+             * Imported
+             * @description From a class list.
+             * @default false
+             */
+            imported?: boolean;
+            /**
+             * Extra Time Percent
+             * @description Of every quiz's time limit.
+             * @default 0
+             */
+            extra_time_percent?: number;
+            /**
+             * Read Aloud
+             * @description Every quiz's questions can be.
+             * @default false
+             */
+            read_aloud?: boolean;
         };
         /** PupilAssignment */
         PupilAssignment: {
@@ -8276,14 +8974,14 @@ export interface components {
              * Policy
              * @enum {string}
              */
-            policy: "default" | "stradaptive" | "hybrid" | "knowledge";
+            policy: "default" | "stradaptive" | "hybrid" | "knowledge" | "fixed";
             /** Topics */
             topics: string[];
             /** Max Length */
             max_length: number;
             /**
              * Time Limit Seconds
-             * @description It runs from the start of an attempt.
+             * @description From the start, with any extra time.
              */
             time_limit_seconds: number | null;
             /**
@@ -8295,9 +8993,31 @@ export interface components {
              * Obstacle
              * @description Why `next_action` is `none`.
              */
-            obstacle?: ("assignment_closed" | "no_attempts_left" | "exam_in_progress") | null;
+            obstacle?: ("assignment_closed" | "no_attempts_left" | "exam_in_progress" | "exam_open" | "not_open_yet" | "not_admitted") | null;
             /** Attempts */
             attempts: components["schemas"]["PastAttempt"][];
+            /**
+             * Attempts Left
+             * @description None for practice with no number set.
+             */
+            attempts_left: number | null;
+            /** Opens At */
+            opens_at: string | null;
+            /** Closes At */
+            closes_at: string | null;
+            /** Extra Seconds */
+            extra_seconds: number;
+            /** @description Once it is released. */
+            mark: components["schemas"]["Mark"] | null;
+            /**
+             * Is Regraded
+             * @description The teacher has corrected the attempt that counts.
+             */
+            is_regraded: boolean;
+            /** Marks Released */
+            marks_released: boolean;
+            /** Answers Released */
+            answers_released: boolean;
         };
         /** PupilChange */
         PupilChange: {
@@ -8305,6 +9025,10 @@ export interface components {
             nickname?: string | null;
             /** Label */
             label?: string | null;
+            /** Extra Time Percent */
+            extra_time_percent?: number | null;
+            /** Read Aloud */
+            read_aloud?: boolean | null;
         };
         /** PupilHome */
         PupilHome: {
@@ -8322,6 +9046,8 @@ export interface components {
              * @enum {string}
              */
             language: "en" | "it" | "uk";
+            /** Time Zone */
+            time_zone: string;
             /** Number */
             number: number;
             /** Nickname */
@@ -8355,6 +9081,31 @@ export interface components {
              * @description How long the server was down during that attempt. Its limit left this out.
              */
             credited_seconds: number;
+            /**
+             * Standing
+             * @description Of that attempt.
+             * @enum {string}
+             */
+            standing: "not_started" | "running" | "completed" | "time_ran_out" | "stopped";
+            mark: components["schemas"]["Mark"] | null;
+            /**
+             * Overrides
+             * @description Oldest first.
+             */
+            overrides: components["schemas"]["Override"][];
+            allowance: components["schemas"]["Allowance"];
+            /**
+             * Extra Seconds
+             * @description From the allowance, or the pupil's own percentage.
+             */
+            extra_seconds: number;
+            /** Read Aloud */
+            read_aloud: boolean;
+            /**
+             * Is Admitted
+             * @description False for a pupil who joined after the exam opened.
+             */
+            is_admitted: boolean;
         };
         /** PupilToken */
         PupilToken: {
@@ -8788,9 +9539,11 @@ export interface components {
             max_length: number;
             /**
              * Time Left Ms
-             * @description By the server's clock at the last step. Send `check_time` after a reload to refresh it, and when it runs out to end the quiz.
+             * @description By the server's clock at the last step. Send `check_time` after a reload to refresh it, and when it runs out to end the quiz. Left out if it is more than a day.
              */
             time_left_ms?: number | null;
+            /** @description In a fixed exam, where an answer leads to the next question and only the step `sheet` goes back or hands in. */
+            sheet?: components["schemas"]["Sheet"] | null;
         };
         /** QuizOutcome */
         QuizOutcome: {
@@ -8922,6 +9675,11 @@ export interface components {
              */
             answered: number;
             /**
+             * Unreached
+             * @description Of an exam that was cut short or handed in with blanks: the questions with no answer, which count as wrong.
+             */
+            unreached?: number | null;
+            /**
              * Right
              * @description Questions answered correctly.
              */
@@ -8933,7 +9691,7 @@ export interface components {
             points: number;
             /**
              * Points Possible
-             * @description For the questions asked.
+             * @description For the questions asked or `unreached`.
              */
             points_possible: number;
             /**
@@ -8999,11 +9757,21 @@ export interface components {
              * Ending
              * @description None while running, or if stopped early. `rescored`: other rules ended it.
              */
-            ending: ("precision" | "decision" | "length" | "time" | "pool_exhausted" | "three_on_each" | "three_wrong" | "rescored") | null;
+            ending: ("precision" | "decision" | "length" | "time" | "pool_exhausted" | "three_on_each" | "three_wrong" | "rescored" | "handed_in") | null;
             /** @description Under the policy `knowledge`, once there is an answer. Show it in place of the level. */
             knowledge?: components["schemas"]["KnowledgeSummary"] | null;
             /** Estimates */
             estimates: components["schemas"]["EstimateAfter"][];
+            /**
+             * Expected Percent
+             * @description `expected_score`, rounded as everywhere else.
+             */
+            expected_percent?: number | null;
+            /**
+             * Detail Is Held
+             * @description Topics, skills and `estimates` are empty until the teacher releases the answers.
+             */
+            detail_is_held?: boolean | null;
         };
         /** Ranged */
         Ranged: {
@@ -9040,6 +9808,81 @@ export interface components {
         RefreshToken: {
             /** Refresh Token */
             refresh_token: string;
+        };
+        /** Regrade */
+        Regrade: {
+            /** Version */
+            version: number | null;
+            /** Note */
+            note: string | null;
+            /** Questions */
+            questions: components["schemas"]["RegradedQuestion"][];
+            /** Pass Mark Changed */
+            pass_mark_changed: boolean;
+            /** Applied */
+            applied: boolean;
+            /**
+             * Pupils
+             * @description Those whose mark or pass changes.
+             */
+            pupils: components["schemas"]["MarkChange"][];
+            /**
+             * Under Way
+             * @description Attempts that are regraded as they end.
+             */
+            under_way: number;
+            /**
+             * Unfit
+             * @description Attempts that could not be scored again, and keep their marks.
+             */
+            unfit: number;
+            /**
+             * Bank
+             * @description Corrected keys also go into the bank's draft, which is published unless it has other changes.
+             * @enum {string}
+             */
+            bank: "published" | "draft" | "unchanged";
+        };
+        /** RegradeRequest */
+        RegradeRequest: {
+            /**
+             * Version
+             * @description Take the keys and the pass mark of this version of the bank, and drop the questions that it does not score. Without it or `corrections`, the latest.
+             */
+            version?: number | null;
+            /**
+             * Corrections
+             * @default []
+             */
+            corrections?: components["schemas"]["KeyCorrection"][];
+            /**
+             * Note
+             * @description Why. Reports print it, so write no names.
+             */
+            note?: string | null;
+            /**
+             * Dry Run
+             * @description Only say what would change.
+             * @default false
+             */
+            dry_run?: boolean;
+        };
+        /** RegradedQuestion */
+        RegradedQuestion: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
+            /**
+             * Change
+             * @description A question that is `reworded` in that version keeps its key.
+             * @enum {string}
+             */
+            change: "key" | "dropped" | "restored" | "reworded";
+            /** Key Before */
+            key_before: string[];
+            /** Key */
+            key: string[];
         };
         /**
          * Replay
@@ -9130,6 +9973,8 @@ export interface components {
             /** @description A timed task's second score. */
             speed?: components["schemas"]["MainScore"] | null;
             speed_norms?: components["schemas"]["Standing"] | null;
+            /** @description Of a pupil's attempt. */
+            taken_in?: components["schemas"]["ClassPlace"] | null;
             /** Flags */
             flags: components["schemas"]["Flag"][];
             /** Sections */
@@ -9371,6 +10216,32 @@ export interface components {
              */
             return_code: string;
         };
+        /** ReviewedAnswer */
+        ReviewedAnswer: {
+            /** Text */
+            text: string;
+            /** Answer */
+            answer: string[];
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "correct" | "incorrect" | "unanswered";
+            /**
+             * Credit
+             * @description The share of the mark, if it is partly right.
+             */
+            credit: number | null;
+            /**
+             * Counts
+             * @description False if the question is on trial, or was dropped.
+             */
+            counts: boolean;
+            /** Key */
+            key: string[];
+            /** Feedback */
+            feedback: string | null;
+        };
         /** ReviewedItem */
         ReviewedItem: {
             /** Id */
@@ -9397,10 +10268,10 @@ export interface components {
             number: number;
             /**
              * Reason
-             * @description `renewed`: an upgrade brought better rules. `rescored`: someone asked for it. `late_answers`: answers that were given in time arrived after the session had ended.
+             * @description `renewed`: an upgrade brought better rules. `rescored`: someone asked for it. `late_answers`: answers that were given in time arrived after the session had ended. `regraded`: a teacher corrected the keys of a class's quiz.
              * @enum {string}
              */
-            reason: "first" | "renewed" | "rescored" | "late_answers";
+            reason: "first" | "renewed" | "rescored" | "late_answers" | "regraded";
             /** Note */
             note: string | null;
             /**
@@ -9759,6 +10630,8 @@ export interface components {
              * @enum {string}
              */
             language: "en" | "it" | "uk";
+            /** Time Zone */
+            time_zone: string;
             /** Join Code */
             join_code: string;
             /**
@@ -10230,6 +11103,48 @@ export interface components {
              * @enum {string}
              */
             access: "owner" | "shared" | "none";
+        };
+        /** Sheet */
+        Sheet: {
+            /**
+             * Answered
+             * @description For each question of the exam.
+             */
+            answered: boolean[];
+            /** @description To this question, so far. */
+            given?: components["schemas"]["SheetAnswer"] | null;
+        };
+        /**
+         * SheetAnswer
+         * @description One of a step's fields for an answer. With none, the question is left blank.
+         */
+        SheetAnswer: {
+            /** Choice */
+            choice?: number | null;
+            /** Text */
+            text?: string | null;
+            /** Choices */
+            choices?: number[] | null;
+            /** Parts */
+            parts?: components["schemas"]["PartAnswer"][] | null;
+        };
+        /**
+         * SheetMove
+         * @description In a fixed exam: to another question, or to the end.
+         */
+        SheetMove: {
+            /** @description Replaces any earlier one to the question that is left. */
+            answer?: components["schemas"]["SheetAnswer"] | null;
+            /**
+             * Go To
+             * @description A question's `number`.
+             */
+            go_to?: number | null;
+            /**
+             * Hand In
+             * @default false
+             */
+            hand_in?: boolean;
         };
         /**
          * Shift
@@ -10829,6 +11744,7 @@ export interface components {
             text?: string | null;
             /** Parts */
             parts?: components["schemas"]["PartAnswer"][] | null;
+            sheet?: components["schemas"]["SheetMove"] | null;
             /** Dont Know */
             dont_know?: boolean | null;
             /** Check Time */
@@ -11293,6 +12209,51 @@ export interface components {
              * @description The response that earns positive feedback. Only in blocks with a feedback display, where its absence means that no response is wanted, or in sopt that any new shape is.
              */
             rewarded?: number | null;
+        };
+        /** Term */
+        Term: {
+            /**
+             * Assignments
+             * @description In the order of their opening.
+             */
+            assignments: components["schemas"]["Assignment"][];
+            /** Pupils */
+            pupils: components["schemas"]["TermPupil"][];
+            /** Topics */
+            topics: components["schemas"]["TermTopic"][];
+            /**
+             * Unreadable
+             * @description Damaged records, which are left out.
+             */
+            unreadable: number;
+        };
+        /** TermCell */
+        TermCell: {
+            /**
+             * Standing
+             * @enum {string}
+             */
+            standing: "not_started" | "running" | "completed" | "time_ran_out" | "stopped";
+            mark?: components["schemas"]["Mark"] | null;
+        };
+        /** TermPupil */
+        TermPupil: {
+            pupil: components["schemas"]["Pupil"];
+            /**
+             * Results
+             * @description One for each of the assignments.
+             */
+            results: components["schemas"]["TermCell"][];
+        };
+        /** TermTopic */
+        TermTopic: {
+            /** Topic */
+            topic: string;
+            /**
+             * Results
+             * @description One for each of the assignments.
+             */
+            results: (components["schemas"]["ClassTopic"] | null)[];
         };
         /** TestChange */
         TestChange: {
@@ -17945,6 +18906,46 @@ export interface operations {
             };
         };
     };
+    get_own_answers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewedAnswer"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_api_keys: {
         parameters: {
             query?: never;
@@ -20055,6 +21056,149 @@ export interface operations {
             };
         };
     };
+    preview_class_list: {
+        parameters: {
+            query?: {
+                /** @description Joined into each label, from 1. Unless given, the names, or else an id. */
+                columns?: number[];
+                /** @description Unless given, if one is recognised. */
+                has_header?: boolean | null;
+                encoding?: ("utf-8" | "utf-16-le" | "utf-16-be" | "windows-1250" | "windows-1251" | "windows-1252" | "windows-1253" | "windows-1254" | "macroman") | null;
+            };
+            header?: never;
+            path: {
+                class_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassList"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_class_list: {
+        parameters: {
+            query?: {
+                /** @description Joined into each label, from 1. Unless given, the names, or else an id. */
+                columns?: number[];
+                /** @description Unless given, if one is recognised. */
+                has_header?: boolean | null;
+                encoding?: ("utf-8" | "utf-16-le" | "utf-16-be" | "windows-1250" | "windows-1251" | "windows-1252" | "windows-1253" | "windows-1254" | "macroman") | null;
+            };
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                class_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassList"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_joining_cards: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JoiningCard"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_assignments: {
         parameters: {
             query?: never;
@@ -20269,8 +21413,8 @@ export interface operations {
     get_class_results: {
         parameters: {
             query?: {
-                /** @description Which of a pupil's counts. */
-                attempt?: "latest" | "first" | "best";
+                /** @description Which of a pupil's counts. The assignment's rule, unless given. */
+                attempt?: ("latest" | "first" | "best") | null;
             };
             header?: never;
             path: {
@@ -20313,9 +21457,11 @@ export interface operations {
     export_gradebook: {
         parameters: {
             query?: {
-                /** @description Which of a pupil's counts. */
-                attempt?: "latest" | "first" | "best";
+                /** @description Which of a pupil's counts. The assignment's rule, unless given. */
+                attempt?: ("latest" | "first" | "best") | null;
                 format?: "xlsx" | "csv";
+                /** @description `long` has a row for each pupil and quiz. `wide` has a row for each pupil, and a column of marks for each quiz. */
+                layout?: "long" | "wide";
                 /** @description All, unless given. */
                 assignment_id?: string | null;
                 language?: ("en" | "it" | "uk") | null;
@@ -20337,6 +21483,222 @@ export interface operations {
                     "text/csv": string;
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
                 };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_term: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Term"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_allowances: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class_id: string;
+                assignment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AllowanceChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    watch_assignment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class_id: string;
+                assignment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Live"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    regrade_assignment: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                class_id: string;
+                assignment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RegradeRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Regrade"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    override_mark: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                class_id: string;
+                assignment_id: string;
+                pupil_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewOverride"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused. Nothing was changed. */
             "4XX": {

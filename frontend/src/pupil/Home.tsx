@@ -56,7 +56,12 @@ export function Home({ token, isNew, onLeave }: Props) {
 
   if (!home) return error ? <Failure error={error} /> : <Loading />;
   if (resultOf) {
-    return <PastResult token={token} session={resultOf} onBack={() => history.back()} />;
+    const quiz = home.assignments.find((it) =>
+      it.attempts.some((one) => one.session_id === resultOf),
+    );
+    return (
+      <PastResult token={token} session={resultOf} quiz={quiz} onBack={() => history.back()} />
+    );
   }
   const who = [home.nickname, t("number", { number: home.number })].filter(Boolean).join(" · ");
   return (
@@ -77,7 +82,13 @@ export function Home({ token, isNew, onLeave }: Props) {
           <Failure error={error} />
           {home.assignments.length === 0 && <Notice role="status">{t("noQuizzes")}</Notice>}
           {home.assignments.map((quiz) => (
-            <QuizCard key={quiz.id} token={token} quiz={quiz} onResult={openResult} />
+            <QuizCard
+              key={quiz.id}
+              token={token}
+              quiz={quiz}
+              timeZone={home.time_zone}
+              onResult={openResult}
+            />
           ))}
           <Disclosure title={t("return.yours")}>
             <ReturnCode home={home} />

@@ -2,21 +2,24 @@ import { ArrowLeft } from "lucide-react";
 import { useCallback, useEffect } from "react";
 import { useTranslation } from "react-i18next";
 
-import { unwrap } from "../api/client";
+import { type Schemas, unwrap } from "../api/client";
 import { Result } from "../instruments/quiz/result/Result";
 import { Button } from "../ui/Button";
 import { Row } from "../ui/Layout";
 import { Loading } from "../ui/Loading";
 import { useLoaded } from "../ui/useLoaded";
 import { api, bearer, Failure } from "./api";
+import { Mark } from "./Mark";
+import { OwnAnswers } from "./OwnAnswers";
 
 interface Props {
   token: string;
   session: string;
+  quiz: Schemas["PupilAssignment"] | undefined;
   onBack: () => void;
 }
 
-export function PastResult({ token, session, onBack }: Props) {
+export function PastResult({ token, session, quiz, onBack }: Props) {
   const { t } = useTranslation("pupil");
   const { data, error } = useLoaded(
     useCallback(() => {
@@ -34,7 +37,9 @@ export function PastResult({ token, session, onBack }: Props) {
         </Button>
       </Row>
       <Failure error={error} />
+      {quiz && <Mark quiz={quiz} />}
       {data ? <Result result={data} /> : !error && <Loading />}
+      {data && quiz?.answers_released && <OwnAnswers token={token} session={session} />}
     </>
   );
 }

@@ -10,14 +10,16 @@ import { Card, Columns, Hint, Row } from "../ui/Layout";
 import { Badge } from "../ui/Notice";
 import { useFields } from "../ui/useFields";
 import { api, bearer, Failure, useRequest } from "./api";
+import { Mark } from "./Mark";
 
 interface Props {
   token: string;
   quiz: Schemas["PupilAssignment"];
+  timeZone: string;
   onResult: (session: string) => void;
 }
 
-export function QuizCard({ token, quiz, onResult }: Props) {
+export function QuizCard({ token, quiz, timeZone, onResult }: Props) {
   const { t, i18n } = useTranslation(["pupil", "quiz"]);
   const [start, bind] = useFields({ level: "" as (typeof LEVELS)[number] | "", topic: "" });
   const request = useRequest();
@@ -39,18 +41,44 @@ export function QuizCard({ token, quiz, onResult }: Props) {
   const [last, ...earlier] = quiz.attempts.filter(({ status }) => status !== "running").reverse();
   const starts = quiz.next_action === "start";
   const seconds = quiz.time_limit_seconds;
+  const isFixed = quiz.policy === "fixed";
+  const isElsewhere = timeZone !== Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const when = (moment: string) =>
+    new Date(moment).toLocaleString(i18n.language, {
+      ...{ weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" },
+      timeZone,
+      timeZoneName: isElsewhere ? "short" : undefined,
+    });
+  const isAhead = !quiz.obstacle || quiz.obstacle === "not_open_yet";
   return (
     <Card title={quiz.title}>
       <Row>
         <Badge tone={quiz.mode === "exam" ? "caution" : "note"}>
           {t(`quiz:modes.${quiz.mode}`)}
         </Badge>
-        <span>{t("quiz:upTo", { count: quiz.max_length })}</span>
+        <span>
+          {isFixed
+            ? t("quiz:exactly", { number: quiz.max_length })
+            : t("quiz:upTo", { count: quiz.max_length })}
+        </span>
         {seconds && <span>{t("quiz:minutes", { minutes: seconds / 60 })}</span>}
       </Row>
+      {isAhead && (
+        <div>
+          {quiz.obstacle && quiz.opens_at && <p>{t("opens", { when: when(quiz.opens_at) })}</p>}
+          {quiz.closes_at && <p>{t("closes", { when: when(quiz.closes_at) })}</p>}
+          {quiz.extra_seconds > 0 && <p>{t("extraTime", { minutes: quiz.extra_seconds / 60 })}</p>}
+          {starts && quiz.attempts_left !== null && (
+            <p>{t("attemptsLeft", { number: quiz.attempts_left })}</p>
+          )}
+        </div>
+      )}
+      <Mark quiz={quiz} />
+      {last && !quiz.marks_released && <Hint>{t("errors.marks_held")}</Hint>}
       {starts && (
         <Hint>
-          {t(`about.${quiz.mode}`)} {seconds && t("about.timed")}
+          {t(`about.${isFixed ? "fixed" : quiz.mode}`)} {seconds && t("about.timed")}{" "}
+          {quiz.mode === "exam" && (seconds || quiz.closes_at) && t("about.unanswered")}
         </Hint>
       )}
       {starts && quiz.policy === "stradaptive" && (
@@ -88,8 +116,10 @@ export function QuizCard({ token, quiz, onResult }: Props) {
           {starts ? (last ? t("again") : t("start")) : t("continue")}
         </Button>
       )}
-      {last && <Button onPress={() => onResult(last.session_id)}>{t("lastResult")}</Button>}
-      {earlier.length > 0 && (
+      {last && quiz.marks_released && (
+        <Button onPress={() => onResult(last.session_id)}>{t("lastResult")}</Button>
+      )}
+      {earlier.length > 0 && quiz.marks_released && (
         <Disclosure title={t("earlierResults")}>
           {earlier.map(({ number, session_id, started_at }) => (
             <Button key={number} onPress={() => onResult(session_id)}>

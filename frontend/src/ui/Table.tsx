@@ -4,11 +4,13 @@ import styles from "./Table.module.css";
 
 interface Props {
   caption: string;
-  columns: { title: string; align?: "start" | "end" }[];
+  columns: { title: ReactNode; align?: "start" | "end" }[];
   rows: ReactNode[][];
+  /** In view while a very wide table scrolls. */
+  keepsFirstColumn?: boolean;
 }
 
-export function Table({ caption, columns, rows }: Props) {
+export function Table({ caption, columns, rows, keepsFirstColumn }: Props) {
   const id = useId();
   return (
     <div className={styles.frame}>
@@ -20,6 +22,7 @@ export function Table({ caption, columns, rows }: Props) {
         <table
           aria-labelledby={id}
           className={styles.table}
+          data-keeps-first={keepsFirstColumn}
           data-wide={columns.length > 5 || undefined}
         >
           <thead>

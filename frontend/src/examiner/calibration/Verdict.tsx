@@ -59,11 +59,11 @@ export function Verdict({ calibration, review }: Props) {
       ))}
       {item_findings.length > 0 && (
         <ul className={styles.findings}>
-          {item_findings.map(({ code, count, unlisted }) => (
+          {item_findings.map(({ code, count, unlisted, labels }) => (
             <li key={code}>
               {t("verdict.items", { finding: t(`flags.${code}`), count })}
               {unlisted.length > 0 && (
-                <Hint>{`${t(`findings.${code}`)} ${t("verdict.suchAs", { ids: unlisted.join(", ") })}`}</Hint>
+                <Hint>{`${t(`findings.${code}`)} ${t("verdict.suchAs", { ids: unlisted.map((id) => (labels?.[id] ? `“${labels[id]}”` : id)).join(", ") })}`}</Hint>
               )}
             </li>
           ))}

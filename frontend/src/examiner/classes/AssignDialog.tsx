@@ -6,20 +6,28 @@ import { useTranslation } from "react-i18next";
 import { type Schemas, unwrap } from "../../api/client";
 import { MODES } from "../../instruments/quiz/name";
 import { Button, buttonClass } from "../../ui/Button";
+import { Checkbox } from "../../ui/Checkbox";
 import { Choices } from "../../ui/Choices";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Disclosure } from "../../ui/Disclosure";
 import { SelectField, WholeNumberField } from "../../ui/Field";
-import { Columns, Hint } from "../../ui/Layout";
+import { Hint } from "../../ui/Layout";
 import { Switch } from "../../ui/Switch";
 import { useFields } from "../../ui/useFields";
 import { api, useChange } from "../api";
-import { banksQuery, LENGTH_RANGE, MINUTES_RANGE, versionsQuery } from "../banks/records";
+import { banksQuery, LENGTH_RANGE, versionsQuery } from "../banks/records";
 import { FormDialog } from "../shell/FormDialog";
-import { ofClass } from "./records";
+import { ofClass, type SchoolClass } from "./records";
+import { bodyOf, TermsFields, termsOf } from "./TermsFields";
+
+const PAPERS = ["adaptive", "fixed"] as const;
+const ACTIVE_CLASSES = {
+  queryKey: ["classes", "to-assign"],
+  queryFn: () => unwrap(api.GET("/api/v1/classes", { params: { query: { limit: 200 } } })),
+};
 
 interface Props {
-  classId: string;
+  schoolClass: SchoolClass;
   onClose: () => void;
 }
 
@@ -47,7 +55,7 @@ export function AssignDialog(props: Props) {
 type Policy = Schemas["QuizSettings"]["policy"] & string;
 
 function Terms({
-  classId,
+  schoolClass,
   onClose,
   banks,
   first,
@@ -59,21 +67,27 @@ function Terms({
     mode: null as Schemas["Assignment"]["mode"] | null,
     policy: "" as Policy | "",
     longest: "",
-    minutes: "",
     open: true,
+    paper: "adaptive" as (typeof PAPERS)[number],
+    others: [] as string[],
   });
+  const [terms, bindTerms] = useFields(termsOf());
+  const others = (useQuery(ACTIVE_CLASSES).data?.items ?? []).filter(
+    ({ id }) => id !== schoolClass.id,
+  );
   // The quiz's own mode is only a suggestion, so the choice stays empty until it is known.
   const mode = fields.mode ?? latest?.settings.mode ?? null;
   const policies = (latest?.policies ?? []) as Policy[];
   const policy = policies.find((it) => it === fields.policy);
+  const isFixed = mode === "exam" && fields.paper === "fixed";
   const assign = useChange((mode: Schemas["Assignment"]["mode"]) => {
     const body = {
-      ...{ bank_id, mode, policy, open: fields.open },
+      ...{ bank_id, mode, open: fields.open, also_class_ids: fields.others, ...bodyOf(terms) },
+      policy: isFixed ? ("fixed" as const) : policy,
       max_length: Number(fields.longest) || null,
-      time_limit_seconds: 60 * Number(fields.minutes) || null,
     };
     return unwrap(
-      api.POST("/api/v1/classes/{class_id}/assignments", { ...ofClass(classId), body }),
+      api.POST("/api/v1/classes/{class_id}/assignments", { ...ofClass(schoolClass.id), body }),
     );
   }, onClose);
 
@@ -81,6 +95,7 @@ function Terms({
     <FormDialog
       title={t("quizzes.assign")}
       change={assign}
+      namespace="classes"
       submitLabel={t("quizzes.confirm")}
       onSubmit={() => mode && assign.mutate(mode)}
       onClose={onClose}
@@ -102,40 +117,75 @@ function Terms({
         onChange={bind("mode").onChange}
         requiredMessage={t("common:field.required")}
       />
-      {mode === "exam" && <Hint>{t("quizzes.examHint")}</Hint>}
+      {mode === "exam" && (
+        <>
+          <Choices
+            {...bind("paper")}
+            label={t("quizzes.paper")}
+            choices={PAPERS.map((value) => ({
+              value,
+              label: t(`quizzes.papers.${value}`),
+              description: t(`quizzes.papers.${value}Hint`),
+            }))}
+          />
+          <Hint>{t("quizzes.examHint")}</Hint>
+        </>
+      )}
+      <WholeNumberField
+        {...bind("longest")}
+        {...LENGTH_RANGE}
+        label={t(isFixed ? "quizzes.length" : "banks:settings.longest")}
+        hint={
+          latest &&
+          t("quizzes.usualLength", {
+            number: Math.min(latest.settings.max_length ?? Infinity, latest.question_count),
+          })
+        }
+      />
+      <TermsFields
+        schoolClass={schoolClass}
+        isExam={mode === "exam"}
+        usualSeconds={latest?.settings.time_limit_seconds}
+        bind={bindTerms}
+      />
       <Switch
         label={t("quizzes.open")}
         hint={t("quizzes.openHint")}
         isSelected={fields.open}
         onChange={bind("open").onChange}
       />
-      <Disclosure title={t("banks:settings.more")}>
-        <Hint>{t("quizzes.overrides")}</Hint>
-        <Columns>
-          <WholeNumberField
-            {...bind("longest")}
-            {...LENGTH_RANGE}
-            label={t("banks:settings.longest")}
+      {others.length > 0 && (
+        <Disclosure title={t("quizzes.others")}>
+          {others.map(({ id, name }) => (
+            <Checkbox
+              key={id}
+              label={name}
+              checked={fields.others.includes(id)}
+              onChange={(isOn) =>
+                bind("others").onChange(
+                  isOn ? [...fields.others, id] : fields.others.filter((it) => it !== id),
+                )
+              }
+            />
+          ))}
+        </Disclosure>
+      )}
+      {!isFixed && (
+        <Disclosure title={t("banks:settings.more")}>
+          <SelectField
+            label={t("banks:settings.policy")}
+            options={[
+              { value: "", label: t("quiz:asPublished") },
+              ...policies.map((value) => ({
+                value,
+                label: t(`quiz:policies.${value}`),
+              })),
+            ]}
+            value={policy ?? ""}
+            onChange={bind("policy").onChange}
           />
-          <WholeNumberField
-            {...bind("minutes")}
-            {...MINUTES_RANGE}
-            label={t("banks:settings.minutes")}
-          />
-        </Columns>
-        <SelectField
-          label={t("banks:settings.policy")}
-          options={[
-            { value: "", label: t("quiz:asPublished") },
-            ...policies.map((value) => ({
-              value,
-              label: t(`quiz:policies.${value}`),
-            })),
-          ]}
-          value={policy ?? ""}
-          onChange={bind("policy").onChange}
-        />
-      </Disclosure>
+        </Disclosure>
+      )}
     </FormDialog>
   );
 }

@@ -1,11 +1,11 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Plus } from "lucide-react";
+import { CalendarRange, Plus } from "lucide-react";
 import { Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
-import { Button } from "../../ui/Button";
+import { Button, buttonClass } from "../../ui/Button";
 import { Card, Hint, Row } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
@@ -14,11 +14,12 @@ import { useDates } from "../shell/dates";
 import { FOLLOW_INTERVAL_MS } from "../shell/queries";
 import { AssignDialog } from "./AssignDialog";
 import { Gradebook } from "./Gradebook";
-import { type Assignment, ofClass } from "./records";
+import { type Assignment, ofClass, type SchoolClass, wallTime } from "./records";
 
-export function Assignments({ classId }: { classId: string }) {
+export function Assignments({ schoolClass }: { schoolClass: SchoolClass }) {
+  const classId = schoolClass.id;
   const { t } = useTranslation("classes");
-  const { day } = useDates();
+  const inBrief = useTermsInBrief();
   const [isAssigning, setAssigning] = useState(false);
   const assignments = useSuspenseQuery({
     queryKey: ["classes", classId, "assignments"],
@@ -36,7 +37,7 @@ export function Assignments({ classId }: { classId: string }) {
               key={it.id}
               title={<Link to={`/classes/${classId}/results/${it.id}`}>{it.title}</Link>}
               badge={<AssignmentBadges assignment={it} />}
-              detail={`${day(it.created_at)} · ${t("quizzes.started", { number: it.pupils_started })}`}
+              detail={`${inBrief(it)} · ${t("quizzes.started", { number: it.pupils_started })}`}
             />
           ))}
         </List>
@@ -46,24 +47,49 @@ export function Assignments({ classId }: { classId: string }) {
           <Plus />
           {t("quizzes.assign")}
         </Button>
-        {assignments.length > 0 && <Gradebook classId={classId} />}
+        {assignments.length > 0 && (
+          <>
+            <Link to={`/classes/${classId}/term`} className={buttonClass()}>
+              <CalendarRange />
+              {t("term.title")}
+            </Link>
+            <Gradebook classId={classId} />
+          </>
+        )}
       </Row>
       <Suspense>
-        {isAssigning && <AssignDialog classId={classId} onClose={() => setAssigning(false)} />}
+        {isAssigning && (
+          <AssignDialog schoolClass={schoolClass} onClose={() => setAssigning(false)} />
+        )}
       </Suspense>
     </Card>
   );
 }
 
-export function AssignmentBadges({ assignment }: { assignment: Assignment }) {
-  const { mode, open, archived } = assignment;
+export function useTermsInBrief() {
   const { t } = useTranslation(["classes", "quiz"]);
+  const { day, dayAndTime } = useDates();
+  return ({ opens_at, closes_at, created_at, limit_seconds, attempts, policy }: Assignment) =>
+    [
+      !opens_at && !closes_at && day(created_at),
+      opens_at && t("terms.from", { when: dayAndTime(wallTime(opens_at)) }),
+      closes_at && t("terms.until", { when: dayAndTime(wallTime(closes_at)) }),
+      limit_seconds && t("quiz:minutes", { minutes: limit_seconds / 60 }),
+      attempts && t("terms.attemptCount", { number: attempts }),
+      policy === "fixed" && t("quiz:policies.fixed"),
+    ]
+      .filter(Boolean)
+      .join(" · ");
+}
+
+export function AssignmentBadges({ assignment }: { assignment: Assignment }) {
+  const { mode, phase, archived, waits_for_exam } = assignment;
+  const { t } = useTranslation(["classes", "quiz"]);
+  const state = archived ? "archived" : phase === "open" && waits_for_exam ? "waiting" : phase;
   return (
     <>
       <Badge tone={mode === "exam" ? "caution" : "note"}>{t(`quiz:modes.${mode}`)}</Badge>{" "}
-      <Badge tone={open && !archived ? "success" : undefined}>
-        {archived ? t("quizzes.isArchived") : open ? t("quizzes.isOpen") : t("quizzes.isClosed")}
-      </Badge>
+      <Badge tone={state === "open" ? "success" : undefined}>{t(`quizzes.phases.${state}`)}</Badge>
     </>
   );
 }

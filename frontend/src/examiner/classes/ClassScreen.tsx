@@ -37,7 +37,7 @@ export default function ClassScreen({ id }: { id: string }) {
       ) : (
         <Joining schoolClass={schoolClass} />
       )}
-      <Assignments classId={id} />
+      <Assignments schoolClass={schoolClass} />
       <Pupils schoolClass={schoolClass} />
       {isEditing && <ClassDialog existing={schoolClass} onDone={close} onClose={close} />}
     </Page>

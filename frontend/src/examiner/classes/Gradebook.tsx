@@ -12,6 +12,7 @@ import { download } from "../shell/download";
 import { FormDialog } from "../shell/FormDialog";
 
 const COUNTED = ["latest", "first", "best"] as const;
+const LAYOUTS = ["wide", "long"] as const;
 export type Counted = (typeof COUNTED)[number];
 
 export function CountedField(props: { value: Counted; onChange: (value: Counted) => void }) {
@@ -43,9 +44,14 @@ export function Gradebook(props: Props) {
 
 function GradebookDialog(props: Props & { onClose: () => void }) {
   const { t } = useTranslation(["classes", "banks"]);
-  const { classId, assignment, counted = "latest", onClose } = props;
-  const [fields, bind] = useFields({ format: "xlsx" as "xlsx" | "csv", attempt: counted });
-  const params = { path: { class_id: classId }, query: { ...fields, assignment_id: assignment } };
+  const { classId, assignment, counted, onClose } = props;
+  const [fields, bind] = useFields({
+    format: "xlsx" as "xlsx" | "csv",
+    layout: (assignment ? "long" : "wide") as (typeof LAYOUTS)[number],
+    attempt: counted ?? ("" as const),
+  });
+  const query = { ...fields, attempt: fields.attempt || undefined, assignment_id: assignment };
+  const params = { path: { class_id: classId }, query };
   const save = useMutation({
     mutationFn: () =>
       download(api.GET("/api/v1/classes/{class_id}/gradebook", { params, parseAs: "blob" })),
@@ -68,7 +74,23 @@ function GradebookDialog(props: Props & { onClose: () => void }) {
           { value: "csv", label: "CSV" },
         ]}
       />
-      <CountedField {...bind("attempt")} />
+      <Choices
+        {...bind("layout")}
+        label={t("layout.label")}
+        choices={LAYOUTS.map((value) => ({
+          value,
+          label: t(`layout.${value}`),
+          description: t(`layout.${value}Hint`),
+        }))}
+      />
+      <SelectField
+        {...bind("attempt")}
+        label={t("counted.label")}
+        options={(["", ...COUNTED] as const).map((value) => ({
+          value,
+          label: t(`counted.${value || "own"}`),
+        }))}
+      />
     </FormDialog>
   );
 }

@@ -13,15 +13,14 @@ import { ReadableCode } from "../../ui/ReadableCode";
 import { QrCode, ShareLink } from "../../ui/ShareLink";
 import { Switch } from "../../ui/Switch";
 import { api, useChange } from "../api";
+import { LOOPBACK } from "../sessions/LinkDialog";
 import { Confirm } from "../shell/Confirm";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { addressOf } from "../shell/Slips";
 import styles from "./Joining.module.css";
 import { changeClass, classQuery, ofClass, type SchoolClass } from "./records";
 
 const WATCH_INTERVAL_MS = 4000;
-const THIS_COMPUTER = ["localhost", "127.0.0.1", "[::1]"];
-
-const addressOf = (link: string) => link.replace(/^http:\/\/|#.*/g, "");
 
 export function Joining({ schoolClass }: { schoolClass: SchoolClass }) {
   const { t } = useTranslation("classes");
@@ -38,7 +37,7 @@ export function Joining({ schoolClass }: { schoolClass: SchoolClass }) {
           {t("joining.project")}
         </Button>
       </Row>
-      {THIS_COMPUTER.includes(new URL(join_link).hostname) && (
+      {LOOPBACK.test(new URL(join_link).hostname) && (
         <Notice tone="caution">{t("joining.local")}</Notice>
       )}
       <Switch

@@ -1,17 +1,19 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
+import { Printer, Upload } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../../api/client";
-import { Button } from "../../ui/Button";
+import { Button, buttonClass } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
-import { TextField } from "../../ui/Field";
-import { Card, Hint } from "../../ui/Layout";
+import { TextField, WholeNumberField } from "../../ui/Field";
+import { Card, Hint, Row } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { ReadableCode } from "../../ui/ReadableCode";
 import { SearchField } from "../../ui/SearchField";
 import { ShareLink } from "../../ui/ShareLink";
+import { Switch } from "../../ui/Switch";
 import { useFields } from "../../ui/useFields";
 import { api, useChange } from "../api";
 import { Confirm } from "../shell/Confirm";
@@ -19,13 +21,16 @@ import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
 import { Paged } from "../shell/Paged";
+import { ClassListDialog } from "./ClassListDialog";
 import { nameOf, ofClass, type Pupil, type SchoolClass } from "./records";
 
 const MAX_NICKNAME = 40;
+const MAX_LABEL = 80;
 
 export function Pupils({ schoolClass: { id, pupil_count } }: { schoolClass: SchoolClass }) {
   const { t } = useTranslation("classes");
   const [search, setSearch] = useState("");
+  const [isImporting, setImporting] = useState(false);
   const { data = [], error } = useQuery({
     queryKey: ["classes", id, "pupils", pupil_count],
     queryFn: () => unwrap(api.GET("/api/v1/classes/{class_id}/pupils", ofClass(id))),
@@ -37,6 +42,19 @@ export function Pupils({ schoolClass: { id, pupil_count } }: { schoolClass: Scho
     <Card title={t("pupils.title")}>
       <ErrorNotice error={error} />
       {pupil_count === 0 && <Hint>{t("pupils.none")}</Hint>}
+      <Row>
+        <Button onPress={() => setImporting(true)}>
+          <Upload />
+          {t("list.import")}
+        </Button>
+        {pupil_count > 0 && (
+          <Link to={`/classes/${id}/cards`} className={buttonClass()}>
+            <Printer />
+            {t("cards.title")}
+          </Link>
+        )}
+      </Row>
+      {isImporting && <ClassListDialog classId={id} onClose={() => setImporting(false)} />}
       {data.length > 0 && (
         <SearchField label={t("shell:search")} value={search} onChange={setSearch} />
       )}
@@ -66,7 +84,13 @@ function PupilRow({ classId, pupil }: { classId: string; pupil: Pupil }) {
   return (
     <ListRow
       title={<Link to={`/test-takers/${pupil.id}`}>{name}</Link>}
-      detail={dayAndTime(pupil.joined_at)}
+      detail={[
+        dayAndTime(pupil.joined_at),
+        pupil.extra_time_percent && t("pupils.hasExtraTime", { number: pupil.extra_time_percent }),
+        pupil.read_aloud && t("allow.readAloud"),
+      ]
+        .filter(Boolean)
+        .join(" · ")}
       actions={
         <>
           <Confirm
@@ -119,8 +143,16 @@ function PupilRow({ classId, pupil }: { classId: string; pupil: Pupil }) {
 function PupilDialog(props: { classId: string; pupil: Pupil; onClose: () => void }) {
   const { t } = useTranslation("classes");
   const { classId, pupil, onClose } = props;
-  const [, bind, form] = useFields({ nickname: pupil.nickname, label: pupil.label });
-  const body = form.changes();
+  const [fields, bind, form] = useFields({
+    nickname: pupil.nickname,
+    label: pupil.label,
+    extraTime: String(pupil.extra_time_percent || ""),
+    read_aloud: pupil.read_aloud ?? false,
+  });
+  const body = form.changes(({ extraTime, ...rest }) => ({
+    ...rest,
+    extra_time_percent: Number(extraTime),
+  }));
   const params = { path: { class_id: classId, pupil_id: pupil.id } };
   const save = useChange(
     () => unwrap(api.PATCH("/api/v1/classes/{class_id}/pupils/{pupil_id}", { params, body })),
@@ -138,7 +170,20 @@ function PupilDialog(props: { classId: string; pupil: Pupil; onClose: () => void
         {...bind("label")}
         label={t("pupils.label")}
         hint={t("pupils.labelHint")}
-        maxLength={MAX_NICKNAME}
+        maxLength={MAX_LABEL}
+      />
+      <WholeNumberField
+        {...bind("extraTime")}
+        min={0}
+        max={300}
+        label={t("pupils.extraTime")}
+        hint={t("pupils.everyQuiz")}
+      />
+      <Switch
+        label={t("allow.readAloud")}
+        hint={t("allow.readAloudHint")}
+        isSelected={fields.read_aloud}
+        onChange={bind("read_aloud").onChange}
       />
     </FormDialog>
   );

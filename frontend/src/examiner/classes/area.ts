@@ -15,6 +15,8 @@ export default {
   screens: [
     { path: "/classes", access, load: () => import("./ListScreen") },
     { path: "/classes/$id", access, load: () => import("./ClassScreen") },
+    { path: "/classes/$id/cards", access, load: () => import("./CardsScreen") },
+    { path: "/classes/$id/term", access, load: () => import("./TermScreen") },
     {
       path: "/classes/$id/results/$assignment",
       access,

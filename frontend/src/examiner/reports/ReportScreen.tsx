@@ -55,6 +55,8 @@ export default function ReportScreen({ id }: { id: string }) {
       download(api.GET("/api/v1/sessions/{session_id}/report.pdf", { params, parseAs: "blob" })),
   });
 
+  const place = report.data?.taken_in;
+
   function show(number: number | undefined) {
     setRevision(number);
     scrollTo({ top: 0 });
@@ -65,9 +67,14 @@ export default function ReportScreen({ id }: { id: string }) {
       title={report.data?.title ?? session.title ?? name}
       tabTitle={t("title")}
       back={
-        code
-          ? { to: `/test-takers/${session.test_taker_id}`, label: code }
-          : { to: `/questionnaires/${session.instrument}`, label: t("questionnaires:title") }
+        place
+          ? {
+              to: `/classes/${place.class_id}/results/${place.assignment_id}`,
+              label: t("classResults"),
+            }
+          : code
+            ? { to: `/test-takers/${session.test_taker_id}`, label: code }
+            : { to: `/questionnaires/${session.instrument}`, label: t("questionnaires:title") }
       }
       actions={
         report.data && (

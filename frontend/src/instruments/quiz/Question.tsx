@@ -3,9 +3,11 @@ import { type FormEvent, useCallback, useEffect, useId, useRef, useState } from 
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
+import { readAloudLanguage } from "../../runner/presentation";
 import { BackToClass } from "../../runner/screens/Notices";
 import type { Action, InputKind } from "../../runner/session/types";
 import { Button } from "../../ui/Button";
+import { Checkbox } from "../../ui/Checkbox";
 import { Notice } from "../../ui/Notice";
 import type { ItemViewProps } from "../plugin";
 import { Options, TypedAnswer } from "./Answers";
@@ -15,7 +17,9 @@ import { Feedback } from "./Feedback";
 import { firstParts, Gaps, isGiven, Matching, Ordering } from "./Parts";
 import { Passage } from "./Passage";
 import styles from "./Question.module.css";
+import { ReadAloud } from "./ReadAloud";
 import { readPicture } from "./sessionApi";
+import { SheetActions, SheetMap, type SheetProps } from "./Sheet";
 import { TimeLeft } from "./TimeLeft";
 
 /** An answer is picked and then confirmed, because a finger that scrolls also touches options. */
@@ -24,9 +28,13 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   const { t } = useTranslation("quiz");
   const question = item.quiz as Schemas["QuizItem"];
   const stem = useId();
-  const [picked, setPicked] = useState<number[]>([]);
-  const [text, setText] = useState("");
-  const [parts, setParts] = useState(() => firstParts(question));
+  const { sheet } = question;
+  const given = sheet?.given;
+  const [picked, setPicked] = useState(
+    given?.choices ?? (given?.choice == null ? [] : [given.choice]),
+  );
+  const [text, setText] = useState(given?.text ?? "");
+  const [parts, setParts] = useState(() => given?.parts ?? firstParts(question));
   const input = useRef<InputKind>("keyboard");
   const sentText = useRef<string>(null);
   const pictures = useCallback((id: string) => readPicture(ticket, id), [ticket]);
@@ -40,7 +48,11 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   const typed = question.options.length === 0;
   const hasParts = parts.length > 0;
   const ready = hasParts ? parts.some(isGiven) : typed ? text.trim() !== "" : picked.length > 0;
-  const written = JSON.stringify([text, parts]);
+  const written = JSON.stringify([picked, text, parts]);
+  const [atFirst] = useState(written);
+  // An ordering question is ready before it is touched, and may be right by chance.
+  const [agrees, setAgrees] = useState(false);
+  const isChanged = agrees || written !== atFirst;
   const ofParts = {
     question,
     parts,
@@ -53,12 +65,23 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
     view.answer(action, { time: performance.now(), input: input.current });
   }
 
-  function confirm() {
+  function onScreen(): Schemas["SheetAnswer"] {
     sentText.current = written;
-    if (hasParts) give({ parts });
-    else if (typed) give({ text });
-    else give(question.kind === "multiple" ? { choices: picked } : { choice: picked[0] });
+    if (!ready) return {};
+    if (hasParts) return { parts };
+    if (typed) return { text };
+    return question.kind === "multiple" ? { choices: picked } : { choice: picked[0] };
   }
+
+  const confirm = () => give(onScreen());
+  const ofSheet: SheetProps | undefined = sheet
+    ? {
+        number: question.number,
+        answered: sheet.answered.with(question.number - 1, isChanged ? ready : Boolean(given)),
+        isBusy: answered,
+        onMove: (to) => give({ sheet: { ...to, answer: isChanged ? onScreen() : null } }),
+      }
+    : undefined;
 
   function submit(event: FormEvent) {
     event.preventDefault();
@@ -66,7 +89,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   }
 
   function handIn() {
-    const canCount = ready && !(refusal && written === sentText.current);
+    const canCount = ready && isChanged && !(refusal && written === sentText.current);
     if (canCount) confirm();
     return canCount;
   }
@@ -90,10 +113,16 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
       <div className={styles.progress}>
         {ticket.pupil && <BackToClass compact />}
         {!item.training && (
-          <h2>{t("progress", { number: question.number, most: question.max_length })}</h2>
+          <h2>
+            {t(sheet ? "sheet.progress" : "progress", {
+              number: question.number,
+              most: question.max_length,
+            })}
+          </h2>
         )}
         <TimeLeft {...view} handIn={handIn} />
       </div>
+      {readAloudLanguage() && <ReadAloud question={question} language={readAloudLanguage()} />}
       <PictureSource value={pictures}>
         {question.passage && <Passage passage={question.passage} />}
         <div id={stem} className={styles.stem}>
@@ -103,6 +132,9 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
           <>
             {question.prompts && <Matching {...ofParts} />}
             {question.kind === "ordering" && <Ordering {...ofParts} />}
+            {question.kind === "ordering" && sheet && !given && written === atFirst && (
+              <Checkbox label={t("sheet.sameOrder")} checked={agrees} onChange={setAgrees} />
+            )}
             {refusal && (
               <Notice tone="danger" role="alert">
                 {t(`refusals.${refusal}`)}
@@ -136,6 +168,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
           />
         )}
       </PictureSource>
+      {ofSheet && <SheetMap {...ofSheet} />}
       <div className={styles.actions}>
         {answered && !feedback && (
           <div className={styles.slow}>
@@ -144,6 +177,8 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
         )}
         {feedback ? (
           <Onward last={!latest.item} onPress={dismiss} />
+        ) : ofSheet ? (
+          <SheetActions {...ofSheet} />
         ) : (
           <>
             <Button size="large" isDisabled={answered} onPress={admit}>

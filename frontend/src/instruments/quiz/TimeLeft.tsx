@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { now } from "../../runner/press";
 import type { ItemViewProps } from "../plugin";
+import { clockFace } from "./clockFace";
 import styles from "./Question.module.css";
 
 const LAST_SECONDS = 30;
@@ -60,7 +61,7 @@ function Countdown({ deadline, onDoubt }: { deadline: number; onDoubt: () => voi
     }, TICK_MS);
     return () => clearInterval(timer);
   }, [onDoubt]);
-  const seconds = Math.max(0, Math.floor((deadline - time) / 1000));
+  const seconds = (deadline - time) / 1000;
   return (
     <span
       role="timer"
@@ -69,7 +70,7 @@ function Countdown({ deadline, onDoubt }: { deadline: number; onDoubt: () => voi
       data-low={seconds < LAST_SECONDS || undefined}
     >
       <Timer />
-      {Math.floor(seconds / 60)}:{String(seconds % 60).padStart(2, "0")}
+      {clockFace(seconds)}
     </span>
   );
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useCallback } from "react";
 import { useTranslation } from "react-i18next";
 
+import { ApiError } from "../../../api/client";
 import type { Ticket } from "../../../runner/session/ticket";
 import { Button } from "../../../ui/Button";
 import { Stack } from "../../../ui/Layout";
@@ -27,6 +28,11 @@ export default function Ending({ ticket, tooLate, children }: Props) {
         {tooLate && <Notice role="status">{t("runner:too_late")}</Notice>}
         {data ? (
           <Result result={data} />
+        ) : error instanceof ApiError && error.code === "marks_held" ? (
+          <>
+            <h1>{t("result.over")}</h1>
+            <Notice tone="success">{t("result.marksHeld")}</Notice>
+          </>
         ) : error ? (
           <>
             <Notice role="alert">{t("result.unavailable")}</Notice>

@@ -21,27 +21,40 @@ export function Result({ result }: Props) {
         <h1>{t("result.title")}</h1>
         <p>{result.title}</p>
       </div>
-      {result.ending === "time" && <Notice>{t("result.timeUp")}</Notice>}
-      {result.ending === null && <Notice tone="caution">{t("result.stopped")}</Notice>}
+      {result.unreached ? (
+        <Notice>
+          {result.ending === "time" && `${t("result.ranOut")} `}
+          {result.ending === null && `${t("result.ended")} `}
+          {t("result.unreached", { number: result.unreached })}
+        </Notice>
+      ) : (
+        result.unreached == null && (
+          <>
+            {result.ending === "time" && <Notice>{t("result.timeUp")}</Notice>}
+            {result.ending === null && <Notice tone="caution">{t("result.stopped")}</Notice>}
+          </>
+        )
+      )}
+      {result.passed !== null && (
+        <Notice tone={result.passed && result.pass_is_clear ? "success" : "note"}>
+          {verdict(result)}
+        </Notice>
+      )}
       {result.level === null ? (
         <Notice>{t("result.noAnswers")}</Notice>
       ) : (
         <>
-          {result.passed !== null && (
-            <Notice tone={result.passed && result.pass_is_clear ? "success" : "note"}>
-              {verdict(result)}
-            </Notice>
-          )}
           {result.knowledge ? (
             <Mastery result={result} knowledge={result.knowledge} />
           ) : (
             <>
               <Standing result={result} />
               {result.topics.length > 0 && <Topics result={result} />}
-              <Course result={result} />
+              {!result.detail_is_held && <Course result={result} />}
               <Hint>{t("result.limits")}</Hint>
             </>
           )}
+          {result.detail_is_held && <Notice>{t("result.detailHeld")}</Notice>}
         </>
       )}
     </Stack>
@@ -61,7 +74,7 @@ function Standing({ result }: Props) {
         </div>
         <div>
           <dt>{t("result.right")}</dt>
-          <dd>{t("outOf", { part: right, whole: answered })}</dd>
+          <dd>{t("outOf", { part: right, whole: answered + (result.unreached ?? 0) })}</dd>
         </div>
         <div>
           <dt>{t("level")}</dt>

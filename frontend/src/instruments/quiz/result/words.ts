@@ -13,6 +13,7 @@ export function useResultWords() {
   }).format;
   return {
     logit,
+    percent: (percent: number) => t("percent", { share: percent / 100 }),
     levelRange: ({ level_low, level_high }: Summary) =>
       [...new Set([level_low, level_high])].map((level) => t(`levels.${level}`)).join(" – "),
     estimate: (result: Summary) =>
@@ -21,7 +22,7 @@ export function useResultWords() {
         low: logit(result.interval_low),
         high: logit(result.interval_high),
       }),
-    verdict: ({ passed, pass_is_clear }: Summary) =>
+    verdict: ({ passed, pass_is_clear }: Pick<Schemas["Mark"], "passed" | "pass_is_clear">) =>
       t(`verdicts.${passed ? "passed" : "failed"}${pass_is_clear ? "" : "Narrowly"}`),
   };
 }

@@ -1,0 +1,58 @@
+import { Printer } from "lucide-react";
+import { useTranslation } from "react-i18next";
+
+import { Button } from "../../ui/Button";
+import { Notice } from "../../ui/Notice";
+import { QrCode } from "../../ui/ShareLink";
+import { LOOPBACK } from "../sessions/LinkDialog";
+import styles from "./Slips.module.css";
+
+export const SLIPS_AT_ONCE = 240;
+
+export const addressOf = (link: string) => link.replace(/^http:\/\/|#.*/g, "");
+
+interface Slip {
+  link: string;
+  name: string;
+  remark?: string;
+  detail: string;
+  /** Leads up to `code`, for whoever cannot scan. */
+  howToType: string;
+  code: string;
+}
+
+export function PrintButton() {
+  const { t } = useTranslation("shell");
+  return (
+    <Button variant="primary" onPress={() => print()}>
+      <Printer />
+      {t("print")}
+    </Button>
+  );
+}
+
+/** To be cut apart. Nothing else on their page is printed. */
+export function Slips({ slips }: { slips: Slip[] }) {
+  const { t } = useTranslation("sessions");
+  return (
+    <>
+      {slips[0] && LOOPBACK.test(new URL(slips[0].link).hostname) && (
+        <Notice tone="caution">{t("link.local")}</Notice>
+      )}
+      <ul className={styles.sheet}>
+        {slips.map(({ link, name, remark, detail, howToType, code }) => (
+          <li key={link}>
+            <QrCode link={link} />
+            <strong>{name}</strong>
+            {remark}
+            <span className={styles.detail}>{detail}</span>
+            <p className={styles.typed}>
+              {howToType}
+              <code translate="no">{code}</code>
+            </p>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
