@@ -21,8 +21,9 @@ from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage.database import Database
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.catalogue.instruments.tables import definitions
+from halfsplit_api.delivery.classes.tables import quiz_attempts
 from halfsplit_api.sessions.stored import Pinned
-from halfsplit_api.sessions.tables import sessions
+from halfsplit_api.sessions.tables import briefs, sessions
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.sessions.simulation import simulated_steps
 from tests.api.clinic import bearer
@@ -31,6 +32,7 @@ from tests.servers import PASSWORD, Process, one_process
 
 SECRET = "benchmark" * 4
 KEYS = Keys(SECRET)
+_SEALED = ["pinned", "state", "result"]
 
 
 def _copy(table, row, sealed, **changes):
@@ -39,6 +41,11 @@ def _copy(table, row, sealed, **changes):
         plain = KEYS.open_bytes(table.c[name], row["id"], row[name])
         copy[name] = KEYS.seal_bytes(table.c[name], copy["id"], plain)
     return copy
+
+
+async def _analyse(connection):
+    if connection.dialect.name == "postgresql":  # as autovacuum soon would
+        await connection.execute(text("ANALYZE"))
 
 
 @dataclass
@@ -98,7 +105,7 @@ class Installation:
 
         def session(row, person):
             theirs = {"test_taker_id": person["id"], "created_at": person["created_at"]}
-            return _copy(sessions, row, ["pinned", "state", "result"], **theirs)
+            return _copy(sessions, row, _SEALED, **theirs)
 
         async def insert(connection):
             originals = islice(cycle(rows), count)
@@ -108,8 +115,27 @@ class Installation:
                 await ownership.claim(connection, owner, test_takers, [p["id"] for p in people])
                 copies = [session(row, people[at // 2]) for at, row in enumerate(batch)]
                 await connection.execute(sessions.insert(), copies)
-            if connection.dialect.name == "postgresql":  # as autovacuum soon would
-                await connection.execute(text("ANALYZE"))
+            await _analyse(connection)
+
+        self._run(insert)
+
+    def clone_attempts(self, session_id, assignment_ids, pupil_ids):
+        row = self._row(sessions.c.id, UUID(session_id))
+        brief = self._row(briefs.c.session_id, row["id"])["brief"]
+        plain = KEYS.open_bytes(briefs.c.brief, row["id"], brief)
+
+        def brief_for(key):
+            return {"session_id": key, "brief": KEYS.seal_bytes(briefs.c.brief, key, plain)}
+
+        async def insert(connection):
+            for assignment_id in map(UUID, assignment_ids):
+                copies = [_copy(sessions, row, _SEALED, test_taker_id=UUID(it)) for it in pupil_ids]
+                await connection.execute(sessions.insert(), copies)
+                await connection.execute(briefs.insert(), [brief_for(it["id"]) for it in copies])
+                slots = [{"pupil_id": it["test_taker_id"], "session_id": it["id"]} for it in copies]
+                first = quiz_attempts.insert().values(assignment_id=assignment_id, number=1)
+                await connection.execute(first, slots)
+            await _analyse(connection)
 
         self._run(insert)
 

@@ -96,7 +96,7 @@ def sit_with_second_thoughts(quiz, while_sitting):
             pick(given)
         quiz.button("Next" if number < 5 else "Hand in").tap()
     dialog = quiz.page.get_by_role("dialog")
-    expect(dialog).to_contain_text("will count as wrong: 2.")
+    expect(dialog).to_contain_text("will count as wrong: no. 2.")
     check_accessibility(quiz.page)
     quiz.button("Not yet").tap()
     quiz.button("Question 1, answered").tap()
@@ -165,7 +165,7 @@ def test_a_wrong_key_is_put_right_and_screen_and_file_agree(server, api, open_de
     results.button("Look at the questions").tap()
     expect(desk.get_by_role("row").nth(1)).to_contain_text("Check the key")
     check_accessibility(desk)
-    results.button("Correct: 3 + 1").tap()
+    results.button("Put right: 3 + 1").tap()
     for option in ("4", "6"):
         results.dialog.get_by_role("checkbox", name=option).tap()
     check_accessibility(desk)

@@ -27,6 +27,8 @@ export function PastResult({ token, session, quiz, onBack }: Props) {
       return unwrap(api.GET("/api/v1/pupil/results/{session_id}", request));
     }, [token, session]),
   );
+  // The mark's own verdict is then the same one, or the teacher's in place of it.
+  const saysVerdict = quiz?.mark?.reason || (quiz?.mode === "exam" && quiz.attempts.length === 1);
   useEffect(() => void scrollTo(0, 0), []);
   return (
     <>
@@ -38,7 +40,11 @@ export function PastResult({ token, session, quiz, onBack }: Props) {
       </Row>
       <Failure error={error} />
       {quiz && <Mark quiz={quiz} />}
-      {data ? <Result result={data} /> : !error && <Loading />}
+      {data ? (
+        <Result result={saysVerdict ? { ...data, passed: null } : data} />
+      ) : (
+        !error && <Loading />
+      )}
       {data && quiz?.answers_released && <OwnAnswers token={token} session={session} />}
     </>
   );

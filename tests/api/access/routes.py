@@ -31,13 +31,15 @@ BODIES = {
     "acknowledge_alert": {"alerted_at": "2030-01-01T00:00:00Z"},
     "change_question": {"revision": 1, "question": _QUESTION},
     "move_visit_window": _WINDOW,
+    "override_mark": {"percent": 50, "reason": "On paper"},
     "add_observation": {"text": "Seen."},
     "save_battery": {"tests": [{"instrument": "plt"}]},
     **{f"share_{each}": {"access": "shared"} for each in ("test_taker", "class", "study")},
 }
 FILES = {"preview_roster": "code,age\nR1,30", "enrol_roster": "code,age\nR1,30"}
+FILES |= dict.fromkeys(("preview_class_list", "import_class_list"), "name\nRossi")
 
-ABOUT_THE_QUIZ = {"get_own_result", "get_quiz_result", "get_shown_picture"}
+ABOUT_THE_QUIZ = {"get_own_result", "get_own_answers", "get_quiz_result", "get_shown_picture"}
 
 
 @dataclass
@@ -70,6 +72,7 @@ class Route:
         fields |= self._body().get("properties", {}).keys()
         if self.name == "open_app_session":
             fields.remove("user_id")  # the app's own, which is any text
+        ids["pupil_ids"] = ids["pupil_id"]
         elsewhere = {name: ids[name] for name in sorted(fields & ids.keys())}
         return {name: ids[name] for name in names}, elsewhere
 
@@ -77,6 +80,8 @@ class Route:
         """With the world's ids wherever one is required, except for those given."""
         in_path, elsewhere = self.ids_in(world)
         values = {**PLAIN, **elsewhere, **in_path, **named}
+
+        values |= {name: [it] for name, it in values.items() if name.endswith("_ids")}
 
         def fill(schemas, required):
             wanted = (name for name in schemas if name in required or name in named)

@@ -71,7 +71,7 @@ OPEN_TO = {
     "pupil token": [
         "GET /pupil",
         "POST /pupil/assignments/{assignment_id}/attempts",
-        "GET /pupil/results/{session_id}",
+        "GET /pupil/results/{session_id}*",
     ],
     "visit token": [
         "GET /visit",

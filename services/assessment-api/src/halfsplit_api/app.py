@@ -60,6 +60,7 @@ from halfsplit_api.operations.restores.gate import hold_back
 from halfsplit_api.operations.restores.router import router as restores
 from halfsplit_api.sessions import creation, passes, quizzes
 from halfsplit_api.sessions.console.router import router as console
+from halfsplit_api.sessions.quiz_briefs import brief_of
 from halfsplit_api.sessions.quiz_router import router as quiz_sessions
 from halfsplit_api.sessions.router import router as sessions
 from halfsplit_api.sessions.step_rules import STEP_RULES, StepRules
@@ -114,7 +115,7 @@ WORK[simulation.RUNS.kind], WORK[monitoring.RUNS.kind] = simulation.work, monito
 WORK[rescoring.JOB] = rescoring.work
 WORK[renewal.JOB] = renewal.work
 ON_ACCESS_LOST.append(passes.revoke_unseen)
-STEP_RULES["quiz"] = StepRules(quizzes.brief_of, release.of_step, under_way.note_heard)
+STEP_RULES["quiz"] = StepRules(brief_of, release.of_step, under_way.note_heard)
 quizzes.RELEASES.append(release.of_result)
 creation.START_RULES.update(starting.START_RULES, quiz=quizzes.START_RULES)
 creation.START_RULES["questionnaire"] = creation.StartRules(may_be_rated=False)

@@ -66,6 +66,9 @@ async def add_people(administrator, examiner, tag="A"):
     people.phone = await people.classroom.join(f"Wombat {tag}")
     people.tablets.append(await people.phone.open(people.assignment))
     await take(people.tablets[-1], questions=1)
+    await people.classroom.allow(people.assignment, people.phone, extra_minutes=5)
+    own_mark = f"{people.assignment['path']}/marks/{await people.classroom.id_of(people.phone)}"
+    ok(await examiner.http.put(own_mark, json={"percent": 60, "reason": "Sat it on paper"}))
 
     quiz = await examiner.start(people.patient, instrument=people.bank["instrument"])
     await take(quiz)

@@ -17,7 +17,15 @@ ABOUT_NO_TEST_TAKER = {
     *("api_keys", "page_files", "uptime", "replicas", "restore_holds"),
     *("replies", "reply_subjects"),  # erased by their own rule, which test_idempotency.py checks
     *("banks", "versions", "draft_questions", "pictures", "definitions", "wordings"),
-    *("classes", "assignments", "class_grants", "studies", "study_grants", "retention_rules"),
+    *(
+        "classes",
+        "assignments",
+        "regrades",
+        "class_grants",
+        "studies",
+        "study_grants",
+        "retention_rules",
+    ),
     *(
         "calibrations",
         "calibration_uploads",

@@ -11,7 +11,14 @@ import { Confirm } from "../../shell/Confirm";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { changeAssignment, type Place } from "../records";
 
-export function Controls({ place, results }: { place: Place; results: Schemas["ClassResults"] }) {
+interface Props {
+  place: Place;
+  results: Schemas["ClassResults"];
+  /** Then `results` may be older than what the screen shows. */
+  isLive: boolean;
+}
+
+export function Controls({ place, results, isLive }: Props) {
   const { t } = useTranslation("classes");
   const navigate = useNavigate();
   const { assignment, pupils } = results;
@@ -28,7 +35,9 @@ export function Controls({ place, results }: { place: Place; results: Schemas["C
   const release = useChange(() => change({ release_marks: "at_once" }));
   const shown = answers_released ? "both" : marks_released ? "marks" : "nothing";
   const isSat =
-    (mode === "exam" && assignment.phase === "open") || pupils.some((it) => it.in_progress);
+    (mode === "exam" && assignment.phase === "open") ||
+    pupils.some((it) => it.in_progress) ||
+    (isLive && open);
   return (
     <Card>
       {archived ? (
@@ -73,7 +82,7 @@ export function Controls({ place, results }: { place: Place; results: Schemas["C
             {t("release.showAnswersText")}
           </Confirm>
         )}
-        {pupils_started === 0 && (
+        {pupils_started === 0 && !isLive && (
           <Confirm
             label={t("quizzes.withdraw")}
             namespace="classes"

@@ -8,7 +8,7 @@ import { unwrap } from "../../../api/client";
 import { Button } from "../../../ui/Button";
 import { Choices } from "../../../ui/Choices";
 import { EmptyState } from "../../../ui/EmptyState";
-import { Card, Row } from "../../../ui/Layout";
+import { Card, Row, Stack } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
 import { api } from "../../api";
 import { ErrorNotice } from "../../shell/ErrorNotice";
@@ -89,12 +89,14 @@ export default function ResultsScreen({ id }: { id: string }) {
       )}
       {suspects > 0 && view !== "live" && (
         <Notice tone="caution">
-          <p>{t("correct.suspects", { number: suspects })}</p>
-          {view !== "question" && (
-            <Row>
-              <Button onPress={() => show("question")}>{t("correct.look")}</Button>
-            </Row>
-          )}
+          <Stack>
+            <p>{t("correct.suspects", { number: suspects })}</p>
+            {view !== "question" && (
+              <Row>
+                <Button onPress={() => show("question")}>{t("correct.look")}</Button>
+              </Row>
+            )}
+          </Stack>
         </Notice>
       )}
       <Choices
@@ -123,7 +125,7 @@ export default function ResultsScreen({ id }: { id: string }) {
           {view === "live" && <Live place={place} isAdaptive={assignment.policy !== "fixed"} />}
         </Card>
       )}
-      <Controls place={place} results={data} />
+      <Controls place={place} results={data} isLive={view === "live"} />
       {view !== "live" && <RegradeTrail regrades={data.regrades} />}
       {dialog === "terms" && (
         <TermsDialog schoolClass={schoolClass} assignment={assignment} onClose={close} />

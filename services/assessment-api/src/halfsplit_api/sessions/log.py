@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, case, select
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.base.storage.database import Change
 from halfsplit_api.sessions.schemas import StepReceipt
-from halfsplit_api.sessions.step_rules import sealed_brief
+from halfsplit_api.sessions.step_rules import keeping_brief
 from halfsplit_api.sessions.stored import State, StoredSession, step_key
 from halfsplit_api.sessions.tables import sessions, steps
 from halfsplit_engine.contract.base import JsonObject
@@ -67,7 +67,7 @@ def changes_for(
         milestones["alerted_at"] = now
     if result:
         milestones["result"] = keys.seal(sessions.c.result, session.id, result)
-        milestones["brief"] = sealed_brief(session, result)
+        changes += keeping_brief(session, result)
         if session.revised:  # Its revision lacks this step.
             milestones["rules_format"] = 0
         if session.row["status"] == "running":

@@ -1,15 +1,14 @@
 """What is particular to a quiz's session. Nothing else in this layer knows of it."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from uuid import UUID
 
-from sqlalchemy import RowMapping, bindparam, select
+from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Account, Actor
 from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.catalogue.banks import pictures
@@ -19,13 +18,11 @@ from halfsplit_api.sessions.creation import StartRules
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.instruments.quiz.results import QuizResult, QuizStanding, QuizSummary
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult, QuizSummary
 from halfsplit_engine.contract.instruments.quiz.rich import media_in
 from halfsplit_engine.contract.results import SessionResult
-from halfsplit_engine.contract.steps import StopReason
 
 _STEPS_OF_FEEDBACK = 5
-_BATCH = 200
 
 # Each may take from what a quiz's own device sees of its result, or refuse it.
 RELEASES: list[Callable[[StoredSession, QuizSummary], Awaitable[QuizSummary]]] = []
@@ -34,67 +31,6 @@ RELEASES: list[Callable[[StoredSession, QuizSummary], Awaitable[QuizSummary]]] =
 def quiz_result(ended: SessionResult | None) -> QuizResult:
     assert ended
     return QuizResult.of(ended)
-
-
-class QuizBrief(QuizStanding):
-    """Stored beside each result, for gradebooks."""
-
-    pass_mark: float | None
-    stopped_because: StopReason | None
-
-    @property
-    def has_mark(self) -> bool:
-        return bool(self.answered or self.unreached)
-
-    @property
-    def time_ran_out(self) -> bool:
-        return self.ending == "time" or self.stopped_because == "out_of_time"
-
-    @property
-    def is_cut_short(self) -> bool:
-        return bool(self.time_ran_out or self.stopped_because) and self.unreached != 0
-
-    @property
-    def is_fragment(self) -> bool:
-        """Cut short before half of an exam was answered, or with the rest not counted."""
-        return self.is_cut_short and (self.unreached is None or self.unreached > self.answered)
-
-
-def brief_of(ended: SessionResult) -> QuizBrief:
-    fields = dict(quiz_result(ended)) | {"stopped_because": ended.stopped_because}
-    return QuizBrief.model_validate(fields, extra="ignore")
-
-
-BRIEF = sessions.c.brief
-
-
-def open_brief(context: Context, session_id: UUID, sealed: bytes) -> QuizBrief:
-    return context.keys.open(BRIEF, session_id, sealed, QuizBrief)
-
-
-async def store_briefs(context: Context, session_ids: Sequence[UUID]) -> dict[UUID, QuizBrief]:
-    """For results that were stored without one. Those that cannot be read are left out."""
-
-    def made(row: RowMapping) -> tuple[UUID, QuizBrief]:
-        ended = StoredSession.open(context, row).result()
-        assert ended
-        return row["id"], brief_of(ended)
-
-    found: dict[UUID, QuizBrief] = {}
-    # A revision that comes meanwhile brings its own.
-    lacking = sessions.update().filter_by(id=bindparam("session"), brief=None)
-    for start in range(0, len(session_ids), _BATCH):
-        batch = sessions.c.id.in_(session_ids[start : start + _BATCH])
-        rows = await context.database.all(select(*WITH_RESULT).where(batch).order_by(sessions.c.id))
-        if briefs := dict(await in_bulk(readable, rows, made)):
-            sealed = [
-                {"session": key, "brief": context.keys.seal(sessions.c.brief, key, brief)}
-                for key, brief in briefs.items()
-            ]
-            async with context.database.write_aside() as connection:
-                await connection.execute(lacking, sealed)
-        found |= briefs
-    return found
 
 
 def result_in(context: Context, row: RowMapping) -> QuizResult:

@@ -15,7 +15,7 @@ from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.sessions.schemas import NewRevision, Revision
-from halfsplit_api.sessions.step_rules import sealed_brief
+from halfsplit_api.sessions.step_rules import keeping_brief
 from halfsplit_api.sessions.stored import COLUMNS, Scoring, StoredSession, step_key
 from halfsplit_api.sessions.tables import revisions, sessions
 from halfsplit_engine.contract.definitions import Definition
@@ -123,11 +123,7 @@ async def store(
         "scoring": keys.seal(revisions.c.scoring, place, scoring),
         "result": keys.seal(revisions.c.result, place, result),
     }
-    latest = {
-        "revised": keys.seal(sessions.c.revised, session.id, scoring),
-        "brief": sealed_brief(session, result),
-        "rules_format": FORMAT,
-    }
+    latest = {"revised": keys.seal(sessions.c.revised, session.id, scoring), "rules_format": FORMAT}
     # Answers that arrived late may have been the last that the test needed.
     ending: dict[str, object] = {"status": "completed"} if result.complete else {}
     if result.alerts and result.alerts > (await session.outcome()).alerts:
@@ -138,6 +134,8 @@ async def store(
         await instruments.keep_offered(context, connection, offer)
         await connection.execute(revisions.insert(), row)
         await connection.execute(sessions.update().filter_by(id=session.id).values(latest | ending))
+        for change in keeping_brief(session, result):
+            await connection.execute(*change)
         detail = {"revision": number, "reason": reason}
         await record(context, connection, actor, "session.rescore", session.id, **detail)
     return True

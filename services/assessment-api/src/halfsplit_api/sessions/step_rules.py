@@ -3,17 +3,23 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from sqlalchemy import bindparam
+
+from halfsplit_api.base.storage.database import Change
 from halfsplit_api.sessions.stored import StoredSession
-from halfsplit_api.sessions.tables import sessions
+from halfsplit_api.sessions.tables import briefs
 from halfsplit_engine.contract.base import Schema
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.steps import Outcome
+
+_DROP_BRIEF = briefs.delete().filter_by(session_id=bindparam("session"))
+_ADD_BRIEF = briefs.insert()
 
 
 @dataclass(frozen=True)
 class StepRules:
     # The little of a result that a table of thousands needs.
-    brief: Callable[[SessionResult], Schema]
+    brief: Callable[[StoredSession, SessionResult], Schema]
     # What the device may be told of a step. If it raises, the step is not stored.
     tell: Callable[[StoredSession, Outcome], Awaitable[Outcome]]
     # The device has asked where the session stands.
@@ -24,6 +30,11 @@ class StepRules:
 STEP_RULES: dict[str, StepRules] = {}
 
 
-def sealed_brief(session: StoredSession, result: SessionResult) -> bytes | None:
-    rules, keys = STEP_RULES.get(session.kind), session.context.keys
-    return keys.seal(sessions.c.brief, session.id, rules.brief(result)) if rules else None
+def keeping_brief(session: StoredSession, result: SessionResult) -> list[Change]:
+    if (rules := STEP_RULES.get(session.kind)) is None:
+        return []
+    sealed = session.context.keys.seal(briefs.c.brief, session.id, rules.brief(session, result))
+    return [
+        (_DROP_BRIEF, {"session": session.id}),
+        (_ADD_BRIEF, {"session_id": session.id, "brief": sealed}),
+    ]

@@ -23,8 +23,8 @@ from halfsplit_engine.contract.scores import Accommodation, Device, MainScore, M
 from halfsplit_engine.contract.service import LoggedStep, Progress, SessionRequest, Shown
 from halfsplit_engine.contract.steps import Step, StopReason
 
-# All but the result and its brief, which a step does not need.
-COLUMNS = [column for column in sessions.c if column.name not in ("result", "brief")]
+# All but the result, which is large.
+COLUMNS = [column for column in sessions.c if column is not sessions.c.result]
 _LAST_REVISION = (
     select(revisions.c.result)
     .where(revisions.c.session_id == sessions.c.id)

@@ -33,14 +33,13 @@ sessions = Table(
     Column("instrument", String, nullable=False),
     Column("form", String, nullable=False),
     Column("definition_hash", ForeignKey(definitions.c.hash), nullable=False),
-    Column("status", String, nullable=False),
+    Column("status", String, nullable=False, index=True),
     Column("seq", Integer, nullable=False),
     Column("token_generation", Integer, nullable=False),
     Column("pinned", LargeBinary, nullable=False),
     Column("state", LargeBinary, nullable=False),
     Column("result", LargeBinary),  # as first stored
     Column("revised", LargeBinary),  # the latest revision's `scoring`, so that lists need no join
-    Column("brief", LargeBinary),  # of the latest result, for an instrument that has one
     Column("adjusted", LargeBinary),  # what a teacher may change while it runs, or afterwards
     # The format whose rules its latest result follows, or 0 while a revision is due for another
     # reason. None if it cannot be brought up to date.
@@ -85,6 +84,14 @@ revisions = Table(
     Column("definition_hash", ForeignKey(definitions.c.hash), nullable=False),
     Column("scoring", LargeBinary, nullable=False),
     Column("result", LargeBinary, nullable=False),
+)
+
+# Of the latest result, for an instrument that has one. Apart, since a session's row is long.
+briefs = Table(
+    "briefs",
+    metadata,
+    Column("session_id", ForeignKey(sessions.c.id), primary_key=True),
+    Column("brief", LargeBinary, nullable=False),
 )
 
 deadlines = Table(

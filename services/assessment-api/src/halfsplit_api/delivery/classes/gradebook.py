@@ -1,7 +1,7 @@
 """A class's marks as a table, for every pupil and quiz, started or not."""
 
 from collections import Counter
-from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -12,12 +12,11 @@ from halfsplit_api.base.heavy import in_background
 from halfsplit_api.catalogue.question_files.words import words
 from halfsplit_api.delivery.classes import marks, term
 from halfsplit_api.delivery.classes.result_schemas import GradebookQuery, Mark
-from halfsplit_engine.contract.instruments.quiz.results import QuizStanding
+from halfsplit_api.sessions.quiz_briefs import QuizBrief
 from halfsplit_engine.contract.rounding import whole_percent
 from halfsplit_engine.kit.spreadsheets import write_csv, write_xlsx
 
 Cell = str | float | None
-Cells = dict[str, Cell]
 Words = dict[str, Any]
 
 _WHO = ("pupil", "nickname", "label")
@@ -25,8 +24,9 @@ _COUNTS = ("answered", "right", "points", "points_possible")
 _LOGITS = ("estimate", "standard_error", "interval_low", "interval_high")
 _COLUMNS: tuple[str, ...] = (*_WHO, "quiz", "mode", "status", "attempt", "started")
 _COLUMNS += ("expected_score", "level", "passed", *_COUNTS, *_LOGITS, "topics_to_study")
-_MASTERY = ("mastered", "total", "low", "high")
+_MASTERY = ("mastered", "total", "low", "high", "skills_to_learn")
 _MARK = ("unreached", "mark", "reason")
+_counts, _logits = attrgetter(*_COUNTS), attrgetter(*_LOGITS)
 
 
 async def export(context: Context, caller: Staff, class_id: UUID, query: GradebookQuery) -> bytes:
@@ -49,53 +49,42 @@ def _wide(found: term.Marked, said: Words) -> list[list[Cell]]:
 
 
 def _long(found: term.Marked, said: Words) -> list[list[Cell]]:
-    lines = list(_lines(found, said))
-    of_mastery = (*_MASTERY, "skills_to_learn") * any("mastered" in line for line in lines)
-    columns = _COLUMNS + of_mastery + _MARK
-    header = [said["gradebook"][column] for column in columns]
-    return [header, *(list(map(line.get, columns)) for line in lines)]
+    named, columns = said["gradebook"], list(map(found.column, found.assignments))
+    briefs = (counted.brief for column in columns for counted, _ in column if counted)
+    has_mastery = any(brief and brief.knowledge for brief in briefs)
+    rows = [[named[name] for name in _COLUMNS + _MASTERY * has_mastery + _MARK]]
+    for assignment, column in zip(found.assignments, columns, strict=True):
+        for pupil, (counted, mark) in zip(found.pupils, column, strict=True):
+            brief = counted.brief if counted and counted.brief and counted.brief.has_mark else None
+            row: list[Cell] = [pupil.number, pupil.nickname, pupil.label, assignment.title]
+            row += named[assignment.mode], named[marks.standing_of(counted)]
+            row += (counted.number, str(counted.started_at)[:16]) if counted else (None, None)
+            row += _scores(brief, _passed(mark, said), said)
+            row += _mastery(brief) if has_mastery else ()
+            row.append(brief.unreached if brief else None)
+            row += (mark.percent, mark.reason) if mark else (None, None)
+            rows.append(row)
+    return rows
 
 
-def _lines(found: term.Marked, said: Words) -> Iterator[Cells]:
-    for assignment in found.assignments:
-        for pupil, (counted, mark) in zip(found.pupils, found.column(assignment), strict=True):
-            cells: Cells = {
-                "pupil": pupil.number,
-                "nickname": pupil.nickname,
-                "label": pupil.label,
-                "quiz": assignment.title,
-                "mode": said["gradebook"][assignment.mode],
-                "status": said["gradebook"][marks.standing_of(counted)],
-            }
-            if counted:
-                cells |= {
-                    "attempt": counted.number,
-                    "started": counted.started_at.isoformat(" ")[:16],
-                }
-            if counted and counted.brief and counted.brief.has_mark:
-                cells |= _scores(counted.brief, said)
-            yield cells | _mark(mark, said) if mark else cells
+def _passed(mark: Mark | None, said: Words) -> str | None:
+    if mark is None or mark.passed is None:
+        return None
+    passed: str = said["switch"]["yes" if mark.passed else "no"][0]
+    return passed if mark.pass_is_clear else f"{passed} ({said['gradebook']['borderline']})"
 
 
-def _mark(mark: Mark, said: Words) -> Cells:
-    passed = said["switch"]["yes" if mark.passed else "no"][0]
-    if not mark.pass_is_clear:
-        passed += f" ({said['gradebook']['borderline']})"
-    return {
-        "mark": mark.percent,
-        "passed": None if mark.passed is None else passed,
-        "reason": mark.reason,
-    }
+def _scores(brief: QuizBrief | None, passed: str | None, said: Words) -> list[Cell]:
+    """From the expected score to the topics."""
+    if brief is None:
+        return [None, None, passed, *[None] * (len(_COUNTS) + len(_LOGITS) + 1)]
+    level = said["levels"][brief.level][0] if brief.level and not brief.knowledge else None
+    logits = [round(value, 2) if level else None for value in _logits(brief)]
+    percent = whole_percent(brief.expected_score)
+    return [percent, level, passed, *_counts(brief), *logits, "; ".join(brief.topics_to_study)]
 
 
-def _scores(result: QuizStanding, said: Words) -> Cells:
-    cells: Cells = {name: getattr(result, name) for name in (*_COUNTS, "unreached")}
-    cells["expected_score"] = whole_percent(result.expected_score)
-    cells["topics_to_study"] = "; ".join(result.topics_to_study)
-    if known := result.knowledge:
-        cells |= {name: getattr(known, name) for name in _MASTERY}
-        cells["skills_to_learn"] = "; ".join(known.skills_to_learn)
-    elif result.level:
-        cells |= {name: round(getattr(result, name), 2) for name in _LOGITS}
-        cells["level"] = said["levels"][result.level][0]
-    return cells
+def _mastery(brief: QuizBrief | None) -> list[Cell]:
+    if brief is None or (known := brief.knowledge) is None:
+        return [None] * len(_MASTERY)
+    return [known.mastered, known.total, known.low, known.high, "; ".join(known.skills_to_learn)]

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, String, cast, select
 
 from halfsplit_api.access.users.tables import examiner_name, users
 from halfsplit_api.base.context import Context
@@ -23,10 +25,10 @@ from halfsplit_api.delivery.classes.result_schemas import (
 )
 from halfsplit_api.delivery.classes.tables import overrides, quiz_attempts
 from halfsplit_api.sessions import deadlines, renewal
-from halfsplit_api.sessions.quizzes import BRIEF, QuizBrief, open_brief, store_briefs
+from halfsplit_api.sessions.quiz_briefs import QuizBrief, open_brief, store_briefs
 from halfsplit_api.sessions.schemas import Status
 from halfsplit_api.sessions.stored import COLUMNS, HAS_RESULT, StoredSession
-from halfsplit_api.sessions.tables import sessions
+from halfsplit_api.sessions.tables import briefs, sessions
 from halfsplit_engine.contract.rounding import whole_percent
 
 
@@ -52,8 +54,12 @@ def standing_of(attempt: Attempt | None) -> Standing:
 def own_mark(attempt: Attempt | None) -> Mark | None:
     if attempt is None or (brief := attempt.brief) is None or not brief.has_mark:
         return None
-    percent = whole_percent(brief.expected_score)
-    return Mark(percent=percent, passed=brief.passed, pass_is_clear=brief.pass_is_clear)
+    return _mark(whole_percent(brief.expected_score), brief.passed, brief.pass_is_clear)
+
+
+@cache
+def _mark(percent: int, passed: bool | None, is_clear: bool | None) -> Mark:
+    return Mark(percent=percent, passed=passed, pass_is_clear=is_clear)
 
 
 @dataclass(slots=True)
@@ -100,11 +106,11 @@ def _merit(brief: QuizBrief) -> tuple[bool, float]:
 
 @dataclass
 class Book:
-    entries: dict[tuple[UUID, UUID], Entry] = field(default_factory=lambda: defaultdict(Entry))
+    entries: dict[tuple[int, int], Entry] = field(default_factory=lambda: defaultdict(Entry))
     unreadable: int = 0
 
     def of(self, assignment_id: UUID, pupil_id: UUID) -> Entry:
-        return self.entries[assignment_id, pupil_id]
+        return self.entries[assignment_id.int, pupil_id.int]
 
 
 def override_place(assignment_id: UUID, pupil_id: UUID, number: int) -> str:
@@ -131,43 +137,54 @@ async def read(
         for table in (quiz_attempts, overrides)
     )
     await _settle(context, chosen)
-    made = quiz_attempts.c
-    query = (
-        select(
-            *made["assignment_id", "pupil_id", "number", "session_id"],
-            *sessions.c["status", "created_at"],
-            *made["retake_allowed", "reopened"],
-            BRIEF,
-        )
-        .join_from(quiz_attempts, sessions)
-        .where(chosen)
-        .order_by(made.number)
-    )
-    async with context.database.read() as connection:
-        rows = (await connection.execute(query)).all()
-    late = await store_briefs(context, [it[3] for it in rows if not it[-1] and it[4] != "running"])
+    book = await _attempts(context, chosen)
     author = select(examiner_name).where(users.c.id == overrides.c.created_by).label("author")
-    given = await context.database.all(
-        select(overrides, author).where(overridden).order_by(overrides.c.number)
-    )
-    book, keys = Book(), context.keys
+    query = select(overrides, author).where(overridden).order_by(overrides.c.number)
+    for row in await context.database.all(query):
+        place = override_place(row["assignment_id"], row["pupil_id"], row["number"])
+        mark = context.keys.open(overrides.c.mark, place, row["mark"], NewOverride)
+        made = Override(**dict(mark), author=row["author"], made_at=row["created_at"])
+        book.of(row["assignment_id"], row["pupil_id"]).overrides.append(made)
+    return book
 
-    def brief_in(row: Sequence[Any]) -> tuple[UUID, QuizBrief]:
+
+async def _attempts(context: Context, chosen: ColumnElement[bool]) -> Book:
+    made, book, as_id = quiz_attempts.c, Book(), cache(UUID)
+    # As text, since reading the same few ids anew in every row takes a quarter of the time.
+    whose = cast(made.assignment_id, String), cast(made.pupil_id, String)
+    slot = made["number", "session_id", "retake_allowed", "reopened"]
+    query = select(*whose, *slot, briefs.c.brief).select_from(quiz_attempts).where(chosen)
+    query = query.outerjoin(briefs, briefs.c.session_id == made.session_id)
+    async with context.database.read() as connection:
+        rows: Sequence[Sequence[Any]] = (await connection.execute(query)).all()
+
+    def opened(row: Sequence[Any]) -> tuple[UUID, QuizBrief]:
         return row[3], open_brief(context, row[3], row[-1])
 
+    found = await in_background(lambda: dict(readable((it for it in rows if it[-1]), opened)))
+    # The rest are running, were stored by an earlier release, or are damaged.
+    others = {}
+    if len(found) < len(rows):
+        attempted = sessions.c.id.in_(select(made.session_id).where(chosen))
+        facts = select(*sessions.c["id", "status", "created_at"]).where(attempted)
+        others = {it["id"]: it for it in await context.database.all(facts) if it["id"] not in found}
+        found |= await store_briefs(
+            context, [key for key, it in others.items() if it["status"] != "running"]
+        )
+
     def fill() -> None:
-        briefs = dict(readable((row for row in rows if row[-1]), brief_in)) | late
-        for assignment_id, pupil_id, *facts, _ in rows:
-            attempt = Attempt._make([*facts, briefs.get(facts[1])])
-            book.of(assignment_id, pupil_id).attempts.append(attempt)
-            book.unreadable += attempt.status != "running" and attempt.brief is None
-        for row in given:
-            place = override_place(row["assignment_id"], row["pupil_id"], row["number"])
-            mark = keys.open(overrides.c.mark, place, row["mark"], NewOverride)
-            entry = book.of(row["assignment_id"], row["pupil_id"])
-            entry.overrides.append(
-                Override(**dict(mark), author=row["author"], made_at=row["created_at"])
-            )
+        for assignment_id, pupil_id, number, key, may_retake, reopened, _ in sorted(
+            rows, key=itemgetter(2)
+        ):
+            if brief := found.get(key):
+                status, started_at = brief.status, brief.started_at
+            elif other := others.get(key):
+                status, started_at = other["status"], other["created_at"]
+                book.unreadable += status != "running"
+            else:  # erased a moment ago
+                continue
+            attempt = Attempt(number, key, status, started_at, may_retake, reopened, brief)
+            book.of(as_id(assignment_id), as_id(pupil_id)).attempts.append(attempt)
 
     await in_background(fill)
     return book

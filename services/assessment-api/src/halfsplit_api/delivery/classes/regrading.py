@@ -33,7 +33,7 @@ from halfsplit_api.delivery.classes.schemas import Pupil
 from halfsplit_api.delivery.classes.tables import assignments as assigned
 from halfsplit_api.delivery.classes.tables import quiz_attempts, regrades
 from halfsplit_api.sessions import adjusting, creation, revisions
-from halfsplit_api.sessions.quizzes import QuizBrief, brief_of
+from halfsplit_api.sessions.quiz_briefs import QuizBrief, brief_of
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.stored import COLUMNS, Correction, StoredSession
 from halfsplit_api.sessions.tables import sessions
@@ -95,7 +95,7 @@ async def _tried(
     for session in attempts:
         try:
             briefs[session.id] = brief_of(
-                await revisions.score(session, targets[hash_of(session)][1])
+                session, await revisions.score(session, targets[hash_of(session)][1])
             )
         except revisions.CannotRescore:
             briefs[session.id] = None

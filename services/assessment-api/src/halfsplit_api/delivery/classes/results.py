@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from uuid import UUID
 
 from sqlalchemy import RowMapping, select
@@ -20,7 +21,7 @@ from halfsplit_api.delivery.classes.terms import Terms
 from halfsplit_api.sessions.quizzes import quiz_result
 from halfsplit_api.sessions.stored import WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
-from halfsplit_engine.contract.instruments.quiz.results import QuizResult, QuizStanding, TopicResult
+from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 
 Sitting = tuple[StoredSession, QuizResult | None]
 
@@ -66,7 +67,7 @@ async def get(
                 )
                 for terms, entry, attempt in zip(every, entries, counted, strict=True)
             ],
-            topics=by_topic(results),
+            topics=by_topic(counted),
             questions=by_question(results, keyed, caller.language),
             unreadable=max(len(begun) - len(opened), book.unreadable),
             regrades=trail,
@@ -99,20 +100,17 @@ def _of_pupil(
     )
 
 
-def by_topic(results: Sequence[QuizStanding]) -> list[ClassTopic]:
-    parts_of: dict[str, list[TopicResult]] = defaultdict(list)
-    for part in (part for result in results for part in result.topics if part.asked):
-        parts_of[part.topic].append(part)
-    to_study = Counter(topic for result in results for topic in result.topics_to_study)
-    topics = [
-        ClassTopic(
-            topic=topic,
-            pupils=len(parts),
-            asked=sum(part.asked for part in parts),
-            right=sum(part.right for part in parts),
-            expected_right=sum(part.expected_right for part in parts),
-            pupils_to_study=to_study[topic],
+def by_topic(counted: Sequence[marks.Attempt | None]) -> list[ClassTopic]:
+    briefs = [attempt.brief for attempt in counted if attempt and attempt.brief]
+    parts_of = defaultdict(list)
+    for part in chain.from_iterable(brief.topics for brief in briefs):
+        parts_of[part[0]].append(part)
+    to_study = Counter(chain.from_iterable(brief.topics_to_study for brief in briefs))
+    topics = []
+    for topic, parts in parts_of.items():
+        _, asked, right, expected_right = zip(*parts, strict=True)
+        sums = {"asked": sum(asked), "right": sum(right), "expected_right": sum(expected_right)}
+        topics.append(
+            ClassTopic(topic=topic, pupils=len(parts), pupils_to_study=to_study[topic], **sums)
         )
-        for topic, parts in parts_of.items()
-    ]
     return sorted(topics, key=lambda t: (-t.pupils_to_study, t.right - t.expected_right))

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, FromClause, Label, exists, func, or_
+from sqlalchemy import ColumnElement, FromClause, Label, Select, exists, func, or_, select
 
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.delivery.classes.assignment_schemas import Phase
@@ -43,9 +43,17 @@ def phase(
     return "scheduled" if opens_at and now < opens_at else "open"
 
 
+def _being_sat(since: datetime | None = None) -> Select[Any]:
+    """Assignments. It starts from the few running sessions, and is worked out once a query."""
+    attempt, session = quiz_attempts.alias(), sessions.alias()
+    running = select(session.c.id).where(session.c.status == "running")
+    running = running.where(session.c.created_at > since) if since else running
+    return select(attempt.c.assignment_id).where(attempt.c.session_id.in_(running))
+
+
 def _is_unfinished(exam: FromClause, now: datetime, has_begun: bool) -> ColumnElement[bool]:
     """Someone can or will sit it. With `has_begun`, someone can now."""
-    own, attempt, session = allowances.alias(), quiz_attempts.alias(), sessions.alias()
+    own = allowances.alias()
     is_ours = exam.c.class_id == assignments.c.class_id
     # Left open with no closing time, it would hold up other classes without end.
     for_class = exam.c.open & ((exam.c.closes_at > now) | (exam.c.closes_at.is_(None) & is_ours))
@@ -54,16 +62,11 @@ def _is_unfinished(exam: FromClause, now: datetime, has_begun: bool) -> ColumnEl
         for_class &= exam.c.opens_at.is_(None) | (exam.c.opens_at <= now)
         opens_at = func.coalesce(own.c.opens_at, exam.c.opens_at)
         for_one &= opens_at.is_(None) | (opens_at <= now)
-    is_sitting = exists().where(
-        attempt.c.assignment_id == exam.c.id,
-        attempt.c.session_id == session.c.id,
-        session.c.status == "running",
-        is_ours | (session.c.created_at > now - _STILL_SITTING),
-    )
     return or_(
         for_class,
         exists().where(for_one).correlate_except(own),
-        is_sitting.correlate_except(attempt, session),
+        is_ours & exam.c.id.in_(_being_sat()),
+        exam.c.id.in_(_being_sat(since=now - _STILL_SITTING)),
     )
 
 
@@ -99,18 +102,15 @@ def releases(now: datetime) -> list[Label[bool]]:
     return [marks.label("marks_released"), (marks & answers).label("answers_released")]
 
 
-def has_exam_to_sit(
-    pupil_id: ColumnElement[UUID] | UUID, ending: UUID | None = None
-) -> Label[bool]:
+def has_exam_to_sit(pupil_id: UUID, ending: UUID | None = None) -> Label[bool]:
     """Of a row of `assignments`: this pupil's exam on its bank is running, or was reopened."""
     exam, attempt, session = assignments.alias(), quiz_attempts.alias(), sessions.alias()
-    is_running = (session.c.status == "running") & (session.c.id != ending)
-    found = exists().where(
-        attempt.c.pupil_id == pupil_id,
-        attempt.c.assignment_id == exam.c.id,
-        attempt.c.session_id == session.c.id,
-        exam.c.bank_id == assignments.c.bank_id,
-        exam.c.mode == "exam",
-        is_running | (attempt.c.retake_allowed & attempt.c.reopened),
+    status = select(session.c.status).where(session.c.id == attempt.c.session_id).scalar_subquery()
+    is_running = (status == "running") & (attempt.c.session_id != ending)
+    banks = (
+        select(exam.c.bank_id)
+        .join_from(attempt, exam)
+        .where(attempt.c.pupil_id == pupil_id, exam.c.mode == "exam")
+        .where(is_running | (attempt.c.retake_allowed & attempt.c.reopened))
     )
-    return found.correlate_except(exam, attempt, session).label("has_exam_to_sit")
+    return assignments.c.bank_id.in_(banks).label("has_exam_to_sit")

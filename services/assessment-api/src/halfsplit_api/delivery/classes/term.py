@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from uuid import UUID
 
 from halfsplit_api.access.audit.service import record_alone
@@ -57,11 +58,11 @@ def _term(found: Marked) -> Term:
     columns = list(map(found.column, found.assignments))
     topics: dict[str, list[ClassTopic | None]] = defaultdict(lambda: [None] * len(columns))
     for at, column in enumerate(columns):
-        for topic in by_topic([it.brief for it, _ in column if it and it.brief]):
+        for topic in by_topic([attempt for attempt, _ in column]):
             topics[topic.topic][at] = topic
+    cell = cache(TermCell)
     cells = [
-        [TermCell(standing=marks.standing_of(it), mark=mark) for it, mark in each]
-        for each in columns
+        [cell(standing=marks.standing_of(it), mark=mark) for it, mark in each] for each in columns
     ]
     return Term(
         assignments=found.assignments,

@@ -49,14 +49,14 @@ def _text_cell(text: str, style: int = 1) -> str:
     return f'<c t="inlineStr" s="{style}"><is><t{space}>{text}</t></is></c>'
 
 
+def _cell(value: Any) -> str:
+    if value is None:
+        return "<c/>"
+    return _text_cell(value) if isinstance(value, str) else f"<c><v>{value}</v></c>"
+
+
 def _rows_xml(rows: Sequence[Row], first: int) -> bytes:
-    text_cell = lru_cache(None)(_text_cell)
-
-    def cell(value: Any) -> str:
-        if value is None:
-            return "<c/>"
-        return text_cell(value) if isinstance(value, str) else f"<c><v>{value}</v></c>"
-
+    cell = lru_cache(None, typed=True)(_cell)
     lines = (f'<row r="{n}">{"".join(map(cell, row))}</row>' for n, row in enumerate(rows, first))
     return "".join(lines).encode()
 

@@ -13,7 +13,7 @@ _TIME = sa.DateTime(timezone=True)
 
 def _added() -> dict[str, list[sa.Column[Any]]]:
     return {
-        "sessions": [sa.Column("brief", sa.LargeBinary), sa.Column("adjusted", sa.LargeBinary)],
+        "sessions": [sa.Column("adjusted", sa.LargeBinary)],
         "classes": [sa.Column("time_zone", sa.String, nullable=False, server_default="UTC")],
         "pupils": [sa.Column("imported", sa.Boolean, nullable=False, server_default=sa.false())],
         "quiz_attempts": [
@@ -65,11 +65,18 @@ def upgrade() -> None:
         "ALTER TABLE assignments ADD COLUMN definition_hash VARCHAR "
         "CONSTRAINT fk_assignments_definition_hash REFERENCES definitions (hash)"
     )
+    op.create_index("ix_sessions_status", "sessions", ["status"])
     op.create_index("ix_assignments_bank_id", "assignments", ["bank_id"])
     op.execute(
         "UPDATE assignments SET listed_at = created_at, "
         "listed_through = (SELECT last_pupil_number FROM classes WHERE classes.id = class_id) "
         "WHERE open OR id IN (SELECT assignment_id FROM quiz_attempts)"
+    )
+    op.create_table(
+        "briefs",
+        _reference("briefs", "session_id", "sessions"),
+        sa.Column("brief", sa.LargeBinary, nullable=False),
+        sa.PrimaryKeyConstraint("session_id", name="pk_briefs"),
     )
     _of_assignment(
         "allowances",
