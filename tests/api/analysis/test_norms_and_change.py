@@ -207,9 +207,10 @@ async def test_a_battery_is_an_overview_and_then_the_chosen_reports_of_one_perso
 
 async def test_local_norms_from_a_class_compare_pupils_although_they_have_no_age(clinic):
     bank, room = await add_bank(clinic, max_length=8), await Classroom.add(clinic)
+    phones = {level: await room.join(f"Pupil {level}") for level in range(2, 9)}
     exam, sessions = await room.assign(bank, "exam", max_length=8), []
-    for level in range(2, 9):
-        tablet = await (await room.join(f"Pupil {level}")).open(exam)
+    for level, phone in phones.items():
+        tablet = await phone.open(exam)
         await take(tablet, lambda item, level=level: int(item["quiz"]["text"].split()[0]) < level)
         sessions.append(tablet.created["id"])
 

@@ -1,9 +1,8 @@
 import pytest
-from sqlalchemy import select
 
-from halfsplit_api.base.storage.columns import metadata
 from halfsplit_engine.kit.spreadsheets import write_xlsx
 from tests.api.clinic import ok, refusal
+from tests.api.operations.privacy.people import every_row
 from tests.api.school import Classroom
 
 LABELS = ["Rossi Maria", "Шевченко Олена"]
@@ -47,15 +46,18 @@ async def test_a_list_as_schools_keep_it_gives_the_same_pupils_once(room, file):
 
 
 async def test_only_the_chosen_columns_are_kept_encrypted_and_a_card_lets_its_pupil_in(room, site):
+    before = await every_row(site)
     ok(await send(room, REGISTER, columns=[3, 1]))
     cards = ok(await room.clinic.http.get(f"{room.path}/joining-cards"))
     assert [card["pupil"]["label"] for card in cards] == ["Maria 1", "Олена 2"]
     phone = await room.come_back(cards[1]["return_code"])
     home = await phone.http.get("/pupil")
     assert ok(home)["number"] == 2 and "Олена" not in home.text
-    raw = [await site.context.database.all(select(table)) for table in metadata.tables.values()]
-    dump = repr([list(row.values()) for rows in raw for row in rows])
-    assert "Maria" not in dump and "Rossi" not in dump
+    old, new = (
+        {repr(row) for rows in it.values() for row in rows}
+        for it in (before, await every_row(site))
+    )
+    assert new - old and not any("Maria" in row or "Rossi" in row for row in new - old)
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,12 @@ async def test_an_export_is_readable_and_then_erasure_ends_every_way_in(clinic, 
     assert str(assessment.pinned.setup.seed) not in reply.text and '"secret"' not in reply.text
 
     document, reply = files["pupil"]
-    assert document["records"]["pupils"][0]["identity"] == {"nickname": "Wombat A", "label": ""}
+    assert document["records"]["pupils"][0]["identity"] == {
+        "nickname": "Wombat A",
+        "label": "",
+        "extra_time_percent": 0,
+        "read_aloud": False,
+    }
     assert document["names"][people.classroom.created["id"]] == "7B"
     assert people.phone.joined["return_code"] not in reply.text
     assert files["participant"][0]["records"]["study_participants"][0]["group_label"] == "Dyslexia"

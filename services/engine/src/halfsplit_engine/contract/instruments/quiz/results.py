@@ -1,6 +1,6 @@
 """What a quiz found, in full for the teacher and in short for the pupil."""
 
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field
 
@@ -15,8 +15,10 @@ from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeSummar
 from halfsplit_engine.contract.instruments.quiz.questions import Level, QuestionKind
 from halfsplit_engine.contract.instruments.quiz.rich import Formatted
 from halfsplit_engine.contract.knowledge import PersonKind
-from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.rounding import whole_percent
+
+if TYPE_CHECKING:  # It imports the steps, which import every instrument's schemas.
+    from halfsplit_engine.contract.results import SessionResult
 
 Accuracy = Literal["correct", "incorrect", "unanswered"]
 QuizEnding = Literal[
@@ -171,7 +173,7 @@ class QuizResult(QuizStanding):
     questions: list[MappedQuestion] | None = optional()
 
     @classmethod
-    def of(cls, ended: SessionResult) -> Self:
+    def of(cls, ended: "SessionResult") -> Self:
         result = cls.model_validate(ended.result)
         # Whoever stops at a lucky moment has not passed. An exam whose time is up is marked whole.
         is_whole = ended.stopped_because == "out_of_time" and result.unreached is not None
