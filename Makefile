@@ -23,7 +23,7 @@ test: setup .venv/installed-dev
 	$(NPM) test
 	$(PYTEST) $(ARGS)
 
-test-slow: setup .venv/installed-dev
+test-slow: setup .venv/installed-dev tests/counterparts/node_modules/.package-lock.json
 	$(PYTEST) -m slow $(ARGS)
 
 lint: lint-python lint-frontend
@@ -73,6 +73,9 @@ $(BIN)/python:
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	@command -v npm >/dev/null || { echo "Halfsplit needs Node.js 20 or later, with npm, to build its screens."; exit 1; }
 	$(NPM) ci --include=dev --no-audit --no-fund
+
+tests/counterparts/node_modules/.package-lock.json: tests/counterparts/package-lock.json
+	npm --prefix tests/counterparts ci --include=dev
 
 $(SPA): frontend/node_modules/.package-lock.json $(SPA_SOURCES)
 	$(NPM) run build

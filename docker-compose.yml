@@ -62,13 +62,14 @@ services:
       HALFSPLIT_PRINT_SETUP_LINK: "false"
       HALFSPLIT_DRAIN_SECONDS: "2" # for the proxy to let go of its connections
       HALFSPLIT_CORS_ORIGINS: ${HALFSPLIT_CORS_ORIGINS:-}
+      HALFSPLIT_OUTBOUND_ALLOW: ${HALFSPLIT_OUTBOUND_ALLOW:-}
     healthcheck:
       <<: *probe
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
     depends_on:
       migrate: { condition: service_completed_successfully }
       engine: { condition: service_healthy }
-    networks: [front, services, database]
+    networks: [front, services, database, connections]
 
   engine:
     <<: *halfsplit
@@ -117,6 +118,7 @@ services:
 
 networks:
   outside:
+  connections: { internal: "${HALFSPLIT_ISOLATED:-true}" } # false lets the API call other systems
   front: { internal: true }
   services: { internal: true }
   database: { internal: true }

@@ -25,6 +25,7 @@ spec:
         - podSelector:
             matchExpressions: [{ key: app, operator: In, values: [engine, reporting] }]
       ports: [{ port: 8001 }, { port: 8002 }]
+    # Yours: for webhooks, sign-on or a learning platform, add a rule for their port 443
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

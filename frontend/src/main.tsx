@@ -6,19 +6,21 @@ import { createRoot } from "react-dom/client";
 
 import { signOut } from "./api/signIn";
 
-// Four applications share this page, so that a test-taker's device loads no examiner code.
+// Five applications share this page, so that a test-taker's device loads no examiner code.
 // Each is loaded by a function of its own, or the bundler would preload the files of all.
 const Runner = lazy(() => import("./runner"));
 const Pupil = lazy(() => import("./pupil"));
 const Visit = lazy(() => import("./visit"));
+const Lms = lazy(() => import("./lms"));
 const Examiner = lazy(() => import("./examiner"));
 
 const section = location.pathname.split("/")[1] ?? "";
 const Application =
-  new Map(Object.entries({ run: Runner, join: Pupil, visit: Visit })).get(section) ?? Examiner;
+  new Map(Object.entries({ run: Runner, join: Pupil, visit: Visit, lms: Lms })).get(section) ??
+  Examiner;
 
 // A test's link may be opened on a tablet where an examiner is still signed in.
-if (Application !== Examiner) addEventListener("pageshow", signOut);
+if (Application !== Examiner && Application !== Lms) addEventListener("pageshow", signOut);
 
 // A pupil's home-screen icon must lead to their quizzes, not to the examiner's sign-in.
 if (Application === Pupil) {

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from ipaddress import ip_network
 from uuid import UUID
 
 import httpx
@@ -10,6 +11,8 @@ from sqlalchemy import select
 
 from halfsplit_api.access.users.schemas import NewUser
 from halfsplit_api.access.users.service import add_from_command_line
+from halfsplit_api.base.jobs import running
+from halfsplit_api.base.jobs.tables import jobs
 from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.instruments.registry import INSTRUMENTS, compile_definition
@@ -65,6 +68,14 @@ class Site:
             base_url="http://halfsplit.example.org/api/v1",
             headers=bearer(token) if token else {},
         )
+
+    def allow_loopback(self):
+        self.context.settings.outbound_allow = [ip_network("127.0.0.1/32")]
+
+    async def send_what_waits(self, of):
+        """For one webhook or platform, since other tests' share the database."""
+        await running.queue_waiting(self.context)
+        await running.run_due(self.context, jobs.c.id == UUID(of["id"]))
 
     async def sign_in(self, email, password=PASSWORD, browser=None):
         form = {"username": email, "password": password}

@@ -10,6 +10,7 @@ from argon2 import PasswordHasher
 from halfsplit_api import wiring
 from halfsplit_api.access.auth import passwords
 from halfsplit_api.app import create_app
+from halfsplit_api.base import outbound
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.startup import open_context
 from tests.api.clinic import Clock, Site
@@ -18,10 +19,20 @@ from tests.databases import database_url, throwaway_database  # noqa: F401
 _cached_internal_app = cache(wiring.internal_app)
 
 
+async def _loopback_only(host):
+    """No test asks a name server. A name under .invalid passes the guard, and leads nowhere."""
+    if host in ("127.0.0.1", "localhost"):
+        return ["127.0.0.1"]
+    if host.endswith(".invalid"):
+        return []
+    raise OSError
+
+
 @pytest.fixture(autouse=True)
 def _quick_and_isolated(monkeypatch):
     monkeypatch.setattr(passwords, "hasher", PasswordHasher(1, 8, 1))
     monkeypatch.setattr(wiring, "internal_app", _cached_internal_app)
+    monkeypatch.setattr(outbound, "resolve", _loopback_only)
     for name in Settings.model_fields:
         monkeypatch.delenv(f"HALFSPLIT_{name.upper()}", raising=False)
 

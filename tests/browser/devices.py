@@ -18,8 +18,8 @@ addEventListener("securitypolicyviolation", (event) =>
 class Device:
     """`faults` collects errors, CSP violations, server errors and requests to other hosts."""
 
-    def __init__(self, chromium, url, viewport, **options):
-        self.url, self.faults = url, []
+    def __init__(self, chromium, url, viewport, others=(), **options):
+        self.url, self.others, self.faults = url, others, []
         options = {"locale": "en-GB", "timezone_id": "Europe/Rome", **options}
         self.context = chromium.new_context(
             base_url=url, viewport=viewport, has_touch=True, is_mobile=True, **options
@@ -37,7 +37,7 @@ class Device:
             self.faults.append(message.text)
 
     def _check_request(self, request):
-        if not request.url.startswith((f"{self.url}/", "data:", "blob:")):
+        if not request.url.startswith((f"{self.url}/", "data:", "blob:", *self.others)):
             self.faults.append(f"request to another host: {request.url}")
 
     def _check_response(self, response):

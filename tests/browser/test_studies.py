@@ -102,6 +102,7 @@ def test_a_study_runs_from_its_protocol_to_its_export(records, sign_in, open_dev
         ("MS-1", "3"),
     ]
 
+    screen.wait_for("What you agreed to").tap()
     screen.button("Leave the study").tap()
     screen.wait_for("Leave for good").tap()
     expect(tablet.get_by_role("heading", name="You have left the study")).to_be_visible()

@@ -3,7 +3,12 @@
 from datetime import datetime
 
 import pytest
+from sqlalchemy import select
 
+from halfsplit_api.access.api_keys.tables import api_keys
+from halfsplit_api.delivery.apps import changes
+from halfsplit_api.delivery.apps.own_records import OwnRecords
+from halfsplit_api.delivery.apps.schemas import ChangeQuery
 from tests.api.installations import Installation
 from tests.databases import throwaway_postgres
 from tests.released.client import open_client
@@ -145,3 +150,11 @@ def test_the_comparison_allows_new_fields_and_nothing_else():
     changed = {"score": {"value": 1.501}, "flags": [], "passed": 1}
     assert len(list(differences(then, changed))) == 3
     assert list(differences(then, {**then, "score": {}})) == [".score.value is gone"]
+
+
+async def test_a_new_key_reads_the_sessions_that_its_app_began_before_the_upgrade(client):
+    context = client.context
+    [key] = await context.database.all(select(api_keys).filter_by(app="App"))
+    for name, count in (("App", 2), ("Old app", 0)):
+        app = OwnRecords("api_key", key["id"], key["organisation_id"], name, [], True, False)
+        assert len((await changes.since(context, app, ChangeQuery())).items) == count

@@ -708,6 +708,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sessions/{session_id}/fhir": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get session fhir
+         * @description A FHIR R4 Bundle, with the PDF. Refusal: `no_patient_result` (422).
+         */
+        get: operations["get_session_fhir"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sittings/{sitting_id}/signed-reports/{report_id}/fhir": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get signed fhir
+         * @description With the PDF and the results as they were signed. Refusal: `report_replaced` (409).
+         */
+        get: operations["get_signed_fhir"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/letterhead": {
         parameters: {
             query?: never;
@@ -787,7 +827,9 @@ export interface paths {
         post?: never;
         /**
          * Erase test taker
-         * @description With all their sessions, for good. For the owner or an administrator.
+         * @description With all their sessions, for good. For the owner, an administrator, or their app's key.
+         *
+         *     Refusal of a key: `tested_by_staff` (409).
          */
         delete: operations["erase_test_taker"];
         options?: never;
@@ -1614,6 +1656,8 @@ export interface paths {
         /**
          * Sign in
          * @description Refusals (401): `wrong_credentials`, `otp_required`, `wrong_otp`. Too many give 429.
+         *
+         *     `sign_on_required` (403) if the organisation takes no passwords.
          */
         post: operations["sign_in"];
         delete?: never;
@@ -1657,6 +1701,114 @@ export interface paths {
          */
         post: operations["sign_out"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/sign-on": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List sign on choices */
+        get: operations["list_sign_on_choices"];
+        put?: never;
+        /**
+         * Begin sign on
+         * @description Refusals (422), if the provider cannot be reached: `call_failed`, `address_refused`.
+         */
+        post: operations["begin_sign_on"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/auth/sign-on/return": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Finish sign on
+         * @description With what the provider sent back. Each `state` works once.
+         *
+         *     Refusals: `invalid_state`, `invalid_id_token`, `wrong_issuer`, `not_linked` (401);
+         *     `identity_taken`, `totp_enabled` (409); `call_failed` (422).
+         */
+        post: operations["finish_sign_on"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me/sign-on": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Link own account
+         * @description It ends as a sign-on does. Refusal: `wrong_password` (403).
+         */
+        post: operations["link_own_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-on": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get sign on (administrators) */
+        get: operations["get_sign_on"];
+        /**
+         * Set sign on (administrators)
+         * @description Another issuer unlinks every account.
+         *
+         *     Refusals: `wrong_issuer`, `call_failed`, `address_refused` (422); `own_account_unlinked` (409).
+         */
+        put: operations["set_sign_on"];
+        post?: never;
+        /**
+         * Delete sign on (administrators)
+         * @description Unlinks every account. Passwords work again.
+         */
+        delete: operations["delete_sign_on"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{user_id}/sign-on": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Unlink user (administrators) */
+        delete: operations["unlink_user"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2257,17 +2409,41 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * List app sessions
+         * @description Those that have begun, ended or been rescored since the cursor. Needs `reads_results`.
+         */
+        get: operations["list_app_sessions"];
         put?: never;
         /**
          * Open app session
-         * @description The one route that an API key reaches. Pass the token on to the user's device.
+         * @description Pass the token on to the user's device.
          *
          *     Safe to repeat while the session runs; after it ends, the same request starts another.
          *     Refusals: `forbidden` (403) for an instrument that the key does not name, and those of
          *     `POST /sessions`.
          */
         post: operations["open_app_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/app-user-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find app user
+         * @description It changes nothing. It is a POST so that the id stays out of addresses and logs.
+         */
+        post: operations["find_app_user"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3235,7 +3411,7 @@ export interface paths {
         put?: never;
         /**
          * Open visit task
-         * @description Resumes the task under way, or else begins the next. Refusal (409): the `obstacle`.
+         * @description Resumes a task, or else begins the next. Refusals (409): its `obstacle`, `wrong_device`.
          */
         post: operations["open_visit_task"];
         delete?: never;
@@ -3255,6 +3431,66 @@ export interface paths {
         put?: never;
         /** Withdraw from study */
         post: operations["withdraw_from_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/visit/study-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Preview open study */
+        post: operations["preview_open_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/visit/enrolment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Enrol by open link
+         * @description It records their consent too. Safe to repeat.
+         *
+         *     Refusals: `already_enrolled`, `study_full`, `wrong_device`, `wrong_consent_version` (409);
+         *     `not_eligible`, `panel_id_missing` (422).
+         */
+        post: operations["enrol_by_open_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/visit/return": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Return by open link
+         * @description Refusals: `unknown_code` (404); `withdrawn`, `token_expired` (401).
+         */
+        post: operations["return_by_open_link"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3489,6 +3725,67 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/studies/task-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview task
+         * @description A cognitive task's length and precision under these options. Refusal: `bad_option` (422).
+         */
+        post: operations["preview_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/open-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get open link */
+        get: operations["get_open_link"];
+        /**
+         * Set open link
+         * @description It freezes the protocol. Refusals: `consent_missing` (409), `too_many_endings` (422).
+         */
+        put: operations["set_open_link"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/studies/{study_id}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Review visit
+         * @description In order of enrolment. `approve`: each task is complete, and none has an invalid flag.
+         */
+        get: operations["review_visit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/test-takers/{test_taker_id}/sharing": {
         parameters: {
             query?: never;
@@ -3684,6 +3981,304 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List webhooks (administrators) */
+        get: operations["list_webhooks"];
+        put?: never;
+        /**
+         * Add webhook (administrators)
+         * @description Refusals: `address_refused`, `call_failed` (422); `too_many_webhooks` (409).
+         */
+        post: operations["add_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{webhook_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete webhook (administrators)
+         * @description With its deliveries, sent or not.
+         */
+        delete: operations["delete_webhook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{webhook_id}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List deliveries (administrators)
+         * @description Newest first. They are kept for 30 days.
+         */
+        get: operations["list_deliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{webhook_id}/resend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resend undelivered (administrators)
+         * @description Each delivery whose last try failed is tried now, and then for another day.
+         */
+        post: operations["resend_undelivered"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{webhook_id}/deliveries/{delivery_id}/resend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resend delivery (administrators)
+         * @description With the same id and body, whether or not it has arrived.
+         */
+        post: operations["resend_delivery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/platforms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List platforms (administrators) */
+        get: operations["list_platforms"];
+        put?: never;
+        /**
+         * Add platform (administrators)
+         * @description Give the platform its `registration_url`, or its other addresses and then send its details.
+         *
+         *     Refusal: `too_many_platforms` (409).
+         */
+        post: operations["add_platform"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/platforms/{platform_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete platform (administrators)
+         * @description Its links stop working and no more marks are sent. Its classes stay.
+         */
+        delete: operations["delete_platform"];
+        options?: never;
+        head?: never;
+        /** Change platform (administrators) */
+        patch: operations["change_platform"];
+        trace?: never;
+    };
+    "/api/v1/platforms/{platform_id}/resend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resend marks (administrators)
+         * @description Each mark whose last try failed is tried now, and then for another day.
+         */
+        post: operations["resend_marks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lti/{platform_id}/login": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Open lti login */
+        get: operations["open_lti_login"];
+        put?: never;
+        /** Post lti login */
+        post: operations["post_lti_login"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lti/{platform_id}/departure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin lti login
+         * @description Refusals: `wrong_issuer` (401), `not_registered` (409).
+         */
+        post: operations["begin_lti_login"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lti/{platform_id}/launch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Receive lti launch
+         * @description Refusals: `invalid_state`, `invalid_id_token`, `login_refused` (401); `unknown_deployment`,
+         *     `unknown_site`, `no_role` (403); `no_course` (422).
+         */
+        post: operations["receive_lti_launch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lti/landing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Land lti launch
+         * @description Refusals: `invalid_state` (401), `pupil_removed` (403), `no_quiz_chosen` (422).
+         */
+        post: operations["land_lti_launch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lti/choice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Choose lti quiz */
+        post: operations["choose_lti_quiz"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lti/{platform_id}/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get lti keys */
+        get: operations["get_lti_keys"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lti/{platform_id}/registration/{secret}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Register lti platform
+         * @description Refusals: `invalid_token` (401), `already_registered` (409), `call_failed` (422).
+         */
+        get: operations["register_lti_platform"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -3803,6 +4398,19 @@ export interface components {
              * Format: uuid
              */
             id: string;
+        };
+        /** Admission */
+        Admission: {
+            /**
+             * Token
+             * @description Of the visit that they have got to.
+             */
+            token: string;
+            /**
+             * Return Code
+             * @description Their way back, from any browser.
+             */
+            return_code: string;
         };
         /** Allowance */
         Allowance: {
@@ -3925,6 +4533,10 @@ export interface components {
             app: string;
             /** Instruments */
             instruments: string[];
+            /** Reads Results */
+            reads_results: boolean;
+            /** Erases Users */
+            erases_users: boolean;
             /**
              * Hint
              * @description The key's last characters.
@@ -3940,8 +4552,56 @@ export interface components {
             /** Revoked At */
             revoked_at: string | null;
         };
+        /** AppResult */
+        AppResult: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
+            /** Instrument */
+            instrument: string;
+            /** Form */
+            form: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "completed" | "stopped";
+            /**
+             * Revision
+             * @description Above 1, it was rescored.
+             */
+            revision: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Ended At */
+            ended_at: string | null;
+            counts: components["schemas"]["Counts"] | null;
+            /** @description No finding unless it is `usable`. */
+            score: components["schemas"]["MainScore"] | null;
+            speed: components["schemas"]["MainScore"] | null;
+        };
         /** AppSession */
         AppSession: {
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
+            /**
+             * Test Taker Code
+             * @description What examiners see for this user.
+             */
+            test_taker_code: string;
             /**
              * Token
              * @description Good for this session's items and steps only.
@@ -3969,13 +4629,21 @@ export interface components {
              * Format: uuid
              */
             id: string;
+            /** Resumed */
+            resumed: boolean;
+        };
+        /** AppUser */
+        AppUser: {
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
             /**
              * Test Taker Code
              * @description What examiners see for this user.
              */
             test_taker_code: string;
-            /** Resumed */
-            resumed: boolean;
         };
         /**
          * Asking
@@ -4244,7 +4912,7 @@ export interface components {
              * Actor Kind
              * @enum {string}
              */
-            actor_kind: "user" | "session_token" | "command_line" | "anonymous" | "pupil" | "participant" | "api_key" | "server" | "training_link" | "sitting_link";
+            actor_kind: "user" | "session_token" | "command_line" | "anonymous" | "pupil" | "participant" | "api_key" | "server" | "training_link" | "sitting_link" | "lms";
             /** Actor Id */
             actor_id: string | null;
             /** Actor Email */
@@ -4798,6 +5466,16 @@ export interface components {
              */
             wide?: boolean;
         };
+        /** ChosenLink */
+        ChosenLink: {
+            /** Return Url */
+            return_url: string;
+            /**
+             * Jwt
+             * @description To post to `return_url` in a form, as `JWT`.
+             */
+            jwt: string;
+        };
         /** ClassChange */
         ClassChange: {
             /** Name */
@@ -5020,7 +5698,7 @@ export interface components {
              * @description An administrator sees every record, whatever `access` says.
              * @enum {string}
              */
-            role: "admin" | "examiner";
+            role: "admin" | "examiner" | "reader";
             /** Active */
             active: boolean;
             /**
@@ -5040,6 +5718,21 @@ export interface components {
             name: string;
             /** Description */
             description: string;
+        };
+        /** ComingBack */
+        ComingBack: {
+            /**
+             * Key
+             * @description The end of the open link's path.
+             */
+            key: string;
+            /** Return Code */
+            return_code: string;
+            /**
+             * Panel Id
+             * @description If given, the code must be theirs.
+             */
+            panel_id?: string | null;
         };
         /**
          * Command
@@ -5084,6 +5777,21 @@ export interface components {
              * @description That came between the two.
              */
             training_sessions: number;
+        };
+        /** Concern */
+        Concern: {
+            /** Instrument */
+            instrument: string;
+            /**
+             * Session Id
+             * Format: uuid
+             */
+            session_id: string;
+            /**
+             * Flags
+             * @description The codes of its invalid flags, or else `stopped`.
+             */
+            flags: string[];
         };
         /** Consent */
         Consent: {
@@ -5147,6 +5855,10 @@ export interface components {
             app: string;
             /** Instruments */
             instruments: string[];
+            /** Reads Results */
+            reads_results: boolean;
+            /** Erases Users */
+            erases_users: boolean;
             /**
              * Hint
              * @description The key's last characters.
@@ -5190,7 +5902,7 @@ export interface components {
              * Role
              * @enum {string}
              */
-            role: "admin" | "examiner";
+            role: "admin" | "examiner" | "reader";
         };
         /** CreatedSession */
         CreatedSession: {
@@ -5304,6 +6016,42 @@ export interface components {
             /** Ended At */
             ended_at: string | null;
         };
+        /** CreatedWebhook */
+        CreatedWebhook: {
+            /**
+             * Url
+             * @example https://example.org/path
+             */
+            url: string;
+            /** Events */
+            events: ("session.completed" | "session.stopped" | "session.rescored" | "report.signed" | "person.erased")[];
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Waiting
+             * @default 0
+             */
+            waiting?: number;
+            /**
+             * Failed
+             * @description Deliveries that were given up after a day.
+             * @default 0
+             */
+            failed?: number;
+            /**
+             * Secret
+             * @description `whsec_...`, shown only now.
+             */
+            secret: string;
+        };
         /**
          * Credentials
          * @description The OAuth2 password form. Its other fields are ignored.
@@ -5396,6 +6144,82 @@ export interface components {
              * @description It comes from real people's retests, or else is assumed.
              */
             measured: boolean;
+        };
+        /** Delivery */
+        Delivery: {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "session.completed" | "session.stopped" | "session.rescored" | "report.signed" | "person.erased";
+            /**
+             * Timestamp
+             * Format: date-time
+             */
+            timestamp: string;
+            /** Data */
+            data: {
+                [key: string]: unknown;
+            };
+            /**
+             * Id
+             * Format: uuid
+             * @description The `webhook-id` header, the same at each try.
+             */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "waiting" | "delivered" | "failed";
+            /** Tries */
+            tries: number;
+            /** Tried At */
+            tried_at: string | null;
+            /**
+             * Due At
+             * @description Of the next try.
+             */
+            due_at: string | null;
+            /**
+             * Failure
+             * @description Of the last try, such as `timeout` or `http_500`.
+             */
+            failure: string | null;
+        };
+        /** DeliveryPage */
+        DeliveryPage: {
+            /** Items */
+            items: components["schemas"]["Delivery"][];
+            /**
+             * Total
+             * @description Matching entries on all pages.
+             */
+            total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
+        };
+        /** Departure */
+        Departure: {
+            /**
+             * Url
+             * @description Where to send the browser.
+             */
+            url: string;
+            /**
+             * State
+             * @description It comes back with the browser.
+             */
+            state: string;
+            /**
+             * Proof
+             * @description Keep it in the browser, and send it on return.
+             */
+            proof: string;
         };
         /** DesignFigures */
         DesignFigures: {
@@ -5580,6 +6404,19 @@ export interface components {
             id: string;
             /** Code */
             code: string;
+        };
+        /** Ending */
+        Ending: {
+            /**
+             * Code
+             * @description To show, or to hand to the panel.
+             */
+            code?: string | null;
+            /**
+             * Redirect Url
+             * @description `{id}` stands for the panel's id. Prolific's and CloudResearch's follows from the code, and SONA's gets its `survey_code`.
+             */
+            redirect_url?: string | null;
         };
         /** EntryCode */
         EntryCode: {
@@ -6429,7 +7266,7 @@ export interface components {
              * Role
              * @enum {string}
              */
-            role: "admin" | "examiner";
+            role: "admin" | "examiner" | "reader";
             /**
              * Expires At
              * Format: date-time
@@ -6622,6 +7459,13 @@ export interface components {
              */
             dropped?: boolean | null;
         };
+        /** KeySet */
+        KeySet: {
+            /** Keys */
+            keys: {
+                [key: string]: string;
+            }[];
+        };
         /** KeyedOption */
         KeyedOption: {
             /** Text */
@@ -6658,6 +7502,40 @@ export interface components {
              */
             skills_to_learn: string[];
         };
+        /** Landing */
+        Landing: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "pupil" | "teacher" | "chooser";
+            /**
+             * Language
+             * @enum {string}
+             */
+            language: "en" | "it" | "uk";
+            /**
+             * Token
+             * @description A pupil's, for this one assignment.
+             */
+            token?: string | null;
+            /**
+             * Results Link
+             * @description A teacher's. It needs a sign-in.
+             */
+            results_link?: string | null;
+            /**
+             * Marks Failed
+             * @description A teacher's launch sends them again.
+             * @default 0
+             */
+            marks_failed?: number;
+            /**
+             * Quizzes
+             * @default []
+             */
+            quizzes?: components["schemas"]["OfferedQuiz"][];
+        };
         /**
          * LateReceipt
          * @description Answers only. Pauses and the like are kept too, and are in neither number.
@@ -6690,6 +7568,28 @@ export interface components {
              */
             steps: components["schemas"]["LateStep"][];
         };
+        /** LaunchForm */
+        LaunchForm: {
+            /**
+             * Id Token
+             * @default
+             */
+            id_token?: string;
+            /**
+             * State
+             * @default
+             */
+            state?: string;
+            /** Error */
+            error?: string | null;
+        };
+        /** LaunchTicket */
+        LaunchTicket: {
+            /** State */
+            state: string;
+            /** Proof */
+            proof: string;
+        };
         /** Letterhead */
         Letterhead: {
             /** Text */
@@ -6710,6 +7610,48 @@ export interface components {
             email: string;
             /** Organisation */
             organisation: string;
+            sign_on?: components["schemas"]["SignOnRule"] | null;
+        };
+        /** LinkSettings */
+        LinkSettings: {
+            /**
+             * Open
+             * @description Those enrolled can come back either way.
+             * @default true
+             */
+            open?: boolean;
+            /**
+             * Cap
+             * @description Of the whole study.
+             */
+            cap: number;
+            /**
+             * Min Age
+             * @default 18
+             */
+            min_age?: number;
+            /**
+             * Max Age
+             * @default 120
+             */
+            max_age?: number;
+            /**
+             * Panel
+             * @default none
+             * @enum {string}
+             */
+            panel?: "none" | "prolific" | "sona" | "cloudresearch" | "other";
+            /**
+             * Id Parameter
+             * @description The panel's usual one, unless given.
+             */
+            id_parameter?: string | null;
+            /**
+             * Endings
+             * @description By visit.
+             * @default []
+             */
+            endings?: components["schemas"]["Ending"][];
         };
         /** LinkToken */
         LinkToken: {
@@ -6718,6 +7660,14 @@ export interface components {
              * @description From the link's fragment.
              */
             token: string;
+        };
+        /** LinkVisitor */
+        LinkVisitor: {
+            /**
+             * Key
+             * @description The end of the open link's path.
+             */
+            key: string;
         };
         /** Live */
         Live: {
@@ -6774,6 +7724,20 @@ export interface components {
             sd: number;
             /** Expected */
             expected: components["schemas"]["Expected"][];
+        };
+        /**
+         * Login
+         * @description A platform's other parameters are ignored.
+         */
+        Login: {
+            /** Iss */
+            iss: string;
+            /** Login Hint */
+            login_hint: string;
+            /** Lti Message Hint */
+            lti_message_hint?: string | null;
+            /** Client Id */
+            client_id?: string | null;
         };
         /** MainScore */
         MainScore: {
@@ -6949,7 +7913,7 @@ export interface components {
              * Role
              * @enum {string}
              */
-            role: "admin" | "examiner";
+            role: "admin" | "examiner" | "reader";
             /** Active */
             active: boolean;
             /**
@@ -6957,6 +7921,12 @@ export interface components {
              * @description Signing in takes a code as well as the password.
              */
             totp_enabled: boolean;
+            /**
+             * Signs On
+             * @description It is linked to the sign-on provider.
+             * @default false
+             */
+            signs_on?: boolean;
             /**
              * Language
              * @enum {string}
@@ -6981,6 +7951,13 @@ export interface components {
             totp_required: boolean;
             /** Recovery Codes Left */
             recovery_codes_left: number;
+            sign_on?: components["schemas"]["SignOnRule"] | null;
+            /**
+             * By Sign On
+             * @description The provider then sees to a second step.
+             * @default false
+             */
+            by_sign_on?: boolean;
         };
         /** MeanDifference */
         MeanDifference: {
@@ -7073,6 +8050,18 @@ export interface components {
              * @description The only ones that it can start.
              */
             instruments: string[];
+            /**
+             * Reads Results
+             * @description Of the sessions that its app began, with reports and history.
+             * @default false
+             */
+            reads_results?: boolean;
+            /**
+             * Erases Users
+             * @description Its app's own.
+             * @default false
+             */
+            erases_users?: boolean;
         };
         /** NewAppSession */
         NewAppSession: {
@@ -7302,7 +8291,7 @@ export interface components {
              * @default examiner
              * @enum {string}
              */
-            role?: "admin" | "examiner";
+            role?: "admin" | "examiner" | "reader";
         };
         /** NewLocalNorms */
         NewLocalNorms: {
@@ -7423,6 +8412,11 @@ export interface components {
              */
             before: string | null;
         };
+        /** NewPlatform */
+        NewPlatform: {
+            /** Name */
+            name: string;
+        };
         /** NewPooledNorms */
         NewPooledNorms: {
             /** Name */
@@ -7439,6 +8433,32 @@ export interface components {
              * @description Your own, to pool with them.
              */
             local_norms_id?: string | null;
+        };
+        /** NewProvider */
+        NewProvider: {
+            /**
+             * Label
+             * @description On the sign-in page's button, which anyone can see.
+             */
+            label: string;
+            /**
+             * Issuer
+             * @example https://example.org/path
+             */
+            issuer: string;
+            /** Client Id */
+            client_id: string;
+            /**
+             * Required
+             * @description Passwords stop working, but for the caller's own.
+             * @default false
+             */
+            required?: boolean;
+            /**
+             * Client Secret
+             * @description Left out, it stays. Empty is a public client.
+             */
+            client_secret?: string | null;
         };
         /**
          * NewQuestion
@@ -7888,7 +8908,17 @@ export interface components {
              * @default examiner
              * @enum {string}
              */
-            role?: "admin" | "examiner";
+            role?: "admin" | "examiner" | "reader";
+        };
+        /** NewWebhook */
+        NewWebhook: {
+            /**
+             * Url
+             * @example https://example.org/path
+             */
+            url: string;
+            /** Events */
+            events: ("session.completed" | "session.stopped" | "session.rescored" | "report.signed" | "person.erased")[];
         };
         /** NewWording */
         NewWording: {
@@ -8225,6 +9255,16 @@ export interface components {
             accommodations?: ("centred" | "larger")[];
             score: components["schemas"]["MainScore"];
         };
+        /** OfferedQuiz */
+        OfferedQuiz: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Title */
+            title: string;
+        };
         /** OpenAttempt */
         OpenAttempt: {
             /**
@@ -8256,6 +9296,15 @@ export interface components {
             session_id: string;
             /** Resumed */
             resumed: boolean;
+        };
+        /** OpenLink */
+        OpenLink: {
+            settings: components["schemas"]["LinkSettings"] | null;
+            /**
+             * Link
+             * @description With the panel's placeholder for the id.
+             */
+            link: string | null;
         };
         /**
          * OtherWordings
@@ -8762,6 +9811,49 @@ export interface components {
             /** Battery */
             battery: components["schemas"]["BatteryTask"][];
         };
+        /** Platform */
+        Platform: {
+            /** Name */
+            name: string;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Owner Id
+             * Format: uuid
+             */
+            owner_id: string;
+            registration: components["schemas"]["Registration"] | null;
+            /** @description What the platform is to be told. */
+            tool: components["schemas"]["ToolAddresses"];
+            /** Marks Waiting */
+            marks_waiting: number;
+            /**
+             * Marks Failed
+             * @description By cause, such as `http_422`.
+             */
+            marks_failed: {
+                [key: string]: number;
+            };
+        };
+        /** PlatformChange */
+        PlatformChange: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Owner Id
+             * @description The user who owns its new classes.
+             */
+            owner_id?: string | null;
+            registration?: components["schemas"]["Registration"] | null;
+        };
         /**
          * Pleasantness
          * @description Answer with `choice`, from 0 (very unpleasant), or decline with `proceed`.
@@ -8898,8 +9990,52 @@ export interface components {
              * @default true
              */
             counterbalance_order?: boolean;
+            /**
+             * Allocation
+             * @description Of schedules, within each group: in turn, or at random in balanced blocks.
+             * @default sequence
+             * @enum {string}
+             */
+            allocation?: "sequence" | "random";
+            /**
+             * Devices
+             * @description Empty allows any.
+             * @default []
+             */
+            devices?: ("phone" | "tablet" | "computer")[];
             /** Visits */
             visits: components["schemas"]["PlannedVisit"][];
+        };
+        /** Provider */
+        Provider: {
+            /**
+             * Label
+             * @description On the sign-in page's button, which anyone can see.
+             */
+            label: string;
+            /**
+             * Issuer
+             * @example https://example.org/path
+             */
+            issuer: string;
+            /** Client Id */
+            client_id: string;
+            /**
+             * Required
+             * @description Passwords stop working, but for the caller's own.
+             * @default false
+             */
+            required?: boolean;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Password Kept By
+             * @description The administrator's email address.
+             */
+            password_kept_by: string | null;
         };
         /** Publication */
         Publication: {
@@ -9419,6 +10555,27 @@ export interface components {
              */
             unreadable?: number;
         };
+        /** QuizChoice */
+        QuizChoice: {
+            /**
+             * Quiz
+             * Format: uuid
+             * @description Its bank's id.
+             */
+            quiz: string;
+            /**
+             * Mode
+             * @default exam
+             * @enum {string}
+             */
+            mode?: "practice" | "exam";
+            /** Attempts */
+            attempts?: number | null;
+            /** State */
+            state: string;
+            /** Proof */
+            proof: string;
+        };
         /** QuizFeedback */
         QuizFeedback: {
             /**
@@ -9808,6 +10965,38 @@ export interface components {
         RefreshToken: {
             /** Refresh Token */
             refresh_token: string;
+        };
+        /** Registration */
+        Registration: {
+            /** Issuer */
+            issuer: string;
+            /** Client Id */
+            client_id: string;
+            /**
+             * Deployment Ids
+             * @description No other may launch.
+             */
+            deployment_ids: string[];
+            /**
+             * Authorization Url
+             * @example https://example.org/path
+             */
+            authorization_url: string;
+            /**
+             * Token Url
+             * @example https://example.org/path
+             */
+            token_url: string;
+            /**
+             * Keys Url
+             * @example https://example.org/path
+             */
+            keys_url: string;
+            /**
+             * Sites
+             * @description Where its pages are. Only these may frame a quiz.
+             */
+            sites: string[];
         };
         /** Regrade */
         Regrade: {
@@ -10215,6 +11404,41 @@ export interface components {
              * @description Letter case, spaces and dashes don't matter.
              */
             return_code: string;
+        };
+        /** ReviewPage */
+        ReviewPage: {
+            /** Items */
+            items: components["schemas"]["Reviewed"][];
+            /**
+             * Total
+             * @description Matching entries on all pages.
+             */
+            total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
+        };
+        /** Reviewed */
+        Reviewed: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Code */
+            code: string;
+            /** Panel Id */
+            panel_id: string | null;
+            /**
+             * Advice
+             * @enum {string}
+             */
+            advice: "approve" | "review" | "unfinished" | "withdrawn";
+            /** Concerns */
+            concerns: components["schemas"]["Concern"][];
         };
         /** ReviewedAnswer */
         ReviewedAnswer: {
@@ -10961,6 +12185,29 @@ export interface components {
             /** Ended At */
             ended_at: string | null;
         };
+        /** SessionChanges */
+        SessionChanges: {
+            /**
+             * Items
+             * @description Each as it is now, earliest change first.
+             */
+            items: components["schemas"]["AppResult"][];
+            /**
+             * Cursor
+             * @description Keep it for the next request.
+             */
+            cursor: string;
+            /**
+             * More
+             * @description Ask again at once.
+             */
+            more: boolean;
+            /**
+             * Unreadable
+             * @description Damaged records, which are left out.
+             */
+            unreadable: number;
+        };
         /** SessionPage */
         SessionPage: {
             /** Items */
@@ -11218,6 +12465,71 @@ export interface components {
              * @description Every user needs two-step sign-in.
              */
             totp_required: boolean;
+        };
+        /** SignOnChoice */
+        SignOnChoice: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Label */
+            label: string;
+        };
+        /** SignOnReturn */
+        SignOnReturn: {
+            /** State */
+            state: string;
+            /** Proof */
+            proof: string;
+            /** Code */
+            code: string;
+            /**
+             * Iss
+             * @description If the provider sent it.
+             */
+            iss?: string | null;
+        };
+        /** SignOnRule */
+        SignOnRule: {
+            /**
+             * Label
+             * @description Of the organisation's OpenID Connect provider.
+             */
+            label: string;
+            /** Required */
+            required: boolean;
+        };
+        /** SignOnSetup */
+        SignOnSetup: {
+            provider: components["schemas"]["Provider"] | null;
+            /**
+             * Redirect Uri
+             * @description To register with the provider.
+             */
+            redirect_uri: string;
+            /**
+             * Unlinked
+             * @description Active users who cannot sign on yet.
+             */
+            unlinked: number;
+        };
+        /** SignOnStart */
+        SignOnStart: {
+            /** Provider Id */
+            provider_id?: string | null;
+            /**
+             * Token
+             * @description Of an invitation or a reset link, to link its account.
+             */
+            token?: string | null;
+            /**
+             * Language
+             * @description Of an account that an invitation makes.
+             * @default en
+             * @enum {string}
+             */
+            language?: "en" | "it" | "uk";
         };
         /** SignedReport */
         SignedReport: {
@@ -11787,7 +13099,7 @@ export interface components {
             created_at: string;
             /**
              * Frozen At
-             * @description When the first participant was enrolled.
+             * @description When the first participant was enrolled, or its link made.
              */
             frozen_at: string | null;
             /**
@@ -11815,6 +13127,31 @@ export interface components {
              */
             archived?: boolean | null;
         };
+        /** StudyInvitation */
+        StudyInvitation: {
+            /** Title */
+            title: string;
+            /**
+             * Language
+             * @enum {string}
+             */
+            language: "en" | "it" | "uk";
+            consent: components["schemas"]["Consent"];
+            /**
+             * Devices
+             * @description Empty allows any.
+             */
+            devices: ("phone" | "tablet" | "computer")[];
+            /**
+             * Id Parameter
+             * @description Where in the address the panel's id is.
+             */
+            id_parameter: string | null;
+            /** Visit Count */
+            visit_count: number;
+            /** Takes Newcomers */
+            takes_newcomers: boolean;
+        };
         /** StudyOutline */
         StudyOutline: {
             /**
@@ -11833,7 +13170,7 @@ export interface components {
             created_at: string;
             /**
              * Frozen At
-             * @description When the first participant was enrolled.
+             * @description When the first participant was enrolled, or its link made.
              */
             frozen_at: string | null;
             /**
@@ -12131,10 +13468,40 @@ export interface components {
              */
             announce: boolean;
             /**
+             * Instructions
+             * @description A study's own words, in plain text, to show while waiting.
+             */
+            instructions?: string | null;
+            /**
              * Check Device
              * @description A client with a screen now sends `device`, and gets a block that suits it. Any other may ignore this.
              */
             check_device: boolean;
+        };
+        /**
+         * TaskDesign
+         * @description What a task's options come to.
+         */
+        TaskDesign: {
+            /**
+             * Levels
+             * @description Of the fixed form, once in each round. In plt, the per cent of trials that the better shape wins; in cpt, ms until the mask; in flanker, 0 congruent, 1 neutral, 2 partial and 3 incongruent; otherwise the load.
+             */
+            levels: number[];
+            /** Rounds */
+            rounds: number;
+            /**
+             * Block Trials
+             * @description None where the level sets it.
+             */
+            block_trials: number | null;
+            /**
+             * Durations Ms
+             * @description Of the screens whose time can be set.
+             */
+            durations_ms: {
+                [key: string]: number;
+            };
         };
         /**
          * TaskDisplay
@@ -12157,6 +13524,38 @@ export interface components {
              * @enum {string}
              */
             response?: "ignored" | "taken" | "ends_display";
+        };
+        /** TaskForecast */
+        TaskForecast: {
+            usual: components["schemas"]["TaskDesign"];
+            design: components["schemas"]["TaskDesign"];
+            /** Offered Levels */
+            offered_levels: number[];
+            /**
+             * Trials
+             * @description This and the next two are means of simulated people.
+             */
+            trials: number;
+            /**
+             * Minutes
+             * @description With the tutorial, if it is given.
+             */
+            minutes: number;
+            /**
+             * Standard Error
+             * @description If people follow the calibration.
+             */
+            standard_error: number;
+            /**
+             * Extrapolated Levels
+             * @description Those chosen beyond the calibrated ones.
+             */
+            extrapolated_levels: number[];
+            /**
+             * Own Scale
+             * @description The options that leave the calibration behind. With any, scores are on a scale of their own, which has no norms and is not compared with the usual one.
+             */
+            own_scale: string[];
         };
         /** TaskStatistics */
         TaskStatistics: {
@@ -12462,6 +13861,23 @@ export interface components {
              * @description Good for one refresh. Reusing it ends the sign-in.
              */
             refresh_token: string;
+        };
+        /** ToolAddresses */
+        ToolAddresses: {
+            /** Login Url */
+            login_url: string;
+            /**
+             * Launch Url
+             * @description Also the redirect and the deep linking address.
+             */
+            launch_url: string;
+            /** Keys Url */
+            keys_url: string;
+            /**
+             * Registration Url
+             * @description It works once, within 7 days.
+             */
+            registration_url: string | null;
         };
         /** TopicCount */
         TopicCount: {
@@ -12898,7 +14314,7 @@ export interface components {
              * Role
              * @enum {string}
              */
-            role: "admin" | "examiner";
+            role: "admin" | "examiner" | "reader";
             /** Active */
             active: boolean;
             /**
@@ -12906,6 +14322,12 @@ export interface components {
              * @description Signing in takes a code as well as the password.
              */
             totp_enabled: boolean;
+            /**
+             * Signs On
+             * @description It is linked to the sign-on provider.
+             * @default false
+             */
+            signs_on?: boolean;
             /**
              * Language
              * @enum {string}
@@ -12925,9 +14347,17 @@ export interface components {
             /** Name */
             name?: string | null;
             /** Role */
-            role?: ("admin" | "examiner") | null;
+            role?: ("admin" | "examiner" | "reader") | null;
             /** Active */
             active?: boolean | null;
+        };
+        /** UserLookup */
+        UserLookup: {
+            /**
+             * User Id
+             * @description The app's own. Not stored.
+             */
+            user_id: string;
         };
         /** UserPage */
         UserPage: {
@@ -13013,6 +14443,20 @@ export interface components {
              * @description Why no task can be opened now.
              */
             obstacle: ("visit_done" | "visit_not_open" | "earlier_visit_open" | "consent_needed") | null;
+            /**
+             * Devices
+             * @description That it may be taken on. Empty is any.
+             * @default []
+             */
+            devices?: ("phone" | "tablet" | "computer")[];
+            /**
+             * By Open Link
+             * @description It leads to their later visits too.
+             * @default false
+             */
+            by_open_link?: boolean;
+            /** @description Only once the last step is stored. */
+            ending?: components["schemas"]["Ending"] | null;
         };
         /** VisitLink */
         VisitLink: {
@@ -13060,6 +14504,31 @@ export interface components {
              */
             token: string;
         };
+        /** WalkIn */
+        WalkIn: {
+            /**
+             * Key
+             * @description The end of the open link's path.
+             */
+            key: string;
+            /**
+             * Request Id
+             * Format: uuid
+             * @description Random and secret. The same one gives the same person.
+             */
+            request_id: string;
+            /** Panel Id */
+            panel_id?: string | null;
+            /** Age Years */
+            age_years: number;
+            /** Consent Version */
+            consent_version: string;
+            /**
+             * Device
+             * @enum {string}
+             */
+            device: "phone" | "tablet" | "computer";
+        };
         /** WatchedQuestion */
         WatchedQuestion: {
             /** Id */
@@ -13083,6 +14552,37 @@ export interface components {
              * @description Than for the reference group.
              */
             differences: components["schemas"]["GroupShift"][];
+        };
+        /** Webhook */
+        Webhook: {
+            /**
+             * Url
+             * @example https://example.org/path
+             */
+            url: string;
+            /** Events */
+            events: ("session.completed" | "session.stopped" | "session.rescored" | "report.signed" | "person.erased")[];
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Waiting
+             * @default 0
+             */
+            waiting?: number;
+            /**
+             * Failed
+             * @description Deliveries that were given up after a day.
+             * @default 0
+             */
+            failed?: number;
         };
         /**
          * Window
@@ -15001,6 +16501,98 @@ export interface operations {
                 };
                 content: {
                     "application/pdf": string;
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_session_fhir: {
+        parameters: {
+            query?: {
+                /** @description The reader's own, unless given. */
+                language?: ("en" | "it" | "uk") | null;
+                /** @description An IANA name, for the dates shown. */
+                time_zone?: string;
+                /** @description 1 is the result as first stored. The latest, unless given. */
+                revision?: number | null;
+                /** @description `referrer` and `family` are at most two pages. */
+                audience?: "referrer" | "family" | "technical";
+                /** @description Prints test items and their keys, in a technical report. */
+                with_items?: boolean;
+            };
+            header?: never;
+            path: {
+                session_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/fhir+json": string;
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_signed_fhir: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sitting_id: string;
+                report_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/fhir+json": string;
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -17639,6 +19231,324 @@ export interface operations {
             };
         };
     };
+    list_sign_on_choices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignOnChoice"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    begin_sign_on: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignOnStart"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Departure"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    finish_sign_on: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignOnReturn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tokens"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    link_own_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CurrentPassword"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Departure"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_sign_on: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignOnSetup"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_sign_on: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProvider"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignOnSetup"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_sign_on: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unlink_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_setup_status: {
         parameters: {
             query?: never;
@@ -19067,6 +20977,48 @@ export interface operations {
             };
         };
     };
+    list_app_sessions: {
+        parameters: {
+            query?: {
+                /** @description Of the last reply. Leave it out at first. */
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionChanges"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     open_app_session: {
         parameters: {
             query?: never;
@@ -19090,6 +21042,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AppSession"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_app_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserLookup"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppUser"];
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -21848,7 +23842,9 @@ export interface operations {
     };
     open_visit_task: {
         parameters: {
-            query?: never;
+            query?: {
+                device?: ("phone" | "tablet" | "computer") | null;
+            };
             header?: {
                 /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
                 "Idempotency-Key"?: string;
@@ -21905,6 +23901,138 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_open_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkVisitor"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyInvitation"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    enrol_by_open_link: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WalkIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Admission"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    return_by_open_link: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ComingBack"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Admission"];
+                };
             };
             /** @description Refused. Nothing was changed. */
             "4XX": {
@@ -22583,6 +24711,176 @@ export interface operations {
             };
         };
     };
+    preview_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BatteryTask"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskForecast"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_open_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenLink"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_open_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkSettings"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenLink"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    review_visit: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+                visit?: number;
+            };
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewPage"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_test_taker_sharing: {
         parameters: {
             query?: never;
@@ -23179,6 +25477,797 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_webhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Webhook"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_webhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewWebhook"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedWebhook"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_deliveries: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+                status?: ("waiting" | "delivered" | "failed") | null;
+            };
+            header?: never;
+            path: {
+                webhook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryPage"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resend_undelivered: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                webhook_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resend_delivery: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                webhook_id: string;
+                delivery_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_platforms: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Platform"][];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_platform: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPlatform"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Platform"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_platform: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                platform_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_platform: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                platform_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlatformChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Platform"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resend_marks: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                platform_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    open_lti_login: {
+        parameters: {
+            query: {
+                iss: string;
+                login_hint: string;
+                lti_message_hint?: string | null;
+                client_id?: string | null;
+            };
+            header?: never;
+            path: {
+                platform_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    post_lti_login: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                platform_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/x-www-form-urlencoded": components["schemas"]["Login"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    begin_lti_login: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                platform_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Login"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Departure"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    receive_lti_launch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                platform_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/x-www-form-urlencoded": components["schemas"]["LaunchForm"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            303: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    land_lti_launch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LaunchTicket"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Landing"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    choose_lti_quiz: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QuizChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChosenLink"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_lti_keys: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                platform_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeySet"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    register_lti_platform: {
+        parameters: {
+            query: {
+                openid_configuration: string;
+                registration_token?: string;
+            };
+            header?: never;
+            path: {
+                platform_id: string;
+                secret: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            303: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -43,7 +43,7 @@ export function Home({ token, isNew, onLeave }: Props) {
 
   // Here and not with the read, whose reply may come after the pupil has signed out.
   useEffect(() => {
-    if (!home) return;
+    if (!home?.return_code) return;
     const name = home.nickname || `#${home.number}`;
     remember({ token, name, returnCode: home.return_code, className: home.class_name });
   }, [token, home]);
@@ -90,15 +90,19 @@ export function Home({ token, isNew, onLeave }: Props) {
               onResult={openResult}
             />
           ))}
-          <Disclosure title={t("return.yours")}>
-            <ReturnCode home={home} />
-            <ShareLink link={home.return_link} />
-          </Disclosure>
-          {canMakeIcon && <MakeIcon returnCode={home.return_code} />}
-          <Columns>
-            <Button onPress={() => onLeave()}>{t("anotherClass")}</Button>
-            <Button onPress={() => setLeaving(true)}>{t("signOut")}</Button>
-          </Columns>
+          {home.return_code && (
+            <>
+              <Disclosure title={t("return.yours")}>
+                <ReturnCode home={home} />
+                <ShareLink link={home.return_link} />
+              </Disclosure>
+              {canMakeIcon && <MakeIcon returnCode={home.return_code} />}
+              <Columns>
+                <Button onPress={() => onLeave()}>{t("anotherClass")}</Button>
+                <Button onPress={() => setLeaving(true)}>{t("signOut")}</Button>
+              </Columns>
+            </>
+          )}
         </>
       )}
       {leaving && (

@@ -7,6 +7,7 @@ import { type Arrival, Entrance } from "./Entrance";
 import { Home } from "./Home";
 import { canMakeIcon, IconSteps } from "./Icon";
 import { LanguageChoice, pupilLanguage } from "./language";
+import { launchedToken } from "./launch";
 import { memberships } from "./memberships";
 import styles from "./pupil.module.css";
 
@@ -22,6 +23,8 @@ addEventListener("hashchange", () => location.reload());
 type Place = Arrival | { token: string; isNew?: boolean };
 
 function firstPlace(): Place {
+  const token = launchedToken();
+  if (token && !linked.code && !linked.returnCode) return { token };
   const known = memberships();
   // An icon brings its code at every launch, and must not undo a later choice of class or code.
   const isKnownIcon = link.has("icon") && known.length > 0;
@@ -42,6 +45,8 @@ export default function PupilApp() {
         <IconSteps />
       ) : "token" in place ? (
         <Home key={place.token} token={place.token} isNew={place.isNew} onLeave={leave} />
+      ) : place.signedOut && launchedToken() ? (
+        <h1>{t("launchEnded")}</h1>
       ) : (
         <Entrance {...place} onEnter={(token, isNew) => setPlace({ token, isNew })} />
       )}

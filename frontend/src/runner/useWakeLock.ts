@@ -1,9 +1,9 @@
 import { useEffect } from "react";
 
-/** Keeps the screen on while someone thinks. Browsers offer this only over HTTPS. */
+/** Keeps the screen on while someone thinks. Browsers offer this only over HTTPS, and not in a frame. */
 export function useWakeLock(wanted: boolean): void {
   useEffect(() => {
-    if (!wanted || !("wakeLock" in navigator)) return;
+    if (!wanted || !("wakeLock" in navigator) || window !== top) return;
     const listening = new AbortController();
     const { signal } = listening;
     let lock: WakeLockSentinel | null = null;

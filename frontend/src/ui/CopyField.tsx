@@ -6,7 +6,24 @@ import { Button } from "./Button";
 import field from "./Field.module.css";
 import styles from "./ShareLink.module.css";
 
-export function CopyField({ label, value }: { label: string; value: string }) {
+interface Props {
+  label: string;
+  value: string;
+}
+
+/** Where nothing around it says what it holds. */
+export function NamedCopyField(props: Props) {
+  return (
+    <div>
+      <p aria-hidden className={field.label}>
+        {props.label}
+      </p>
+      <CopyField {...props} />
+    </div>
+  );
+}
+
+export function CopyField({ label, value }: Props) {
   const { t } = useTranslation();
   const input = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);

@@ -11,6 +11,9 @@ import { Disclosure } from "../ui/Disclosure";
 import { Card, Hint } from "../ui/Layout";
 import { Notice } from "../ui/Notice";
 import { PlainText } from "../ui/PlainText";
+import { deviceKind } from "../runner/session/device";
+import { suits, WrongDevice } from "./devices";
+import { Ending } from "./Ending";
 import { headers } from "./link";
 import styles from "./Visit.module.css";
 
@@ -55,6 +58,10 @@ export function Visit({ visit, reload }: Props) {
     </>
   );
   const start = visit.resuming ? t("resume") : visit.tasks_ended ? t("next") : t("start");
+  const isDone = obstacle === "visit_done";
+  const withdrawal = (
+    <Withdrawal label={consented_at ? t("withdraw.title") : t("consent.decline")} done={reload} />
+  );
 
   return (
     <>
@@ -72,7 +79,7 @@ export function Visit({ visit, reload }: Props) {
       {obstacle === null && (
         <Card title={t("progress", { ended: visit.tasks_ended, total: visit.task_count })}>
           <Tasks visit={visit} />
-          {next(start, openTask)}
+          {suits(visit.devices) ? next(start, openTask) : <WrongDevice devices={visit.devices} />}
           <Hint>{t("until", { time: new Date(visit.closes_at) })}</Hint>
         </Card>
       )}
@@ -81,24 +88,30 @@ export function Visit({ visit, reload }: Props) {
           {obstacle === "visit_not_open" && visit.opens_at
             ? t("opens", { time: new Date(visit.opens_at) })
             : t(`obstacles.${obstacle}`)}{" "}
-          {obstacle === "visit_done" && visit.visit < visit.visit_count && t("nextVisit")}
+          {obstacle === "visit_done" &&
+            visit.visit < visit.visit_count &&
+            t(visit.by_open_link ? "open.nextVisit" : "nextVisit")}
         </Notice>
       )}
+      {visit.ending && <Ending {...visit.ending} />}
       {consented_at && (
         <Disclosure title={t("consent.given")}>
           <PlainText text={consent.text ?? ""} />
           <Hint>
             {t("consent.when", { version: consent.version, time: new Date(consented_at) })}
           </Hint>
+          {/* Out of the way, or it would pass for the way to finish. */}
+          {isDone && withdrawal}
         </Disclosure>
       )}
-      <Withdrawal label={consented_at ? t("withdraw.title") : t("consent.decline")} done={reload} />
+      {!isDone && withdrawal}
     </>
   );
 }
 
 async function openTask() {
-  const { id, token, language } = await unwrap(api.POST("/api/v1/visit/task", { headers }));
+  const params = { query: { device: deviceKind() } } as const;
+  const { id, token, language } = await unwrap(api.POST("/api/v1/visit/task", { headers, params }));
   const ticket = new URLSearchParams({ session: id, token, lang: language, visit: "1" });
   location.replace(`/run#${ticket}`);
 }

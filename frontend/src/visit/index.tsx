@@ -12,7 +12,8 @@ import { Loading } from "../ui/Loading";
 import { Logo } from "../ui/Logo";
 import { useLoaded } from "../ui/useLoaded";
 import { Entry } from "./Entry";
-import { forgetLink, headers } from "./link";
+import { forgetLink, headers, openKey } from "./link";
+import { OpenStudy } from "./OpenStudy";
 import { Visit } from "./Visit";
 
 const translated = startTranslations(pickLanguage([...navigator.languages]));
@@ -21,7 +22,8 @@ async function readVisit() {
   if (!headers) throw new ApiError(401, { code: "no_link" });
   const visit = await unwrap(api.GET("/api/v1/visit", { headers }));
   // In a lab, the next person to pick up this tablet must not find themselves here.
-  if (visit.state === "done") forgetLink();
+  // A completion code must survive a reload, though.
+  if (visit.state === "done" && !visit.ending) forgetLink();
   await translated;
   await i18next.changeLanguage(visit.language);
   return visit;
@@ -29,36 +31,36 @@ async function readVisit() {
 
 export default function VisitApp() {
   const { t } = useTranslation(["visit", "common"]);
-  const { data, error, reload } = useLoaded(readVisit);
   useEffect(() => {
     document.title = `${t("title")} · Halfsplit`;
   }, [t]);
-
-  function content() {
-    if (error instanceof ApiError && error.status === 401) {
-      const code = error.code ?? "";
-      return (
-        <>
-          <h1>{t([`ended.${code}.title`, "ended.invalid_token.title"])}</h1>
-          <p role="status">{t([`ended.${code}.text`, "ended.invalid_token.text"])}</p>
-          <Entry />
-        </>
-      );
-    }
-    if (!error) return data ? <Visit visit={data} reload={reload} /> : <Loading />;
-    return (
-      <>
-        <h1>{t("title")}</h1>
-        <Failure error={error} namespace="visit" />
-        <Button onPress={reload}>{t("retry")}</Button>
-      </>
-    );
-  }
-
   return (
     <main className={styles.page}>
       <Logo />
-      {content()}
+      {openKey ? <OpenStudy linkKey={openKey} translated={translated} /> : <OwnVisit />}
     </main>
+  );
+}
+
+function OwnVisit() {
+  const { t } = useTranslation(["visit", "common"]);
+  const { data, error, reload } = useLoaded(readVisit);
+  if (error instanceof ApiError && error.status === 401) {
+    const code = error.code ?? "";
+    return (
+      <>
+        <h1>{t([`ended.${code}.title`, "ended.invalid_token.title"])}</h1>
+        <p role="status">{t([`ended.${code}.text`, "ended.invalid_token.text"])}</p>
+        <Entry />
+      </>
+    );
+  }
+  if (!error) return data ? <Visit visit={data} reload={reload} /> : <Loading />;
+  return (
+    <>
+      <h1>{t("title")}</h1>
+      <Failure error={error} namespace="visit" />
+      <Button onPress={reload}>{t("retry")}</Button>
+    </>
   );
 }

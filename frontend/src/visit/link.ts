@@ -3,9 +3,12 @@ import { forgetTicket, takeTicket } from "../runner/session/ticket";
 
 const KEY = "halfsplit.visit";
 
+/** The end of a study's open link, if this page was opened by one. */
+export const openKey = /^\/visit\/(\w+)/.exec(location.pathname)?.[1];
+
 // The token stands for its participant, so it leaves the address bar and stays with this tab.
-if (location.hash) sessionStorage.setItem(KEY, location.hash.slice(1));
-history.replaceState(null, "", location.pathname);
+if (location.hash && !openKey) sessionStorage.setItem(KEY, location.hash.slice(1));
+if (!openKey) history.replaceState(null, "", location.pathname);
 addEventListener("hashchange", () => location.reload());
 
 const ticket = takeTicket();
@@ -17,3 +20,8 @@ const token = sessionStorage.getItem(KEY);
 export const headers = token ? bearer(token.match(/^[\w.-]*[\w-]/)?.[0] ?? "-") : undefined;
 
 export const forgetLink = () => sessionStorage.removeItem(KEY);
+
+export function goToVisit(token: string): void {
+  sessionStorage.setItem(KEY, token);
+  location.assign("/visit");
+}

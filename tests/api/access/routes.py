@@ -14,6 +14,7 @@ PLAIN = {
     "test_key": 1,
     "name": "sus",
     "language": "en",
+    "secret": "x",
 }
 
 # Where the least that the schema asks for is not valid.
@@ -32,6 +33,11 @@ BODIES = {
     "change_question": {"revision": 1, "question": _QUESTION},
     "move_visit_window": _WINDOW,
     "override_mark": {"percent": 50, "reason": "On paper"},
+    "add_webhook": {"url": "https://hooks.invalid/", "events": ["person.erased"]},
+    "set_sign_on": {"issuer": "https://provider.invalid"},
+    "preview_task": {"instrument": "sopt", "tutorial": False},
+    "find_app_user": {"user_id": "user-1"},
+    "link_own_account": {"current_password": "not it"},
     "add_observation": {"text": "Seen."},
     "save_battery": {"tests": [{"instrument": "plt"}]},
     **{f"share_{each}": {"access": "shared"} for each in ("test_taker", "class", "study")},
@@ -48,6 +54,7 @@ class Route:
     path: str
     operation: dict
     schemas: dict
+    is_for_app: bool = False  # It then names the app's own user and session.
 
     def __str__(self):
         return f"{self.method} {self.path.removeprefix('/api/v1')}"
@@ -65,12 +72,13 @@ class Route:
             **world.ids,
             **({"session_id": world.quiz_id} if self.name in ABOUT_THE_QUIZ else {}),
         }
+        ids |= world.of_app if self.is_for_app else {}
         names = [each["name"] for each in self._parameters("path") if each["name"] not in PLAIN]
         unknown = set(names) - ids.keys()
         assert not unknown, f"{self}: give the world a record for {unknown}"
         fields = {each["name"] for each in self._parameters("query")}
         fields |= self._body().get("properties", {}).keys()
-        if self.name == "open_app_session":
+        if self.name in ("open_app_session", "find_app_user"):
             fields.remove("user_id")  # the app's own, which is any text
         ids["pupil_ids"] = ids["pupil_id"]
         elsewhere = {name: ids[name] for name in sorted(fields & ids.keys())}

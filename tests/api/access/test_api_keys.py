@@ -52,9 +52,12 @@ async def test_a_key_starts_its_own_instruments_and_reaches_nothing_else(clinic,
     tablet = await mint(site, key)
     assert refusal(await ask(site, key, instrument="tower", age_years=9)) == (403, "forbidden")
     for name, method, path in guarded_routes(site.app):
-        if name != "open_app_session":
+        if name not in ("open_app_session", "find_app_user"):
             own = filled(path, session_id=tablet.created["id"])
-            assert (await site.browser(key["key"]).request(method, own)).status_code == 401, name
+            assert (await site.browser(key["key"]).request(method, own)).status_code in (
+                401,
+                403,
+            ), name
     outsider = (await site.add_clinic()).http
     borrowed = await outsider.post("/api-keys", json={"app": "A", "instruments": [quiz]})
     assert refusal(borrowed) == (422, "unknown_instrument")

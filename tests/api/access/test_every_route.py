@@ -1,12 +1,14 @@
 """Every route in the spec, as every kind of caller. What these tables do not open must be shut."""
 
 import re
+from dataclasses import replace
 from uuid import uuid4
 
 import pytest
 
 from tests.api.access.routes import all_routes
 from tests.api.access.world import new_world
+from tests.api.clinic import ok
 
 # These take no token, or take a secret in a body or a cookie, which their own tests cover.
 PUBLIC = [
@@ -24,6 +26,11 @@ PUBLIC = [
     "POST /pupil/join",
     "POST /pupil/return",
     "POST /visit/entry",
+    "POST /visit/study-preview",
+    "POST /visit/enrolment",
+    "POST /visit/return",
+    "* /auth/sign-on*",
+    "* /lti/*",
     "GET /export/downloads/{download_id}",
 ]
 _TAKING = [
@@ -51,6 +58,9 @@ _ADMINISTERING = [
     "* /users*",
     "* /invitations*",
     "* /api-keys*",
+    "* /webhooks*",
+    "* /platforms*",
+    "* /sign-on",
     "GET /audit",
     "PUT /sign-in-rules",
     "* /retention*",
@@ -67,7 +77,23 @@ OPEN_TO = {
     # Each of these two is also tried on the other's session.
     "session token": _TAKING,
     "quiz token": _TAKING_A_QUIZ,
-    "API key": ["POST /app-sessions"],
+    "API key": ["POST /app-*"],
+    "reading key": [
+        "* /app-*",
+        "GET /sessions/{session_id}/report*",
+        "GET /sessions/{session_id}/fhir",
+        "GET /test-takers/{test_taker_id}/history",
+        "DELETE /test-takers/{test_taker_id}",
+    ],
+    "reader": [
+        "* /me*",
+        "POST /export/downloads",
+        *(
+            f"GET {it.split()[1]}"
+            for it in _EXAMINING
+            if it not in ("* /me*", "* /bank-import*", "* /starter-banks*")
+        ),
+    ],
     "pupil token": [
         "GET /pupil",
         "POST /pupil/assignments/{assignment_id}/attempts",
@@ -87,10 +113,13 @@ OPEN_TO = {
     "examiner": _EXAMINING,
     "administrator": _EXAMINING + _ADMINISTERING,
 }
+NOT_FOR_READERS = ["*/next-item", "*/joining-cards", "*/links"]
+# A reader owns nothing and has started nothing.
+ONLY_AN_OWNERS = ["GET /test-takers/*/export", "GET /rescorings/*", "GET /calibrations/*"]
 # What a colleague cannot find until it is shared.
 PRIVATE = {"test_taker_id", "session_id", "plan_id", "class_id", "study_id", "sitting_id"}
 
-SHUT = {(401, "not_signed_in"), (401, "invalid_token"), (403, "forbidden")}
+SHUT = {(401, "not_signed_in"), (401, "invalid_token"), (403, "forbidden"), (403, "read_only")}
 MISSING = (404, "not_found")
 
 
@@ -107,7 +136,13 @@ def routes(site):
 
 
 def is_open(route, caller):
-    return route.is_among(OPEN_TO[caller])
+    return route.is_among(OPEN_TO[caller]) and not (
+        caller == "reader" and route.is_among(NOT_FOR_READERS)
+    )
+
+
+def as_asked_by(route, caller):
+    return replace(route, is_for_app=caller == "reading key")
 
 
 def verdict(reply):
@@ -137,8 +172,10 @@ async def test_each_caller_gets_into_the_routes_that_are_open_to_it_and_no_other
     for route in routes:
         callers = [caller for caller in OPEN_TO if is_open(route, caller)]
         assert callers, f"{route} is in no table"
-        for caller in callers[:1] if route.method == "DELETE" else callers:
-            got = verdict(await route.call(world.callers[caller], world))
+        for caller in callers[-1:] if route.method == "DELETE" else callers:
+            if caller == "reader" and route.is_among(ONLY_AN_OWNERS):
+                continue
+            got = verdict(await as_asked_by(route, caller).call(world.callers[caller], world))
             is_malformed = got == (422, "invalid_request") and any(route.ids_in(world))
             if got in (*SHUT, MISSING) or got[0] >= 500 or is_malformed:
                 wrong.append(f"{route} does not serve {caller}: {got}")
@@ -163,9 +200,10 @@ async def test_another_organisations_records_look_as_if_they_did_not_exist(site,
     assert [name for name, value in own.ids.items() if value not in shown] == []
     assert [name for name, value in theirs.ids.items() if value in shown] == []
 
-    for route in routes:
-        in_path, elsewhere = route.ids_in(theirs)
-        for caller in (caller for caller in OPEN_TO if is_open(route, caller)):
+    for each_route in routes:
+        for caller in (caller for caller in OPEN_TO if is_open(each_route, caller)):
+            route = as_asked_by(each_route, caller)
+            in_path, elsewhere = route.ids_in(theirs)
             http = own.callers[caller]
             if in_path and (got := verdict(await route.call(http, theirs))) not in (
                 [MISSING] if caller in ("examiner", "administrator") else [MISSING, *SHUT]
@@ -181,3 +219,13 @@ async def test_another_organisations_records_look_as_if_they_did_not_exist(site,
                 if one != other:
                     wrong.append(f"{route} tells {caller} of their {name}: {one} but {other}")
     assert not wrong, "\n".join(wrong)
+
+
+async def test_a_reader_is_shown_no_way_to_act_as_a_test_taker(site, routes):
+    world = await new_world(site)
+    reads = [route for route in routes if route.method == "GET" and is_open(route, "reader")]
+    ok(await world.clinic.http.put(f"/studies/{world.ids['study_id']}/open-link", json={"cap": 5}))
+    ways_in = r'/visit[#/]|/join#|/run#|"(join|return|entry)_code":"\w'
+    for caller, count in (("reader", 0), ("examiner", 4)):
+        shown = [(await route.call(world.callers[caller], world)).text for route in reads]
+        assert sum(bool(re.search(ways_in, text)) for text in shown) == count

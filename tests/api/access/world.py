@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from tests.api.analysis.calibrations.lab import answers_file, drafts_of, upload
 from tests.api.catalogue.question_files.samples import picture
 from tests.api.clinic import SKIP, Clinic, new_email, ok
-from tests.api.delivery.batteries.morning import Morning, battery
+from tests.api.delivery.batteries.morning import STOP, Morning, battery
 from tests.api.delivery.studies.lab import new_lab
+from tests.api.delivery.test_app_results import app_of, begin
 from tests.api.school import Classroom, add_bank
 
 
@@ -17,6 +18,7 @@ class World:
     ids: dict  # by the name that the spec gives the parameter or field
     callers: dict
     quiz_id: str  # the pupil's session, whose questions have a picture
+    of_app: dict
 
 
 async def _quiz(clinic):
@@ -91,6 +93,25 @@ async def new_world(site):
             "/api-keys", json={"app": "App", "instruments": [bank["instrument"]]}
         )
     )
+    hook = {"url": "https://hooks.invalid/", "events": ["session.stopped"]}
+    hook = ok(await office.http.post("/webhooks", json=hook))
+    reading = await app_of(office, instruments=[bank["instrument"]], erases_users=True)
+    of_app = await begin(site, reading, "user-1", bank["instrument"])
+    await of_app.send([STOP])
+    [delivery] = ok(await office.http.get(f"/webhooks/{hook['id']}/deliveries"))["items"]
+    ids |= {"webhook_id": hook["id"], "delivery_id": delivery["id"]}
+    ids["platform_id"] = ok(await office.http.post("/platforms", json={"name": "Moodle"}))["id"]
+    reader, read_only = await office.add_user("reader")
+    for record in (
+        f"/test-takers/{tablet.created['test_taker_id']}",
+        classroom.path,
+        f"/studies/{lab.id}",
+    ):
+        ok(
+            await clinic.http.patch(
+                f"{record}/sharing", json={"user_id": reader["id"], "access": "shared"}
+            )
+        )
     invitation = ok(await office.http.post("/invitations", json={"email": new_email()}))
     sitter, of_sitting = await _sitting(clinic, tablet)
     ids |= await _norms(office.http) | of_sitting
@@ -117,6 +138,8 @@ async def new_world(site):
         "session token": tablet.http,
         "quiz token": quiz.http,
         "API key": site.browser(key["key"]),
+        "reading key": reading,
+        "reader": read_only,
         "pupil token": phone.http,
         "visit token": (await lab.link(participant)).http,
         "training token": site.browser(training["token"]),
@@ -125,4 +148,5 @@ async def new_world(site):
         "colleague": theirs,
         "administrator": office.http,
     }
-    return World(clinic, ids, callers, quiz.created["id"])
+    own = {"session_id": of_app.created["id"], "test_taker_id": of_app.created["test_taker_id"]}
+    return World(clinic, ids, callers, quiz.created["id"], own)

@@ -24,11 +24,13 @@ from tests.api.access.world import new_world
 from tests.api.analysis.test_norm_packs import invented_pack
 from tests.api.analysis.test_norms_and_change import NAMED, PLT, sit
 from tests.api.clinic import Site, bearer, new_email, ok, refusal
+from tests.api.delivery.studies.test_open_link import open_lab, walk_in
 from tests.api.operations.privacy.people import add_people
 from tests.api.school import Classroom
 from tests.servers import PASSWORD
 
 CREATE_NOTHING = ["POST *preview", "POST /auth/token", "POST /auth/refresh", "POST /auth/logout"]
+CREATE_NOTHING += ["POST /auth/sign-on*", "POST /me/sign-on", "POST /lti/*"]  # each works once
 # These end the very token with which they are sent.
 ENDINGS = ["POST /auth/logout", "POST /visit/withdrawal"]
 BOOKKEEPING = {"replies", "reply_subjects", "attempts"}
@@ -99,6 +101,7 @@ async def use_every_route(site):
         await sit(
             world.clinic, await world.clinic.add_test_taker(age_years=20 + 10 * person), person
         )
+    ok(await walk_in(await open_lab(world.clinic)))
     norms = ok(await office.post("/local-norms", json={"score": PLT, "group": {}, **NAMED}))
     pack = await invented_pack(site.context, norms)
     ok(await office.post("/pooled-norms", json={"packs": [pack], **NAMED}))
@@ -206,7 +209,14 @@ async def test_no_reply_outlives_an_erasure_and_no_retry_undoes_it(site, replica
         if REPLAYED in (await echoing.send(request)).headers:
             kept.add(echoing.route_of(request).name)
 
-    assert kept <= {"add_bank", "import_questions", "publish_bank", "add_api_key"}
+    assert kept <= {
+        "add_bank",
+        "import_questions",
+        "publish_bank",
+        "add_api_key",
+        "add_webhook",
+        "add_platform",
+    }
     assert await counts(site) == before
     assert (await echoing.send(bystander)).content == reply
 

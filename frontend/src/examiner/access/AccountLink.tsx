@@ -8,6 +8,7 @@ import { buttonClass } from "../../ui/Button";
 import { Loading } from "../../ui/Loading";
 import { publicApi } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { SignOnButton } from "../sign-on/SignOnButton";
 import { Entrance } from "./Entrance";
 
 export type OpenedLink = Schemas["LinkPreview"] & { token: string };
@@ -28,7 +29,8 @@ export function AccountLink({ title, children }: Props) {
   });
   return (
     <Entrance title={title}>
-      {data && children({ ...data, token })}
+      {data?.sign_on && <SignOnButton token={token} label={data.sign_on.label} />}
+      {data && !data.sign_on?.required && children({ ...data, token })}
       {!data && !error && <Loading />}
       {!data && error && (
         <>

@@ -11,6 +11,7 @@ import { Notice } from "../../ui/Notice";
 import { useFields } from "../../ui/useFields";
 import { publicApi } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { SignOnButton } from "../sign-on/SignOnButton";
 import { CodeField } from "./AccountFields";
 import { Entrance } from "./Entrance";
 import { enter, lastEmail, setupStatus } from "./entry";
@@ -21,6 +22,10 @@ const asksForCode = (error: unknown) => error instanceof ApiError && error.code 
 export function SignInScreen() {
   const { t } = useTranslation("access");
   const setup = useQuery(setupStatus);
+  const providers = useQuery({
+    queryKey: ["sign-on-choices"],
+    queryFn: () => unwrap(publicApi.GET("/api/v1/auth/sign-on")),
+  }).data;
   const [fields, bind] = useFields({ username: lastEmail(), password: "", otp: "" });
   const [codeAskedOf, setCodeAskedOf] = useState<string>();
   const needsCode = codeAskedOf === fields.username;
@@ -40,6 +45,9 @@ export function SignInScreen() {
     <Entrance title={t("signIn.title")}>
       {setup.data?.needed && <Notice>{t("setup.openLink")}</Notice>}
       {wasSignedOutIdle() && <Notice>{t("signIn.idled")}</Notice>}
+      {providers?.map(({ id, label }) => (
+        <SignOnButton key={id} provider_id={id} label={label} />
+      ))}
       <Form onSubmit={() => signIn.isPending || signIn.mutate()}>
         <TextField
           {...bind("username")}

@@ -11,6 +11,7 @@ import { useMe } from "../access/useMe";
 import { api, useChange } from "../api";
 import { FormDialog } from "../shell/FormDialog";
 import { Page } from "../shell/Page";
+import { LinkCard } from "../sign-on/LinkCard";
 import { TwoSteps } from "./TwoSteps";
 
 export default function AccountScreen() {
@@ -34,6 +35,7 @@ export default function AccountScreen() {
         )}
       </Card>
       <TwoSteps />
+      <LinkCard />
       {idle_minutes > 0 && <Hint>{t("idle", { count: idle_minutes })}</Hint>}
     </Page>
   );

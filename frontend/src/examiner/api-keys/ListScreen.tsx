@@ -13,7 +13,7 @@ import { ArchivableList } from "../shell/ArchivableList";
 import { Confirm } from "../shell/Confirm";
 import { useDates } from "../shell/dates";
 import { Page } from "../shell/Page";
-import { NewKeyDialog } from "./NewKeyDialog";
+import { NewKeyDialog, RIGHTS } from "./NewKeyDialog";
 
 export default function ListScreen() {
   const { t } = useTranslation("api-keys");
@@ -46,13 +46,14 @@ export default function ListScreen() {
         current={current}
         archived={keys.filter((key) => key.revoked_at)}
         nameOf={({ app, hint }) => `${app} ${hint}`}
-        row={({ id, app, hint, instruments, last_used_at, revoked_at }) => (
+        row={({ id, app, hint, instruments, last_used_at, revoked_at, ...rights }) => (
           <ListRow
             key={id}
             title={`${app} · …${hint}`}
             detail={
               <>
                 <p>{instruments.map((name) => textsOf(name).name).join(", ")}</p>
+                {RIGHTS.map((right) => rights[right] && <p key={right}>{t(`rights.${right}`)}</p>)}
                 {last_used_at ? t("used", { moment: dayAndTime(last_used_at) }) : t("unused")}
                 {revoked_at && ` · ${t("revoked", { moment: dayAndTime(revoked_at) })}`}
               </>

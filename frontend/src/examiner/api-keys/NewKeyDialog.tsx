@@ -1,17 +1,17 @@
-import { useId, useState } from "react";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
-import { Button } from "../../ui/Button";
-import { Checkbox } from "../../ui/Checkbox";
-import { CopyField } from "../../ui/CopyField";
-import { Dialog, DialogActions } from "../../ui/Dialog";
+import { Checkboxes } from "../../ui/Checkboxes";
 import { TextField } from "../../ui/Field";
-import field from "../../ui/Field.module.css";
 import { Notice } from "../../ui/Notice";
+import { Switch } from "../../ui/Switch";
 import { api, useChange } from "../api";
 import { MAX_NAME } from "../banks/records";
 import { FormDialog } from "../shell/FormDialog";
+import { SecretDialog } from "../shell/SecretDialog";
+
+export const RIGHTS = ["reads_results", "erases_users"] as const;
 
 interface Props {
   offered: { name: string; label: string }[];
@@ -20,25 +20,16 @@ interface Props {
 
 export function NewKeyDialog({ offered, onClose }: Props) {
   const { t } = useTranslation("api-keys");
-  const id = useId();
   const [app, setApp] = useState("");
   const [instruments, setInstruments] = useState<string[]>([]);
   const [tried, setTried] = useState(false);
-  const add = useChange(() => unwrap(api.POST("/api/v1/api-keys", { body: { app, instruments } })));
+  const [rights, setRights] = useState({ reads_results: false, erases_users: false });
+  const body = { app, instruments, ...rights };
+  const add = useChange(() => unwrap(api.POST("/api/v1/api-keys", { body })));
 
-  // Escape does not close this one: the key is never shown again.
   if (add.isSuccess) {
-    return (
-      <Dialog title={add.data.app}>
-        <Notice tone="caution">{t("shownOnce")}</Notice>
-        <CopyField label={t("key")} value={add.data.key} />
-        <DialogActions>
-          <Button variant="primary" onPress={onClose}>
-            {t("stored")}
-          </Button>
-        </DialogActions>
-      </Dialog>
-    );
+    const texts = { warning: t("shownOnce"), label: t("key"), done: t("stored") };
+    return <SecretDialog title={add.data.app} secret={add.data.key} {...texts} onClose={onClose} />;
   }
   return (
     <FormDialog
@@ -57,21 +48,21 @@ export function NewKeyDialog({ offered, onClose }: Props) {
         isRequired
         autoFocus
       />
-      <div role="group" aria-labelledby={id}>
-        <p id={id} className={field.label}>
-          {t("scope")}
-        </p>
-        {offered.map(({ name, label }) => (
-          <Checkbox
-            key={name}
-            label={label}
-            checked={instruments.includes(name)}
-            onChange={(on) =>
-              setInstruments(on ? [...instruments, name] : instruments.filter((it) => it !== name))
-            }
-          />
-        ))}
-      </div>
+      <Checkboxes
+        label={t("scope")}
+        choices={offered.map(({ name, label }) => ({ value: name, label }))}
+        value={instruments}
+        onChange={setInstruments}
+      />
+      {RIGHTS.map((right) => (
+        <Switch
+          key={right}
+          label={t(`rights.${right}`)}
+          hint={t(`rightHints.${right}`)}
+          isSelected={rights[right]}
+          onChange={(on) => setRights({ ...rights, [right]: on })}
+        />
+      ))}
       {tried && instruments.length === 0 && (
         <Notice tone="danger" role="alert">
           {t("noScope")}

@@ -15,6 +15,7 @@ import { type Instrument, instrumentsQuery, useInstrumentTexts } from "../sessio
 import { RespondentField } from "../sessions/Respondent";
 import styles from "./BatteryEditor.module.css";
 import { batteriesQuery } from "./records";
+import { TaskDesign } from "./TaskDesign";
 
 type Task = Schemas["BatteryTask"];
 
@@ -120,6 +121,11 @@ export function BatteryEditor({ tasks, onChange, forStudy = false, onSaved, chil
         {optionsOf === place && (
           <Dialog title={texts.name} onClose={() => setOptionsOf(undefined)}>
             <TaskOptions task={task} instrument={instrument} onChange={change} />
+            {forStudy && instrument.family === "task" && (
+              <Suspense>
+                <TaskDesign task={task} onChange={change} />
+              </Suspense>
+            )}
             <DialogActions>
               <Button onPress={() => setOptionsOf(undefined)}>{t("common:close")}</Button>
             </DialogActions>

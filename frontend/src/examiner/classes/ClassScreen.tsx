@@ -35,7 +35,7 @@ export default function ClassScreen({ id }: { id: string }) {
       {schoolClass.archived ? (
         <Notice tone="caution">{t("archiveHint")}</Notice>
       ) : (
-        <Joining schoolClass={schoolClass} />
+        schoolClass.join_code && <Joining schoolClass={schoolClass} />
       )}
       <Assignments schoolClass={schoolClass} />
       <Pupils schoolClass={schoolClass} />

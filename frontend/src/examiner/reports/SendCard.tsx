@@ -66,8 +66,8 @@ function FileDialog({ session, isTest, revision, onClose }: Props & { onClose: (
   const [query, choices] = useFileChoices(isTest ? "referrer" : "technical", isTest);
   const params = { path: { session_id: session.id }, query: { ...query, revision } };
   const pdf = useMutation({
-    mutationFn: () =>
-      download(api.GET("/api/v1/sessions/{session_id}/report.pdf", { params, parseAs: "blob" })),
+    mutationFn: (kind: "report.pdf" | "fhir") =>
+      download(api.GET(`/api/v1/sessions/{session_id}/${kind}`, { params, parseAs: "blob" })),
     onSuccess: onClose,
   });
   return (
@@ -76,7 +76,15 @@ function FileDialog({ session, isTest, revision, onClose }: Props & { onClose: (
       change={pdf}
       namespace="reports"
       submitLabel={t("download")}
-      onSubmit={() => pdf.mutate()}
+      otherButton={
+        session.test_taker_id &&
+        session.instrument !== "training" && (
+          <Button type="submit" value="fhir">
+            {t("send.fhir")}
+          </Button>
+        )
+      }
+      onSubmit={(button) => pdf.mutate(button === "fhir" ? "fhir" : "report.pdf")}
       onClose={onClose}
     >
       {choices}

@@ -19,7 +19,7 @@ const EnrolScreen = lazy(() => import("../account/EnrolScreen"));
 /** The navigation is a column on a wide screen, and a drawer on a narrow one. */
 export function Shell({ children }: { children: ReactNode }) {
   const { t } = useTranslation("shell");
-  const { language, idle_minutes, totp_required, totp_enabled } = useMe();
+  const { language, idle_minutes, totp_required, totp_enabled, by_sign_on, role } = useMe();
   const [isOpen, setOpen] = useState(false);
   useNavigationTexts();
   useEffect(() => showLanguage(language), [language]);
@@ -51,10 +51,11 @@ export function Shell({ children }: { children: ReactNode }) {
           </Dialog>
         </Modal>
       </ModalOverlay>
-      <main tabIndex={-1} className={styles.main}>
+      <main tabIndex={-1} className={styles.main} data-role={role}>
         <HoldNotice />
+        {role === "reader" && <p className={styles.readOnly}>{t("errors.read_only")}</p>}
         <Suspense fallback={<Loading />}>
-          {totp_required && !totp_enabled ? <EnrolScreen /> : children}
+          {totp_required && !totp_enabled && !by_sign_on ? <EnrolScreen /> : children}
         </Suspense>
       </main>
       {idle_minutes > 0 && <IdleGuard minutes={idle_minutes} />}

@@ -11,7 +11,7 @@ import { Tabs } from "../shell/Tabs";
 import { EditStudyDialog } from "./dialogs";
 import type { Study } from "./records";
 
-const TABS = { participants: "", protocol: "/protocol", summary: "/summary" };
+const TABS = { participants: "", protocol: "/protocol", online: "/online", summary: "/summary" };
 
 export function StudyPage({ study, children }: { study: Study; children: ReactNode }) {
   const { t } = useTranslation("studies");

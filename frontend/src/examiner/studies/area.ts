@@ -16,6 +16,7 @@ export default {
     { path: "/studies", access, load: () => import("./ListScreen") },
     { path: "/studies/$id", access, load: () => import("./participants/GridScreen") },
     { path: "/studies/$id/protocol", access, load: () => import("./protocol/ProtocolScreen") },
+    { path: "/studies/$id/online", access, load: () => import("./online/OnlineScreen") },
     { path: "/studies/$id/summary", access, load: () => import("./summary/SummaryScreen") },
     { path: "/studies/$id/sheet", access, load: () => import("./participants/SheetScreen") },
     {

@@ -11,6 +11,9 @@ import { Badge } from "../../ui/Notice";
 import { SearchField } from "../../ui/SearchField";
 import { useMe } from "../access/useMe";
 import { HandOverButton } from "../sharing/HandOverButton";
+import { unwrap } from "../../api/client";
+import { api } from "../api";
+import { Confirm } from "../shell/Confirm";
 import { Page } from "../shell/Page";
 import { Invitations, InviteDialog } from "./Invitations";
 import { usersQuery } from "./records";
@@ -71,6 +74,7 @@ function UserRow({ user, everyone }: { user: User; everyone: User[] }) {
     t(`roles.${user.role}`),
     user.name && user.email,
     user.totp_enabled && t("twoSteps"),
+    user.signs_on && t("signsOn"),
   ];
   return (
     <ListRow
@@ -80,6 +84,23 @@ function UserRow({ user, everyone }: { user: User; everyone: User[] }) {
       actions={
         <>
           {everyone.length > 1 && <HandOverButton user={user} everyone={everyone} />}
+          {user.signs_on && (
+            <Confirm
+              label={t("unlink")}
+              subject={user.email}
+              variant="quiet"
+              namespace="users"
+              action={() =>
+                unwrap(
+                  api.DELETE("/api/v1/users/{user_id}/sign-on", {
+                    params: { path: { user_id: user.id } },
+                  }),
+                )
+              }
+            >
+              {t("unlinkText")}
+            </Confirm>
+          )}
           {user.active && !isOwn && (
             <Button
               variant="quiet"

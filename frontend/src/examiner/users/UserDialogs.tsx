@@ -82,7 +82,7 @@ export function EditUserDialog({ user, onClose }: Props) {
 
 export function RoleField(props: { value: Role; onChange: (role: Role) => void }) {
   const { t } = useTranslation("users");
-  const choices = (["examiner", "admin"] as const).map((value) => ({
+  const choices = (["examiner", "reader", "admin"] as const).map((value) => ({
     value,
     label: t(`roles.${value}`),
     description: t(`roleHints.${value}`),

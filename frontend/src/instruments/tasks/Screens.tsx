@@ -86,6 +86,7 @@ export function Ready({ task, block, view: { item, active }, onStart }: ReadyPro
   return (
     <Card title={t(`tasks:ready.${item.phase}`)}>
       <p className={styles.rule}>{t(`rule`, { count })}</p>
+      {block.instructions && <p className={styles.own}>{block.instructions}</p>}
       {task.Reminder && (
         <div className={styles.reminder}>
           <Drawing>

@@ -12,6 +12,8 @@ from halfsplit_api.access.auth.router import router as auth
 from halfsplit_api.access.first_run.router import router as first_run
 from halfsplit_api.access.sharing.ownership import ON_ACCESS_LOST
 from halfsplit_api.access.sharing.router import router as sharing
+from halfsplit_api.access.sign_on.router import public_router as signing_on
+from halfsplit_api.access.sign_on.router import router as sign_on
 from halfsplit_api.access.test_takers.router import router as test_takers
 from halfsplit_api.access.users.link_router import router as account_links
 from halfsplit_api.access.users.router import router as users
@@ -23,6 +25,7 @@ from halfsplit_api.analysis.calibrations.router import upload_router as calibrat
 from halfsplit_api.analysis.calibrations.service import JOB as CALIBRATE
 from halfsplit_api.analysis.documents.router import router as documents
 from halfsplit_api.analysis.exports.router import router as exports
+from halfsplit_api.analysis.fhir.router import router as fhir
 from halfsplit_api.analysis.history.router import router as history
 from halfsplit_api.analysis.hybrid import service as hybrid_training
 from halfsplit_api.analysis.hybrid.router import router as hybrid
@@ -32,21 +35,27 @@ from halfsplit_api.analysis.opinions.router import router as opinions
 from halfsplit_api.analysis.reports.router import router as reports
 from halfsplit_api.analysis.rescoring import service as rescoring
 from halfsplit_api.analysis.rescoring.router import router as rescorings
+from halfsplit_api.base import events
 from halfsplit_api.base.jobs.queue import CLEAN_UPS
-from halfsplit_api.base.jobs.running import WORK
+from halfsplit_api.base.jobs.running import WAITING, WORK
 from halfsplit_api.base.web import idempotency
 from halfsplit_api.base.web.errors import handle_errors
 from halfsplit_api.base.web.headers import SecurityHeaders
 from halfsplit_api.base.web.health import router as health
-from halfsplit_api.base.web.pages import SPA_FOLDER, serve_pages
+from halfsplit_api.base.web.pages import FRAMERS, SPA_FOLDER, serve_pages
 from halfsplit_api.catalogue.banks.file_router import router as bank_files
 from halfsplit_api.catalogue.banks.router import router as banks
 from halfsplit_api.catalogue.instruments.router import router as instruments
 from halfsplit_api.catalogue.wordings.router import router as wordings
+from halfsplit_api.delivery.apps import changes as app_changes
 from halfsplit_api.delivery.apps.router import router as apps
 from halfsplit_api.delivery.batteries.router import router as sittings
 from halfsplit_api.delivery.classes import release, under_way
 from halfsplit_api.delivery.classes.assignment_router import router as assignments
+from halfsplit_api.delivery.classes.lms import scores
+from halfsplit_api.delivery.classes.lms.lti_router import router as lti
+from halfsplit_api.delivery.classes.lms.platforms import framing_sites
+from halfsplit_api.delivery.classes.lms.router import router as platforms
 from halfsplit_api.delivery.classes.pupil_router import router as pupils
 from halfsplit_api.delivery.classes.router import router as classes
 from halfsplit_api.delivery.questionnaires import starting
@@ -58,6 +67,8 @@ from halfsplit_api.operations import renewal
 from halfsplit_api.operations.privacy.router import router as privacy
 from halfsplit_api.operations.restores.gate import hold_back
 from halfsplit_api.operations.restores.router import router as restores
+from halfsplit_api.operations.webhooks import sending
+from halfsplit_api.operations.webhooks.router import router as webhooks
 from halfsplit_api.sessions import creation, passes, quizzes
 from halfsplit_api.sessions.console.router import router as console
 from halfsplit_api.sessions.quiz_briefs import brief_of
@@ -73,6 +84,7 @@ ROUTERS = (
     sittings,
     reports,
     documents,
+    fhir,
     letterheads,
     test_takers,
     history,
@@ -87,6 +99,8 @@ ROUTERS = (
     calibration_uploads,
     exports,
     auth,
+    signing_on,
+    sign_on,
     first_run,
     users,
     account_links,
@@ -106,6 +120,9 @@ ROUTERS = (
     sharing,
     privacy,
     restores,
+    webhooks,
+    platforms,
+    lti,
 )
 
 # What the lower layers learn of the higher ones.
@@ -114,6 +131,10 @@ WORK[hybrid_training.JOB] = hybrid_training.fit
 WORK[simulation.RUNS.kind], WORK[monitoring.RUNS.kind] = simulation.work, monitoring.work
 WORK[rescoring.JOB] = rescoring.work
 WORK[renewal.JOB] = renewal.work
+WORK[sending.JOB], WAITING[sending.JOB] = sending.work, sending.waiting
+WORK[scores.JOB], WAITING[scores.JOB] = scores.work, scores.waiting
+events.LISTENERS += [app_changes.note, sending.note, scores.note]
+FRAMERS.update(dict.fromkeys(("/lms", "/join", "/run"), framing_sites))
 ON_ACCESS_LOST.append(passes.revoke_unseen)
 STEP_RULES["quiz"] = StepRules(brief_of, release.of_step, under_way.note_heard)
 quizzes.RELEASES.append(release.of_result)

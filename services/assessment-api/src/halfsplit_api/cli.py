@@ -38,6 +38,7 @@ class Service(StrEnum):
 class Role(StrEnum):
     admin = "admin"
     examiner = "examiner"
+    reader = "reader"
 
 
 Host = Annotated[str, typer.Option(help="0.0.0.0 lets other devices connect.")]

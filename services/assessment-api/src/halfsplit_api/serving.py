@@ -26,6 +26,7 @@ from halfsplit_api.base.web.pages import SPA_FOLDER
 from halfsplit_api.catalogue.banks import unused_pictures
 from halfsplit_api.operations import renewal
 from halfsplit_api.operations.privacy import sweeping as retention
+from halfsplit_api.operations.webhooks import sending as webhooks
 from halfsplit_api.sessions import deadlines
 from halfsplit_api.startup import open_context
 from halfsplit_engine.kit.monitoring import logs
@@ -103,6 +104,7 @@ async def _serve_api(settings: Settings, host: str, port: int, prelude: Prelude 
             repeating(memory.give_back, context, memory.SWEEP_SECONDS),
             repeating(retention.sweep, context, retention.SWEEP_SECONDS),
             repeating(unused_pictures.sweep, context, unused_pictures.SWEEP_SECONDS),
+            repeating(webhooks.sweep, context, webhooks.SWEEP_SECONDS),
         ):
             await _run(app, settings, listener, "\n".join(lines))
 

@@ -7,6 +7,10 @@ from sqlalchemy import select
 
 from halfsplit_api.analysis.norms.tables import members, references
 from halfsplit_api.base.storage.columns import metadata
+from halfsplit_api.delivery.classes.lms import scores
+from halfsplit_api.delivery.classes.lms.tables import learners
+from halfsplit_api.delivery.studies import panels
+from halfsplit_api.delivery.studies.tables import walk_ins
 from tests.api.access.test_api_keys import add_key, ask
 from tests.api.clinic import Tablet, ok
 from tests.api.delivery.batteries.morning import Morning
@@ -34,10 +38,29 @@ async def count_in_norms(context, session):
         )
 
 
+async def _connect(context, people, participant):
+    """As if the pupil had come from a learning platform, and the participant from a panel."""
+    pupil, exam = UUID(await people.classroom.id_of(people.phone)), UUID(people.assignment["id"])
+    member = panels.sealed_id(context.keys, participant, "pid-1")
+    async with context.database.write() as connection:
+        await connection.execute(
+            learners.insert(), {"learner_index": uuid4().hex, "pupil_id": pupil}
+        )
+        await scores.follow(context, connection, exam, pupil, "user-1")
+        await connection.execute(
+            walk_ins.insert(), {"participant_id": participant, "member": member}
+        )
+
+
 async def add_people(administrator, examiner, tag="A"):
     site, people = examiner.site, People()
     people.bank = await add_bank(examiner, max_length=2, time_limit_seconds=600)
 
+    ok(
+        await administrator.http.post(
+            "/webhooks", json={"url": "https://hooks.invalid", "events": ["report.signed"]}
+        )
+    )
     people.patient = await examiner.add_test_taker(code=f"ZEBRA-{tag}", nationality="Ruritanian")
     people.assessment = await assess(examiner, people.patient)
     await count_in_norms(site.context, (await people.assessment.stored()).row)
@@ -82,6 +105,7 @@ async def add_people(administrator, examiner, tag="A"):
     people.tablets.append(await people.visit.task())
     await people.tablets[-1].send([STOP])
 
+    await _connect(site.context, people, UUID(participant.rpartition("/")[2]))
     people.key = await add_key(administrator, people.bank["instrument"], f"App {tag}")
     minted = ok(await ask(site, people.key))
     people.tablets.append(Tablet(site, minted, site.browser(minted["token"])))

@@ -15,6 +15,8 @@ from tests.needs import ROOT
 ABOUT_NO_TEST_TAKER = {
     *("installation", "organisations", "users", "sign_ins", "account_links", "attempts"),
     *("api_keys", "page_files", "uptime", "replicas", "restore_holds"),
+    *("app_cursors", "webhooks", "sign_on_providers", "lms_platforms", "lms_courses", "lms_links"),
+    "handshakes",  # A launch is held for 15 minutes at most, and names nobody whom we know.
     *("replies", "reply_subjects"),  # erased by their own rule, which test_idempotency.py checks
     *("banks", "versions", "draft_questions", "pictures", "definitions", "wordings"),
     *(

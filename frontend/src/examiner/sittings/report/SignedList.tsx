@@ -20,9 +20,9 @@ export function SignedList({ sittingId, reports }: Props) {
   const { t } = useTranslation(["sittings", "reports"]);
   const { dayAndTime } = useDates();
   const pdf = useMutation({
-    mutationFn: (report_id: string) =>
+    mutationFn: ([report_id, kind]: [string, "pdf" | "fhir"]) =>
       download(
-        api.GET("/api/v1/sittings/{sitting_id}/signed-reports/{report_id}/pdf", {
+        api.GET(`/api/v1/sittings/{sitting_id}/signed-reports/{report_id}/${kind}`, {
           params: { path: { sitting_id: sittingId, report_id } },
           parseAs: "blob",
         }),
@@ -50,14 +50,25 @@ export function SignedList({ sittingId, reports }: Props) {
               .filter(Boolean)
               .join(" · ")}
             actions={
-              <Button
-                aria-label={`${t("signed.download")}: ${number}`}
-                isPending={pdf.isPending && pdf.variables === id}
-                onPress={() => pdf.mutate(id)}
-              >
-                <Download />
-                {t("signed.download")}
-              </Button>
+              <>
+                {!replaced && (
+                  <Button
+                    variant="quiet"
+                    aria-label={`${t("reports:send.fhir")}: ${number}`}
+                    onPress={() => pdf.mutate([id, "fhir"])}
+                  >
+                    {t("reports:send.fhir")}
+                  </Button>
+                )}
+                <Button
+                  aria-label={`${t("signed.download")}: ${number}`}
+                  isPending={pdf.isPending && pdf.variables[0] === id}
+                  onPress={() => pdf.mutate([id, "pdf"])}
+                >
+                  <Download />
+                  {t("signed.download")}
+                </Button>
+              </>
             }
           />
         ))}

@@ -4,6 +4,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "../../../ui/Button";
+import { Checkboxes } from "../../../ui/Checkboxes";
 import { TextField, WholeNumberField } from "../../../ui/Field";
 import { Form } from "../../../ui/Form";
 import { Card, Columns, Hint, Row } from "../../../ui/Layout";
@@ -19,6 +20,7 @@ import { changeStudy, type Study } from "../records";
 import { useDraft, type VisitDraft } from "./useDraft";
 
 const MAX_VISITS = 12;
+const DEVICES = ["computer", "tablet", "phone"] as const;
 const MAX_DAYS = 3650;
 
 export function ProtocolEditor({ study }: { study: Study }) {
@@ -73,6 +75,21 @@ export function ProtocolEditor({ study }: { study: Study }) {
         hint={t("protocol.orderHint")}
         isSelected={fields.shuffled}
         onChange={bind("shuffled").onChange}
+      />
+      <Switch
+        label={t("protocol.random")}
+        hint={t("protocol.randomHint")}
+        isSelected={fields.allocation === "random"}
+        onChange={(on) => bind("allocation").onChange(on ? "random" : "sequence")}
+      />
+      <Checkboxes
+        label={t("protocol.devices")}
+        choices={DEVICES.map((value) => ({ value, label: t(`devices.${value}`) }))}
+        value={fields.devices.length > 0 ? fields.devices : [...DEVICES]}
+        onChange={(ticked) =>
+          bind("devices").onChange(ticked.length < DEVICES.length ? ticked : [])
+        }
+        needsOne
       />
       <ErrorNotice error={save.error} namespace="studies" />
       {isSaved && (

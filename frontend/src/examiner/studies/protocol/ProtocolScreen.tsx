@@ -56,6 +56,15 @@ function Frozen({ study, since }: { study: Study; since: string }) {
         <Facts
           facts={[
             ...windows,
+            {
+              label: t("protocol.allocation"),
+              value: t(`protocol.allocations.${protocol.allocation ?? "sequence"}`),
+            },
+            {
+              label: t("protocol.devices"),
+              value:
+                protocol.devices?.map((it) => t(`devices.${it}`)).join(", ") || t("devices.any"),
+            },
             { label: t("protocol.language"), value: languageNames[protocol.language] },
             { label: t("protocol.version"), value: protocol.consent?.version },
           ]}

@@ -15,6 +15,8 @@ export function useDraft({ id, protocol }: Study) {
     version: protocol.consent?.version ?? "",
     text: protocol.consent?.text ?? "",
     shuffled: protocol.counterbalance_order ?? true,
+    allocation: protocol.allocation ?? "sequence",
+    devices: protocol.devices ?? [],
     visits: protocol.visits.map((visit): VisitDraft => ({
       opens: String(visit.opens_day),
       closes: String(visit.closes_day),
@@ -25,6 +27,8 @@ export function useDraft({ id, protocol }: Study) {
     language: fields.language,
     consent: { version: fields.version, text: fields.text },
     counterbalance_order: fields.shuffled,
+    allocation: fields.allocation,
+    devices: fields.devices,
     visits: fields.visits.map(({ opens, closes, battery }) => ({
       opens_day: Number(opens),
       closes_day: Number(closes),

@@ -4,7 +4,15 @@ import re
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import (
+    Field,
+    HttpUrl,
+    IPvAnyNetwork,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from halfsplit_api.base.problems import CannotStart
@@ -23,6 +31,8 @@ class Settings(BaseSettings):
     public_url: HttpUrl | None = None
     trusted_proxies: str = "127.0.0.1,::1"
     cors_origins: Annotated[list[str], NoDecode] = []
+    outbound_allow: Annotated[list[IPvAnyNetwork], NoDecode] = []
+    outbound_redirects: int = Field(default=0, ge=0, le=5)
     engine_url: HttpUrl | None = None
     reporting_url: HttpUrl | None = None
     service_token: Secret | None = None
@@ -40,10 +50,14 @@ class Settings(BaseSettings):
     metrics_token: Secret | None = None
     drain_seconds: int = Field(default=0, ge=0, le=300)
 
-    @field_validator("cors_origins", mode="before")
+    @field_validator("cors_origins", "outbound_allow", mode="before")
     @classmethod
-    def _are_origins(cls, given: str | list[str]) -> list[str]:
-        listed = given.replace(",", " ").split() if isinstance(given, str) else given
+    def _listed(cls, given: str | list[str]) -> list[str]:
+        return given.replace(",", " ").split() if isinstance(given, str) else given
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _are_origins(cls, listed: list[str]) -> list[str]:
         origins = [origin.lower().rstrip("/") for origin in listed]
         for origin in origins:
             if not re.fullmatch(r"[a-z][a-z0-9+.-]*://[a-z0-9.:\[\]-]+", origin):

@@ -22,6 +22,7 @@ Purpose = Literal[
     "sitting",
     "invitation",
     "reset",
+    "lms",
 ]
 Claims = dict[str, Any]
 

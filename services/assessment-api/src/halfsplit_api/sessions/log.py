@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, case, select
 
+from halfsplit_api.base import events
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.base.storage.database import Change
 from halfsplit_api.sessions.schemas import StepReceipt
@@ -72,6 +73,10 @@ def changes_for(
             milestones["rules_format"] = 0
         if session.row["status"] == "running":
             milestones |= {"status": state.ending, "ended_at": now}
+            is_stopped = state.ending == "stopped"
+            changes += events.changes_for(
+                session.event("session.stopped" if is_stopped else "session.completed")
+            )
     if milestones:
         changes.append((_UPDATE, {"session": session.id, **milestones}))
     return changes

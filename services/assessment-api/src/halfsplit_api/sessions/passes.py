@@ -66,11 +66,11 @@ class Pass:
     def of(cls, subject: Subject, row: Any) -> Self:
         return cls(row["id"], subject, row["number"], row["organisation_id"], row["expires_at"])
 
-    def token(self, context: Context, until: datetime | None = None) -> str:
+    def token(self, context: Context, until: datetime | None = None, **more: str) -> str:
         subject, expires_at = self.subject, until or self.expires_at or _NEVER
         visit = {} if subject.visit is None else {"visit": subject.visit}
         return tokens.sign(
-            context, subject.purpose, subject.id.hex, expires_at, gen=self.number, **visit
+            context, subject.purpose, subject.id.hex, expires_at, gen=self.number, **visit, **more
         )
 
 
@@ -220,10 +220,10 @@ async def revoke(connection: AsyncConnection, *which: ColumnElement[bool]) -> No
 
 
 async def revoke_unseen(connection: AsyncConnection, maker_id: UUID) -> None:
-    """Whoever made a link has a copy, so it ends when they can no longer see its holder."""
+    """Whoever made a link has a copy, so it ends when they can no longer test its holder."""
     maker = (await connection.execute(select(users).filter_by(id=maker_id))).one()
     unseen = [passes.c.created_by == maker_id]
-    if maker.active:
+    if maker.active and maker.role != "reader":
         account = Account("user", maker_id, maker.organisation_id, maker.role)
         # Not `~`, since the rule is NULL for a pass that has no holder.
         unseen.append(account.sees(passes).is_not(True))

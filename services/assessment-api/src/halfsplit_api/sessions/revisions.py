@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.users.tables import examiner_name, users
+from halfsplit_api.base import events
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.instruments import renewal
@@ -136,6 +137,7 @@ async def store(
         await connection.execute(sessions.update().filter_by(id=session.id).values(latest | ending))
         for change in keeping_brief(session, result):
             await connection.execute(*change)
+        await events.announce(connection, session.event("session.rescored", number))
         detail = {"revision": number, "reason": reason}
         await record(context, connection, actor, "session.rescore", session.id, **detail)
     return True

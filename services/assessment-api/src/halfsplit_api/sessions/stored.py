@@ -9,6 +9,7 @@ from uuid import UUID
 from sqlalchemy import ColumnElement, RowMapping, func, select
 
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.events import Event, EventType
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.base.uptime import Reading
 from halfsplit_api.catalogue.instruments import service as instruments
@@ -252,6 +253,11 @@ class StoredSession:
     @property
     def timer(self) -> Timer | None:
         return self.adjusted.timer or self.pinned.timer
+
+    def event(self, kind: EventType, revision: int = 1) -> Event:
+        row, now = self.row, self.context.now()
+        more = {"instrument": row["instrument"], "revision": revision}
+        return Event(kind, row["organisation_id"], now, row["test_taker_id"], self.id, more)
 
     def logged(self, shown: Shown, step: Step, server_ms: float) -> LoggedStep:
         changed = self.adjusted.timer

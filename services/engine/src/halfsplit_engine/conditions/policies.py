@@ -102,7 +102,9 @@ class Design:
         """Blocks that fill the room or leave enough for another, so that the total is exact."""
         offered = np.array(self.adaptive)
         left = room - self.conditions.lengths[offered]
-        return np.asarray(offered[(left == 0) | (left >= self.conditions.lengths[offered].min())])
+        fits = (left == 0) | (left >= self.conditions.lengths[offered].min())
+        # A study's own levels may have lengths that cannot add up to it.
+        return np.asarray(offered[fits if fits.any() else left == left.max()])
 
     def stop(self, posterior: Posterior, asked: Sequence[int], /) -> str | None:
         given = self.length_of(asked)

@@ -3,8 +3,14 @@
 from pydantic import Field
 
 from halfsplit_engine.contract.base import Schema, Span
+from halfsplit_engine.contract.definitions import Definition, Setup
 
 FIXED, ADAPTIVE = "fixed", "adaptive"
+
+
+class ForecastRequest(Schema):
+    definition: Definition
+    setup: Setup
 
 
 class ScoredRun(Schema):

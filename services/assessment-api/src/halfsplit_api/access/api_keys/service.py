@@ -24,6 +24,7 @@ from halfsplit_api.base.web.rates import recognise_api_key
 PREFIX = "hsk_"
 
 _scheme = HTTPBearer(scheme_name="apiKey", auto_error=False)
+KeyHeader = Annotated[HTTPAuthorizationCredentials | None, Depends(_scheme)]
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class App(Actor):
     id: UUID
     name: str
     instruments: list[str]
+    reads_results: bool
+    erases_users: bool
 
 
 def hashed(key: str) -> str:
@@ -38,22 +41,23 @@ def hashed(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 
 
-async def _app(
-    context: AppContext, header: Annotated[HTTPAuthorizationCredentials | None, Depends(_scheme)]
-) -> App:
+async def calling_app(context: AppContext, header: KeyHeader) -> App:
     if header is None:
         raise NotSignedIn("not_signed_in", "Send an API key in the Authorization header.")
     if not header.credentials.startswith(PREFIX):
         tokens.verify(context, header.credentials, "access", "session", "pupil")
         raise Forbidden("This is for an API key only.")
     live = api_keys.c.secret_hash == hashed(header.credentials), api_keys.c.revoked_at.is_(None)
-    if (row := await context.database.first(select(api_keys).where(*live))) is None:
+    held = api_keys.c[
+        "id", "organisation_id", "app", "instruments", "reads_results", "erases_users"
+    ]
+    if (row := await context.database.first(select(*held).where(*live))) is None:
         raise tokens.invalid_token()
     recognise_api_key(context, header.credentials)
-    return App("api_key", row["id"], row["organisation_id"], row["app"], row["instruments"])
+    return App("api_key", *row.values())
 
 
-AppCaller = Annotated[App, Depends(_app)]
+AppCaller = Annotated[App, Depends(calling_app)]
 
 
 async def add(context: Context, caller: Staff, new: NewApiKey) -> CreatedApiKey:
@@ -67,10 +71,11 @@ async def add(context: Context, caller: Staff, new: NewApiKey) -> CreatedApiKey:
         **dict(new),
     )
     owner = {"organisation_id": caller.organisation_id, "created_by": caller.id}
+    rights = {name: True for name in ("reads_results", "erases_users") if getattr(new, name)}
     async with context.database.write() as connection:
         row = {**dict(shown), **owner, "secret_hash": hashed(key)}
         await connection.execute(api_keys.insert().values(row))
-        await record(context, connection, caller, "api_key.add", shown.id, app=new.app)
+        await record(context, connection, caller, "api_key.add", shown.id, app=new.app, **rights)
     return CreatedApiKey(key=key, **dict(shown))
 
 

@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Column, ForeignKey, String, Table, Uuid
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, String, Table, Uuid, false
 
 from halfsplit_api.access import seen_by
 from halfsplit_api.access.users.tables import organisations, users
@@ -17,5 +17,7 @@ api_keys = Table(
     Column("secret_hash", String, nullable=False, unique=True),
     Column("last_used_at", UtcDateTime),
     Column("revoked_at", UtcDateTime),
+    Column("reads_results", Boolean, nullable=False, server_default=false()),
+    Column("erases_users", Boolean, nullable=False, server_default=false()),
     info=seen_by.administrators(),
 )

@@ -18,6 +18,7 @@ ActorKind = Literal[
     "server",
     "training_link",
     "sitting_link",
+    "lms",
 ]
 # Bounded, since the ends of the calendar overflow when they are turned into UTC.
 Moment = Annotated[

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Table, bindparam, false, select
 
 from halfsplit_api.access import seen_by
 from halfsplit_api.access.audit.schemas import ActorKind
-from halfsplit_api.access.auth import idleness
+from halfsplit_api.access.auth import idleness, read_only
 from halfsplit_api.access.auth.tables import sign_ins
 from halfsplit_api.access.users.schemas import Role
 from halfsplit_api.access.users.tables import organisations, users
@@ -31,6 +31,10 @@ class Actor:
     @property
     def user_id(self) -> UUID | None:
         return self.id if self.kind == "user" else None
+
+    @property
+    def only_reads(self) -> bool:
+        return isinstance(self, Account) and self.role == "reader"
 
     def sees(self, table: Table) -> ColumnElement[bool]:
         """Every query on an organisation's records goes through this.
@@ -71,6 +75,10 @@ class Staff(Account):
     sign_in_id: UUID
 
 
+def language_of(actor: Actor) -> Language:
+    return actor.language if isinstance(actor, Staff) else "en"
+
+
 @dataclass(frozen=True)
 class TokenHolder:
     """The device on which one session is being taken."""
@@ -84,10 +92,11 @@ _session_scheme = HTTPBearer(scheme_name="sessionToken", auto_error=False)
 
 BearerToken = Annotated[str | None, Depends(_sign_in_scheme)]
 
+_HAS_SECOND_STEP = users.c.totp_enabled | sign_ins.c.by_sign_on
 _SIGNED_IN_USER = (
     select(users.c.id, users.c.organisation_id, users.c.role, users.c.language)
     .add_columns(sign_ins.c.active_at)
-    .add_columns((organisations.c.totp_required & ~users.c.totp_enabled).label("must_enrol"))
+    .add_columns((organisations.c.totp_required & ~_HAS_SECOND_STEP).label("must_enrol"))
     .join_from(sign_ins, users)
     .join(organisations, organisations.c.id == users.c.organisation_id)
     .where(sign_ins.c.id == bindparam("sign_in_id"), users.c.active)
@@ -114,6 +123,8 @@ async def signed_in_staff(
         detail = "Your organisation requires two-step sign-in. Turn it on with POST /me/totp."
         raise ApiError(403, "totp_required", detail)
     if request:
+        if user["role"] == "reader":
+            read_only.check(request)
         await idleness.note_use(context, sign_in_id, active_at, request)
     return Staff(kind="user", sign_in_id=sign_in_id, **user)
 

@@ -18,7 +18,10 @@ async def sign_in(
     request: Request,
     response: Response,
 ) -> Tokens:
-    """Refusals (401): `wrong_credentials`, `otp_required`, `wrong_otp`. Too many give 429."""
+    """Refusals (401): `wrong_credentials`, `otp_required`, `wrong_otp`. Too many give 429.
+
+    `sign_on_required` (403) if the organisation takes no passwords.
+    """
     return await service.sign_in(context, credentials, request, response)
 
 

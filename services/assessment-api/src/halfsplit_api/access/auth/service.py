@@ -16,11 +16,12 @@ from halfsplit_api.access.auth.passwords import password_matches
 from halfsplit_api.access.auth.schemas import Credentials, Tokens
 from halfsplit_api.access.auth.tables import sign_ins
 from halfsplit_api.access.restores import holds
+from halfsplit_api.access.sign_on.tables import providers
 from halfsplit_api.access.users.schemas import Email
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base import throttle, tokens
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import NotSignedIn
+from halfsplit_api.base.problems import ApiError, NotSignedIn
 
 ACCESS_LIFETIME = timedelta(minutes=10)
 # Two tabs may refresh together, or a reply may be lost. Later reuse means a stolen token.
@@ -40,7 +41,22 @@ def _tokens(context: Context, sign_in_id: UUID, generation: int, expires_at: dat
     )
 
 
-async def begin_sign_in(context: Context, connection: AsyncConnection, user: Actor) -> Tokens:
+async def _check_password_is_allowed(connection: AsyncConnection, user: Actor) -> None:
+    """One administrator keeps theirs. If that one is gone, every administrator does."""
+    rule = select(providers).filter_by(organisation_id=user.organisation_id, required=True)
+    if (provider := (await connection.execute(rule)).first()) is None:
+        return
+    ours = select(users.c.id).where(user.sees(users)).filter_by(role="admin", active=True)
+    administrators = set(await connection.scalars(ours))
+    if user.id not in (administrators & {provider.password_kept_by} or administrators):
+        raise ApiError(403, "sign_on_required", "Your organisation signs on at its own provider.")
+
+
+async def begin_sign_in(
+    context: Context, connection: AsyncConnection, user: Actor, by_sign_on: bool = False
+) -> Tokens:
+    if not by_sign_on:
+        await _check_password_is_allowed(connection, user)
     now, sign_in_id = context.now(), uuid4()
     expires_at = now + timedelta(hours=context.settings.sign_in_hours)
     await connection.execute(
@@ -48,7 +64,7 @@ async def begin_sign_in(context: Context, connection: AsyncConnection, user: Act
     )
     await connection.execute(
         sign_ins.insert()
-        .values(id=sign_in_id, user_id=user.id, generation=0)
+        .values(id=sign_in_id, user_id=user.id, generation=0, by_sign_on=by_sign_on)
         .values(refreshed_at=now, active_at=now, expires_at=expires_at)
     )
     await record(context, connection, user, "user.sign_in", user.id)

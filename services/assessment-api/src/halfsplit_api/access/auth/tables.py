@@ -1,4 +1,4 @@
-from sqlalchemy import Column, ForeignKey, Integer, Table, Uuid
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Uuid, false
 
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base.storage.columns import UtcDateTime, metadata
@@ -13,4 +13,5 @@ sign_ins = Table(
     Column("refreshed_at", UtcDateTime, nullable=False),
     Column("active_at", UtcDateTime, nullable=False),
     Column("expires_at", UtcDateTime, nullable=False),
+    Column("by_sign_on", Boolean, nullable=False, server_default=false()),
 )

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Table, select
 
 from halfsplit_api.access.restores.tables import restore_holds
 from halfsplit_api.base.context import Context
@@ -24,6 +24,11 @@ async def reviewers(context: Context) -> dict[UUID, UUID | None]:
     rows = await context.database.all(select(restore_holds))
     context.may_be_on_hold = bool(rows)
     return {row["organisation_id"]: row["reviewer_id"] for row in rows}
+
+
+def is_clear(table: Table) -> ColumnElement[bool]:
+    """For work in the background: the row's organisation is not on hold."""
+    return table.c.organisation_id.not_in(select(restore_holds.c.organisation_id))
 
 
 async def check(context: Context, organisation_id: UUID, user_id: UUID | None = None) -> None:

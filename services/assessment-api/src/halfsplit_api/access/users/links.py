@@ -11,6 +11,7 @@ from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.auth.passwords import hash_password
 from halfsplit_api.access.auth.schemas import Tokens
 from halfsplit_api.access.auth.service import begin_sign_in, lock_user
+from halfsplit_api.access.sign_on.tables import providers
 from halfsplit_api.access.users import passwords, service
 from halfsplit_api.access.users.schemas import (
     Acceptance,
@@ -21,6 +22,7 @@ from halfsplit_api.access.users.schemas import (
     NewInvitation,
     NewUser,
     PasswordReset,
+    SignOnRule,
 )
 from halfsplit_api.access.users.tables import account_links, organisations, users
 from halfsplit_api.base import tokens
@@ -100,7 +102,7 @@ async def offer_reset(context: Context, caller: Staff, user_id: UUID, origin: st
     return link
 
 
-async def _find(context: Context, token: str, *purposes: tokens.Purpose) -> RowMapping:
+async def find(context: Context, token: str, *purposes: tokens.Purpose) -> RowMapping:
     link_id = UUID(tokens.verify(context, token, *purposes)["sub"])
     link = await context.database.first(
         select(account_links, organisations.c.name.label("organisation"))
@@ -113,7 +115,7 @@ async def _find(context: Context, token: str, *purposes: tokens.Purpose) -> RowM
     return link
 
 
-async def _spend(connection: AsyncConnection, link: RowMapping) -> None:
+async def spend(connection: AsyncConnection, link: RowMapping) -> None:
     """Of two requests with one link, only one deletes its row."""
     spent = await connection.execute(account_links.delete().where(account_links.c.id == link["id"]))
     if spent.rowcount == 0:
@@ -121,31 +123,53 @@ async def _spend(connection: AsyncConnection, link: RowMapping) -> None:
 
 
 async def preview(context: Context, token: str) -> LinkPreview:
-    link = await _find(context, token, "invitation", "reset")
-    return LinkPreview(email=link["email"], organisation=link["organisation"])
+    link = await find(context, token, "invitation", "reset")
+    ours = select(providers).filter_by(organisation_id=link["organisation_id"])
+    provider = await context.database.first(ours)
+    return LinkPreview(
+        email=link["email"],
+        organisation=link["organisation"],
+        sign_on=SignOnRule(label=provider["label"], required=provider["required"])
+        if provider
+        else None,
+    )
+
+
+async def join(
+    context: Context,
+    connection: AsyncConnection,
+    link: RowMapping,
+    acceptance: Acceptance,
+    password_hash: str,
+) -> UUID:
+    chosen = acceptance.model_dump(exclude={"token"})
+    new = NewUser(email=link["email"], role=link["role"], **chosen)
+    holder = Actor("anonymous", None, link["organisation_id"])
+    await spend(connection, link)
+    user = await service.insert(context, connection, holder, new, password_hash)
+    newcomer = Actor("user", user.id, link["organisation_id"])
+    await record(context, connection, newcomer, "invitation.accept", link["id"])
+    return user.id
 
 
 async def accept_invitation(context: Context, acceptance: Acceptance) -> Tokens:
-    link = await _find(context, acceptance.token, "invitation")
-    chosen = acceptance.model_dump(exclude={"token"})
-    new = NewUser(email=link["email"], role=link["role"], **chosen)
-    password_hash = await hash_password(new.password)
-    holder = Actor("anonymous", None, link["organisation_id"])
+    link = await find(context, acceptance.token, "invitation")
+    password_hash = await hash_password(acceptance.password)
     async with context.database.write() as connection:
-        await _spend(connection, link)
-        user = await service.insert(context, connection, holder, new, password_hash)
-        newcomer = Actor("user", user.id, link["organisation_id"])
-        await record(context, connection, newcomer, "invitation.accept", link["id"])
+        user_id = await join(context, connection, link, acceptance, password_hash)
+        newcomer = Actor("user", user_id, link["organisation_id"])
         return await begin_sign_in(context, connection, newcomer)
 
 
 async def reset_password(context: Context, reset: PasswordReset) -> None:
     """It signs nobody in, so the link is no way round a second step."""
-    link = await _find(context, reset.token, "reset")
+    link = await find(context, reset.token, "reset")
     password_hash = await hash_password(reset.password)
     holder = Actor("anonymous", None, link["organisation_id"])
     async with context.database.write() as connection:
         await lock_user(connection, link["user_id"])  # before the link, as other changes do
-        await _spend(connection, link)
+        await spend(connection, link)
         await passwords.store(context, connection, holder, link["user_id"], password_hash)
+        # Whoever had the old password may have linked an identity of their own.
+        await service.update(connection, holder, link["user_id"], {"sign_on_index": None})
         await record(context, connection, holder, "user.reset_password", link["user_id"])

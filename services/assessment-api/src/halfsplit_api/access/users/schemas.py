@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, StrictBool, StringConstraints
 from halfsplit_api.base.fields import Name, OneLine, Page
 from halfsplit_engine.contract.base import Language, Schema
 
-Role = Literal["admin", "examiner"]
+Role = Literal["admin", "examiner", "reader"]
 
 
 def _email(text: str) -> str:
@@ -85,6 +85,11 @@ class TotpSecret(RecoveryCodes):
     uri: str = Field(repr=False, description="`otpauth://...`, for a QR code.")
 
 
+class SignOnRule(Schema):
+    label: str = Field(description="Of the organisation's OpenID Connect provider.")
+    required: bool
+
+
 class User(Schema):
     id: UUID
     email: str
@@ -92,6 +97,7 @@ class User(Schema):
     role: Role
     active: bool
     totp_enabled: bool = Field(description="Signing in takes a code as well as the password.")
+    signs_on: bool = Field(default=False, description="It is linked to the sign-on provider.")
     language: Language
     created_at: datetime
 
@@ -101,6 +107,8 @@ class Me(User):
     idle_minutes: int = Field(description="An unused sign-in ends after this long. 0 for never.")
     totp_required: bool = Field(description="By the organisation, of all its users.")
     recovery_codes_left: int
+    sign_on: SignOnRule | None = None
+    by_sign_on: bool = Field(default=False, description="The provider then sees to a second step.")
 
 
 class UserPage(Page[User]):
@@ -135,6 +143,7 @@ class LinkToken(Schema):
 class LinkPreview(Schema):
     email: str
     organisation: str
+    sign_on: SignOnRule | None = None
 
 
 class PasswordReset(LinkToken):

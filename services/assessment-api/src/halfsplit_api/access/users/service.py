@@ -9,6 +9,7 @@ from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.auth.passwords import hash_password
 from halfsplit_api.access.auth.tables import sign_ins
 from halfsplit_api.access.sharing import ownership
+from halfsplit_api.access.sign_on.tables import providers
 from halfsplit_api.access.users.schemas import (
     Me,
     NewUser,
@@ -22,7 +23,10 @@ from halfsplit_api.base.context import Context
 from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.problems import ApiError, NotFound
 
-_VISIBLE = [users.c[name] for name in User.model_fields]
+_VISIBLE = [
+    *(column for column in users.c if column.name in User.model_fields),
+    users.c.sign_on_index.is_not(None).label("signs_on"),
+]
 
 
 async def find_or_add_organisation(
@@ -50,7 +54,9 @@ async def insert(
     try:
         await connection.execute(
             users.insert().values(
-                organisation_id=actor.organisation_id, password_hash=password_hash, **dict(user)
+                organisation_id=actor.organisation_id,
+                password_hash=password_hash,
+                **user.model_dump(exclude={"signs_on"}),
             )
         )
     except IntegrityError:
@@ -85,12 +91,19 @@ async def get_me(context: Context, caller: Staff) -> Me:
     [row] = await context.database.all(
         select(*_VISIBLE, organisations.c.name.label("organisation"))
         .add_columns(organisations.c.totp_required, users.c.recovery_codes)
+        .add_columns(*providers.c["label", "required"])
+        .add_columns(
+            select(sign_ins.c.by_sign_on).filter_by(id=caller.sign_in_id).label("by_sign_on")
+        )
         .join_from(users, organisations)
+        .outerjoin(providers, providers.c.organisation_id == organisations.c.id)
         .where(users.c.id == caller.id)
     )
     me = dict(row)
     codes = me.pop("recovery_codes")
     left = len(codes) if codes and me["totp_enabled"] else 0
+    rule = {name: me.pop(name) for name in ("label", "required")}
+    me |= {"sign_on": rule if rule["label"] else None, "by_sign_on": bool(me["by_sign_on"])}
     return Me.model_validate(
         me | {"idle_minutes": context.settings.idle_minutes, "recovery_codes_left": left}
     )

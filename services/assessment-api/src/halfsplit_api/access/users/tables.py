@@ -41,6 +41,7 @@ users = Table(
     # The 30-second step of the last code that was accepted.
     Column("totp_step", Integer, nullable=False, server_default="0"),
     Column("recovery_codes", JSON(none_as_null=True)),  # keyed hashes of the unused ones
+    Column("sign_on_index", String, index=True, unique=True),  # of the issuer and subject
     info=seen_by.organisation(),
 )
 

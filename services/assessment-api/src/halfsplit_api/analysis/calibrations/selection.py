@@ -23,6 +23,7 @@ from halfsplit_api.sessions.stored import COLUMNS, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.base import Respondent
 from halfsplit_engine.contract.calibration import SessionLog
+from halfsplit_engine.contract.instruments.tasks import OWN_SCALE
 
 MAX_PEOPLE = 20_000
 _BATCH = 25
@@ -83,6 +84,8 @@ class Selector:
             if (session.pinned.informant or "self") != self.respondent:
                 continue
             if result is None or any(flag.severity == "invalid" for flag in result.flags):
+                continue
+            if any(flag.code == OWN_SCALE for flag in result.flags):
                 continue
             practised = own[at]["is_trained"] or any(map(self._gave_feedback, own[:at]))
             if practised and not self.selection.include_practised:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from sqlalchemy import select
 
-from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.analysis.documents.schemas import BatteryQuery, FileQuery, SessionFileQuery
 from halfsplit_api.analysis.history import service as history
 from halfsplit_api.analysis.letterheads import service as letterheads
@@ -25,7 +25,7 @@ from halfsplit_reporting.schemas import DocumentRequest, ReportRequest, SittingF
 _OF_THE_WHOLE = {"conclusion", "family_words", "not_given"}
 
 
-async def _written(caller: Staff, sitting: StoredSitting) -> SittingFacts:
+async def _written(caller: Actor, sitting: StoredSitting) -> SittingFacts:
     left = [test.instrument for test in sitting.record.waiting]
     titles = {}
     if any(map(is_bank, left)):
@@ -34,11 +34,11 @@ async def _written(caller: Staff, sitting: StoredSitting) -> SittingFacts:
     return SittingFacts.model_validate(dict(sitting.record, not_given=not_given), extra="ignore")
 
 
-async def _written_about(context: Context, caller: Staff, chosen: set[UUID]) -> SittingFacts:
+async def _written_about(context: Context, caller: Actor, chosen: set[UUID]) -> SittingFacts:
     """A conclusion rests on all of its sitting's tests, so it is printed with no other choice."""
     slots = select(sitting_slots).where(sitting_slots.c.session_id.in_(chosen))
     holders = [row["sitting_id"] for row in await context.database.all(slots)]
-    if len(holders) < len(chosen) or len(set(holders)) > 1:
+    if not caller.user_id or len(holders) < len(chosen) or len(set(holders)) > 1:
         return SittingFacts()
     sitting = await StoredSitting.find(context, caller, holders[0])
     written = await _written(caller, sitting)
@@ -61,7 +61,7 @@ async def _with_earlier(context: Context, taker_id: UUID, chosen: Collection[UUI
 
 async def _one_report(
     context: Context,
-    caller: Staff,
+    caller: Actor,
     session_id: UUID,
     query: FileQuery,
     action: str,
@@ -78,7 +78,7 @@ async def _one_report(
 
 async def _document(
     context: Context,
-    caller: Staff,
+    caller: Actor,
     taker_id: UUID,
     parts: list[ReportRequest],
     query: FileQuery,
@@ -94,7 +94,7 @@ async def _document(
 
 
 async def of_battery(
-    context: Context, caller: Staff, taker_id: UUID, query: BatteryQuery
+    context: Context, caller: Actor, taker_id: UUID, query: BatteryQuery
 ) -> DocumentRequest:
     chosen = set(query.session_id)
     theirs = select(sessions.c.id).where(caller.sees(sessions), sessions.c.id.in_(chosen))
@@ -108,7 +108,7 @@ async def of_battery(
 
 
 async def of_sitting(
-    context: Context, caller: Staff, sitting: StoredSitting, query: FileQuery, action: str
+    context: Context, caller: Actor, sitting: StoredSitting, query: FileQuery, action: str
 ) -> DocumentRequest:
     if not (chosen := await sitting.session_ids()):
         raise ApiError(409, "nothing_given", "No test of this sitting has begun.")
@@ -119,7 +119,7 @@ async def of_sitting(
 
 
 async def session_pdf(
-    context: Context, caller: Staff, session_id: UUID, query: SessionFileQuery
+    context: Context, caller: Actor, session_id: UUID, query: SessionFileQuery
 ) -> bytes:
     request = await _one_report(
         context, caller, session_id, query, "report.download", query.revision

@@ -18,6 +18,7 @@ from halfsplit_api.analysis.documents.schemas import (
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.web.files import MEDIA_TYPES, download, gives_file
 from halfsplit_api.base.web.routing import make_router
+from halfsplit_api.delivery.apps.own_records import Reader
 from halfsplit_api.delivery.batteries.stored import StoredSitting
 
 router = make_router("reports")
@@ -28,7 +29,7 @@ _PDF = gives_file(MEDIA_TYPES["pdf"])
 @router.get("/sessions/{session_id}/report.pdf", **_PDF)
 async def get_report_pdf(
     context: AppContext,
-    caller: Examiner,
+    caller: Reader,
     session_id: UUID,
     query: Annotated[SessionFileQuery, Query()],
 ) -> Response:

@@ -18,6 +18,7 @@ from halfsplit_api.analysis.documents.schemas import (
     SignedReport,
 )
 from halfsplit_api.analysis.documents.tables import signed_reports
+from halfsplit_api.base import events
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.problems import ApiError, NotFound
@@ -130,6 +131,9 @@ async def sign(
             raise _changed()
         await connection.execute(signed_reports.insert(), row)
         await now.close(connection)
+        whose = caller.organisation_id, context.now(), sitting.row["test_taker_id"]
+        which = {"sitting_id": sitting_id, "report_id": report_id}
+        await events.announce(connection, events.Event("report.signed", *whose, more={**which}))
         await record(context, connection, caller, "report.sign", report_id, audience=new.audience)
     return SignedReport(**dict(facts), id=report_id, replaced=False, outdated=False)
 

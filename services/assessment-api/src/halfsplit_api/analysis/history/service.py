@@ -7,7 +7,7 @@ from uuid import UUID
 from sqlalchemy import select
 
 from halfsplit_api.access.audit.service import record_alone
-from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.access.auth.callers import Actor, language_of
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.analysis.history.schemas import History
 from halfsplit_api.analysis.norms import store
@@ -29,7 +29,7 @@ _Whose = tuple[str, Respondent | None]  # an instrument, and any informant
 MAX_SHOWN = 40  # of each instrument, the latest
 
 
-async def history(context: Context, caller: Staff, taker_id: UUID, query: ReportQuery) -> History:
+async def history(context: Context, caller: Actor, taker_id: UUID, query: ReportQuery) -> History:
     await test_takers.find(context, caller, taker_id)
     request = await gather(context, caller, taker_id, query)
     await record_alone(context, caller, "history.read", taker_id)
@@ -45,7 +45,7 @@ async def history(context: Context, caller: Staff, taker_id: UUID, query: Report
 
 async def gather(
     context: Context,
-    caller: Staff,
+    caller: Actor,
     taker_id: UUID,
     query: ReportQuery,
     only: Collection[UUID] | None = None,
@@ -72,7 +72,7 @@ async def gather(
                 latest[whose] = session
     return HistoryRequest(
         unreadable=len(rows) - len(opened),
-        language=query.language or caller.language,
+        language=query.language or language_of(caller),
         time_zone=query.time_zone,
         series=[
             await _series(caller, latest[name], own)
@@ -105,7 +105,7 @@ async def _occasion(session: StoredSession, turn: int, score: MainScore | None) 
     )
 
 
-async def _series(caller: Staff, latest: StoredSession, occasions: list[Occasion]) -> Series:
+async def _series(caller: Actor, latest: StoredSession, occasions: list[Occasion]) -> Series:
     context, instrument, shown = latest.context, latest.row["instrument"], occasions[-MAX_SHOWN:]
     retests = [
         Retest(

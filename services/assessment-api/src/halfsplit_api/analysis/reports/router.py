@@ -3,11 +3,11 @@ from uuid import UUID
 
 from fastapi import Query
 
-from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.analysis.reports import service
 from halfsplit_api.analysis.reports.schemas import RevisionQuery
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.routing import make_router
+from halfsplit_api.delivery.apps.own_records import Reader
 from halfsplit_reporting.schemas import Report
 
 router = make_router("reports")
@@ -16,7 +16,7 @@ router = make_router("reports")
 @router.get("/sessions/{session_id}/report")
 async def get_report(
     context: AppContext,
-    caller: Examiner,
+    caller: Reader,
     session_id: UUID,
     query: Annotated[RevisionQuery, Query()],
 ) -> Report:

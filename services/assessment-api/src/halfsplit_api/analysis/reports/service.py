@@ -5,7 +5,7 @@ from uuid import UUID
 from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.audit.service import record_alone
-from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.access.auth.callers import Actor, language_of
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.analysis.norms.service import standing_of
@@ -36,11 +36,15 @@ _ORGANISATION = (
 )
 
 
-async def _facts(session: StoredSession, scoring: Scoring, names: RowMapping) -> SessionFacts:
+async def _facts(
+    caller: Actor, session: StoredSession, scoring: Scoring, names: RowMapping
+) -> SessionFacts:
     row, pinned = session.row, session.pinned
     release = select(definitions.c.version).filter_by(hash=scoring.definition_hash)
     [definition] = await session.context.database.all(release)
     late_answers = await late.tally(session, scoring.revision)
+    # An app gets its own session, and nothing that staff have written or gathered beside it.
+    notes = await observations.of_session(session) if caller.user_id else []
     return SessionFacts(
         id=str(session.id),
         instrument=session.kind,
@@ -68,13 +72,12 @@ async def _facts(session: StoredSession, scoring: Scoring, names: RowMapping) ->
         extra_seconds=session.adjusted.extra_seconds,
         read_aloud=session.adjusted.read_aloud is not None,
         observations=[
-            ObservationFacts.model_validate(dict(note), extra="ignore")
-            for note in await observations.of_session(session)
+            ObservationFacts.model_validate(dict(note), extra="ignore") for note in notes
         ],
     )
 
 
-async def _taker(context: Context, caller: Staff, session: StoredSession) -> TakerFacts:
+async def _taker(context: Context, caller: Actor, session: StoredSession) -> TakerFacts:
     if session.row["test_taker_id"] is None:
         return TakerFacts(code=None, age_years=None)
     taker = await test_takers.find(context, caller, session.row["test_taker_id"])
@@ -91,7 +94,7 @@ async def _taker(context: Context, caller: Staff, session: StoredSession) -> Tak
 
 async def prepare(
     context: Context,
-    caller: Staff,
+    caller: Actor,
     session_id: UUID,
     query: ReportQuery,
     action: str,
@@ -108,10 +111,10 @@ async def prepare(
         raise NotFound("revision")
     scoring, author = (await revisions.scorings(session))[number - 1]
     request = ReportRequest(
-        language=query.language or caller.language,
+        language=query.language or language_of(caller),
         time_zone=query.time_zone,
         taker=await _taker(context, caller, session),
-        session=await _facts(session, scoring, row),
+        session=await _facts(caller, session, scoring, row),
         revision=RevisionFacts(
             number=number,
             latest=latest,
@@ -121,7 +124,7 @@ async def prepare(
         ),
         school_class=await class_facts(caller, session),
         outcome=await session.outcome(number),
-        others=await informants.beside(session),
+        others=await informants.beside(session) if caller.user_id else [],
         training=await training_before(context, row, query.time_zone),
         norms=await standing_of(context, caller, session, scoring, scoring.score),
         speed_norms=await standing_of(context, caller, session, scoring, scoring.speed),

@@ -20,6 +20,7 @@ from halfsplit_engine.contract.instruments.quiz.design import (
     PaperRequest,
 )
 from halfsplit_engine.contract.instruments.quiz.knowledge import StructureReport, StructureRequest
+from halfsplit_engine.contract.instruments.tasks import TaskForecast
 from halfsplit_engine.contract.jobs import Calibratable
 from halfsplit_engine.contract.norms import FittedSample, LocalSample, NormOutcome, StandingRequest
 from halfsplit_engine.contract.results import SessionResult
@@ -34,7 +35,7 @@ from halfsplit_engine.contract.service import (
     StepReply,
     StepRequest,
 )
-from halfsplit_engine.contract.studies import StudyRuns, StudyStatistics
+from halfsplit_engine.contract.studies import ForecastRequest, StudyRuns, StudyStatistics
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -106,6 +107,10 @@ class EngineClient(InternalClient):
     async def summarise_study(self, request: StudyRuns) -> StudyStatistics:
         reply = await self._call("/studies/summarise", request)
         return StudyStatistics.model_validate_json(reply.content)
+
+    async def forecast(self, request: ForecastRequest) -> TaskForecast:
+        reply = await self._call("/studies/forecast", request)
+        return TaskForecast.model_validate_json(reply.content)
 
     async def check_structure(self, request: StructureRequest) -> StructureReport:
         reply = await self._call("/quiz/check-structure", request)

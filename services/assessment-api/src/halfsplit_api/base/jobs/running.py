@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, RowMapping, select
+from sqlalchemy import ColumnElement, RowMapping, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.base.context import Context
@@ -33,6 +33,10 @@ BEAT_SECONDS = 1.0
 
 # By kind. Work may be begun again from its start, so it must be safe to repeat.
 WORK: dict[str, Callable[["Attempt"], Awaitable[None]]] = {}
+# By kind, for work that waits in a table of its own: the ids of the jobs that it calls for now.
+# Each of these jobs talks to one other system, so several run at once.
+WAITING: dict[str, Callable[[Context], Select[Any]]] = {}
+_LANES_FOR_WAITING = 16
 
 
 class _Lost(Exception):
@@ -157,14 +161,24 @@ async def wait_for(context: Context, job_id: UUID) -> None:
         await asyncio.sleep(BEAT_SECONDS)
 
 
+async def queue_waiting(context: Context) -> None:
+    for kind, waiting in WAITING.items():
+        query = waiting(context)
+        unqueued = query.selected_columns[0].not_in(select(jobs.c.id).where(IS_UNFINISHED))
+        for row in await context.database.all(query.where(unqueued).distinct()):
+            async with context.database.write() as connection:
+                await queue.add(context, connection, kind, row["id"])
+
+
 async def keep_working(context: Context) -> None:
-    """Until it is cancelled. Each kind has its own lane, so a long job holds up no other kind."""
-    lanes: dict[str, asyncio.Task[None]] = {}
+    """Until it is cancelled. Each kind has its own lanes, so a long job holds up no other kind."""
+    lanes: dict[tuple[str, int], asyncio.Task[None]] = {}
     try:
         while True:
             for kind in await _kinds_due(context):
-                if kind not in lanes or lanes[kind].done():
-                    lanes[kind] = asyncio.create_task(_lane(context, kind))
+                own = ((kind, n) for n in range(_LANES_FOR_WAITING if kind in WAITING else 1))
+                if free := next((it for it in own if it not in lanes or lanes[it].done()), None):
+                    lanes[free] = asyncio.create_task(_lane(context, kind))
             await asyncio.sleep(BEAT_SECONDS)
     finally:
         for lane in lanes.values():
@@ -173,8 +187,10 @@ async def keep_working(context: Context) -> None:
 
 
 async def _kinds_due(context: Context) -> list[str]:
+    """Once for each job."""
     with suppress(Unavailable):
-        due = select(jobs.c.kind).where(_is_due(context)).distinct()
+        await queue_waiting(context)
+        due = select(jobs.c.kind).where(_is_due(context))
         return [row["kind"] for row in await context.database.all(due)]
     return []
 

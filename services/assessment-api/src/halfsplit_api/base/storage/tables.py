@@ -76,3 +76,11 @@ reply_subjects = Table(
     Column("reply_key", ForeignKey(replies.c.id, ondelete="CASCADE"), primary_key=True),
     Column("subject", String, primary_key=True, index=True),
 )
+
+handshakes = Table(
+    "handshakes",
+    metadata,
+    Column("id", String, primary_key=True),  # a hash of its state
+    Column("expires_at", UtcDateTime, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)

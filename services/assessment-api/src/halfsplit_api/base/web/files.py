@@ -12,6 +12,7 @@ _BINARY = {"schema": {"type": "string", "format": "binary"}}
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "fhir.json": "application/fhir+json",
     "pdf": "application/pdf",
     "txt": "text/plain; charset=utf-8",
     "xml": "application/xml",

@@ -1,6 +1,10 @@
 """Security and caching headers."""
 
+from collections.abc import Sequence
+
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAY_BE_FRAMED = "halfsplit.may_be_framed"  # in a scope. X-Frame-Options cannot name sites.
 
 API_HEADERS = {
     "cache-control": "no-store",
@@ -12,7 +16,7 @@ API_HEADERS = {
     "x-frame-options": "DENY",
 }
 
-PAGE_POLICY = "; ".join(
+_PAGE_SOURCES = "; ".join(
     [
         "default-src 'none'",
         "script-src 'self'",
@@ -24,10 +28,15 @@ PAGE_POLICY = "; ".join(
         "connect-src 'self'",
         "manifest-src 'self'",
         "base-uri 'none'",
-        "form-action 'self'",
-        "frame-ancestors 'none'",
     ]
 )
+
+
+def page_policy(framers: Sequence[str] = ()) -> str:
+    """A form may also be posted to the sites that may frame the page."""
+    actions, ancestors = " ".join(["'self'", *framers]), " ".join(framers) or "'none'"
+    return f"{_PAGE_SOURCES}; form-action {actions}; frame-ancestors {ancestors}"
+
 
 _OVER_HTTP = [(name.encode(), value.encode()) for name, value in API_HEADERS.items()]
 _OVER_HTTPS = [
@@ -50,6 +59,8 @@ class SecurityHeaders:
             if message["type"] == "http.response.start":
                 own = message["headers"]
                 names = {name for name, _ in own}
+                if scope.get(MAY_BE_FRAMED):
+                    names.add(b"x-frame-options")
                 message["headers"] = [*own, *(each for each in defaults if each[0] not in names)]
             await send(message)
 

@@ -1,7 +1,10 @@
 """The SPA's files and the API reference. Everything comes from this server."""
 
+import asyncio
 import mimetypes
 import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -15,13 +18,17 @@ from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.context import Context
+from halfsplit_api.base.problems import ApiError, NotFound, Unavailable
 from halfsplit_api.base.web import builds
-from halfsplit_api.base.web.headers import PAGE_POLICY
+from halfsplit_api.base.web.headers import MAY_BE_FRAMED, page_policy
 
 SPA_FOLDER = Path(__file__).parents[2] / "static"
 
-_PAGE_HEADERS = {"content-security-policy": PAGE_POLICY, "cache-control": "no-cache"}
+# By a page's path: the sites that may frame it. No other page can be framed.
+FRAMERS: dict[str, Callable[[Context], Awaitable[list[str]]]] = {}
+
+_PAGE_HEADERS = {"content-security-policy": page_policy(), "cache-control": "no-cache"}
 _HASHED_FILE = re.compile(r"/assets/([\w.-]{1,200})", re.ASCII)
 # Windows takes these from its registry, where other programs change them, and a browser runs no
 # script that comes as text/plain.
@@ -63,9 +70,20 @@ class Spa(StaticFiles):
                 raise
             response = await _from_another_build(scope)
         response.headers.update(_PAGE_HEADERS)
+        if sites := await _framers(scope):
+            response.headers["content-security-policy"] = page_policy(sites)
+            scope[MAY_BE_FRAMED] = True
         if hashed:
             response.headers["cache-control"] = "public, max-age=31536000, immutable"
         return response
+
+
+async def _framers(scope: Scope) -> list[str]:
+    """None while the database is away, since a test's page must load even then."""
+    if framers := FRAMERS.get(scope["path"]):
+        with suppress(Unavailable, TimeoutError):
+            return await asyncio.wait_for(framers(scope["app"].state.context), 2)
+    return []
 
 
 class _KeptFile(Response):

@@ -12,12 +12,24 @@ from halfsplit_api.access.api_keys.service import App
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import Personal, TestTaker
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import Forbidden
-from halfsplit_api.delivery.apps.schemas import AppSession, NewAppSession
+from halfsplit_api.base.problems import Forbidden, NotFound
+from halfsplit_api.delivery.apps.schemas import AppSession, AppUser, NewAppSession
 from halfsplit_api.delivery.apps.tables import app_sessions, app_users
 from halfsplit_api.sessions import creation, deadlines, passes, tables
 from halfsplit_api.sessions.slots import Series, Slot
 from halfsplit_api.sessions.tables import sessions
+
+
+def _index(context: Context, app: App, user_id: str) -> str:
+    return context.keys.blind("app user", app.organisation_id, app.name, user_id)
+
+
+async def look_up(context: Context, app: App, user_id: str) -> AppUser:
+    query = select(app_users).filter_by(user_index=_index(context, app, user_id))
+    if (row := await context.database.first(query)) is None:
+        raise NotFound("user")
+    taker = await test_takers.find(context, app, row["test_taker_id"])
+    return AppUser(test_taker_id=taker.id, test_taker_code=taker.code)
 
 
 async def _test_taker(context: Context, app: App, user_index: str, age: int | None) -> TestTaker:
@@ -29,7 +41,7 @@ async def _test_taker(context: Context, app: App, user_index: str, age: int | No
     try:
         async with context.database.write() as connection:
             taker = await test_takers.insert(context, connection, app, "app_user", None, personal)
-            known_as = {"user_index": user_index, "test_taker_id": taker.id}
+            known_as = {"user_index": user_index, "test_taker_id": taker.id, "app": app.name}
             await connection.execute(app_users.insert().values(known_as))
     except IntegrityError:  # another request met this user first
         return await _test_taker(context, app, user_index, age)
@@ -69,7 +81,7 @@ class _Sessions(Series):
 async def open_session(context: Context, app: App, new: NewAppSession, origin: str) -> AppSession:
     if new.instrument not in app.instruments:
         raise Forbidden("This key may not start that instrument.")
-    user_index = context.keys.blind("app user", app.organisation_id, app.name, new.user_id)
+    user_index = _index(context, app, new.user_id)
     asked = json.dumps(new.model_dump(exclude={"resume", "age_years"}), sort_keys=True)
     request_index = context.keys.blind("app session", user_index, asked)
     taker = await _test_taker(context, app, user_index, new.age_years)
@@ -77,6 +89,7 @@ async def open_session(context: Context, app: App, new: NewAppSession, origin: s
     opened = await _Sessions(context, app, taker, new, request_index).start_or_resume(origin)
     return AppSession(
         id=opened.session_id,
+        test_taker_id=taker.id,
         test_taker_code=taker.code,
         resumed=opened.resumed,
         **dict(opened.token),

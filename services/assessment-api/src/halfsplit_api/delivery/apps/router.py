@@ -1,4 +1,7 @@
+from typing import Annotated
 from uuid import UUID
+
+from fastapi import Query
 
 from halfsplit_api.access.api_keys import service
 from halfsplit_api.access.api_keys.schemas import (
@@ -11,8 +14,16 @@ from halfsplit_api.access.auth.callers import Administrator
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.delivery.apps import keys, minting
-from halfsplit_api.delivery.apps.schemas import AppSession, NewAppSession
+from halfsplit_api.delivery.apps import changes, keys, minting
+from halfsplit_api.delivery.apps.own_records import ReadingApp
+from halfsplit_api.delivery.apps.schemas import (
+    AppSession,
+    AppUser,
+    ChangeQuery,
+    NewAppSession,
+    SessionChanges,
+    UserLookup,
+)
 
 router = make_router("apps")
 
@@ -39,10 +50,24 @@ async def revoke_api_key(context: AppContext, caller: Administrator, key_id: UUI
 async def open_app_session(
     context: AppContext, caller: AppCaller, body: NewAppSession, origin: Origin
 ) -> AppSession:
-    """The one route that an API key reaches. Pass the token on to the user's device.
+    """Pass the token on to the user's device.
 
     Safe to repeat while the session runs; after it ends, the same request starts another.
     Refusals: `forbidden` (403) for an instrument that the key does not name, and those of
     `POST /sessions`.
     """
     return await minting.open_session(context, caller, body, origin)
+
+
+@router.get("/app-sessions")
+async def list_app_sessions(
+    context: AppContext, caller: ReadingApp, query: Annotated[ChangeQuery, Query()]
+) -> SessionChanges:
+    """Those that have begun, ended or been rescored since the cursor. Needs `reads_results`."""
+    return await changes.since(context, caller, query)
+
+
+@router.post("/app-user-preview")
+async def find_app_user(context: AppContext, caller: AppCaller, body: UserLookup) -> AppUser:
+    """It changes nothing. It is a POST so that the id stays out of addresses and logs."""
+    return await minting.look_up(context, caller, body.user_id)

@@ -1,6 +1,6 @@
 """Setting a quiz for a class, and changing its terms."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -22,6 +22,8 @@ from halfsplit_api.delivery.classes.assignment_schemas import (
     AssignmentTerms,
     NewAssignment,
 )
+from halfsplit_api.delivery.classes.lms import scores
+from halfsplit_api.delivery.classes.lms import tables as lms
 from halfsplit_api.delivery.classes.tables import (
     allowances,
     classes,
@@ -31,7 +33,7 @@ from halfsplit_api.delivery.classes.tables import (
 from halfsplit_api.delivery.classes.tables import assignments as assigned
 
 
-async def _version(
+async def find_version(
     context: Context, caller: Actor, bank_id: UUID, number: int | None
 ) -> RowMapping:
     form = offers.form_name(number) if number else None
@@ -45,10 +47,17 @@ def _listing(context: Context, terms: Mapping[str, Any]) -> dict[str, Any]:
     return {"listed_through": last, "listed_at": opens_at if terms["open"] else None}
 
 
-async def add(context: Context, caller: Actor, class_id: UUID, new: NewAssignment) -> Assignment:
+async def add(
+    context: Context,
+    caller: Actor,
+    class_id: UUID,
+    new: NewAssignment,
+    along: Callable[[AsyncConnection, UUID], Awaitable[None]] | None = None,
+) -> Assignment:
+    """`along` writes whatever must be stored with it, or not at all."""
     wanted = dict.fromkeys([class_id, *new.also_class_ids])
     groups = [await service.get(context, caller, each) for each in wanted]
-    version = await _version(context, caller, new.bank_id, new.version)
+    version = await find_version(context, caller, new.bank_id, new.version)
     terms, paper = new.model_dump(include=set(AssignmentTerms.model_fields)), None
     if new.policy == "fixed":
         paper, length = await papers.make(context, version["definition_hash"], new)
@@ -70,6 +79,8 @@ async def add(context: Context, caller: Actor, class_id: UUID, new: NewAssignmen
             placed = {"created_at": context.now(), **_listing(context, row)}
             await connection.execute(assigned.insert().values(row | placed))
             await record(context, connection, caller, "assignment.add", row["id"])
+            if along:
+                await along(connection, row["id"])
     return await assignments.get(context, caller, class_id, rows[0]["id"])
 
 
@@ -92,7 +103,7 @@ async def change(
         if row["policy"] == "fixed":
             detail = "A fixed exam keeps its questions. Regrade it, or assign it afresh."
             raise ApiError(409, "paper_fixed", detail)
-        await _version(context, caller, row["bank_id"], wanted.version)
+        await find_version(context, caller, row["bank_id"], wanted.version)
         values["definition_hash"] = None
     async with context.database.write() as connection:
         before = await lock(connection, class_id, assignment_id)
@@ -102,6 +113,7 @@ async def change(
             values |= _listing(context, after)
         if values:
             await connection.execute(assigned.update().filter_by(id=assignment_id).values(values))
+        await scores.note_change(context, connection, assignment_id=assignment_id)
         if wanted.end_attempts:
             await _close_for_everyone(context, connection, after)
         said = wanted.model_dump(mode="json", exclude_unset=True, exclude={"title"})
@@ -139,7 +151,7 @@ async def delete(context: Context, caller: Actor, class_id: UUID, assignment_id:
     await assignments.get(context, caller, class_id, assignment_id)
     try:
         async with context.database.write() as connection:
-            for table in (allowances, regrades):
+            for table in (allowances, regrades, lms.marks, lms.links):
                 await connection.execute(table.delete().filter_by(assignment_id=assignment_id))
             await connection.execute(assigned.delete().filter_by(id=assignment_id))
             await record(context, connection, caller, "assignment.delete", assignment_id)

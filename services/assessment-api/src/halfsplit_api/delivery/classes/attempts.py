@@ -93,6 +93,8 @@ async def _standings(
 ) -> list[_Standing]:
     pupil = roster.opened(context, await active_pupil(connection, member.id))
     query = assignments.of_class(context, member, member.row["class_id"]).where(*which)
+    if member.only:
+        query = query.where(assigned.c.id == member.only)
     rows = await connection.execute(query.add_columns(schedule.has_exam_to_sit(member.id)))
     made = select(quiz_attempts, sessions.c.status).join(sessions).order_by(quiz_attempts.c.number)
     attempts = await connection.execute(made.where(quiz_attempts.c.pupil_id == member.id))
@@ -153,9 +155,12 @@ async def home(context: Context, pupil: Member, origin: str) -> PupilHome:
         number=pupil.row["number"],
         nickname=identity.nickname,
         assignments=[
-            it for it in every if it.attempts or it.mark or it.obstacle != "assignment_closed"
+            it
+            for it in every
+            if pupil.only or it.attempts or it.mark or it.obstacle != "assignment_closed"
         ],
-        **dict(identity.way_back(origin)),
+        # The code would open every assignment, whatever the platform allows.
+        **{name: "" if pupil.only else it for name, it in identity.way_back(origin)},
     )
 
 

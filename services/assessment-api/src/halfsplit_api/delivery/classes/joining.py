@@ -42,6 +42,7 @@ _scheme = HTTPBearer(scheme_name="pupilToken", auto_error=False)
 class Member(PassHolder):
     id: UUID
     row: RowMapping  # with the class's name and language
+    only: UUID | None  # the one assignment that a learning platform has let them in to
     way_back = "&pupil=1"
 
 
@@ -59,7 +60,8 @@ async def member_with(context: Context, token: str) -> Member:
     held = await passes.admit(context, claims)
     async with context.database.read() as connection:
         row = await active_pupil(connection, held.subject.id)
-    return Member("pupil", row["id"], row["organisation_id"], row, pass_id=held.id)
+    only = UUID(claims["only"]) if "only" in claims else None
+    return Member("pupil", row["id"], row["organisation_id"], row, only, pass_id=held.id)
 
 
 async def _member(
@@ -126,7 +128,7 @@ async def join(context: Context, request: JoinRequest, network: str, origin: str
         classmates = await present(connection, row["id"])
         pupil = next((one for one in classmates if one["return_code_index"] == code_index), None)
         if pupil is None:
-            _check_place(context, classmates, request.nickname)
+            check_place(context, classmates, request.nickname)
             newcomer = Actor("anonymous", None, row["organisation_id"])
             [added] = await add_pupils(context, connection, newcomer, row["id"], [identity])
             for action in ("test_taker.add", "pupil.join"):
@@ -137,7 +139,7 @@ async def join(context: Context, request: JoinRequest, network: str, origin: str
     return _token(context, pupil, held, origin)
 
 
-def _check_place(context: Context, classmates: Sequence[RowMapping], nickname: str) -> None:
+def check_place(context: Context, classmates: Sequence[RowMapping], nickname: str) -> None:
     if len(classmates) >= MAX_PUPILS:
         raise ApiError(409, "class_full", f"A class holds at most {MAX_PUPILS} pupils.")
     taken = (comparable(identity_of(context, one).nickname) for one in classmates)
@@ -168,7 +170,8 @@ async def add_pupils(
             zip(ids, identities, strict=True), numbered.scalar_one() - count + 1
         )
     ]
-    shared = {"class_id": class_id, "joined_at": context.now(), "imported": actor.kind == "user"}
+    is_listed = actor.kind != "anonymous"  # by a teacher or a learning platform
+    shared = {"class_id": class_id, "joined_at": context.now(), "imported": is_listed}
     await connection.execute(pupils.insert().values(**shared, removed=False), rows)
     await passes.issue_all(context, connection, nobody, {Subject("pupil", it): it for it in ids})
     return ids

@@ -9,6 +9,7 @@ from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.catalogue.banks import offers
 from halfsplit_api.delivery.classes import assignments, marks, roster
+from halfsplit_api.delivery.classes.lms import scores
 from halfsplit_api.delivery.classes.result_schemas import NewOverride
 from halfsplit_api.delivery.classes.tables import overrides
 
@@ -42,4 +43,5 @@ async def add(
         made = {"number": number, "created_by": caller.id, "created_at": context.now()}
         sealed = context.keys.seal(overrides.c.mark, place, new)
         await connection.execute(overrides.insert().values(**theirs, **made, mark=sealed))
+        await scores.note_change(context, connection, **theirs)
         await record(context, connection, caller, "pupil.override", pupil_id)

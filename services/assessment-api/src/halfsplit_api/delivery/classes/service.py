@@ -4,9 +4,10 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from sqlalchemy import RowMapping, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
-from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.auth.callers import Actor, Staff, language_of
 from halfsplit_api.access.sharing import ownership
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
@@ -30,9 +31,11 @@ _COUNTED = select(
 )
 
 
-def _opened(context: Context, row: RowMapping, origin: str) -> SchoolClass:
+def _opened(context: Context, caller: Actor, row: RowMapping, origin: str) -> SchoolClass:
     code = context.keys.open_bytes(classes.c.join_code, row["id"], row["join_code"]).decode()
     joining = {"join_code": code, "join_link": f"{origin}/join#code={code}"}
+    if caller.only_reads:
+        joining = dict.fromkeys(joining, "")
     return SchoolClass.model_validate({**row, **joining}, extra="ignore")
 
 
@@ -48,36 +51,45 @@ async def get(context: Context, caller: Actor, class_id: UUID, origin: str = "")
     query = _COUNTED.where(classes.c.id == class_id, caller.sees(classes))
     if (row := await context.database.first(query)) is None:
         raise NotFound("class")
-    return _opened(context, row, origin)
+    return _opened(context, caller, row, origin)
 
 
 async def list_page(context: Context, caller: Actor, query: ClassQuery, origin: str) -> ClassPage:
     matching = _COUNTED.where(caller.sees(classes), classes.c.archived == query.archived)
     ordered = matching.order_by(classes.c.created_at.desc(), classes.c.id)
     rows, total = await context.database.page(ordered, query)
-    return ClassPage(**readable_page(rows, total, lambda row: _opened(context, row, origin)))
+    return ClassPage(
+        **readable_page(rows, total, lambda row: _opened(context, caller, row, origin))
+    )
+
+
+async def insert(
+    context: Context, connection: AsyncConnection, actor: Actor, owner: Actor, new: NewClass
+) -> UUID:
+    class_id = uuid4()
+    await connection.execute(
+        classes.insert().values(
+            id=class_id,
+            organisation_id=actor.organisation_id,
+            created_by=actor.user_id,
+            created_at=context.now(),
+            name=new.name,
+            language=new.language or language_of(actor),
+            time_zone=new.time_zone,
+            joining_open=actor.kind == "user",
+            archived=False,
+            last_pupil_number=0,
+            **fresh_code(context, class_id),
+        )
+    )
+    await ownership.claim(connection, owner, classes, [class_id])
+    await record(context, connection, actor, "class.add", class_id)
+    return class_id
 
 
 async def add(context: Context, caller: Staff, new: NewClass, origin: str) -> SchoolClass:
-    class_id = uuid4()
     async with context.database.write() as connection:
-        await connection.execute(
-            classes.insert().values(
-                id=class_id,
-                organisation_id=caller.organisation_id,
-                created_by=caller.id,
-                created_at=context.now(),
-                name=new.name,
-                language=new.language or caller.language,
-                time_zone=new.time_zone,
-                joining_open=True,
-                archived=False,
-                last_pupil_number=0,
-                **fresh_code(context, class_id),
-            )
-        )
-        await ownership.claim(connection, caller, classes, [class_id])
-        await record(context, connection, caller, "class.add", class_id)
+        class_id = await insert(context, connection, caller, caller, new)
     return await get(context, caller, class_id, origin)
 
 

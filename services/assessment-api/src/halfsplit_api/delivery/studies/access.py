@@ -18,7 +18,7 @@ from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.problems import ApiError, Forbidden, NotFound, NotSignedIn
 from halfsplit_api.delivery.studies.schemas import VisitLink, VisitToken
-from halfsplit_api.delivery.studies.tables import participants, slots, studies, visits
+from halfsplit_api.delivery.studies.tables import participants, slots, studies, visits, walk_ins
 from halfsplit_api.sessions import passes, steps, typed_codes
 from halfsplit_api.sessions.passes import PassHolder, Subject
 from halfsplit_api.sessions.stored import StoredSession
@@ -143,6 +143,9 @@ async def reissue(
         if (await connection.execute(this_one)).first() is None:
             raise NotFound("visit")
         await passes.revoke(connection, Subject("visit", participant_id, visit).passes)
+        # Or whoever had the old link's return code would get a new one.
+        theirs = walk_ins.update().filter_by(participant_id=participant_id)
+        await connection.execute(theirs.values(return_index=None))
         await record(context, connection, caller, "participant.link", participant_id, visit=visit)
 
 

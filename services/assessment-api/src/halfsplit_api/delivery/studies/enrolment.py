@@ -3,13 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache, partial
+from math import ceil
+from random import SystemRandom
 from uuid import UUID
 
 from sqlalchemy import RowMapping, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
-from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.test_takers import codes
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import Personal
@@ -20,6 +22,7 @@ from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.base.web.uploads import read_file
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.delivery.studies import access, pins
+from halfsplit_api.delivery.studies.online_schemas import MAX_PARTICIPANTS
 from halfsplit_api.delivery.studies.roster_file import Roster, problem, read_roster
 from halfsplit_api.delivery.studies.schemas import NewParticipant, RosterPreview, RosterProblem
 from halfsplit_api.delivery.studies.stored import (
@@ -38,7 +41,7 @@ from halfsplit_api.delivery.studies.windows import planned_windows
 from halfsplit_engine.contract import formats
 from halfsplit_engine.kit.encodings import Encoding
 
-MAX_PARTICIPANTS = 20_000
+_SMALLEST_BLOCK = 4  # With fewer, the next person's schedule could be foreseen.
 
 
 @dataclass
@@ -64,7 +67,7 @@ async def read(data: bytes, encoding: Encoding | None) -> Roster:
     return await read_file(read_roster, data, encoding)
 
 
-async def _pinning(context: Context, caller: Staff, study: StoredStudy) -> pins.Pinning:
+async def pinning_of(context: Context, caller: Staff, study: StoredStudy) -> pins.Pinning:
     if study.pins:
         return pins.Pinning(study.pins, [])
     if not study.protocol.consent.text:
@@ -127,18 +130,22 @@ async def _review(
 
 async def preview(context: Context, caller: Staff, study_id: UUID, roster: Roster) -> RosterPreview:
     study = await find_study(context, caller, study_id)
-    pinning = await _pinning(context, caller, study)
+    pinning = await pinning_of(context, caller, study)
     async with context.database.read() as connection:
         return (await _review(context, connection, caller, study, pinning.pins, roster)).shown()
 
 
+def check_is_unchanged(study: StoredStudy, seen: StoredStudy) -> None:
+    if study.protocol != seen.protocol:
+        raise ApiError(409, "protocol_changed", "The protocol has just changed. Check it.")
+
+
 async def enrol(context: Context, caller: Staff, study_id: UUID, roster: Roster) -> RosterPreview:
     seen = await find_study(context, caller, study_id)
-    pinning = await _pinning(context, caller, seen)
+    pinning = await pinning_of(context, caller, seen)
     async with context.database.write() as connection:
         study = await lock_study(context, connection, caller, study_id)
-        if study.protocol != seen.protocol:
-            raise ApiError(409, "protocol_changed", "The protocol has just changed. Check it.")
+        check_is_unchanged(study, seen)
         review = await _review(
             context, connection, caller, study, study.pins or pinning.pins, roster
         )
@@ -148,12 +155,12 @@ async def enrol(context: Context, caller: Staff, study_id: UUID, roster: Roster)
             raise ApiError(422, first.code, f"{place}{first.message} Nobody was enrolled.")
         if review.newcomers:
             if study.pins is None:
-                await _freeze(context, connection, study_id, pinning)
-            await _insert(context, connection, caller, study, review.newcomers)
+                await freeze(context, connection, study_id, pinning)
+            await insert(context, connection, caller, study, review.newcomers)
     return review.shown()
 
 
-async def _freeze(
+async def freeze(
     context: Context, connection: AsyncConnection, study_id: UUID, pinning: pins.Pinning
 ) -> None:
     for definition in pinning.unstored:
@@ -162,14 +169,19 @@ async def _freeze(
     await update_study(context, connection, study_id, pins=pinned, frozen_at=context.now())
 
 
-async def _insert(
+def _shuffled_block(schedules: int) -> list[int]:
+    block = [*range(1, schedules + 1)] * ceil(_SMALLEST_BLOCK / schedules)
+    return SystemRandom().sample(block, len(block))
+
+
+async def insert(
     context: Context,
     connection: AsyncConnection,
-    caller: Staff,
+    caller: Actor,
     study: StoredStudy,
     people: list[NewParticipant],
-) -> None:
-    """Each group goes through the schedules in turn.
+) -> list[UUID]:
+    """Each group goes through the schedules in turn, or through shuffled blocks of them.
 
     One sequence for all would give every patient the same forms first, on a roster that lists
     each beside a matched control.
@@ -177,11 +189,13 @@ async def _insert(
     ids = await test_takers.insert_participants(context, connection, caller, people)
     now, protocol, last = context.now(), study.protocol, dict(study.enrolment.last_schedules)
     schedules, windows = protocol.schedule_count(), planned_windows(protocol, now)
-    enrolled, planned = [], []
+    enrolled, planned, blocks = [], [], dict(study.enrolment.blocks)
     for number, (its_id, person) in enumerate(zip(ids, people, strict=True), study.enrolment.count):
         # A new group starts where the whole study has got to, or small ones would all get 1.
         group = person.group or ""
         last[group] = last.get(group, number) % schedules + 1
+        if protocol.allocation == "random":
+            last[group], *blocks[group] = blocks.get(group) or _shuffled_block(schedules)
         label = sealed_group(context.keys, its_id, group)
         enrolled.append(
             {"id": its_id, "number": number + 1, "schedule": last[group], "group_label": label}
@@ -195,9 +209,10 @@ async def _insert(
     )
     await connection.execute(visits.insert().values(position=0), planned)
     count, erased = study.enrolment.count + len(people), study.enrolment.erased
-    enrolment = Enrolment(count=count, erased=erased, last_schedules=last)
+    enrolment = Enrolment(count=count, erased=erased, last_schedules=last, blocks=blocks)
     await update_study(context, connection, study.id, enrolment=enrolment)
     await record(context, connection, caller, "study.enrol", study.id, people=len(people))
+    return ids
 
 
 async def regroup(

@@ -108,7 +108,7 @@ async def record_of(
         .order_by(slots.c.visit, slots.c.position)
     )
     async with context.database.write() as connection:
-        staying = [] if row["withdrawn_at"] else [participant_id]
+        staying = [] if row["withdrawn_at"] or caller.only_reads else [participant_id]
         links = await links_to(context, connection, caller, staying, origin)
         await record(context, connection, caller, "participant.read", participant_id)
     return ParticipantRecord(

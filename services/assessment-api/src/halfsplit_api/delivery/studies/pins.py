@@ -13,9 +13,12 @@ from halfsplit_api.delivery.studies.protocol import COUNTERBALANCED, Protocol
 from halfsplit_api.sessions import creation
 from halfsplit_api.sessions.batteries import BatteryTask, fits_a_battery
 from halfsplit_api.sessions.schemas import SessionChoices
-from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.contract.base import JsonObject, Schema
 from halfsplit_engine.contract.definitions import Definition, Family, FormInfo, InstrumentInfo
-from halfsplit_engine.contract.studies import ADAPTIVE, FIXED
+from halfsplit_engine.contract.instruments.tasks import TaskForecast, TaskOptions
+from halfsplit_engine.contract.studies import ADAPTIVE, FIXED, ForecastRequest
+
+_AN_ADULT = 30
 
 
 class Pin(Schema):
@@ -68,6 +71,7 @@ async def pin(context: Context, actor: Actor, protocol: Protocol) -> Pinning:
                     raise
                 detail = f"Visit {number}, task {place}: {error.problem.detail}"
                 raise ApiError(422, error.problem.code, detail) from error
+    _check_one_design(protocol, [it.name for it in known.values() if it.family == "task"])
     stored = [
         p.model_copy(update={"offer": replace(p.offer, unstored=None)}) for p in found.values()
     ]
@@ -95,3 +99,27 @@ async def _try_out(
             await creation.prepare(context, None, offer, SessionChoices(**chosen))
         pins.append(Pin(instrument=info.name, family=info.family, form=forms[form], offer=offer))
     return pins
+
+
+async def forecast(context: Context, actor: Actor, task: BatteryTask) -> TaskForecast:
+    offer = await in_use.offer(context, actor, task.instrument, task.form, age_years=_AN_ADULT)
+    chosen = task.model_copy(update={"policy": FIXED}) if task.policy == COUNTERBALANCED else task
+    prepared = await creation.prepare(context, None, offer, chosen.choices("en"))
+    definition = await creation.Unbegun(context, offer).definition()
+    request = ForecastRequest(definition=definition, setup=prepared.pinned.setup)
+    return await context.engine.forecast(request)
+
+
+def _check_one_design(protocol: Protocol, tasks: Collection[str]) -> None:
+    """The summary pools a task's runs, which must therefore be on one scale."""
+    designs: dict[str, JsonObject] = {}
+    for number, visit in enumerate(protocol.visits, 1):
+        for task in (it for it in visit.battery if it.instrument in tasks):
+            options = TaskOptions.model_validate(task.options)
+            design = options.model_dump(include={"durations_ms", "block_trials", "instructions"})
+            if designs.setdefault(task.instrument, design) != design:
+                detail = (
+                    f"Visit {number}: give {task.instrument} the same durations, block length and "
+                    "instructions each time, or its scores will be on different scales."
+                )
+                raise ApiError(422, "designs_differ", detail)

@@ -1,13 +1,15 @@
 """A study's design, and the counterbalanced schedules that follow from it."""
 
 from math import lcm
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, StringConstraints, model_validator
 
 from halfsplit_api.access.test_takers.schemas import Label
+from halfsplit_api.base.problems import ApiError
 from halfsplit_api.sessions.batteries import MAX_TASKS, BatteryTask
 from halfsplit_engine.contract.base import Language, Schema
+from halfsplit_engine.contract.scores import Device
 from halfsplit_engine.contract.studies import ADAPTIVE, FIXED
 
 COUNTERBALANCED = "counterbalanced"
@@ -43,6 +45,11 @@ class Protocol(Schema):
     language: Language = Field(description="The participants'.")
     consent: Consent = Consent()
     counterbalance_order: StrictBool = True
+    allocation: Literal["sequence", "random"] = Field(
+        default="sequence",
+        description="Of schedules, within each group: in turn, or at random in balanced blocks.",
+    )
+    devices: list[Device] = Field(default=[], max_length=3, description="Empty allows any.")
     visits: list[PlannedVisit] = Field(min_length=1, max_length=MAX_VISITS)
 
     @model_validator(mode="after")
@@ -56,6 +63,10 @@ class Protocol(Schema):
                 f"{MAX_SCHEDULES}: make their lengths alike, or keep the order fixed"
             )
         return self
+
+    def check_device(self, device: Device | None) -> None:
+        if device and self.devices and device not in self.devices:
+            raise ApiError(409, "wrong_device", f"This study needs a {' or '.join(self.devices)}.")
 
     def _crossed(self) -> list[str]:
         """The instruments whose form is counterbalanced."""

@@ -9,7 +9,23 @@ from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.web.addresses import Origin
 from halfsplit_api.base.web.files import TAKES_FILE
 from halfsplit_api.base.web.routing import make_router
-from halfsplit_api.delivery.studies import access, enrolment, grid, service, summary, windows
+from halfsplit_api.delivery.studies import (
+    access,
+    enrolment,
+    grid,
+    open_link,
+    pins,
+    review,
+    service,
+    summary,
+    windows,
+)
+from halfsplit_api.delivery.studies.online_schemas import (
+    LinkSettings,
+    OpenLink,
+    ReviewPage,
+    ReviewQuery,
+)
 from halfsplit_api.delivery.studies.protocol import MAX_VISITS
 from halfsplit_api.delivery.studies.roster_file import MAX_FILE_BYTES, Roster
 from halfsplit_api.delivery.studies.schemas import (
@@ -28,6 +44,8 @@ from halfsplit_api.delivery.studies.schemas import (
     StudySummary,
     Window,
 )
+from halfsplit_api.sessions.batteries import BatteryTask
+from halfsplit_engine.contract.instruments.tasks import TaskForecast
 from halfsplit_engine.kit.encodings import Encoding
 
 router = make_router("studies", prefix="/api/v1/studies", max_body=MAX_FILE_BYTES)
@@ -173,3 +191,33 @@ async def list_visit_links(
 async def summarise_study(context: AppContext, caller: Examiner, study_id: UUID) -> StudySummary:
     """Of the cognitive tasks, from each person's first complete and valid run in each form."""
     return await summary.summarise(context, caller, study_id)
+
+
+@router.post("/task-preview")
+async def preview_task(context: AppContext, caller: Examiner, body: BatteryTask) -> TaskForecast:
+    """A cognitive task's length and precision under these options. Refusal: `bad_option` (422)."""
+    return await pins.forecast(context, caller, body)
+
+
+@router.get("/{study_id}/open-link")
+async def get_open_link(
+    context: AppContext, caller: Examiner, study_id: UUID, origin: Origin
+) -> OpenLink:
+    return await open_link.get(context, caller, study_id, origin)
+
+
+@router.put("/{study_id}/open-link")
+async def set_open_link(
+    context: AppContext, caller: Examiner, study_id: UUID, body: LinkSettings, origin: Origin
+) -> OpenLink:
+    """It freezes the protocol. Refusals: `consent_missing` (409), `too_many_endings` (422)."""
+    await open_link.put(context, caller, study_id, body)
+    return await open_link.get(context, caller, study_id, origin)
+
+
+@router.get("/{study_id}/review")
+async def review_visit(
+    context: AppContext, caller: Examiner, study_id: UUID, query: Annotated[ReviewQuery, Query()]
+) -> ReviewPage:
+    """In order of enrolment. `approve`: each task is complete, and none has an invalid flag."""
+    return await review.page(context, caller, study_id, query)

@@ -6,9 +6,11 @@ from pydantic import AwareDatetime, Field, StrictBool, model_validator
 
 from halfsplit_api.access.test_takers.schemas import Label, NewTestTaker
 from halfsplit_api.base.fields import Name, Page, Paging
+from halfsplit_api.delivery.studies.online_schemas import Ending
 from halfsplit_api.delivery.studies.protocol import MAX_VISITS, Consent, Protocol
 from halfsplit_api.sessions.schemas import Status
 from halfsplit_engine.contract.base import Language, Respondent, Schema
+from halfsplit_engine.contract.scores import Device
 from halfsplit_engine.contract.studies import Association, TaskStatistics
 
 VisitState = Literal["upcoming", "due", "partial", "done", "missed", "withdrawn"]
@@ -45,7 +47,9 @@ class StudyOutline(Schema):
     title: str
     archived: bool
     created_at: datetime
-    frozen_at: datetime | None = Field(description="When the first participant was enrolled.")
+    frozen_at: datetime | None = Field(
+        description="When the first participant was enrolled, or its link made."
+    )
     enrolled: int = Field(description="With those who have withdrawn.")
 
 
@@ -196,6 +200,9 @@ class VisitHome(VisitProgress):
     titles: dict[str, str] = Field(default={}, description="Of its quizzes and questionnaires.")
     resuming: bool
     obstacle: VisitObstacle | None = Field(description="Why no task can be opened now.")
+    devices: list[Device] = Field(default=[], description="That it may be taken on. Empty is any.")
+    by_open_link: bool = Field(default=False, description="It leads to their later visits too.")
+    ending: Ending | None = Field(default=None, description="Only once the last step is stored.")
 
 
 class GivenConsent(Schema):

@@ -11,6 +11,7 @@ from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.delivery.studies.online_schemas import StoredLink
 from halfsplit_api.delivery.studies.pins import Pins
 from halfsplit_api.delivery.studies.protocol import Protocol
 from halfsplit_api.delivery.studies.tables import participants, studies
@@ -25,6 +26,8 @@ class Enrolment(Schema):
     erased: int = 0
     # By group, in the order in which they came. The empty label is for those without one.
     last_schedules: dict[str, int] = {}
+    # By group: what is left of its block, under random allocation. No route shows it.
+    blocks: dict[str, list[int]] = {}
 
     @property
     def present(self) -> int:
@@ -62,6 +65,7 @@ class StoredStudy:
     protocol: Protocol
     pins: Pins | None  # None until it is frozen
     enrolment: Enrolment
+    link: StoredLink | None
 
     @classmethod
     def open(cls, keys: Keys, row: RowMapping | None) -> Self:
@@ -73,6 +77,7 @@ class StoredStudy:
             formats.read(Protocol, row["protocol"]),
             row["pins"] and formats.read(Pins, row["pins"]),
             keys.open(studies.c.enrolment, row["id"], row["enrolment"], Enrolment),
+            row["link"] and keys.open(studies.c.link, row["id"], row["link"], StoredLink),
         )
 
 

@@ -29,6 +29,8 @@ studies = Table(
     Column("frozen_at", UtcDateTime),
     Column("pins", String),
     Column("enrolment", LargeBinary, nullable=False),
+    Column("link", LargeBinary),  # the open link, and how each visit ends
+    Column("link_index", String, index=True, unique=True),
 )
 
 # A participant is a test-taker, with the same id.
@@ -48,6 +50,16 @@ participants = Table(
 )
 
 shareable("study", studies, members=participants.c.study_id)
+
+# Those who came by the open link. The indexes are keyed hashes.
+walk_ins = Table(
+    "study_walk_ins",
+    metadata,
+    Column("participant_id", ForeignKey(participants.c.id), primary_key=True),
+    Column("member", LargeBinary, nullable=False),  # the panel's id for them
+    Column("panel_index", String, unique=True),
+    Column("return_index", String, unique=True),
+)
 
 visits = Table(
     "study_visits",

@@ -4,24 +4,26 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from sqlalchemy import RowMapping
+from sqlalchemy import RowMapping, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
+from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.delivery.studies import access, windows
+from halfsplit_api.delivery.studies import access, panels, windows
 from halfsplit_api.delivery.studies.access import Visitor
 from halfsplit_api.delivery.studies.progress import progress_of, visits_at
 from halfsplit_api.delivery.studies.schemas import VisitHome, VisitObstacle, VisitProgress
 from halfsplit_api.delivery.studies.stored import StoredStudy, find_study
-from halfsplit_api.delivery.studies.tables import participants, slots, visits
+from halfsplit_api.delivery.studies.tables import participants, slots, visits, walk_ins
 from halfsplit_api.sessions import creation, passes
 from halfsplit_api.sessions.batteries import Battery, BatteryTask
 from halfsplit_api.sessions.schemas import SessionTicket
 from halfsplit_api.sessions.slots import Slot, next_number
+from halfsplit_engine.contract.scores import Device
 
 # A task that is under way when the window closes may still be finished.
 TIME_TO_FINISH = timedelta(hours=2)
@@ -118,6 +120,11 @@ async def home(context: Context, visitor: Visitor) -> VisitHome:
     tasks = _Tasks(context, visitor, study)
     async with context.database.read() as connection:
         standing = await tasks.read(connection, latest := await tasks.latest(connection))
+    walk_in = await context.database.first(select(walk_ins).filter_by(participant_id=visitor.id))
+    ending = None
+    if study.link and standing.visit.state == "done":
+        panel_id = panels.read_id(context.keys, visitor.id, walk_in["member"] if walk_in else None)
+        ending = panels.ending(study.link, visitor.visit, panel_id)
     return VisitHome(
         **dict(standing.visit),
         title=study.row["title"],
@@ -130,27 +137,39 @@ async def home(context: Context, visitor: Visitor) -> VisitHome:
         titles=study.pins.titles(instruments) if study.pins else {},
         resuming=latest is not None and latest.is_open,
         obstacle=standing.obstacle,
+        devices=study.protocol.devices,
+        by_open_link=walk_in is not None,
+        ending=ending,
     )
 
 
-async def consent(context: Context, visitor: Visitor, version: str) -> None:
-    study = await find_study(context, visitor, visitor.study_id)
+def check_consent(study: StoredStudy, version: str) -> None:
     if version != study.protocol.consent.version:
         raise ApiError(409, "wrong_consent_version", "This is not the study's consent text.")
+
+
+async def note_consent(
+    context: Context, connection: AsyncConnection, person: Actor, version: str
+) -> None:
+    update = participants.update().where(participants.c.id == person.id)
+    await connection.execute(update.values(consent_version=version, consented_at=context.now()))
+    await record(context, connection, person, "participant.consent", person.id, version=version)
+
+
+async def consent(context: Context, visitor: Visitor, version: str) -> None:
+    check_consent(await find_study(context, visitor, visitor.study_id), version)
     async with context.database.write() as connection:
         await passes.take_turn(connection, [visitor.id])
         await passes.confirm(connection, visitor)
         person = await access.admit(context, connection, visitor.id, visitor.visit)
         if person["consented_at"] is None:
-            update = participants.update().where(participants.c.id == visitor.id)
-            await connection.execute(
-                update.values(consent_version=version, consented_at=context.now())
-            )
-            action = "participant.consent"
-            await record(context, connection, visitor, action, visitor.id, version=version)
+            await note_consent(context, connection, visitor, version)
 
 
-async def open_task(context: Context, visitor: Visitor, origin: str) -> SessionTicket:
+async def open_task(
+    context: Context, visitor: Visitor, origin: str, device: Device | None = None
+) -> SessionTicket:
     """The task under way, or else the next."""
     study = await find_study(context, visitor, visitor.study_id)
+    study.protocol.check_device(device)
     return (await _Tasks(context, visitor, study).start_or_resume(origin)).ticket

@@ -14,8 +14,11 @@ from halfsplit_api.access.sharing import service as sharing
 from halfsplit_api.access.sharing.tables import TEST_TAKER
 from halfsplit_api.analysis.calibrations import service as calibration
 from halfsplit_api.analysis.calibrations.tables import calibrations
+from halfsplit_api.base import events
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.storage import replies
+from halfsplit_api.delivery.apps.own_records import OwnRecords, tested_by_staff
+from halfsplit_api.delivery.batteries.tables import sittings
 from halfsplit_api.delivery.studies.stored import StoredStudy, update_study
 from halfsplit_api.delivery.studies.tables import participants, studies
 from halfsplit_api.operations.privacy import scrubbing
@@ -78,14 +81,27 @@ async def remove(
         await connection.execute(table.delete().where(theirs))
     for person in people:
         await record(context, connection, actor, "test_taker.erase", person, reason=reason)
+        erased = events.Event("person.erased", actor.organisation_id, context.now(), person)
+        await events.announce(connection, erased)
     await scrubbing.note_erasure(context, connection)
 
 
-async def erase(context: Context, caller: Staff, person: UUID) -> None:
-    async with context.database.write() as connection:
+async def _check_right(
+    connection: AsyncConnection, caller: Staff | OwnRecords, person: UUID
+) -> None:
+    if isinstance(caller, OwnRecords):
+        await caller.check_is_only_ours(connection, person)
+        if await connection.scalar(select(sittings.c.id).filter_by(test_taker_id=person)):
+            raise tested_by_staff()
+    else:
         await sharing.find_managed(connection, caller, TEST_TAKER, person)
+
+
+async def erase(context: Context, caller: Staff | OwnRecords, person: UUID) -> None:
+    async with context.database.write() as connection:
+        await _check_right(connection, caller, person)
         await lock(connection, [person])
         # Again, as another request may have erased them while this one waited.
-        await sharing.find_managed(connection, caller, TEST_TAKER, person)
+        await _check_right(connection, caller, person)
         await remove(context, connection, caller, [person], "request")
     await scrubbing.scrub(context)

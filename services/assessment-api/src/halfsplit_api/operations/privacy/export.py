@@ -30,8 +30,9 @@ from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.delivery.apps.tables import app_sessions, app_users
+from halfsplit_api.delivery.classes.lms.tables import learners
 from halfsplit_api.delivery.classes.tables import classes, pupils
-from halfsplit_api.delivery.studies.tables import participants, studies
+from halfsplit_api.delivery.studies.tables import participants, studies, walk_ins
 from halfsplit_api.operations.privacy.personal import rows_about
 from halfsplit_api.sessions.tables import late_steps, sessions, steps
 from halfsplit_engine.contract.formats import STAMP
@@ -53,6 +54,9 @@ _WITHHELD: dict[tuple[Column[Any], tuple[str, ...]], str] = {
     (pupils.c.identity, ("return_code",)): "Whoever has it can act as the pupil.",
     (test_takers.c.code_index, ()): _KEYED_HASH,
     (pupils.c.return_code_index, ()): _KEYED_HASH,
+    (learners.c.learner_index, ()): _KEYED_HASH,
+    (walk_ins.c.panel_index, ()): _KEYED_HASH,
+    (walk_ins.c.return_index, ()): _KEYED_HASH,
     (app_users.c.user_index, ()): _KEYED_HASH,
     (app_sessions.c.request_index, ()): _KEYED_HASH,
 }

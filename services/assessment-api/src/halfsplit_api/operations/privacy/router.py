@@ -6,6 +6,7 @@ from halfsplit_api.access.auth.callers import Administrator, Examiner
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.files import gives_file
 from halfsplit_api.base.web.routing import make_router
+from halfsplit_api.delivery.apps.own_records import Eraser
 from halfsplit_api.operations.privacy import erasure, export, retention
 from halfsplit_api.operations.privacy.schemas import (
     Retention,
@@ -24,8 +25,11 @@ async def export_test_taker(context: AppContext, caller: Examiner, test_taker_id
 
 
 @router.delete("/test-takers/{test_taker_id}", status_code=204)
-async def erase_test_taker(context: AppContext, caller: Examiner, test_taker_id: UUID) -> None:
-    """With all their sessions, for good. For the owner or an administrator."""
+async def erase_test_taker(context: AppContext, caller: Eraser, test_taker_id: UUID) -> None:
+    """With all their sessions, for good. For the owner, an administrator, or their app's key.
+
+    Refusal of a key: `tested_by_staff` (409).
+    """
     await erasure.erase(context, caller, test_taker_id)
 
 

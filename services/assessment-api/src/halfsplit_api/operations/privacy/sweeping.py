@@ -10,6 +10,7 @@ from sqlalchemy import RowMapping, and_, or_, select
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.restores import holds
 from halfsplit_api.access.test_takers.tables import test_takers
+from halfsplit_api.base import handshakes
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.storage import replies
 from halfsplit_api.operations.privacy import erasure, scrubbing
@@ -51,9 +52,10 @@ async def _erase(context: Context, server: Actor, seen: RowMapping, people: list
 
 async def sweep(context: Context) -> None:
     await replies.sweep(context)
+    await handshakes.sweep(context)
     await _note_the_time(context)
     # A restored period may since have been lengthened.
-    is_reviewed = rules.c.organisation_id.not_in(await holds.reviewers(context))
+    is_reviewed = holds.is_clear(rules)
     in_force = select(rules).where(rules.c.starts_at <= context.now(), is_reviewed)
     for row in await context.database.all(in_force):
         server = Actor("server", None, row["organisation_id"])

@@ -18,10 +18,11 @@ from halfsplit_api.base.problems import ApiError
 from halfsplit_api.sessions.passes import Subject
 from halfsplit_api.sessions.tables import passes, sessions
 
-_OPEN_SUBJECTS = {"health", "setup", "auth"}  # Signing in checks for itself.
+_OPEN_SUBJECTS = {"health", "setup", "auth", "lti"}  # Signing in and a launch check for themselves.
 _OPEN_ROUTES = {
     # These check for themselves, once the code has told them the organisation.
     *("preview_class", "join_class", "return_to_class", "enter_visit_code"),
+    *("preview_open_study", "enrol_by_open_link", "return_by_open_link"),
     # These need a link or a sign-in, and a restore ends both.
     *("preview_account_link", "accept_invitation", "reset_password", "download_export"),
 }

@@ -8,6 +8,7 @@ from halfsplit_engine.contract.base import Milliseconds, Schema, optional
 
 LONGEST_BLOCK = 100
 PLEASANTNESS_POINTS = 7
+OWN_SCALE = "own_scale"  # the flag of a run whose options left the calibration behind
 
 _LEVELS = (
     "In plt, the per cent of trials that the better shape wins; in cpt, ms until the mask; in "
@@ -17,13 +18,14 @@ _LEVELS = (
 Scoring = Literal["default", "paper"]
 BlockReason = Literal["fixed", "opening", "informative", "guessing_check"]
 TrialVerdict = Literal["correct", "incorrect", "unanswered", "void"]
+DisplayName = Literal["blank", "fixation", "stimulus", "mask", "delay", "probe", "feedback"]
 Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
 
 
 class TaskDisplay(Schema):
     """One of the screens that each trial of a block goes through."""
 
-    name: Literal["blank", "fixation", "stimulus", "mask", "delay", "probe", "feedback"]
+    name: DisplayName
     duration_ms: float | None = Field(description="None lasts until the response.")
     response: Literal["ignored", "taken", "ends_display"] = "ignored"
 
@@ -45,6 +47,9 @@ class TaskBlock(Schema):
     answered: int = Field(default=0, description="Trials already received.")
     progress: float = Field(description="The share of this phase done before the block.")
     announce: bool = Field(description="Wait until the person is ready before starting.")
+    instructions: str | None = optional(
+        "A study's own words, in plain text, to show while waiting."
+    )
     check_device: bool = Field(
         description="A client with a screen now sends `device`, and gets a block that suits it. "
         "Any other may ignore this."
@@ -81,6 +86,34 @@ class TaskOptions(Schema):
     target_standard_error: Annotated[float, Field(strict=True, gt=0, le=2)] | None = None
     scoring: Scoring = "default"
     pleasantness: StrictBool = True
+    levels: Annotated[list[float], Field(min_length=1, max_length=12)] | None = None
+    rounds: Annotated[int, Field(strict=True, ge=1, le=50)] | None = None
+    block_trials: Annotated[int, Field(strict=True, ge=4, le=LONGEST_BLOCK)] | None = None
+    durations_ms: dict[DisplayName, Annotated[int, Field(strict=True, ge=100, le=30_000)]] = {}
+    instructions: Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")] = ""
+
+
+class TaskDesign(Schema):
+    """What a task's options come to."""
+
+    levels: list[float] = Field(description=f"Of the fixed form, once in each round. {_LEVELS}")
+    rounds: int
+    block_trials: int | None = Field(description="None where the level sets it.")
+    durations_ms: dict[str, float] = Field(description="Of the screens whose time can be set.")
+
+
+class TaskForecast(Schema):
+    usual: TaskDesign
+    design: TaskDesign
+    offered_levels: list[float]
+    trials: int = Field(description="This and the next two are means of simulated people.")
+    minutes: float = Field(description="With the tutorial, if it is given.")
+    standard_error: float = Field(description="If people follow the calibration.")
+    extrapolated_levels: list[float] = Field(description="Those chosen beyond the calibrated ones.")
+    own_scale: list[str] = Field(
+        description="The options that leave the calibration behind. With any, scores are on a "
+        "scale of their own, which has no norms and is not compared with the usual one."
+    )
 
 
 class TrialRecord(Schema):

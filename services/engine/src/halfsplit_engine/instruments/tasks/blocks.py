@@ -114,6 +114,7 @@ class Dealer:
             back=dealt.back,
             progress=round(progress, 3),
             announce=announce or self.task.announces_blocks,
+            instructions=(announce and self.task.content.instructions) or None,
             check_device=self.check_due,
         )
         key = BlockKey(level=level, better=dealt.better)

@@ -2,9 +2,11 @@
 
 from typing import Self
 
+from pydantic import Field
+
 from halfsplit_engine.conditions.model import Calibration, ConditionModel
 from halfsplit_engine.conditions.policies import Safeguards
-from halfsplit_engine.contract.base import Language, Schema
+from halfsplit_engine.contract.base import JsonObject, Language, Schema
 from halfsplit_engine.contract.instruments.tasks import Scoring, TaskDisplay
 from halfsplit_engine.instruments.tasks.rules import Estimation, Limits, SpeedRules
 
@@ -36,6 +38,10 @@ class TaskContent(Schema):
     limits: Limits = Limits()
     estimation: Estimation
     speed: SpeedRules | None  # None gives no speed, and no other measure beside the score
+
+    # Set by a session's options, and never stored.
+    instructions: str = Field(default="", exclude=True)
+    departures: JsonObject = Field(default={}, exclude=True)  # from what was calibrated
 
     def model(self, calibration: Calibration) -> ConditionModel:
         return ConditionModel(calibration, self.estimation.priors)

@@ -36,6 +36,8 @@ def task_findings(
     flags = [*task_flags(test, records), *practice_flags]
     run = Observed(records, content.limits.too_fast_ms)
     speed = speed_of(run, content.speed) if content.speed else None
+    if speed and content.departures:
+        speed = speed.model_copy(update={"scale": scale_name(speed.scale, content.departures)})
     result = TaskResult(
         valid=all(flag.severity != "invalid" for flag in flags),
         estimate=belief.estimate,
@@ -73,7 +75,7 @@ def ability_score(task: Task, belief: Posterior, policy: str, at_chance: bool) -
     adapted = content.changed_by_adapting and policy != "fixed"
     return Measurement(
         measure="d_prime" if calibration.bias else "probit",
-        scale=scale_name(calibration, task.scoring, adapted),
+        scale=scale_name(calibration, task.scoring, adapted, *content.departures.items()),
         value=belief.estimate,
         standard_error=belief.standard_error,
         interval=belief.interval,

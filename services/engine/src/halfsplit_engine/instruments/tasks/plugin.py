@@ -23,6 +23,7 @@ from halfsplit_engine.instruments.stages import PracticeReview, instructions
 from halfsplit_engine.instruments.tasks.blocks import Dealer
 from halfsplit_engine.instruments.tasks.content import TaskContent
 from halfsplit_engine.instruments.tasks.findings import task_findings
+from halfsplit_engine.instruments.tasks.redesign import redesigned
 from halfsplit_engine.instruments.tasks.simulated import POPULATIONS, TaskTaker
 from halfsplit_engine.instruments.tasks.stages import Practice, Rating, Test
 from halfsplit_engine.instruments.tasks.task import Task
@@ -32,7 +33,8 @@ _RECORD_BYTES = 2048
 
 class TaskRun(Run):
     def __init__(self, form: "TaskForm", setup: Setup) -> None:
-        content, options = form.content, _options(form, setup)
+        options = _options(form, setup)
+        content = self.content = redesigned(form.task, form.content, options)
         self._setup, self._options = setup, options
         self._model = form.models[options.scoring]
         self._dealer = Dealer(form.task(content, setup.language, options.scoring), setup.seed)
@@ -40,6 +42,7 @@ class TaskRun(Run):
         self._test = Test(self._dealer, self.design)
         self._rating = Rating()
         plan = [each for each in content.practice if each.level in self._adaptive]
+        plan = plan or content.practice[:1]
         practice = Practice(self._dealer, plan)
         self._review = PracticeReview(lambda: practice.solved, content.limits.practice_errors)
         tutorial: list[Stage] = [instructions(), practice, self._review] if setup.tutorial else []

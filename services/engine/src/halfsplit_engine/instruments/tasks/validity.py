@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import get_args
 
-from halfsplit_engine.contract.instruments.tasks import DeviceCheck, TrialRecord
+from halfsplit_engine.contract.instruments.tasks import OWN_SCALE, DeviceCheck, TrialRecord
 from halfsplit_engine.contract.results import Flag, Severity
 from halfsplit_engine.instruments.shared.flags import counted_flag
 from halfsplit_engine.instruments.tasks.rules import Limits
@@ -96,6 +96,8 @@ def _device_flags(checks: Sequence[DeviceCheck], limits: Limits) -> list[Flag]:
 
 def _design_flags(test: Test) -> list[Flag]:
     flags = []
+    if test.dealer.task.content.departures:
+        flags.append(Flag(code=OWN_SCALE, severity="caution"))
     if test.assessment.stop_reason() == "longest_top_up":
         flags.append(Flag(code="target_missed", severity="note"))
     if test.design.name == "adaptive" and test.dealer.task.content.changed_by_adapting:

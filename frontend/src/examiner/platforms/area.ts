@@ -1,0 +1,14 @@
+import { School } from "lucide-react";
+
+import type { Area } from "../areas";
+
+export default {
+  navigation: {
+    path: "/platforms",
+    namespace: "platforms",
+    Icon: School,
+    group: "administration",
+    order: 24,
+  },
+  screens: [{ path: "/platforms", access: "admin", load: () => import("./ListScreen") }],
+} satisfies Area;

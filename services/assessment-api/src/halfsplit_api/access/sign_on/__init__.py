@@ -1,0 +1,1 @@
+"""Staff sign on at their organisation's OpenID Connect provider."""

@@ -1,0 +1,1 @@
+"""Results as FHIR R4 bundles, for a health record."""
