@@ -32,6 +32,7 @@ class Stub:
     """`answer` gives a status, and may add a page or a JSON value, and then headers."""
 
     host = "127.0.0.1"
+    tls = None
 
     def answer(self, asked):
         return (200, "<!doctype html><title>Stub</title>")
@@ -65,6 +66,8 @@ class Stub:
 
         ThreadingHTTPServer.request_queue_size = 128
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        if self.tls:
+            self.server.socket = self.tls.wrap_socket(self.server.socket, server_side=True)
         self.url = f"http://{self.host}:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
         return self

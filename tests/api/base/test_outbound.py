@@ -1,5 +1,8 @@
 """The guard, with a fake resolver and servers of our own on loopback."""
 
+import shutil
+import ssl
+import subprocess
 import threading
 from ipaddress import ip_network
 from types import SimpleNamespace
@@ -10,6 +13,7 @@ import pytest
 from halfsplit_api.base import outbound
 from halfsplit_api.base.settings import Settings
 from tests.counterparts.stub import Stub
+from tests.needs import need
 
 PUBLIC = "93.184.215.14"
 
@@ -94,3 +98,32 @@ async def test_a_reply_that_is_too_long_or_too_slow_is_given_up(monkeypatch):
         monkeypatch.setattr(outbound, "TIMEOUT_SECONDS", 0.05)
         assert await cause(outbound.call(allowed, "GET", server.url)) == "timeout"
         released.set()
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    need(shutil.which("openssl"), "openssl")
+    file = tmp_path / "named.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=named.test -addext"
+    names = ["subjectAltName=DNS:named.test", "-keyout", file, "-out", file]
+    subprocess.run([*command.split(), *names], check=True, capture_output=True)
+    return file
+
+
+async def test_a_certificate_must_be_trusted_and_for_the_hosts_name(
+    resolves_to, certificate, monkeypatch
+):
+    server, allowed = Stub(), context(outbound_allow="127.0.0.1/32")
+    server.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    server.tls.load_cert_chain(certificate)
+    resolves_to(*[["127.0.0.1"]] * 3)
+    monkeypatch.setattr(outbound, "_certificates", httpx.create_ssl_context)
+    with server:
+        named, other = (
+            f"https://{it}.test:{server.server.server_port}" for it in ("named", "other")
+        )
+        assert await cause(outbound.call(allowed, "GET", named)) == "no_connection"
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert await cause(outbound.call(allowed, "GET", other)) == "no_connection"
+        await outbound.call(allowed, "GET", named)
+    assert len(server.asked) == 1

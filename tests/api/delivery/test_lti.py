@@ -3,11 +3,14 @@ import time
 
 import jwt
 import pytest
-from sqlalchemy import LargeBinary
+from sqlalchemy import LargeBinary, select
 
+from halfsplit_api.access.restores.tables import restore_holds
+from halfsplit_api.access.users.tables import users
 from halfsplit_api.base.storage.columns import metadata
 from tests.api.clinic import ok, refusal
 from tests.api.delivery.course import Course
+from tests.api.delivery.studies.test_open_link import come_back, open_lab, walk_in
 from tests.api.operations.privacy.people import every_row
 from tests.api.school import add_bank, sums
 from tests.counterparts.lms import SCORE, TOOL, Lms
@@ -203,3 +206,43 @@ async def test_a_platform_registers_itself_once_and_only_then_may_frame_a_quiz(s
         assert refusal(reply) == (422, "invalid_request")
     ok(await clinic.http.delete(course.path))
     assert lms.url not in await framers("/run")
+
+
+async def test_the_attempts_are_the_last_that_were_set_on_either_side(course):
+    room, exam = await course.room()
+    await room.change(exam, attempts=2)
+    assert (await course.pupil("ada"))[1]["attempts_left"] == 2
+    await course.choose(course.bank, attempts=3)
+    _, card = await course.pupil("ada")
+    assert (card["id"], card["attempts_left"]) == (exam["id"], 3)
+
+
+async def test_after_a_restore_ends_all_links_a_launch_still_works_and_no_return_code(
+    course, clinic, site
+):
+    phone, _ = await course.pupil("ada")
+    room, _ = await course.room()
+    [card] = ok(await clinic.http.get(f"{room.path}/joining-cards"))
+    code = ok(await walk_in(lab := await open_lab(clinic)))["return_code"]
+    row = await site.context.database.first(select(users).filter_by(email=clinic.email))
+    hold = {
+        "known_until": row["created_at"],
+        "restored_at": row["created_at"],
+        "reviewer_id": row["id"],
+    }
+    async with site.context.database.write() as connection:
+        await connection.execute(
+            restore_holds.insert().values(organisation_id=row["organisation_id"], **hold)
+        )
+    site.context.may_be_on_hold = True
+    assert (
+        refusal(await walk_in(lab))
+        == refusal(await course.post({}))
+        == (503, "restore_under_review")
+    )
+    ok(await clinic.http.put("/restore-review", json={"keep_links": False}))
+
+    assert (await phone.http.get("/pupil")).status_code == 401
+    assert (await course.pupil("ada"))[0].joined["number"] == 1
+    old_code = await site.browser().post("/pupil/return", json={"return_code": card["return_code"]})
+    assert refusal(old_code) == refusal(await come_back(lab, code)) == (404, "unknown_code")

@@ -22,6 +22,7 @@ const CHECKS = {
   studies: "/studies",
   users: "/users",
   keys: "/api-keys",
+  connections: "/webhooks",
   classes: "/classes",
   retention: "/retention",
 };

@@ -17,6 +17,7 @@ Address = IPv4Address | IPv6Address
 
 TIMEOUT_SECONDS = 10.0
 MAX_REPLY_BYTES = 1024 * 1024
+_FOR_EACH_ADDRESS = {"connect": 4.0}  # so that a dead one leaves time for the next
 
 # Python calls these global, but they carry an IPv4 address or lead to a cloud's own services.
 _NOT_PUBLIC = [ip_network(it) for it in ("2002::/16", "192.0.0.0/24", "168.63.129.16/32")]
@@ -107,11 +108,11 @@ async def _send(context: Context, request: httpx.Request) -> httpx.Response:
                 url.copy_with(host=str(address)),
                 headers={**request.headers, "host": url.netloc.decode()},
                 content=request.read(),
-                extensions={"sni_hostname": url.raw_host.decode()},
+                extensions={"sni_hostname": url.raw_host.decode(), "timeout": _FOR_EACH_ADDRESS},
             )
             try:
                 reply = await transport.handle_async_request(pinned)
-            except httpx.ConnectError:
+            except (httpx.ConnectError, httpx.ConnectTimeout):
                 continue
             location = {"location": reply.headers.get("location", "")}
             return httpx.Response(reply.status_code, headers=location, content=await _read(reply))

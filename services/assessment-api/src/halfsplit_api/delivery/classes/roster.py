@@ -14,7 +14,7 @@ from halfsplit_api.delivery.classes import codes
 from halfsplit_api.delivery.classes.schemas import JoiningCard, Pupil, PupilChange, ReturnCode
 from halfsplit_api.delivery.classes.tables import classes, pupils
 from halfsplit_api.sessions import passes
-from halfsplit_api.sessions.passes import Subject
+from halfsplit_api.sessions.passes import Pass, Subject
 from halfsplit_engine.contract.base import Schema
 
 
@@ -110,14 +110,22 @@ async def change(
     return _opened(row, identity)
 
 
+async def give_new_code(
+    context: Context, connection: AsyncConnection, maker: Actor, pupil: RowMapping
+) -> tuple[Identity, Pass]:
+    pupil_id, code = pupil["id"], codes.new_code("return")
+    identity = identity_of(context, pupil).model_copy(update={"return_code": code})
+    await _revoke(connection, pupil_id, **identity.sealed(context, pupil_id))
+    held = await passes.issue(context, connection, maker, Subject("pupil", pupil_id), pupil_id)
+    return identity, held
+
+
 async def renew_return_code(
     context: Context, caller: Actor, class_id: UUID, pupil_id: UUID, origin: str
 ) -> ReturnCode:
     async with context.database.write() as connection:
-        earlier = identity_of(context, await lock(connection, caller, class_id, pupil_id))
-        identity = earlier.model_copy(update={"return_code": codes.new_code("return")})
-        await _revoke(connection, pupil_id, **identity.sealed(context, pupil_id))
-        await passes.issue(context, connection, caller, Subject("pupil", pupil_id), pupil_id)
+        pupil = await lock(connection, caller, class_id, pupil_id)
+        identity, _ = await give_new_code(context, connection, caller, pupil)
         await record(context, connection, caller, "pupil.return_code", pupil_id)
     return identity.way_back(origin)
 

@@ -10,6 +10,7 @@ from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.delivery.classes.service import fresh_code
 from halfsplit_api.delivery.classes.tables import classes
+from halfsplit_api.delivery.studies.tables import participants, studies, walk_ins
 from halfsplit_api.operations.restores.schemas import FinishedReview, RestoreHold, RestoreReview
 from halfsplit_api.sessions.passes import revoke
 from halfsplit_api.sessions.tables import passes, sessions
@@ -27,6 +28,9 @@ async def _end_links(context: Context, connection: AsyncConnection, caller: Staf
     leap = sessions.c.token_generation + 1000 + secrets.randbelow(2**20)
     theirs = sessions.update().where(caller.sees(sessions))
     await connection.execute(theirs.values(token_generation=leap))
+    enrolled = select(participants.c.id).join(studies).where(caller.sees(studies))
+    returning = walk_ins.update().where(walk_ins.c.participant_id.in_(enrolled))
+    await connection.execute(returning.values(return_index=None))
     for class_id in await connection.scalars(select(classes.c.id).where(caller.sees(classes))):
         this_class = classes.update().where(classes.c.id == class_id)
         await connection.execute(this_class.values(fresh_code(context, class_id)))

@@ -8,12 +8,12 @@ from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.audit.service import record, record_alone
 from halfsplit_api.access.users.tables import users
-from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.handshakes import new_secret
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue.banks.offers import list_published
 from halfsplit_api.catalogue.names import engine_instrument
+from halfsplit_api.delivery.classes import roster
 from halfsplit_api.delivery.classes.lms import launching, places, scores
 from halfsplit_api.delivery.classes.lms.claims import CORE, DEEP_LINKING, Launch
 from halfsplit_api.delivery.classes.lms.schemas import (
@@ -59,7 +59,9 @@ async def _pupil_token(platform: StoredPlatform, launch: Launch, link: RowMappin
         await scores.follow(context, connection, assignment_id, pupil_id, launch.sub)
         await record(context, connection, platform.actor, "pupil.return", pupil_id)
         if (held := await passes.find(connection, passes.Subject("pupil", pupil_id))) is None:
-            raise tokens.invalid_token()
+            # It ended with a restore or with its maker's access. The platform vouches for them anew.
+            pupil = await roster.lock(connection, platform.actor, link["class_id"], pupil_id)
+            _, held = await roster.give_new_code(context, connection, platform.actor, pupil)
     return held.token(context, context.now() + TOKEN_LIFETIME, only=assignment_id.hex)
 
 

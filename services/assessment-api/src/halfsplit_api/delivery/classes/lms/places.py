@@ -49,11 +49,15 @@ async def _class_id(platform: StoredPlatform, launch: Launch, language: Language
     return UUID(str(row["class_id"]))
 
 
-async def _assign(platform: StoredPlatform, launch: Launch, language: Language, index: str) -> None:
+def _terms(launch: Launch) -> QuizTerms:
     try:
-        terms = QuizTerms.model_validate(launch.custom, strict=False)
+        return QuizTerms.model_validate(launch.custom, strict=False)
     except ValidationError:
         raise ApiError(422, "no_quiz_chosen", "Edit this link, and choose its quiz.") from None
+
+
+async def _assign(platform: StoredPlatform, launch: Launch, language: Language, index: str) -> None:
+    terms = _terms(launch)
     new = NewAssignment(
         bank_id=terms.quiz,
         mode=terms.mode,
@@ -63,7 +67,7 @@ async def _assign(platform: StoredPlatform, launch: Launch, language: Language, 
 
     async def link(connection: AsyncConnection, assignment_id: UUID) -> None:
         known = {"link_index": index, "platform_id": platform.id, "assignment_id": assignment_id}
-        await connection.execute(links.insert(), known)
+        await connection.execute(links.insert().values(attempts=terms.attempts), known)
 
     await assigning.find_version(platform.context, platform.actor, terms.quiz, None)
     class_id = await _class_id(platform, launch, language)
@@ -77,13 +81,22 @@ async def link_of(platform: StoredPlatform, launch: Launch, language: Language) 
     A link that is given another quiz or mode is another assignment.
     """
     assert launch.link, "a launch of a link names it"
-    chosen = (str((launch.custom or {}).get(name)) for name in ("quiz", "mode"))
+    terms = _terms(launch)
+    chosen = terms.quiz.hex, terms.mode
     context, index = platform.context, _index(platform, launch, "link", launch.link.id, *chosen)
     query = (
         select(links, assignments.c.class_id).join(assignments).where(links.c.link_index == index)
     )
     while not (row := await context.database.first(query)):
         await _assign(platform, launch, language, index)
+    if terms.attempts != row["attempts"]:
+        async with context.database.write() as connection:
+            assignment_id, said = row["assignment_id"], {"attempts": terms.attempts}
+            await connection.execute(assignments.update().filter_by(id=assignment_id).values(said))
+            await connection.execute(links.update().filter_by(link_index=index).values(said))
+            await record(
+                context, connection, platform.actor, "assignment.change", assignment_id, **said
+            )
     if launch.line_item and launch.line_item != row["line_item"]:
         async with context.database.write() as connection:
             # One column takes one assignment's marks.

@@ -35,6 +35,7 @@ links = Table(
     Column("platform_id", ForeignKey(platforms.c.id), nullable=False, index=True),
     Column("assignment_id", ForeignKey(assignments.c.id), nullable=False, unique=True),
     Column("line_item", String),  # the address of its column in the gradebook
+    Column("attempts", Integer),  # as it last said, so that a change made here also holds
 )
 
 learners = Table(

@@ -128,6 +128,7 @@ def upgrade() -> None:
         sa.Column("platform_id", sa.Uuid, nullable=False),
         sa.Column("assignment_id", sa.Uuid, nullable=False),
         sa.Column("line_item", sa.String),
+        sa.Column("attempts", sa.Integer),
         sa.ForeignKeyConstraint(
             ["assignment_id"], ["assignments.id"], name="fk_lms_links_assignment_id"
         ),
