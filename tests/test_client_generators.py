@@ -25,7 +25,7 @@ def _java():
 
 def in_python(folder):
     generate("python", folder)
-    return [sys.executable, shutil.copy(FOLDER / "take_test.py", folder)]
+    return [sys.executable, shutil.copy(FOLDER / "app.py", folder)]
 
 
 def in_typescript(folder):

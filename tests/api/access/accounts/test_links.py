@@ -19,7 +19,7 @@ async def test_an_invitation_makes_one_account_with_the_role_it_names(clinic, si
     assert "token" not in listed.text
     organisation = ok(await clinic.http.get("/me"))["organisation"]
     preview = ok(await site.use_link("link-preview", made))
-    assert preview == {"email": made["email"], "organisation": organisation}
+    assert preview == {"email": made["email"], "organisation": organisation, "sign_on": None}
     assert (await site.use_link("invitation", made, password="short")).status_code == 422
     assert refusal(await site.use_link("reset", made, password=NEW)) == DEAD
 

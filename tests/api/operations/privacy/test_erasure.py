@@ -127,7 +127,7 @@ def traces(rows):
     """A piece of each encrypted value, and each keyed hash."""
     values = [item for own in rows.values() for row in own for item in row.items()]
     pieces = [value[4:20] for _, value in values if isinstance(value, bytes)]
-    return pieces + [value.encode() for name, value in values if name.endswith("_index")]
+    return pieces + [value.encode() for name, value in values if name.endswith("_index") and value]
 
 
 def leave_a_stale_copy(file):
