@@ -26,9 +26,13 @@ class Exam:
         self.assignment = ok(api.post(f"/classes/{self.group['id']}/assignments", json=terms))
 
     def sit(self):
-        """A new pupil joins and answers. Returns their report's address."""
+        """A new pupil joins, is admitted and answers. Returns their report's address."""
         api, ability = self.api, self.rng.normal(0, 1.2)
         pupil = ok(api.post("/pupil/join", json={"code": self.group["join_code"]}))
+        room = f"/classes/{self.group['id']}"
+        ids = [it["id"] for it in ok(api.get(f"{room}/pupils")) if it["number"] == pupil["number"]]
+        allowances = f"{room}/assignments/{self.assignment['id']}/allowances"
+        ok(api.patch(allowances, json={"pupil_ids": ids, "admitted": True}))
         attempts = f"/pupil/assignments/{self.assignment['id']}/attempts"
         attempt = ok(api.post(attempts, json={}, headers=bearer(pupil["token"])))
         path, headers = f"/sessions/{attempt['session_id']}", bearer(attempt["token"])

@@ -34,7 +34,8 @@ def test_a_cycle_is_mended_in_the_editor_and_a_pupil_learns_what_comes_next(
     bank.publish()
 
     room = records.post("/classes", name="7B")
-    assigned = records.post(f"/classes/{room['id']}/assignments", bank_id=bank_id, mode="exam")
+    terms = {"bank_id": bank_id, "mode": "exam", "release_answers": "at_once"}
+    assigned = records.post(f"/classes/{room['id']}/assignments", **terms)
     phone = open_device(records.url, PHONE).page
     phone.goto("/join")
     pupil = PupilPage(phone)
