@@ -91,7 +91,11 @@ async def exercise(site, cases):
                     part.update({name: real[name] for name in real.keys() & part.keys()})
             if route.name == "create_session" and isinstance(case.body, dict):
                 case.body["test_taker_id"] = real["test_taker_id"]  # the tower needs one
-            reply = await http.send(as_request(case, http))
+            try:
+                request = as_request(case, http)
+            except httpx.InvalidURL:  # too long for any client to send
+                continue
+            reply = await http.send(request)
             case.validate_response(reply, checks=CHECKS)
             seen.setdefault(route.name, set()).add(reply.status_code)
             if reply.status_code == 422 and reply.json()["code"] == "invalid_request":

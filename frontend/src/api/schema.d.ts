@@ -16551,7 +16551,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/fhir+json": string;
+                    "application/fhir+json": Record<string, never>;
                 };
             };
             /** @description Refused. Nothing was changed. */
@@ -16592,7 +16592,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/fhir+json": string;
+                    "application/fhir+json": Record<string, never>;
                 };
             };
             /** @description Refused. Nothing was changed. */

@@ -8,6 +8,7 @@ from fastapi import Response
 
 _LONGEST_NAME = 60  # characters, of up to four bytes each
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
+_OBJECT = {"schema": {"type": "object"}}
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -27,7 +28,7 @@ TAKES_FILE: dict[str, Any] = {
 
 def gives_file(*media_types: str) -> dict[str, Any]:
     """A route's options, for the spec."""
-    content = dict.fromkeys(media_types, _BINARY)
+    content = {it: _OBJECT if it.endswith("+json") else _BINARY for it in media_types}
     return {"response_class": Response, "responses": {200: {"content": content}}}
 
 
