@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../api/client";
+import { newKey } from "../api/idempotency";
 import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
 import { Form } from "../ui/Form";
@@ -27,12 +28,8 @@ export function Entrance({ onEnter, ...arrival }: Arrival & { onEnter: OnEnter }
   const [code, setCode] = useState(arrival.returnCode ?? arrival.code ?? "");
   const [className, setClassName] = useState<string>();
   const [nickname, setNickname] = useState("");
-  // If a reply is lost, the next tap on "Join" finds the same pupil. Plain HTTP has no randomUUID.
-  const [requestId] = useState(() =>
-    Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) =>
-      part.toString(16).padStart(8, "0"),
-    ).join(""),
-  );
+  // If a reply is lost, the next tap on "Join" finds the same pupil.
+  const [requestId] = useState(newKey);
   const request = useRequest();
 
   async function comeBack() {

@@ -1,3 +1,5 @@
+import { newKey } from "../api/idempotency";
+
 /** What this browser knows of one person at one open link. */
 export interface Kept {
   /** Stored before the first request, so that a lost reply still finds its person. */
@@ -8,21 +10,14 @@ export interface Kept {
 const keyOf = (link: string, panelId: string | null) =>
   `halfsplit.walk-in.${link}.${panelId?.toLowerCase() ?? ""}`;
 
-/** `randomUUID` is missing over plain HTTP. */
-function randomId(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
-    byte.toString(16).padStart(2, "0"),
-  ).join("");
-}
-
 export function keptFor(link: string, panelId: string | null) {
   const key = keyOf(link, panelId);
   const read = () => JSON.parse(localStorage.getItem(key) ?? "null") as Kept | null;
   const keep = (kept: Kept) => (localStorage.setItem(key, JSON.stringify(kept)), kept);
   return {
     returnCode: () => read()?.returnCode,
-    requestId: () => (read() ?? keep({ requestId: randomId() })).requestId,
-    keepCode: (returnCode: string) => keep({ requestId: randomId(), returnCode }),
+    requestId: () => (read() ?? keep({ requestId: newKey() })).requestId,
+    keepCode: (returnCode: string) => keep({ requestId: newKey(), returnCode }),
     forget: () => localStorage.removeItem(key),
   };
 }

@@ -120,7 +120,8 @@ async def home(context: Context, visitor: Visitor) -> VisitHome:
     tasks = _Tasks(context, visitor, study)
     async with context.database.read() as connection:
         standing = await tasks.read(connection, latest := await tasks.latest(connection))
-    walk_in = await context.database.first(select(walk_ins).filter_by(participant_id=visitor.id))
+    theirs = select(walk_ins).filter_by(participant_id=visitor.id)
+    walk_in = await context.database.first(theirs) if study.link else None
     ending = None
     if study.link and standing.visit.state == "done":
         panel_id = panels.read_id(context.keys, visitor.id, walk_in["member"] if walk_in else None)

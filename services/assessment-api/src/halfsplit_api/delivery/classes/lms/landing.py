@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 from typing import get_args
-from uuid import UUID
 
 from sqlalchemy import RowMapping, select
 
@@ -12,7 +11,7 @@ from halfsplit_api.base.context import Context
 from halfsplit_api.base.handshakes import new_secret
 from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.catalogue.banks.offers import list_published
-from halfsplit_api.catalogue.names import engine_instrument
+from halfsplit_api.catalogue.names import bank_id_of, engine_instrument
 from halfsplit_api.delivery.classes import roster
 from halfsplit_api.delivery.classes.lms import launching, places, scores
 from halfsplit_api.delivery.classes.lms.claims import CORE, DEEP_LINKING, Launch
@@ -44,7 +43,7 @@ async def _language(platform: StoredPlatform, launch: Launch) -> Language:
 
 async def _quizzes(platform: StoredPlatform) -> list[OfferedQuiz]:
     return [
-        OfferedQuiz(id=UUID(it.name.partition("-")[2]), title=it.title or it.name)
+        OfferedQuiz(id=bank_id_of(it.name), title=it.title or it.name)
         for it in await list_published(platform.context, platform.actor)
         if engine_instrument(it.name) == "quiz"
     ]

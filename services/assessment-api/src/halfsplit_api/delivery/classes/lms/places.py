@@ -1,7 +1,7 @@
 """The class, assignment and pupil of a launch. Each is made the first time that it is named."""
 
 from contextlib import suppress
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from pydantic import ValidationError
 from sqlalchemy import RowMapping, select
@@ -56,8 +56,9 @@ def _terms(launch: Launch) -> QuizTerms:
         raise ApiError(422, "no_quiz_chosen", "Edit this link, and choose its quiz.") from None
 
 
-async def _assign(platform: StoredPlatform, launch: Launch, language: Language, index: str) -> None:
-    terms = _terms(launch)
+async def _assign(
+    platform: StoredPlatform, launch: Launch, terms: QuizTerms, language: Language, index: str
+) -> None:
     new = NewAssignment(
         bank_id=terms.quiz,
         mode=terms.mode,
@@ -88,7 +89,7 @@ async def link_of(platform: StoredPlatform, launch: Launch, language: Language) 
         select(links, assignments.c.class_id).join(assignments).where(links.c.link_index == index)
     )
     while not (row := await context.database.first(query)):
-        await _assign(platform, launch, language, index)
+        await _assign(platform, launch, terms, language, index)
     if terms.attempts != row["attempts"]:
         async with context.database.write() as connection:
             assignment_id, said = row["assignment_id"], {"attempts": terms.attempts}
@@ -118,9 +119,7 @@ async def pupil_of(
             raise ApiError(403, "pupil_removed", "Your teacher has removed you from this class.")
         return UUID(str(pupil.id))
     joining.check_place(context, classmates, "")
-    identity = Identity(
-        nickname="", return_code=codes.return_code_for(context, class_id, uuid4(), "")
-    )
+    identity = Identity(nickname="", return_code=codes.new_code("return"))
     [added] = await joining.add_pupils(context, connection, platform.actor, class_id, [identity])
     await connection.execute(learners.insert(), {"learner_index": index, "pupil_id": added})
     for action in ("test_taker.add", "pupil.join"):
