@@ -1,6 +1,7 @@
 """Each connection from its screen to its counterpart, on a real server."""
 
 import contextlib
+import json
 import shutil
 import subprocess
 from urllib.parse import urlencode
@@ -254,3 +255,13 @@ def test_someone_from_a_panel_enrols_does_a_studys_own_task_and_is_sent_back(
     desk.reload()
     expect(study.row("Approve or review", "4711")).to_contain_text("Approve")
     check_accessibility(desk)
+
+
+def test_a_report_downloads_as_a_bundle_for_a_health_record(records, sign_in):
+    session = records.add_session(records.add_taker("F-1"))
+    records.post(f"/sessions/{session['id']}/stop", reason="fatigue")
+    page = sign_in(f"/sessions/{session['id']}/report")
+    page.get_by_role("button", name="Another PDF").tap()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="For a health record").tap()
+    assert json.loads(download.value.path().read_text())["resourceType"] == "Bundle"
