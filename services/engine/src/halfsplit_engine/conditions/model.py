@@ -14,9 +14,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, log_softmax, logsumexp, ndtr
 
 from halfsplit_engine.conditions.curves import Curve, Floats
+from halfsplit_engine.numerics import log_ndtr, log_softmax, logsumexp, ndtr
 
 # The grid, in prior standard deviations. A step no wider than 1.5 posterior standard deviations
 # leaves an error of about 1e-4. A slope is always measured less well than the other effects.

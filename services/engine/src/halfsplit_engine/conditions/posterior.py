@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import NormalDist
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from halfsplit_engine.conditions.curves import Floats
 from halfsplit_engine.conditions.model import ConditionModel, Trial
+from halfsplit_engine.numerics import cubic_spline, logsumexp, ndtri
 
 # How often a guesser says "target" is unknown, so it is integrated out.
 _YES_RATES = (np.arange(25) + 0.5) / 25
@@ -89,7 +88,7 @@ class Posterior:
     def interval(self) -> tuple[float, float]:
         """The central 95% of ability. It is lopsided where a low score fits any lower ability."""
         if (log_prior := self.model.log_interval_prior) is None:
-            margin = NormalDist().inv_cdf(1 - _TAIL) * self.standard_error
+            margin = ndtri(1 - _TAIL) * self.standard_error
             return self.estimate - margin, self.estimate + margin
         low, high = self._quantiles(log_prior, [_TAIL, 1 - _TAIL])
         return min(low, self.estimate), max(high, self.estimate)
@@ -103,7 +102,8 @@ class Posterior:
         model, log_weights = self.model, log_prior + self.log_likelihood
         marginal = np.bincount(model.ability_of_node, np.exp(log_weights - log_weights.max()))
         fine = np.linspace(model.abilities[0], model.abilities[-1], _FINER * len(marginal))
-        density = np.exp(CubicSpline(model.abilities, np.log(marginal + 1e-30))(fine))
+        places = np.linspace(0, len(marginal) - 1, len(fine))
+        density = np.exp(cubic_spline(np.log(marginal + 1e-30), places))
         below = (density.cumsum() - density / 2) / density.sum()
         mean = model.calibration.ability.coefficients[0]
         return [mean + float(each) for each in np.interp(shares, below, fine)]
@@ -111,11 +111,5 @@ class Posterior:
     @cached_property
     def log_odds_against_guessing(self) -> float:
         """The log Bayes factor of doing the task, perhaps poorly, against responding blindly."""
-        doing = _log_sum_exp(self.model.log_trying_prior + self.log_likelihood)
-        return doing - _log_sum_exp(self.guessing_log_likelihood - np.log(len(_YES_RATES)))
-
-
-def _log_sum_exp(values: Floats) -> float:
-    """SciPy's takes ten times as long on arrays this small."""
-    largest = values.max()
-    return float(largest + np.log(np.exp(values - largest).sum()))
+        doing = logsumexp(self.model.log_trying_prior + self.log_likelihood)
+        return float(doing - logsumexp(self.guessing_log_likelihood - np.log(len(_YES_RATES))))

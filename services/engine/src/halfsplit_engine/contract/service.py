@@ -6,6 +6,7 @@
     POST /submit-step  StepRequest         -> StepReply
     POST /result       SessionRequest      -> SessionResult (partial, of a running session)
     POST /rescore      SessionRequest      -> SessionResult (of an ended log, under any definition)
+    POST /replay       ReplayRequest       -> Replay (of steps that a tablet took offline)
     POST /renewal      RenewalRequest      -> Renewal
 
 Callers send the service token as a bearer token. They leave out `definition` and `history` until
@@ -20,6 +21,9 @@ from halfsplit_engine.contract.base import JsonObject, Schema, optional
 from halfsplit_engine.contract.definitions import Definition, Setup
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.steps import Item, Outcome, Step
+
+# What can be amiss with a log that a tablet kept. Each is a flag of its result.
+Doubt = Literal["differs", "stopped", "elsewhere", "twice", "revoked"]
 
 
 class Shown(Schema):
@@ -38,6 +42,7 @@ class LoggedStep(Schema):
         default=False, description="A stop or an event that came before the item had appeared."
     )
     time_limit_seconds: float | None = optional("At this step, if it was changed after the start.")
+    offline: list[Doubt] | None = optional("Given by a tablet's own engine, and what is amiss.")
 
     @classmethod
     def of(cls, shown: Shown, step: Step, server_ms: float, limit: float | None = None) -> Self:
@@ -47,6 +52,28 @@ class LoggedStep(Schema):
         return cls(
             shown=shown, step=step, server_ms=server_ms, unseen=unseen, time_limit_seconds=limit
         )
+
+    def doubted(self, *doubts: Doubt) -> Self:
+        return self.model_copy(update={"offline": sorted({*(self.offline or ()), *doubts})})
+
+
+class ItemClock(Schema):
+    """What a reloaded device needs to take the open item up again."""
+
+    paused: bool
+    elapsed_ms: float
+
+    @classmethod
+    def after(cls, step: Step, outcome: Outcome, was_paused: bool) -> Self:
+        return cls(
+            # A reload during a pause does not end it.
+            paused=step.event == "pause" or (step.event == "interruption" and was_paused),
+            elapsed_ms=step.elapsed_ms if leaves_open(step, outcome) else 0,
+        )
+
+
+def leaves_open(step: Step, outcome: Outcome) -> bool:
+    return step.event is not None or outcome.verdict == "in_progress"
 
 
 class DefinitionRequest(Schema):
@@ -90,6 +117,20 @@ class Progress(Schema):
 
 class StepReply(Progress):
     outcome: Outcome
+
+
+class ReplayRequest(SessionRequest):
+    log: list[LoggedStep] = Field(description="What follows the history, as the tablet has it.")
+    has_ended: bool = Field(description="On the tablet.")
+
+
+class Replayed(StepReply):
+    entry: LoggedStep
+
+
+class Replay(Schema):
+    steps: list[Replayed] = Field(description="With a stop after them, if the log broke off.")
+    taken: int = Field(description="Of the log's steps, from the first.")
 
 
 class Missing(Schema):

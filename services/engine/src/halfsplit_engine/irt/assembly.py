@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from halfsplit_engine.adaptive import Indices, Stop
 from halfsplit_engine.irt.estimation import Ability
@@ -30,37 +29,43 @@ class Quota(NamedTuple):
 
 class Quotas:
     def __init__(self, size: int, quotas: Sequence[Quota]) -> None:
-        ends = np.cumsum([0, *(len(quota.items) for quota in quotas)])
-        items = np.array([item for quota in quotas for item in quota.items], np.intp)
-        self._members = csr_array((np.ones(len(items)), items, ends), shape=(len(quotas), size))
-        self._by_item = self._members.T.tocsr()
+        # A pair of entries for each time that an item is in a quota.
+        self._item = np.array([item for quota in quotas for item in quota.items], np.intp)
+        self._quota = np.repeat(np.arange(len(quotas)), [len(quota.items) for quota in quotas])
         self._least = np.array([quota.least for quota in quotas], np.float64)
         self._most = np.array([quota.most for quota in quotas], np.float64)
         kinds: dict[bytes, int] = {}
-        rows = np.split(self._by_item.indices, self._by_item.indptr[1:-1])
+        ends = np.bincount(self._item, minlength=size).cumsum()[:-1]
+        rows = np.split(self._quota[np.argsort(self._item, kind="stable")], ends)
         self._kind = np.array([kinds.setdefault(row.tobytes(), len(kinds)) for row in rows])
 
     def _counts(self, asked: Sequence[int]) -> Floats:
         is_asked = np.bincount(np.array(asked, np.intp), minlength=len(self._kind))
-        return np.asarray(self._members @ is_asked, np.float64)
+        counts = np.bincount(self._quota, is_asked[self._item], len(self._least))
+        return np.asarray(counts, np.float64)
+
+    def _in_any(self, quotas: Mask) -> Mask:
+        return np.bincount(self._item[quotas[self._quota]], minlength=len(self._kind)) > 0
 
     def are_met(self, asked: Sequence[int]) -> bool:
         return not self._least.any() or bool((self._counts(asked) >= self._least).all())
 
     def allowed(self, eligible: Mask, asked: Sequence[int]) -> Indices:
         """Unasked items that are in no quota that is full."""
-        is_open = eligible & (self._by_item @ (self._counts(asked) >= self._most) == 0)
+        is_open = eligible & ~self._in_any(self._counts(asked) >= self._most)
         is_open[list(asked)] = False
         return np.flatnonzero(is_open)
 
     def owed(self, asked: Sequence[int]) -> Mask:
-        return np.asarray(self._by_item @ (self._counts(asked) < self._least) > 0)
+        return self._in_any(self._counts(asked) < self._least)
 
     def shadow(
         self, candidates: Indices, merit: Floats, asked: Sequence[int], length: int
     ) -> Indices | None:
         """The rest of the best test of at most `length` items. None if none was found."""
+        # A test with a blueprint is never given offline, where there is no SciPy.
         from scipy.optimize import Bounds, LinearConstraint, milp
+        from scipy.sparse import csr_array
 
         room, counts = length - len(asked), self._counts(asked)
         if len(candidates) == 0:
@@ -70,12 +75,14 @@ class Quotas:
         kinds = self._kind[candidates[order]]
         kept = order[np.arange(len(order)) - np.searchsorted(kinds, kinds) < room]
         items = candidates[kept]
+        places, shape = (self._item, self._quota), (len(self._kind), len(counts))
+        members = csr_array((np.ones(len(self._item)), places), shape=shape)
         solved = milp(
             -(merit[kept] / max(merit.max(), 1e-300) + 1e-3),
             integrality=np.ones(len(items), np.intp),
             bounds=Bounds(0.0, 1.0),
             constraints=[
-                LinearConstraint(self._by_item[items].T, self._least - counts, self._most - counts),
+                LinearConstraint(members[items].T, self._least - counts, self._most - counts),
                 LinearConstraint(np.ones(len(items)), 0, room),
             ],
             # A limit on nodes, since one on time would make the choice depend on the machine.

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
 
 from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.irt.items import Floats, ItemBank, Which
@@ -160,7 +159,8 @@ class Scoring:
             return objective + self.prior.log_density
         if self.method == "wle":
             slope = curves[2] / (2 * np.maximum(curves[1], np.finfo(float).tiny))
-            return objective + cumulative_trapezoid(slope, dx=GRID_STEP, initial=0)
+            trapezoids = slope.cumsum(axis=-1) - (slope + slope[..., :1]) / 2
+            return np.asarray(objective + GRID_STEP * trapezoids)
         return objective
 
     def _peak(self, objective: Floats) -> Floats:

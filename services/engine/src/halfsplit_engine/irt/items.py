@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit, log_expit, log_softmax
 
 from halfsplit_engine.adaptive import Indices
+from halfsplit_engine.numerics import expit, log_expit, log_softmax
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from halfsplit_engine.adaptive import Indices, Pool, Stop
 from halfsplit_engine.irt.estimation import GRID_STEP, Ability, Answer, Scoring
 from halfsplit_engine.irt.items import Floats, ItemBank
 from halfsplit_engine.irt.selection import Rule
+from halfsplit_engine.numerics import gaussian_blur
 
 ALONE = -1
 LONGEST_RUN = 10
@@ -99,9 +99,7 @@ class TestletScoring(Scoring):
 
     def _marginal(self, log_likelihood: Floats) -> Floats:
         top = log_likelihood.max()
-        spread = gaussian_filter1d(
-            np.exp(log_likelihood - top), self.testlets.sd / GRID_STEP, mode="nearest", truncate=6
-        )
+        spread = gaussian_blur(np.exp(log_likelihood - top), self.testlets.sd / GRID_STEP)
         marginal: Floats = np.log(np.maximum(spread, 1e-300)) + top
         return marginal
 

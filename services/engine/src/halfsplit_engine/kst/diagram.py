@@ -9,11 +9,11 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from halfsplit_engine.kst.structure import Booleans, Floats, State, StateList, Structure
 
@@ -79,6 +79,24 @@ class Layer:
         return np.asarray(np.cumsum(self.children != NO_EDGE).reshape(-1, 2) - 1)
 
 
+class WideLink:
+    """A matrix that is 1 where a row and a column have the same node, kept as those nodes."""
+
+    def __init__(self, rows: Indices, columns: Indices) -> None:
+        self._rows, self._columns = rows, columns
+        self._nodes = int(max(rows.max(), columns.max())) + 1
+
+    @cached_property
+    def T(self) -> "WideLink":  # noqa: N802 - as an array has
+        return WideLink(self._columns, self._rows)
+
+    def __matmul__(self, weights: Floats) -> Floats:
+        width = weights.shape[1]
+        cells = (self._columns * width)[:, None] + np.arange(width)
+        by_node = np.bincount(cells.ravel(), weights.ravel(), self._nodes * width)
+        return np.asarray(by_node.reshape(-1, width)[self._rows], np.float64)
+
+
 class Diagram(Structure):
     def __init__(self, rules: Rules, max_width: int = MAX_WIDTH) -> None:
         self.rules = rules
@@ -105,15 +123,14 @@ class Diagram(Structure):
         return counts[::-1]
 
     @cached_property
-    def links(self) -> list[Floats | csr_array]:
+    def links(self) -> list[Floats | WideLink]:
         """Between neighbouring layers: [lower edge, upper edge] is 1 where the two meet."""
-        links: list[Floats | csr_array] = []
-        for upper, lower in zip(self.layers, self.layers[1:], strict=False):
-            nodes = len(lower.children)
-            link = csr_array(incidence(lower.source, nodes) @ incidence(upper.target, nodes).T)
-            small = link.shape[0] * link.shape[1] <= _DENSE_LINK_CELLS
-            links.append(link.toarray() if small else link)
-        return links
+        return [
+            np.equal.outer(lower.source, upper.target).astype(np.float64)
+            if len(lower.source) * len(upper.target) <= _DENSE_LINK_CELLS
+            else WideLink(lower.source, upper.target)
+            for upper, lower in pairwise(self.layers)
+        ]
 
     def path(self, state: State) -> list[int] | None:
         """The edges that spell the state, or None if it is not one."""
@@ -175,11 +192,6 @@ class Diagram(Structure):
                 product = product[prefix] * column[edge]
             total += product
         return StateList(states), total
-
-
-def incidence(node_of_edge: Indices, nodes: int) -> csr_array:
-    edges = len(node_of_edge)
-    return csr_array((np.ones(edges), (np.arange(edges), node_of_edge)), shape=(edges, nodes))
 
 
 def _narrow_layers(rules: Rules, max_width: int) -> list[Layer]:

@@ -14,10 +14,10 @@ from functools import cached_property
 from math import ceil, log
 
 import numpy as np
-from scipy.special import expit, ndtr
 
 from halfsplit_engine.kst.structure import Floats, State
 from halfsplit_engine.kst.trials import Trial, hazard
+from halfsplit_engine.numerics import expit, ndtr
 
 _GRID_REACH = 3.5  # standard deviations of t
 _GRID_STEP = 0.3  # logits, which is finer than a test of this kind can tell apart

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from halfsplit_engine.kst.diagram import Diagram
 from halfsplit_engine.kst.structure import Floats, State
+from halfsplit_engine.numerics import expit
 
 _GRID_REACH = 3.0  # standard deviations
 _GRID_STEP = 1.25  # in units of `spread`, the scale on which a level's states change

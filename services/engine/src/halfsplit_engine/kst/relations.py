@@ -1,7 +1,6 @@
 """Surmise relations: square matrices in which [p, q] says that p is a prerequisite of q."""
 
 import numpy as np
-from scipy.sparse.csgraph import shortest_path
 
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kst.diagram import Diagram
@@ -32,7 +31,9 @@ def depths(relation: Booleans) -> Floats:
 
 def space_of(relation: Booleans) -> Diagram:
     """Items that are prerequisites of each other are mastered together."""
-    closed = np.isfinite(shortest_path(np.ascontiguousarray(relation), unweighted=True))
+    closed = np.asarray(relation, bool) | np.eye(len(relation), dtype=bool)
+    while not np.array_equal(further := _composed(closed, closed), closed):
+        closed = further
     if np.count_nonzero(closed & closed.T) > len(closed):
         return SkillDiagram(closed.T)
     return Diagram(Prerequisites([[items_of(column)] for column in direct(closed).T]))

@@ -13,6 +13,8 @@ from halfsplit_engine.contract.service import (
     Progress,
     Renewal,
     RenewalRequest,
+    Replay,
+    ReplayRequest,
     SessionRequest,
     StepReply,
     StepRequest,
@@ -84,6 +86,10 @@ def _session_router(engine: Engine) -> APIRouter:
     @router.post("/rescore")
     async def rescore(request: SessionRequest) -> SessionResult:
         return await engine.rescore(request)
+
+    @router.post("/replay")
+    async def replay(request: ReplayRequest) -> Replay:
+        return await engine.replay(request)
 
     @router.post("/renewal")
     def renew(request: RenewalRequest) -> Renewal:

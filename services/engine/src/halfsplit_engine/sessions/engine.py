@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, TypeVar
 
@@ -10,9 +10,20 @@ from cachetools import LRUCache
 
 from halfsplit_engine.contract.errors import CANNOT_CONTINUE, Refused
 from halfsplit_engine.contract.results import SessionResult
-from halfsplit_engine.contract.service import Progress, SessionRequest, StepReply, StepRequest
+from halfsplit_engine.contract.service import (
+    LoggedStep,
+    Progress,
+    Replay,
+    Replayed,
+    ReplayRequest,
+    SessionRequest,
+    Shown,
+    StepReply,
+    StepRequest,
+)
 from halfsplit_engine.instruments.plugin import Form
 from halfsplit_engine.instruments.registry import compile_definition
+from halfsplit_engine.sessions.replay import checked
 from halfsplit_engine.sessions.session import Session
 
 Reply = TypeVar("Reply")
@@ -41,7 +52,9 @@ class Engine:
 
     async def next_item(self, request: SessionRequest) -> Progress:
         session = await self._take(request)
-        progress = await _compute(session, lambda: _progress(session, _digest_so_far(request)))
+        progress = await _compute(
+            session, lambda: _progress(session, session.present(), _digest_so_far(request))
+        )
         self._keep(session, progress)
         return progress
 
@@ -53,7 +66,9 @@ class Engine:
             outcome = session.apply(request.entry, request.unsupervised)
             digest = _digest(_digest_so_far(request), request.entry.model_dump_json())
             with _no_fault_of_the_step():
-                return StepReply(outcome=outcome, **dict(_progress(session, digest)))
+                return StepReply(
+                    outcome=outcome, **dict(_progress(session, session.present(), digest))
+                )
 
         reply = await _compute(session, step)
         self._keep(session, reply)
@@ -62,6 +77,9 @@ class Engine:
     async def rescore(self, request: SessionRequest) -> SessionResult:
         """Never from the session cache, which knows a log only under its own definition."""
         return await asyncio.to_thread((await self._rebuild(request)).rescored)
+
+    async def replay(self, request: ReplayRequest) -> Replay:
+        return await asyncio.to_thread(_replay, await self._form(request), request)
 
     async def result(self, request: SessionRequest) -> SessionResult:
         session = await self._take(request)
@@ -76,6 +94,11 @@ class Engine:
         return await self._rebuild(request)
 
     async def _rebuild(self, request: SessionRequest) -> Session:
+        form = await self._form(request)
+        return await asyncio.to_thread(Session, form, request.setup, request.history or ())
+
+    async def _form(self, request: SessionRequest) -> Form:
+        """Raises unless the request has all that a rebuild needs."""
         form = self._forms.get(request.definition_hash)
         if form is None and request.definition is not None:
             form = await asyncio.to_thread(compile_definition, request.definition)
@@ -85,7 +108,7 @@ class Engine:
             missing.append("history")
         if form is None or missing:
             raise NotCached(missing)
-        return await asyncio.to_thread(Session, form, request.setup, request.history or ())
+        return form
 
     def _keep(self, session: Session, progress: Progress) -> None:
         if progress.next is not None:
@@ -110,8 +133,22 @@ def _no_fault_of_the_step() -> Iterator[None]:
         raise Refused(CANNOT_CONTINUE, f"{error.code}: {error}") from error
 
 
-def _progress(session: Session, digest: str) -> Progress:
-    shown = session.present()
+def _replay(form: Form, request: ReplayRequest) -> Replay:
+    def resume(entries: Sequence[LoggedStep]) -> Session:
+        return Session(form, request.setup, [*(request.history or ()), *entries])
+
+    entries, taken = checked(resume, request.log, request.has_ended)
+    session, digest, steps = resume([]), _digest_so_far(request), []
+    for number, entry in enumerate(entries, 1):
+        outcome, digest = session.apply(entry), _digest(digest, entry.model_dump_json())
+        shown = entries[number].shown if number < len(entries) else session.present()
+        steps.append(
+            Replayed(entry=entry, outcome=outcome, **dict(_progress(session, shown, digest)))
+        )
+    return Replay(steps=steps, taken=taken)
+
+
+def _progress(session: Session, shown: Shown | None, digest: str) -> Progress:
     result = session.result() if session.has_result(shown) else None
     return Progress(next=shown, result=result, log_digest=digest, alerts=session.run.alerts)
 

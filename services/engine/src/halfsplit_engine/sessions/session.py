@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.results import Flag, SessionResult
+from halfsplit_engine.contract.results import Flag, SessionResult, Severity
 from halfsplit_engine.contract.scores import MainScore, Measurement
-from halfsplit_engine.contract.service import LoggedStep, Shown
+from halfsplit_engine.contract.service import Doubt, LoggedStep, Shown, leaves_open
 from halfsplit_engine.contract.steps import Outcome, StopReason
 from halfsplit_engine.instruments.plugin import Form
 
@@ -23,6 +23,7 @@ class Session:
         self._item_has_appeared = False  # the one that is open now
         self._events: Counter[str] = Counter()
         self._inputs: set[str] = set()
+        self._doubts: set[Doubt] | None = None  # unless a step was taken offline
         for entry in history:
             self.apply(entry)
 
@@ -50,8 +51,9 @@ class Session:
             outcome = stage.judge(entry)
             if step.input is not None and in_test:
                 self._inputs.add(step.input)
-        stays_open = step.event is not None or outcome.verdict == "in_progress"
-        self._item_has_appeared = appeared and stays_open
+        self._item_has_appeared = appeared and leaves_open(step, outcome)
+        if entry.offline is not None:
+            self._doubts = {*(self._doubts or ()), *entry.offline}
         self._last = entry
         return outcome
 
@@ -82,7 +84,8 @@ class Session:
         findings = self.run.findings()
         has_ended = self.run.log_has_ended or self.has_result(self.present())
         complete = has_ended and self._stopped_because is None
-        severities = Counter(flag.severity for flag in findings.flags)
+        flags = [*findings.flags, *self._conduct_flags()]
+        severities = Counter(flag.severity for flag in flags)
 
         def judged(found: Measurement) -> MainScore:
             return MainScore(
@@ -94,7 +97,7 @@ class Session:
         return SessionResult(
             counts=findings.counts,
             result=findings.result.model_dump(mode="json"),
-            flags=[*findings.flags, *self._conduct_flags()],
+            flags=flags,
             complete=complete,
             stopped_because=self._stopped_because,
             inputs=sorted(self._inputs),
@@ -111,4 +114,10 @@ class Session:
         ]
         if not self._tutorial and self.run.has_tutorial:
             flags.append(Flag(code="no_tutorial", severity="note"))
+        if self._doubts is not None:
+            flags.append(Flag(code="offline", severity="note"))
+        for doubt in sorted(self._doubts or ()):
+            # Two devices answered the same items, and nothing tells which is the person's.
+            severity: Severity = "invalid" if doubt == "elsewhere" else "caution"
+            flags.append(Flag(code=f"offline_{doubt}", severity=severity))
         return flags

@@ -6,6 +6,7 @@ from math import hypot, sqrt
 
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.change import Comparison, Occasion
+from halfsplit_engine.contract.rounding import decimals_of
 from halfsplit_reporting import instruments
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
 from halfsplit_reporting.comparison import figures as shown
@@ -198,7 +199,7 @@ class Account:
         for comparison in self.series.comparisons:
             if allowance := comparison.change and comparison.change.day_to_day:
                 earlier, later = (each.score for each in self._pair(comparison))
-                sd = shown.figure(self.say, allowance.sd, shown.decimals_of(later))
+                sd = shown.figure(self.say, allowance.sd, decimals_of(later))
                 if self.of_speed:
                     sd = self.say.percent(
                         sqrt(2) * allowance.sd / hypot(earlier.value, later.value)

@@ -2,6 +2,7 @@
 
 from halfsplit_engine.contract.change import Change
 from halfsplit_engine.contract.norms import Ranged, Standing
+from halfsplit_engine.contract.rounding import decimals_of, own_decimals
 from halfsplit_engine.contract.scores import Measurement
 from halfsplit_reporting.wording import Wording
 
@@ -22,19 +23,6 @@ def span(say: Wording, low: float, high: float, decimals: int, signed: bool = Fa
     return say("compared.span", low=low_text, high=high_text)
 
 
-def decimals_of(score: Measurement) -> int:
-    """For a group's mean or an SD."""
-    if score.measure in ("mean", "t_score"):
-        return 2 if score.measure == "mean" else 1
-    return 1 if score.limits else 2
-
-
-def _own_decimals(score: Measurement) -> int:
-    """One person's number of items is whole wherever it is printed, as is a whole sum."""
-    is_whole_sum = score.measure == "sum" and score.value.is_integer()
-    return 0 if is_whole_sum or score.measure == "items_mastered" else decimals_of(score)
-
-
 def measure_name(say: Wording, score: Measurement) -> str:
     return say(
         f"compared.measure.{score.measure}", total=int(score.limits[1]) if score.limits else 0
@@ -43,7 +31,7 @@ def measure_name(say: Wording, score: Measurement) -> str:
 
 def score_and_interval(say: Wording, score: Measurement) -> list[str]:
     assert score.interval
-    decimals = _own_decimals(score)
+    decimals = own_decimals(score)
     return [figure(say, score.value, decimals), span(say, *score.interval, decimals)]
 
 
@@ -70,7 +58,7 @@ def change_figures(
     say: Wording, earlier: Measurement, later: Measurement, change: Change
 ) -> tuple[str, str, str, str]:
     """Observed, practice, net and its interval, which add up from the scores as printed."""
-    decimals = max(_own_decimals(earlier), _own_decimals(later))
+    decimals = max(own_decimals(earlier), own_decimals(later))
     observed = round(later.value, decimals) - round(earlier.value, decimals)
     practice = round(change.practice or 0, decimals)
     net, unit = observed - practice, 10.0**-decimals

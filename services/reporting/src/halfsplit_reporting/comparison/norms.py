@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from halfsplit_engine.contract.norms import NO_AGE, NormOutcome, Ranged, Standing
+from halfsplit_engine.contract.rounding import decimals_of
 from halfsplit_engine.contract.scores import MainScore
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
 from halfsplit_reporting.comparison import figures as shown
@@ -110,7 +111,7 @@ def _reference(say: Wording, score: MainScore, standing: Standing) -> list[str]:
         sentences.append(say("norms.left_out"))
     if standing.method == "percentiles":
         return sentences
-    decimals = shown.decimals_of(score)
+    decimals = decimals_of(score)
     mean, sd = (shown.figure(say, value, decimals) for value in (standing.expected, standing.sd))
     return [*sentences, say("norms.expected", mean=mean, sd=sd)]
 

@@ -14,7 +14,15 @@ from halfsplit_reporting.schemas import Block, Document, TableColumn
 
 _TYPED_LENGTH = 1200  # characters of all tests' typed notes
 # Beside cautions, a reader of the scores needs these notes.
-_NOTES = {"shown_centred", "shown_larger", "ceiling", "floor", "no_errors", "no_tutorial"}
+_NOTES = {
+    "shown_centred",
+    "shown_larger",
+    "ceiling",
+    "floor",
+    "no_errors",
+    "no_tutorial",
+    "offline",
+}
 
 
 def _observations(case: Case) -> Iterator[Block]:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from scipy.special import ndtri, stdtrit
-
 from halfsplit_engine.contract.instruments.questionnaire.results import ScaleResult
 from halfsplit_engine.contract.instruments.quiz.unkeyed import ScaleRule, ScoreBand
+from halfsplit_engine.numerics import ndtri, stdtrit
 
 _UPPER = 0.975
 # Answers that are all alike don't make a score certain. So the variance of the items, as shares
@@ -44,14 +43,14 @@ def _margin(rule: ScaleRule, items: Sequence[Points], span: float) -> float:
     """
     given = [(value - low, high - low) for value, low, high in items if value is not None]
     if rule.standard_error:
-        return float(ndtri(_UPPER)) * rule.standard_error * sqrt(len(items) / len(given))
+        return ndtri(_UPPER) * rule.standard_error * sqrt(len(items) / len(given))
     shares, answered = [above / width for above, width in given], sum(it for _, it in given)
     mean, freedom = sum(shares) / len(shares), len(shares) - 1 + _USUAL_ITEMS
     squares = sum((share - mean) ** 2 for share in shares)
     pooled = (squares + _USUAL_ITEMS * _USUAL_VARIANCE) / freedom
     variance = max(pooled, squares / max(len(shares) - 1, 1))
     weights = sum((width / answered) ** 2 for _, width in given)
-    return float(stdtrit(freedom, _UPPER)) * span * sqrt(variance * weights)
+    return stdtrit(freedom, _UPPER) * span * sqrt(variance * weights)
 
 
 def score_scale(rule: ScaleRule, items: Sequence[Points]) -> ScaleResult:
@@ -61,7 +60,7 @@ def score_scale(rule: ScaleRule, items: Sequence[Points]) -> ScaleResult:
     value, error, interval = total(rule, items), None, None
     if value is not None:
         value, margin = round(value, DECIMALS[rule.method]), _margin(rule, items, high - low)
-        error = margin / float(ndtri(_UPPER))
+        error = margin / ndtri(_UPPER)
         interval = min(max(value - margin, low), value), max(min(value + margin, high), value)
     return ScaleResult(
         name=rule.name,

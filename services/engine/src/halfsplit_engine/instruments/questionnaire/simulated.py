@@ -3,7 +3,6 @@
 from datetime import date
 
 import numpy as np
-from scipy.special import ndtr
 
 from halfsplit_engine.contract.instruments.questionnaire.pages import (
     ItemReply,
@@ -17,6 +16,7 @@ from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
 from halfsplit_engine.instruments.questionnaire.form import Published
 from halfsplit_engine.instruments.questionnaire.items import FormItem
 from halfsplit_engine.irt.simulation import draw_scores
+from halfsplit_engine.numerics import ndtr
 
 POPULATIONS = {"typical": 0.0, "high": 1.5}  # the mean trait, in SDs
 _BETWEEN_ITEMS = 0.8

@@ -8,7 +8,6 @@ from typing import get_args
 
 import numpy as np
 from pydantic_core import to_json
-from scipy.optimize import brentq
 
 from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.contract.base import JsonObject
@@ -29,6 +28,7 @@ from halfsplit_engine.irt.items import Floats, Graded, ItemBank, Logistic, Parti
 from halfsplit_engine.irt.testlets import ALONE, Testlets, TestletScoring
 
 LEVELS: tuple[Level, ...] = get_args(Level)
+_PASS_STEPS = 2**28
 
 
 def level_at(logits: Theta, rules: QuizRules) -> Indices:
@@ -47,13 +47,16 @@ class Scale:
         return self.scoring.bank.expected_share(np.arange(len(self.scoring.bank)), theta)
 
     def _ability_for(self, share: float) -> float:
-        def surplus(theta: float) -> float:
-            return float(self.expected_shares(theta).mean()) - share
-
+        """By halving. It is an end of the scale if guessing reaches the mark, or nobody does."""
         reach = float(self.scoring.prior.grid[-1])
-        if surplus(-reach) >= 0:  # guessing alone reaches the mark
-            return -reach
-        return reach if surplus(reach) <= 0 else float(brentq(surplus, -reach, reach, xtol=1e-6))
+
+        def ability(place: int) -> float:
+            return reach * (2 * place / _PASS_STEPS - 1)
+
+        def expected(place: int) -> float:
+            return float(self.expected_shares(ability(place)).mean())
+
+        return ability(bisect_left(range(_PASS_STEPS), share, key=expected))
 
 
 class QuizBank:

@@ -1,7 +1,6 @@
 """Simulated pupils."""
 
 import numpy as np
-from scipy.special import expit
 
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.instruments.quiz.answers import TextGap
@@ -14,6 +13,7 @@ from halfsplit_engine.instruments.quiz.bank import QuizBank
 from halfsplit_engine.instruments.quiz.showing import Layout
 from halfsplit_engine.irt.items import Floats
 from halfsplit_engine.irt.simulation import draw_scores
+from halfsplit_engine.numerics import expit
 
 # The mean and SD of ability, and the SD of a pupil's topics around it.
 POPULATIONS = {

@@ -3,9 +3,9 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
 
 from halfsplit_engine.kst.structure import Floats, State
+from halfsplit_engine.numerics import expit
 
 
 def hidden_difficulty(items: int, deviation: float) -> Floats:

@@ -17,16 +17,14 @@ _FEWEST_DIFFERENCES = 7  # of the 25 cells
 @cache
 def _catalogue() -> tuple[list[str], NDArray[np.bool_]]:
     """Every figure that is in one piece and touches all four sides."""
-    from scipy.ndimage import label  # slow to import, and only this task needs it
-
     digits = np.array(list(product(range(1, 8), repeat=5)))
     grids = digits[:, :, None] & np.array([4, 2, 1, 2, 4]) > 0
-    within_a_grid = np.zeros((3, 3, 3), dtype=bool)
-    within_a_grid[1, 1, :] = within_a_grid[1, :, 1] = True
-    labels = np.zeros(grids.shape, dtype=np.int32)
-    label(grids, within_a_grid, output=labels)
-    pieces = labels.max(axis=(1, 2))
-    whole = np.diff(pieces, prepend=0) == 1
+    # Each grid is one number, with an empty sixth column so that no row touches the next.
+    cells = (grids << (6 * np.arange(5)[:, None] + np.arange(5))).sum(axis=(1, 2))
+    reached = cells & -cells
+    for _ in range(max(_FILLED)):
+        reached |= cells & (reached << 1 | reached >> 1 | reached << 6 | reached >> 6)
+    whole = reached == cells
     fit = whole & grids[:, :, 0].any(axis=1) & np.isin(grids.sum(axis=(1, 2)), _FILLED)
     return ["".join(map(str, rows)) for rows in digits[fit]], grids[fit].reshape(-1, 25)
 

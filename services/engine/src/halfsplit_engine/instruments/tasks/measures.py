@@ -6,18 +6,17 @@ from math import hypot, pi, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.fft import dct
-from scipy.special import ndtri, stdtrit
 
 from halfsplit_engine.conditions.curves import Floats
 from halfsplit_engine.contract.instruments.tasks import Contrast, Effect, TrialRecord
+from halfsplit_engine.numerics import ndtri, stdtrit
 
 Records = Sequence[TrialRecord]
 
 _FEWEST = 5  # on each side of a difference
 _FEWEST_COSINES = 8
 _UPPER = 0.975
-_Z = float(ndtri(_UPPER))
+_Z = ndtri(_UPPER)
 
 
 def times_of(records: Records) -> Floats:
@@ -42,9 +41,11 @@ def spells(terms: Floats, freedom: int) -> tuple[float, float]:
     mean power in the 0.4 n^(2/3) slowest cosines, which are also its degrees of freedom.
     """
     cosines = min(max(round(0.4 * len(terms) ** (2 / 3)), _FEWEST_COSINES), freedom)
-    power = dct(terms, norm="ortho")[1:] ** 2
-    factor = power[:cosines].mean() / power.mean() if power.any() else 1
-    return max(float(factor), 1), float(stdtrit(cosines, _UPPER))
+    count, variance = len(terms), terms.var(ddof=1)  # which is the mean power of all the cosines
+    phases = np.outer(np.arange(1, min(cosines + 1, count)), np.arange(count) + 0.5) * pi / count
+    power = 2 / count * (np.cos(phases) @ (terms - terms.mean())) ** 2
+    factor = power.mean() / variance if variance else 1
+    return max(float(factor), 1), stdtrit(cosines, _UPPER)
 
 
 def slope(

@@ -3,13 +3,13 @@
 from math import exp, sqrt
 
 import numpy as np
-from scipy.special import ndtri
 
 from halfsplit_engine.conditions.curves import Floats
 from halfsplit_engine.contract.instruments.tasks import Effect
 from halfsplit_engine.contract.scores import SPEED_SCALE, DayToDay, Measurement
 from halfsplit_engine.instruments.tasks.measures import Observed, levels_of, spells, times_of
 from halfsplit_engine.instruments.tasks.rules import SpeedRules
+from halfsplit_engine.numerics import ndtri
 
 _LEAST_VARIANCE = 1e-12
 

@@ -6,7 +6,6 @@ from functools import cache, cached_property, partial
 from typing import Protocol
 
 import numpy as np
-from scipy.special import expit
 
 from halfsplit_engine.instruments.shared.graded_people import GradedAbility, hidden_difficulty
 from halfsplit_engine.instruments.tower.board import Position, goal_space, hierarchy
@@ -14,6 +13,7 @@ from halfsplit_engine.instruments.tower.model import TowerModel
 from halfsplit_engine.kst.priors import level_prior
 from halfsplit_engine.kst.solution_process import Planning, SolutionProcess, uncalibrated_process
 from halfsplit_engine.kst.structure import State
+from halfsplit_engine.numerics import expit
 
 _LATER_MOVES_OPTIMAL = 0.97
 _DEPTH_WOBBLE = {-1: 0.2, 0: 0.6, 1: 0.2}

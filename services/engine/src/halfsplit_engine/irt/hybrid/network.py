@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit
 
 from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.irt.items import Floats
+from halfsplit_engine.numerics import expit
 
 HIDDEN_UNITS = 32
 ADAPTATION_RATE = 0.01

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import expit
 
 from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.irt.estimation import Ability, Answer, Prior, Scoring
 from halfsplit_engine.irt.hybrid.network import Evidence, Network, Pass, adapted, unadapted
 from halfsplit_engine.irt.items import Floats, ItemBank, Logistic
+from halfsplit_engine.numerics import expit
 
 
 @dataclass(frozen=True, eq=False)

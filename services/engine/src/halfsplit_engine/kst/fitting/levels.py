@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.kst.diagram import Diagram, incidence
+from halfsplit_engine.kst.diagram import Diagram, Indices
 from halfsplit_engine.kst.factored import DiagramLikelihood
 from halfsplit_engine.kst.fitting.populations import FreeStates, Population, Posterior, batches
 from halfsplit_engine.kst.priors import Prior, level_grid, level_prior, mix, uniform_prior
@@ -213,3 +214,8 @@ def population_of(mixture: LevelMixture) -> OnDiagram:
     if mixture.diagram.state_count > _FEW_STATES:
         return OnDiagram(mixture)
     return OverSkills(mixture, np.eye(mixture.diagram.item_count, dtype=bool))
+
+
+def incidence(node_of_edge: Indices, nodes: int) -> csr_array:
+    edges = len(node_of_edge)
+    return csr_array((np.ones(edges), (np.arange(edges), node_of_edge)), shape=(edges, nodes))
