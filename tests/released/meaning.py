@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import math
 import zipfile
 
@@ -29,7 +30,10 @@ def _without_wording(value):
 
 
 def _cell(text):
+    """A number is compared as one, also within a cell of JSON."""
     try:
+        if text.startswith("[{"):
+            return json.loads(text)
         return number if math.isfinite(number := float(text)) and len(text) < 30 else text
     except ValueError:
         return text

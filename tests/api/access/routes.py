@@ -39,6 +39,7 @@ BODIES = {
     "find_app_user": {"user_id": "user-1"},
     "link_own_account": {"current_password": "not it"},
     "add_observation": {"text": "Seen."},
+    "pack_blank_place": {"tests": [{"instrument": "plt"}]},
     "save_battery": {"tests": [{"instrument": "plt"}]},
     **{f"share_{each}": {"access": "shared"} for each in ("test_taker", "class", "study")},
 }

@@ -51,6 +51,7 @@ _EXAMINING = [
         *("me", "instrument", "test-takers", "sessions", "training-plans"),
         *("calibration", "export", "banks", "starter-banks", "question-template", "pictures"),
         *("classes", "studies", "rescorings", "batteries", "sittings", "bank-import"),
+        *("tablets", "offline-logs"),
     )
 ] + ["GET /questionnaires*", "GET /retest-data", "GET /today", "GET /letterhead"]
 _EXAMINING += ["GET /norms", "GET /norms/{norms_id}", "GET /norm-*"]
@@ -91,7 +92,7 @@ OPEN_TO = {
         *(
             f"GET {it.split()[1]}"
             for it in _EXAMINING
-            if it not in ("* /me*", "* /bank-import*", "* /starter-banks*")
+            if it not in ("* /me*", "* /bank-import*", "* /starter-banks*", "* /offline-logs*")
         ),
     ],
     "pupil token": [
@@ -110,6 +111,7 @@ OPEN_TO = {
         "GET /training-plans/{plan_id}/next-session",
     ],
     "sitting token": ["GET /sitting", "* /sitting/*"],
+    "tablet token": ["POST /tablet/*"],
     "examiner": _EXAMINING,
     "administrator": _EXAMINING + _ADMINISTERING,
 }
@@ -117,7 +119,17 @@ NOT_FOR_READERS = ["*/next-item", "*/joining-cards", "*/links"]
 # A reader owns nothing and has started nothing.
 ONLY_AN_OWNERS = ["GET /test-takers/*/export", "GET /rescorings/*", "GET /calibrations/*"]
 # What a colleague cannot find until it is shared.
-PRIVATE = {"test_taker_id", "session_id", "plan_id", "class_id", "study_id", "sitting_id"}
+PRIVATE = {
+    "test_taker_id",
+    "session_id",
+    "plan_id",
+    "class_id",
+    "study_id",
+    "sitting_id",
+    "tablet_id",
+}
+# That of a link, in the body. Their own tests give them real ones.
+TAKE_A_SECOND_TOKEN = {"stand_by_for_session", "stand_by_for_sitting"}
 
 SHUT = {(401, "not_signed_in"), (401, "invalid_token"), (403, "forbidden"), (403, "read_only")}
 MISSING = (404, "not_found")
@@ -177,7 +189,8 @@ async def test_each_caller_gets_into_the_routes_that_are_open_to_it_and_no_other
                 continue
             got = verdict(await as_asked_by(route, caller).call(world.callers[caller], world))
             is_malformed = got == (422, "invalid_request") and any(route.ids_in(world))
-            if got in (*SHUT, MISSING) or got[0] >= 500 or is_malformed:
+            is_shut = got in SHUT and route.name not in TAKE_A_SECOND_TOKEN
+            if is_shut or got == MISSING or got[0] >= 500 or is_malformed:
                 wrong.append(f"{route} does not serve {caller}: {got}")
     assert not wrong, "\n".join(wrong)
 

@@ -114,6 +114,8 @@ async def new_world(site):
         )
     invitation = ok(await office.http.post("/invitations", json={"email": new_email()}))
     sitter, of_sitting = await _sitting(clinic, tablet)
+    prepared = ok(await clinic.http.post("/tablets", json={"name": "Ward"}))
+    ids["tablet_id"] = prepared["id"]
     ids |= await _norms(office.http) | of_sitting
     ids |= {
         "assignment_id": assignment["id"],
@@ -144,6 +146,7 @@ async def new_world(site):
         "visit token": (await lab.link(participant)).http,
         "training token": site.browser(training["token"]),
         "sitting token": sitter,
+        "tablet token": site.browser(prepared["token"]),
         "examiner": clinic.http,
         "colleague": theirs,
         "administrator": office.http,

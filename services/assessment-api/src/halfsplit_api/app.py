@@ -49,6 +49,7 @@ from halfsplit_api.catalogue.instruments.router import router as instruments
 from halfsplit_api.catalogue.wordings.router import router as wordings
 from halfsplit_api.delivery.apps import changes as app_changes
 from halfsplit_api.delivery.apps.router import router as apps
+from halfsplit_api.delivery.batteries.offline import router as tablets
 from halfsplit_api.delivery.batteries.router import router as sittings
 from halfsplit_api.delivery.classes import release, under_way
 from halfsplit_api.delivery.classes.assignment_router import router as assignments
@@ -82,6 +83,9 @@ ROUTERS = (
     sessions,
     console,
     sittings,
+    tablets.router,
+    tablets.kit_router,
+    tablets.log_router,
     reports,
     documents,
     fhir,

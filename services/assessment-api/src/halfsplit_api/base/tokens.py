@@ -23,6 +23,7 @@ Purpose = Literal[
     "invitation",
     "reset",
     "lms",
+    "tablet",
 ]
 Claims = dict[str, Any]
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Self
 from uuid import UUID, uuid4
 
@@ -38,6 +39,7 @@ class Prepared:
     pinned: Pinned
     state: State
     examiner_id: UUID | None = None  # who gives it, if a link of theirs starts it
+    began_at: datetime | None = None  # on a tablet, before the server heard of it
 
     def pinning(self, **facts: Any) -> Self:
         return replace(self, pinned=self.pinned.model_copy(update=facts))
@@ -186,7 +188,7 @@ async def store(
             organisation_id=actor.organisation_id,
             test_taker_id=prepared.test_taker_id,
             created_by=prepared.examiner_id or actor.user_id,
-            created_at=context.now(),
+            created_at=prepared.began_at or context.now(),
             instrument=prepared.instrument,
             form=offer.form,
             definition_hash=offer.definition_hash,

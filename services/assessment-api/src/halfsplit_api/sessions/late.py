@@ -20,7 +20,7 @@ from halfsplit_api.sessions.schemas import LateReceipt, LateStep, LateSteps
 from halfsplit_api.sessions.stored import LateBatch, StoredSession, step_key
 from halfsplit_api.sessions.tables import late_steps
 from halfsplit_engine.contract.definitions import Definition
-from halfsplit_engine.contract.service import LoggedStep, Shown, StepRequest
+from halfsplit_engine.contract.service import LoggedStep, Shown, StepRequest, leaves_open
 from halfsplit_engine.contract.steps import Step
 
 # A device sends one or two. It bounds what a token's holder can store.
@@ -29,8 +29,12 @@ MAX_BATCHES = 20
 _NO_ANSWERS = {"event", "stop", "check_time"}
 
 
+def is_answer(step: Step) -> bool:
+    return step.actions()[0] not in _NO_ANSWERS
+
+
 def _answers(among: Sequence[LateStep]) -> int:
-    return sum(late.step.actions()[0] not in _NO_ANSWERS for late in among)
+    return sum(is_answer(late.step) for late in among)
 
 
 def _tally(batches: Sequence[LateBatch]) -> LateReceipt:
@@ -82,7 +86,7 @@ class _Replay:
         reply = await session.context.engine.submit_step(request, self)
         self.added.append(entry)
         self.shown, self.log_digest = reply.next, reply.log_digest
-        return step.event is not None or reply.outcome.verdict == "in_progress"
+        return leaves_open(step, reply.outcome)
 
 
 def _may_count(session: StoredSession, late: LateStep, since_stop: timedelta) -> bool:
@@ -134,7 +138,7 @@ def _time_of_stop(session: StoredSession, stop: LoggedStep) -> datetime:
     return max(ended_at, session.row["created_at"] + timedelta(milliseconds=stop.server_ms))
 
 
-async def _keep(actor: Actor, session: StoredSession, new: LateBatch) -> LateBatch:
+async def keep(actor: Actor, session: StoredSession, new: LateBatch) -> LateBatch:
     """A batch that is sent again is stored once."""
     context, sent = session.context, [late.step for late in new.steps]
     earlier = await session.late_batches()
@@ -153,7 +157,7 @@ async def _keep(actor: Actor, session: StoredSession, new: LateBatch) -> LateBat
             await connection.execute(late_steps.insert(), row)
             await record(context, connection, actor, "session.late_steps", session.id)
     except IntegrityError:  # Another batch came first, or the person has been erased.
-        return await _keep(actor, await revisions.read_again(session), new)
+        return await keep(actor, await revisions.read_again(session), new)
     return batch
 
 
@@ -167,7 +171,7 @@ async def receive(
     holder = Actor("session_token", None, session.row["organisation_id"])
     actor = caller if isinstance(caller, Actor) else holder
     session = await renewal.renewed(session)
-    batch = await _keep(actor, session, new)
+    batch = await keep(actor, session, new)
     # If this fails, the device sends the batch again, and it is done then.
     while batch.counted and not await _counts_them(session, session.scoring.revision):
         offer = await revisions.latest_rules(session)

@@ -44,11 +44,7 @@ def changes_for(
 ) -> list[Change]:
     """Committing these raises `IntegrityError` if the session has moved on since it was read."""
     keys, seq = session.context.keys, session.seq
-    # An item is stored once, however many pauses it has.
-    shown_at = session.state.logged_at
-    if state.pending == entry.shown:
-        state = state.model_copy(update={"logged_at": shown_at or seq})
-    if shown_at:
+    if shown_at := session.state.logged_at:  # An item is stored once, however many pauses it has.
         name = Item(**entry.shown.item.model_dump(include={"id", "kind", "phase"}))
         entry = entry.model_copy(update={"shown": Shown(item=name)})
     key, sealed_state = step_key(session.id, seq), keys.seal(sessions.c.state, session.id, state)

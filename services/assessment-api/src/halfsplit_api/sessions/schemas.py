@@ -45,7 +45,7 @@ Accommodations = Annotated[
     ),
 ]
 
-_ADULT_GUIDE_FROM = 14  # years
+ADULT_GUIDE_FROM = 14  # years
 
 
 class Presentation(Schema):
@@ -64,7 +64,7 @@ class Presentation(Schema):
         accommodations: list[Accommodation],
         read_aloud: Language | None = None,
     ) -> Self:
-        is_grown = age_years is not None and age_years >= _ADULT_GUIDE_FROM
+        is_grown = age_years is not None and age_years >= ADULT_GUIDE_FROM
         return cls(
             guide="person" if is_grown else "owl",
             accommodations=accommodations,

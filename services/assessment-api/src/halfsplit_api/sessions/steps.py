@@ -18,7 +18,7 @@ from halfsplit_api.sessions.step_rules import STEP_RULES
 from halfsplit_api.sessions.stored import COLUMNS, State, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.scores import Device
-from halfsplit_engine.contract.service import LoggedStep, Shown, StepReply, StepRequest
+from halfsplit_engine.contract.service import ItemClock, LoggedStep, Shown, StepReply, StepRequest
 from halfsplit_engine.contract.steps import Step, StopReason, make_step
 
 Caller = Actor | TokenHolder
@@ -90,7 +90,7 @@ async def _append(
     request = StepRequest(entry=entry, unsupervised=unsupervised, **session.for_engine())
     reply = await context.engine.submit_step(request, session)
 
-    state = _state_after(session.state, entry, reply, device, credited_seconds)
+    state = state_after(session, entry, reply, device, credited_seconds)
     following = session.next_item(session.seq + 1, state)
     rules = STEP_RULES.get(session.kind)
     told = await rules.tell(session, reply.outcome) if rules else reply.outcome
@@ -137,35 +137,39 @@ def _ended(session: StoredSession) -> ApiError:
     return ApiError(409, "session_ended", detail, seq=session.seq)
 
 
-def _state_after(
-    before: State,
+def state_after(
+    session: StoredSession,
     entry: LoggedStep,
     reply: StepReply,
     device: Device | None,
     credited_seconds: float,
 ) -> State:
-    step = entry.step
-    still_open = step.event is not None or reply.outcome.verdict == "in_progress"
+    before = session.state
     return State.at(
         reply,
         devices=sorted({*before.devices, device}) if device else before.devices,
         server_ms=entry.server_ms,
+        logged_at=(before.logged_at or session.seq) if reply.next == entry.shown else None,
         credited_seconds=credited_seconds,
-        # A reload during a pause does not end it.
-        paused=step.event == "pause" or (step.event == "interruption" and before.paused),
-        elapsed_ms=step.elapsed_ms if still_open else 0,
+        **dict(ItemClock.after(entry.step, reply.outcome, before.paused)),
     )
+
+
+def ending_entries(
+    actor: Actor, session: StoredSession, state: State, has_result: bool
+) -> list[Change]:
+    if not has_result or session.row["status"] != "running":
+        return []
+    action = "session.stop" if state.ending == "stopped" else "session.complete"
+    return [audit_entry(session.context, actor, action, session.id, seq=session.seq)]
 
 
 def _audit_entries(
     caller: Caller, session: StoredSession, state: State, has_result: bool
 ) -> list[Change]:
-    if has_result and session.row["status"] == "running":
-        action = "session.stop" if state.ending == "stopped" else "session.complete"
-    elif isinstance(caller, Actor):
-        action = "session.step"
-    else:  # The step log is the record of what the test-taker's device sent.
-        return []
-    holder = Actor("session_token", None, session.row["organisation_id"])
-    actor = caller if isinstance(caller, Actor) else holder
-    return [audit_entry(session.context, actor, action, session.id, seq=session.seq)]
+    if not isinstance(caller, Actor):  # The step log is the record of what the device sent.
+        holder = Actor("session_token", None, session.row["organisation_id"])
+        return ending_entries(holder, session, state, has_result)
+    return ending_entries(caller, session, state, has_result) or [
+        audit_entry(session.context, caller, "session.step", session.id, seq=session.seq)
+    ]

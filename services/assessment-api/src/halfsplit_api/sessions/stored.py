@@ -1,6 +1,6 @@
 """A session as the database holds it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Self
@@ -188,14 +188,40 @@ class LateBatch(Schema):
     counted: int = 0  # from the first
     # What a revision scores in place of the stop: the counted steps, and the stop after them.
     entries: list[LoggedStep] = []
+    unreplayed: list[LoggedStep] = []  # the same steps with their items, from an offline tablet
 
 
 holds(LateBatch, LoggedStep, "entries")
+holds(LateBatch, LoggedStep, "unreplayed")
 holds(Scoring, MainScore, "score")
 holds(Scoring, MainScore, "speed")
 holds(State, Shown, "pending")
 holds(State, MainScore, "score")
 holds(State, MainScore, "speed")
+
+
+def item_for_device(
+    instrument: str,
+    form: str,
+    pinned: Pinned,
+    state: State,
+    seq: int = 1,
+    read_aloud: Language | None = None,
+) -> NextItem:
+    """The only way out to a test-taker's screen: the item, without its secret."""
+    return NextItem(
+        seq=seq,
+        status=state.status,
+        item=state.pending.item if state.pending else None,
+        instrument=instrument,
+        form=form,
+        language=pinned.setup.language,
+        paused=state.paused,
+        elapsed_ms=state.elapsed_ms,
+        presentation=Presentation(guide="person")
+        if pinned.informant
+        else Presentation.of(pinned.age_years, pinned.accommodations, read_aloud),
+    )
 
 
 def step_key(session_id: UUID, seq: int) -> str:
@@ -207,7 +233,7 @@ class StoredSession:
     """One reading of a session's row. It is also the engine client's `Source`."""
 
     context: Context
-    row: RowMapping
+    row: Mapping[Any, Any]
     id: UUID
     seq: int
     pinned: Pinned
@@ -275,23 +301,16 @@ class StoredSession:
         return server_ms, now.down_seconds - began.down_seconds
 
     def next_item(self, seq: int, state: State) -> NextItem:
-        """The only way out to a device: the item, without its secret."""
-        return NextItem(
-            seq=seq,
-            status=state.status,
-            item=state.pending.item if state.pending else None,
-            instrument=self.row["instrument"],
-            form=self.row["form"],
-            language=self.pinned.setup.language,
-            paused=state.paused,
-            elapsed_ms=state.elapsed_ms,
-            offer_questionnaire=self.offers_questionnaire(state),
-            presentation=Presentation(guide="person")
-            if self.pinned.informant
-            else Presentation.of(
-                self.pinned.age_years, self.pinned.accommodations, self.adjusted.read_aloud
-            ),
+        found = item_for_device(
+            self.row["instrument"],
+            self.row["form"],
+            self.pinned,
+            state,
+            seq,
+            self.adjusted.read_aloud,
         )
+        offers = self.offers_questionnaire(state)
+        return found.model_copy(update={"offer_questionnaire": True}) if offers else found
 
     def offers_questionnaire(self, state: State) -> bool:
         if not self.pinned.offer_questionnaire or state.status != "completed":

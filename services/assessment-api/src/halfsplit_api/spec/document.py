@@ -20,6 +20,7 @@ _SUBJECTS = {
     "test-takers": "Pseudonymous people. An examiner sees their own, and those shared with them.",
     "sessions": "One person taking one instrument: start it, get its items and send its steps.",
     "sittings": "Saved batteries, one person's battery behind one link, and the Today page.",
+    "tablets": "Preparing a tablet to give sittings with no network, and taking its logs back.",
     "console": "Watching and steering a test from another device, and the examiner's notes.",
     "reports": "Results as JSON, PDF or DOCX for each audience, signatures, and change over time.",
     "apps": "API keys, with which an app's server tests its own users and reads results.",
@@ -53,6 +54,7 @@ _TOKENS = {
     "pupilToken": "The `token` of `POST /pupil/join` or `/pupil/return`.",
     "visitToken": "What follows the # of a visit's link.",
     "sittingToken": "The `token` of `POST /sittings/{sitting_id}/link`.",
+    "tabletToken": "The `token` of `POST /tablets`.",
     "trainingToken": "The `token` of `POST /training-plans/{plan_id}/link`.",
 }
 

@@ -19,6 +19,7 @@ ActorKind = Literal[
     "training_link",
     "sitting_link",
     "lms",
+    "tablet",
 ]
 # Bounded, since the ends of the calendar overflow when they are turned into UTC.
 Moment = Annotated[

@@ -174,6 +174,10 @@ async def _participant(
         return await signed_in_staff(context, claims, request)
     if claims["sub"] != session_id.hex:
         raise Forbidden("This token belongs to another session.")
+    return holder_of(context, claims)
+
+
+def holder_of(context: Context, claims: tokens.Claims) -> TokenHolder:
     return TokenHolder(claims["gen"], may_start=context.now().timestamp() < claims["start_by"])
 
 

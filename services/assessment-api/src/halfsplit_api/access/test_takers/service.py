@@ -94,8 +94,10 @@ async def insert(
     origin: Origin,
     code: str | None,
     personal: Personal,
+    promised_id: UUID | None = None,
 ) -> TestTaker:
     taker = _newcomer(context, origin, code, personal)
+    taker = taker.model_copy(update={"id": promised_id or taker.id})
     await _store(context, connection, actor, [taker])
     await record(context, connection, actor, "test_taker.add", taker.id)
     return taker

@@ -31,6 +31,8 @@ from halfsplit_engine.contract.service import (
     Progress,
     Renewal,
     RenewalRequest,
+    Replay,
+    ReplayRequest,
     SessionRequest,
     StepReply,
     StepRequest,
@@ -95,6 +97,9 @@ class EngineClient(InternalClient):
 
     async def rescore(self, request: SessionRequest, source: Source) -> SessionResult:
         return await self._ask("/rescore", request, source, SessionResult)
+
+    async def replay(self, request: ReplayRequest, source: Source) -> Replay:
+        return await self._ask("/replay", request, source, Replay)
 
     async def renewal(self, definition: Definition) -> Renewal:
         reply = await self._call("/renewal", RenewalRequest(definition=definition))

@@ -138,6 +138,15 @@ def outage_as_refusal() -> Iterator[None]:
         raise CannotStart(f"Cannot use the database: {cause or 'it did not answer'}.") from error
 
 
+async def execute_together(connection: AsyncConnection, changes: Sequence[Change]) -> None:
+    """Changes that are alike go in one call, at the place of the first of them."""
+    alike = defaultdict(list)
+    for statement, parameters in changes:
+        alike[statement, frozenset(parameters)].append(parameters)
+    for (statement, _), rows in alike.items():
+        await connection.execute(statement, rows)
+
+
 class Database:
     """Hold a connection only for queries, never across an engine call, a hash or a PDF."""
 
@@ -186,15 +195,11 @@ class Database:
             await self._commit_all([(row_id, changes)])
 
     async def _commit_all(self, commits: list[tuple[UUID, Sequence[Change]]]) -> None:
-        alike = defaultdict(list)
         # Every replica locks rows in the same order, so two batches cannot deadlock.
-        for _, changes in sorted(commits, key=itemgetter(0)):
-            for statement, parameters in changes:
-                alike[statement, frozenset(parameters)].append(parameters)
+        ordered = [each for _, changes in sorted(commits, key=itemgetter(0)) for each in changes]
         async with self.write_aside() as connection:
             await self.give_up_on_silence(connection)
-            for (statement, _), rows in alike.items():
-                await connection.execute(statement, rows)
+            await execute_together(connection, ordered)
 
     async def give_up_on_silence(self, connection: AsyncConnection) -> None:
         """For a transaction that locks what other replicas are about to need."""

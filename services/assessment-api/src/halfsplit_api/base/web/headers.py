@@ -38,6 +38,9 @@ def page_policy(framers: Sequence[str] = ()) -> str:
     return f"{_PAGE_SOURCES}; form-action {actions}; frame-ancestors {ancestors}"
 
 
+# A worker has the policy of its own script's reply. Only the engine's may compile WebAssembly.
+ENGINE_POLICY = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'"
+
 _OVER_HTTP = [(name.encode(), value.encode()) for name, value in API_HEADERS.items()]
 _OVER_HTTPS = [
     *_OVER_HTTP,

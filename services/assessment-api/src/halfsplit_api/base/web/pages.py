@@ -21,7 +21,7 @@ from starlette.types import Receive, Scope, Send
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound, Unavailable
 from halfsplit_api.base.web import builds
-from halfsplit_api.base.web.headers import MAY_BE_FRAMED, page_policy
+from halfsplit_api.base.web.headers import ENGINE_POLICY, MAY_BE_FRAMED, page_policy
 
 SPA_FOLDER = Path(__file__).parents[2] / "static"
 
@@ -46,6 +46,7 @@ _MEDIA_TYPES = {
     ".webmanifest": "application/manifest+json",
     ".woff": "font/woff",
     ".woff2": "font/woff2",
+    ".zip": "application/zip",
 }
 
 
@@ -57,7 +58,7 @@ class Spa(StaticFiles):
         address = PurePosixPath(scope["path"])
         if address.parts[1:2] == ("api",) or "\0" in path:
             raise NotFound("route")
-        hashed = address.parts[1:2] == ("assets",)
+        hashed = address.parts[1:2] in (("assets",), ("engine",))
         # A path that names no file is one of the SPA's own screens.
         if not (hashed or address.suffix):
             path = "index.html"
@@ -73,6 +74,8 @@ class Spa(StaticFiles):
         if sites := await _framers(scope):
             response.headers["content-security-policy"] = page_policy(sites)
             scope[MAY_BE_FRAMED] = True
+        if hashed and "engine.worker-" in address.name:
+            response.headers["content-security-policy"] = ENGINE_POLICY
         if hashed:
             response.headers["cache-control"] = "public, max-age=31536000, immutable"
         return response

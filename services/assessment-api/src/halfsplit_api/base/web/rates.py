@@ -18,7 +18,7 @@ from halfsplit_api.base.web.addresses import network_of
 from halfsplit_api.base.web.tallies import Tally
 
 _BATCHES = 100
-_OF_STAFF: tuple[tokens.Purpose, ...] = ("access", "refresh", "device", "download")
+_OF_STAFF: tuple[tokens.Purpose, ...] = ("access", "refresh", "device", "download", "tablet")
 _MOST_COOKIES = 5
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
-from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base import tokens
@@ -55,7 +55,11 @@ async def _sitter(
 ) -> Sitter:
     if header is None:
         raise NotSignedIn("not_signed_in", "Send the link's token in the Authorization header.")
-    claims = tokens.verify(context, header.credentials, "sitting", "access", "session")
+    return await sitter_with(context, header.credentials)
+
+
+async def sitter_with(context: Context, token: str) -> Sitter:
+    claims = tokens.verify(context, token, "sitting", "access", "session")
     if claims["aud"] != "sitting":
         raise Forbidden("This is for the token in a sitting's link only.")
     held = await passes.admit(context, claims)
@@ -84,6 +88,14 @@ async def link(
     return SittingLink(token=token, link=f"{origin}/run#{fragment}", expires_at=issued.expires_at)
 
 
+async def examiner_of(context: Context, sitter: Sitter) -> UUID:
+    maker = select(pass_rows.c.created_by).filter_by(id=sitter.pass_id)
+    if (row := await context.database.first(maker)) is None:
+        raise tokens.invalid_token()
+    examiner_id: UUID = row["created_by"]
+    return examiner_id
+
+
 class _Tests(Battery):
     table = sitting_slots
 
@@ -108,10 +120,7 @@ class _Tests(Battery):
         settings = self.sitting.record
         choices = task.choices(settings.language)
         prepared = await creation.plan(self.context, self.actor, taker, choices)
-        maker = select(pass_rows.c.created_by).filter_by(id=self.sitter.pass_id)
-        if (row := await self.context.database.first(maker)) is None:
-            raise tokens.invalid_token()
-        prepared = replace(prepared, examiner_id=row["created_by"])
+        prepared = replace(prepared, examiner_id=await examiner_of(self.context, self.sitter))
         return prepared.pinning(at_home=settings.at_home, accommodations=settings.accommodations)
 
     async def entered(
@@ -131,11 +140,10 @@ async def open_test(context: Context, sitter: Sitter, origin: str) -> SessionTic
     return (await (await _tests(context, sitter)).start_or_resume(origin)).ticket
 
 
-async def _for_the_menu(sitter: Sitter, sitting: StoredSitting) -> list[DoorTest]:
-    waiting = [] if sitting.record.at_home or sitting.row["closed_at"] else sitting.record.waiting
+async def listed(context: Context, actor: Actor, waiting: list[PlannedTest]) -> list[DoorTest]:
     titles = {}
     if any(is_bank(test.instrument) for test in waiting):
-        titles = {it.name: it.title for it in await list_published(sitting.context, sitter)}
+        titles = {it.name: it.title for it in await list_published(context, actor)}
     return [
         DoorTest(
             key=it.key,
@@ -166,7 +174,9 @@ async def door(context: Context, sitter: Sitter) -> SittingDoor:
         tests_left=0 if is_closed else len(settings.to_give) + resuming,
         resuming=resuming,
         rest_seconds=rest,
-        waiting=await _for_the_menu(sitter, sitting),
+        waiting=await listed(
+            context, sitter, [] if settings.at_home or is_closed else settings.waiting
+        ),
     )
 
 

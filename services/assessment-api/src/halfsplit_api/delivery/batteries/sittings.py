@@ -1,13 +1,14 @@
 """What an examiner does with a sitting."""
 
 from collections.abc import Sequence
+from datetime import date
 from uuid import UUID, uuid4
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record, record_alone
-from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.auth.callers import Account, Actor, Staff
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
@@ -85,6 +86,29 @@ async def _adoptable(connection: AsyncConnection, new: NewSitting) -> Sequence[U
     return [row.id for row in rows]
 
 
+async def insert(
+    context: Context,
+    connection: AsyncConnection,
+    examiner: Account,
+    sitting_id: UUID,
+    test_taker_id: UUID,
+    content: SittingRecord,
+    due_on: date | None = None,
+) -> None:
+    await connection.execute(
+        sittings.insert().values(
+            id=sitting_id,
+            organisation_id=examiner.organisation_id,
+            test_taker_id=test_taker_id,
+            created_by=examiner.id,
+            created_at=context.now(),
+            due_on=due_on,
+            **columns_for(context, sitting_id, content),
+        )
+    )
+    await record(context, connection, examiner, "sitting.add", sitting_id)
+
+
 async def add(context: Context, caller: Staff, new: NewSitting) -> Sitting:
     _check_size(len(new.tests) + len(new.session_ids))
     taker = await test_takers.find(context, caller, new.test_taker_id)
@@ -99,21 +123,10 @@ async def add(context: Context, caller: Staff, new: NewSitting) -> Sitting:
     async with context.database.write() as connection:
         if not await passes.take_turn(connection, [taker.id]):
             raise NotFound("test-taker")
-        await connection.execute(
-            sittings.insert().values(
-                id=sitting_id,
-                organisation_id=caller.organisation_id,
-                test_taker_id=taker.id,
-                created_by=caller.id,
-                created_at=context.now(),
-                due_on=new.due_on,
-                **columns_for(context, sitting_id, content),
-            )
-        )
+        await insert(context, connection, caller, sitting_id, taker.id, content, new.due_on)
         for position, session_id in enumerate(await _adoptable(connection, new), 1):
             slot = {"sitting_id": sitting_id, "position": position, "session_id": session_id}
             await connection.execute(sitting_slots.insert(), slot)
-        await record(context, connection, caller, "sitting.add", sitting_id)
     return await find(context, caller, sitting_id)
 
 

@@ -15,6 +15,7 @@ from halfsplit_api.access.users.tables import users
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.delivery.batteries.offline.tables import tablets
 from halfsplit_api.sessions.passes import Subject
 from halfsplit_api.sessions.tables import passes, sessions
 
@@ -45,7 +46,7 @@ def _whose(context: Context, token: str) -> Select[*tuple[Any, ...]]:
     """The token's organisation, and its user's `id` if it has one."""
     if token.startswith(keys.PREFIX):
         return select(api_keys.c.organisation_id).filter_by(secret_hash=keys.hashed(token))
-    claims = tokens.verify(context, token, "access", *tokens.OF_TEST_TAKERS)
+    claims = tokens.verify(context, token, "access", "tablet", *tokens.OF_TEST_TAKERS)
     named = Subject.named_by(claims)
     match named.purpose:
         case "access":
@@ -53,6 +54,8 @@ def _whose(context: Context, token: str) -> Select[*tuple[Any, ...]]:
             return signed_in.where(sign_ins.c.id == named.id)
         case "session":
             return select(sessions.c.organisation_id).filter_by(id=named.id)
+        case "tablet":
+            return select(tablets.c.organisation_id).filter_by(id=named.id)
         case _:
             return select(passes.c.organisation_id).where(named.passes)
 

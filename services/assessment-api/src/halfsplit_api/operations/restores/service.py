@@ -8,6 +8,7 @@ from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.restores.tables import restore_holds
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.delivery.batteries.offline.tables import tablets
 from halfsplit_api.delivery.classes.service import fresh_code
 from halfsplit_api.delivery.classes.tables import classes
 from halfsplit_api.delivery.studies.tables import participants, studies, walk_ins
@@ -28,6 +29,8 @@ async def _end_links(context: Context, connection: AsyncConnection, caller: Staf
     leap = sessions.c.token_generation + 1000 + secrets.randbelow(2**20)
     theirs = sessions.update().where(caller.sees(sessions))
     await connection.execute(theirs.values(token_generation=leap))
+    prepared = tablets.update().where(caller.sees(tablets), tablets.c.revoked_at.is_(None))
+    await connection.execute(prepared.values(revoked_at=context.now()))
     enrolled = select(participants.c.id).join(studies).where(caller.sees(studies))
     returning = walk_ins.update().where(walk_ins.c.participant_id.in_(enrolled))
     await connection.execute(returning.values(return_index=None))

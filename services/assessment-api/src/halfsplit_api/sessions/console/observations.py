@@ -1,5 +1,6 @@
 """The examiner's notes. The test-taker's device can add one, and read none."""
 
+from datetime import datetime
 from uuid import UUID, uuid4
 
 from sqlalchemy import func, select
@@ -51,24 +52,31 @@ async def add(
         actor = Actor("session_token", None, session.row["organisation_id"])
     else:
         raise Forbidden("This test is taken without an examiner, so its device takes no notes.")
-    note_id, note = uuid4(), await _placed(session, new)
+    await store(actor, session, note_id := uuid4(), new, context.now())
+    return note_id
+
+
+async def store(
+    actor: Actor, session: StoredSession, note_id: UUID, new: NewObservation, made_at: datetime
+) -> None:
+    """Once for each `note_id`."""
+    context, session_id, note = session.context, session.id, await _placed(session, new)
     count = select(func.count()).where(observations.c.session_id == session_id)
+    count = count.where(observations.c.id != note_id)
     async with context.database.write() as connection:
         await _lock(connection, session_id)
         if (await connection.execute(count)).scalar_one() >= MAX_OBSERVATIONS:
             detail = f"A test takes {MAX_OBSERVATIONS} observations."
             raise ApiError(409, "too_many_observations", detail)
-        await connection.execute(
-            observations.insert().values(
-                id=note_id,
-                session_id=session_id,
-                created_by=actor.user_id,
-                created_at=context.now(),
-                note=context.keys.seal(observations.c.note, note_id, note),
-            )
+        insert = context.database.upsert(observations).values(
+            id=note_id,
+            session_id=session_id,
+            created_by=actor.user_id,
+            created_at=made_at,
+            note=context.keys.seal(observations.c.note, note_id, note),
         )
-        await record(context, connection, actor, "observation.add", session_id)
-    return note_id
+        if (await connection.execute(insert.on_conflict_do_nothing())).rowcount:
+            await record(context, connection, actor, "observation.add", session_id)
 
 
 async def of_session(session: StoredSession) -> list[Observation]:

@@ -1,0 +1,1 @@
+"""Tablets that are prepared to give sittings with no network."""
