@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 NPM := npm --prefix frontend
 SPA := services/assessment-api/src/halfsplit_api/static/index.html
-SPA_SOURCES := $(shell find frontend -name node_modules -prune -o -print)
+SPA_SOURCES := $(shell find frontend services/engine/src \( -name node_modules -o -name __pycache__ \) -prune -o -type f -print)
 LOCK_FLAGS := --quiet --universal --python-version 3.11 --no-header --no-annotate
 # Every pin must have a wheel for each.
 PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-apple-darwin aarch64-apple-darwin windows
@@ -77,5 +77,5 @@ frontend/node_modules/.package-lock.json: frontend/package-lock.json
 tests/counterparts/node_modules/.package-lock.json: tests/counterparts/package-lock.json
 	npm --prefix tests/counterparts ci --include=dev
 
-$(SPA): frontend/node_modules/.package-lock.json $(SPA_SOURCES)
-	$(NPM) run build
+$(SPA): frontend/node_modules/.package-lock.json $(SPA_SOURCES) | $(BIN)/python
+	PYTHON=$(abspath $(BIN)/python) $(NPM) run build

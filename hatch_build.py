@@ -1,7 +1,9 @@
-"""Builds the SPA into the wheel."""
+"""Builds the SPA into the wheel, with the engine that a tablet runs offline."""
 
+import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -32,12 +34,12 @@ class SpaHook(BuildHookInterface[Any]):
                 "or later, or install a built wheel."
             )
         # In a copy, so that a developer's node_modules keeps its test tools.
-        source = Path(self._scratch.name, "frontend")
-        shutil.copytree(
-            Path(self.root, "frontend"), source, ignore=shutil.ignore_patterns("node_modules")
-        )
+        left_out = shutil.ignore_patterns("node_modules", "__pycache__")
+        for part in ("frontend", "services/engine"):
+            shutil.copytree(Path(self.root, part), Path(self._scratch.name, part), ignore=left_out)
+        source, env = Path(self._scratch.name, "frontend"), os.environ | {"PYTHON": sys.executable}
         for arguments in (
             ["ci", "--omit=dev", "--no-audit", "--no-fund"],
             ["run", "build", "--", "--outDir", str(destination)],
         ):
-            subprocess.run([npm, *arguments], cwd=source, check=True)
+            subprocess.run([npm, *arguments], cwd=source, env=env, check=True)

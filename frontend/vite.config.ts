@@ -1,10 +1,12 @@
 import optimizeLocales from "@react-aria/optimize-locales-plugin";
 import { defineConfig } from "vite";
 
+import { offline } from "./build/offline.js";
 import { languages } from "./src/i18n/languages";
 
 export default defineConfig({
-  plugins: [{ ...optimizeLocales.vite({ locales: [...languages] }), enforce: "pre" }],
+  plugins: [{ ...optimizeLocales.vite({ locales: [...languages] }), enforce: "pre" }, offline()],
+  worker: { format: "es" },
   build: {
     outDir: "../services/assessment-api/src/halfsplit_api/static",
     // public/browser-check.js turns older browsers away.

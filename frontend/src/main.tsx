@@ -5,6 +5,7 @@ import { lazy, StrictMode, Suspense } from "react";
 import { createRoot } from "react-dom/client";
 
 import { signOut } from "./api/signIn";
+import { isInUse } from "./tablet/inUse";
 
 // Five applications share this page, so that a test-taker's device loads no examiner code.
 // Each is loaded by a function of its own, or the bundler would preload the files of all.
@@ -21,6 +22,8 @@ const Application =
 
 // A test's link may be opened on a tablet where an examiner is still signed in.
 if (Application !== Examiner && Application !== Lms) addEventListener("pageshow", signOut);
+
+if (isInUse()) void import("./tablet/background").then(({ start }) => start(section));
 
 // A pupil's home-screen icon must lead to their quizzes, not to the examiner's sign-in.
 if (Application === Pupil) {

@@ -1,13 +1,12 @@
 """The built application in the system's Chromium, against real servers."""
 
 import contextlib
-import shutil
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.devices import AXE, TABLET, Device
+from tests.browser.devices import AXE, CHROMIUM, TABLET, Device
 from tests.browser.pages.examiner import ADMIN, SignInPage
 from tests.browser.records import Records
 from tests.needs import ROOT, need
@@ -21,11 +20,10 @@ expect.set_options(timeout=20_000)
 # Not for the whole run: Playwright holds the thread's event loop, which async tests need.
 @pytest.fixture(scope="module")
 def chromium():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(executable, "Chromium on PATH")
+    need(CHROMIUM, "Chromium on PATH")
     need(BUILT_PAGE.exists() and AXE.exists(), "`npm ci` and `npm run build` in frontend/")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

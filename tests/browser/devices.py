@@ -1,9 +1,12 @@
 """A touch device that notes what no page of ours may do, and checks for any screen."""
 
+import shutil
+
 from playwright.sync_api import expect
 
 from tests.needs import ROOT
 
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 AXE = ROOT / "frontend/node_modules/axe-core/axe.min.js"
 TABLET = {"width": 820, "height": 1180}
 LANDSCAPE = {"width": 1180, "height": 820}
@@ -18,12 +21,15 @@ addEventListener("securitypolicyviolation", (event) =>
 class Device:
     """`faults` collects errors, CSP violations, server errors and requests to other hosts."""
 
-    def __init__(self, chromium, url, viewport, others=(), **options):
+    def __init__(self, chromium, url, viewport, others=(), profile=None, **options):
         self.url, self.others, self.faults = url, others, []
         options = {"locale": "en-GB", "timezone_id": "Europe/Rome", **options}
-        self.context = chromium.new_context(
-            base_url=url, viewport=viewport, has_touch=True, is_mobile=True, **options
-        )
+        options |= {"base_url": url, "viewport": viewport, "has_touch": True, "is_mobile": True}
+        if profile:  # A browser of its own, whose storage outlives it.
+            launch = chromium.browser_type.launch_persistent_context
+            self.context = launch(profile, executable_path=CHROMIUM, **options)
+        else:
+            self.context = chromium.new_context(**options)
         self.context.add_init_script(_REPORT_POLICY_VIOLATIONS)
         self.context.on("console", self._check_message)
         self.context.on("weberror", lambda event: self.faults.append(str(event.error)))

@@ -542,6 +542,190 @@ export interface paths {
         patch: operations["change_test_on_device"];
         trace?: never;
     };
+    "/api/v1/tablets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List tablets
+         * @description The caller's own or, for an administrator, all. Those that last longest come first.
+         */
+        get: operations["list_tablets"];
+        put?: never;
+        /** Prepare tablet */
+        post: operations["prepare_tablet"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tablets/{tablet_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke tablet
+         * @description It forgets its people when it next reaches the server. Its logs are still taken, flagged.
+         */
+        delete: operations["revoke_tablet"];
+        options?: never;
+        head?: never;
+        /**
+         * Renew tablet
+         * @description Refusals (409): `tablet_expired`, `tablet_revoked`, `tablet_of_another`.
+         */
+        patch: operations["renew_tablet"];
+        trace?: never;
+    };
+    "/api/v1/tablets/{tablet_id}/sittings/{sitting_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pack sitting
+         * @description Its waiting tests, with new seeds. Refusals (409): a renewal's, and `sitting_closed`.
+         */
+        post: operations["pack_sitting"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tablets/{tablet_id}/blank-places": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pack blank place
+         * @description Its first log makes the person and the sitting. Refusals: a renewal's and a battery's.
+         */
+        post: operations["pack_blank_place"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tablet/check-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check tablet in */
+        post: operations["check_tablet_in"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tablet/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stand by for session
+         * @description What a running test needs to go on with no network. Refused for a quiz or at home (403).
+         */
+        post: operations["stand_by_for_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tablet/sitting": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stand by for sitting
+         * @description The same for the tests that a sitting has left.
+         */
+        post: operations["stand_by_for_sitting"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/offline-logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import offline log
+         * @description One entry of a tablet's file of unsent tests. It does what `POST /tablet/logs` does.
+         */
+        post: operations["import_offline_log"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tablet/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send offline log
+         * @description The server replays it, and stores each step once however often it comes.
+         *
+         *     Refusals: `unreadable_log` (422); `step_gap`, `unknown_definition` (409).
+         */
+        post: operations["send_offline_log"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions/{session_id}/report": {
         parameters: {
             query?: never;
@@ -4912,7 +5096,7 @@ export interface components {
              * Actor Kind
              * @enum {string}
              */
-            actor_kind: "user" | "session_token" | "command_line" | "anonymous" | "pupil" | "participant" | "api_key" | "server" | "training_link" | "sitting_link" | "lms";
+            actor_kind: "user" | "session_token" | "command_line" | "anonymous" | "pupil" | "participant" | "api_key" | "server" | "training_link" | "sitting_link" | "lms" | "tablet";
             /** Actor Id */
             actor_id: string | null;
             /** Actor Email */
@@ -5223,6 +5407,28 @@ export interface components {
             /** Slope */
             slope: number;
         };
+        /** BlankRequest */
+        BlankRequest: {
+            /**
+             * Known
+             * @description Definitions that the tablet has already.
+             * @default []
+             */
+            known?: string[];
+            /** Tests */
+            tests: components["schemas"]["BatteryTask"][];
+            /**
+             * Rest Seconds
+             * @description The least rest between two tests.
+             * @default 0
+             */
+            rest_seconds?: number;
+            /**
+             * Language
+             * @description The examiner's own, unless given.
+             */
+            language?: ("en" | "it" | "uk") | null;
+        };
         /**
          * Block
          * @description The field named by `kind` holds the content.
@@ -5465,6 +5671,14 @@ export interface components {
              * @default false
              */
             wide?: boolean;
+        };
+        /** CheckIn */
+        CheckIn: {
+            /**
+             * Places
+             * @default []
+             */
+            places?: components["schemas"]["HeldPlace"][];
         };
         /** ChosenLink */
         ChosenLink: {
@@ -6015,6 +6229,49 @@ export interface components {
             created_at: string;
             /** Ended At */
             ended_at: string | null;
+        };
+        /** CreatedTablet */
+        CreatedTablet: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Examiner */
+            examiner: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "ready" | "expired" | "revoked";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+            /**
+             * Heard At
+             * Format: date-time
+             * @description When it last reached the server.
+             */
+            heard_at: string;
+            /**
+             * Token
+             * @description For the routes under `/tablet`. It reads no result.
+             */
+            token: string;
+            /**
+             * Public Key
+             * @description That its logs are sealed to: P-256, raw, in Base64.
+             */
+            public_key: string;
         };
         /** CreatedWebhook */
         CreatedWebhook: {
@@ -6967,6 +7224,16 @@ export interface components {
             /** Choice Gain Standard Error */
             choice_gain_standard_error: number | null;
         };
+        /** HeldPlace */
+        HeldPlace: {
+            /** Sitting Id */
+            sitting_id: string | null;
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
+        };
         /** HintedMove */
         HintedMove: {
             /** Bead */
@@ -7473,6 +7740,15 @@ export interface components {
             /** Correct */
             correct: boolean;
         };
+        /** KitRequest */
+        KitRequest: {
+            /**
+             * Known
+             * @description Definitions that the tablet has already.
+             * @default []
+             */
+            known?: string[];
+        };
         /** KnowledgeSummary */
         KnowledgeSummary: {
             /**
@@ -7724,6 +8000,20 @@ export interface components {
             sd: number;
             /** Expected */
             expected: components["schemas"]["Expected"][];
+        };
+        /** LogReceipt */
+        LogReceipt: {
+            /**
+             * Fate
+             * @description `apart`: as a second session, since the first went another way. `dropped`: the person has been erased.
+             * @enum {string}
+             */
+            fate: "stored" | "apart" | "dropped";
+            /**
+             * Status
+             * @description Of the session that the log was meant for.
+             */
+            status: ("running" | "completed" | "stopped") | null;
         };
         /**
          * Login
@@ -8848,6 +9138,20 @@ export interface components {
             /** @description The template, unless given. */
             protocol?: components["schemas"]["Protocol"] | null;
         };
+        /** NewTablet */
+        NewTablet: {
+            /**
+             * Name
+             * @description To tell it from others, such as `Ward 3`.
+             */
+            name: string;
+            /**
+             * Days
+             * @description From now until it expires.
+             * @default 7
+             */
+            days?: number;
+        };
         /**
          * NewTestTaker
          * @description Test-takers are pseudonymous, so any other field is refused.
@@ -9264,6 +9568,139 @@ export interface components {
             id: string;
             /** Title */
             title: string;
+        };
+        /** OfflineDefinition */
+        OfflineDefinition: {
+            /** Stored */
+            stored: string;
+            /**
+             * Pictures
+             * @description As `data:` addresses, by id.
+             */
+            pictures: {
+                [key: string]: string;
+            };
+        };
+        /** OfflineKit */
+        OfflineKit: {
+            /** Sitting Id */
+            sitting_id: string | null;
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
+            /**
+             * Code
+             * @description None if blank, or not for the tablet's examiner to see.
+             */
+            code: string | null;
+            /** Age Years */
+            age_years: number | null;
+            /** Tests */
+            tests: components["schemas"]["OfflineTest"][];
+            /**
+             * Definitions
+             * @description By hash.
+             */
+            definitions: {
+                [key: string]: components["schemas"]["OfflineDefinition"];
+            };
+        };
+        /**
+         * OfflinePlace
+         * @description One person's sitting, or a blank one.
+         */
+        OfflinePlace: {
+            /**
+             * Sitting Id
+             * Format: uuid
+             */
+            sitting_id: string;
+            /**
+             * Test Taker Id
+             * Format: uuid
+             */
+            test_taker_id: string;
+            /**
+             * Code
+             * @description None if blank, or not for the tablet's examiner to see.
+             */
+            code: string | null;
+            /** Age Years */
+            age_years: number | null;
+            /** Tests */
+            tests: components["schemas"]["OfflineTest"][];
+            /**
+             * Definitions
+             * @description By hash.
+             */
+            definitions: {
+                [key: string]: components["schemas"]["OfflineDefinition"];
+            };
+            /**
+             * Language
+             * @enum {string}
+             */
+            language: "en" | "it" | "uk";
+            presentation: components["schemas"]["Presentation"];
+            /**
+             * Adult Guide From
+             * @description The age for `guide: person`, in a blank place.
+             */
+            adult_guide_from: number;
+            /** Rest Seconds */
+            rest_seconds: number;
+            /** Tests Ended */
+            tests_ended: number;
+            /** Waiting */
+            waiting: components["schemas"]["DoorTest"][];
+            /**
+             * Online Only
+             * @description Quizzes, and tests with a blueprint.
+             */
+            online_only: components["schemas"]["DoorTest"][];
+        };
+        /**
+         * OfflineTest
+         * @description All that the tablet's engine needs. Its texts are documents that only the engine reads.
+         */
+        OfflineTest: {
+            /**
+             * Key
+             * @description In its sitting.
+             */
+            key: number | null;
+            /**
+             * Session Id
+             * Format: uuid
+             */
+            session_id: string;
+            /**
+             * Min Age
+             * @description A blank place has a test for each form's ages.
+             */
+            min_age: number;
+            /** Max Age */
+            max_age: number | null;
+            /** Title */
+            title: string | null;
+            /**
+             * Voucher
+             * @description Comes back with the log.
+             */
+            voucher: string;
+            /** Definition Hash */
+            definition_hash: string;
+            /** Setup */
+            setup: string;
+            /** History */
+            history: string[];
+            /** Shown */
+            shown: string | null;
+            next: components["schemas"]["NextItem"];
+            /** Server Ms */
+            server_ms: number;
         };
         /** OpenAttempt */
         OpenAttempt: {
@@ -12028,6 +12465,19 @@ export interface components {
             /** @description Repeated for some seconds. Take it once. */
             command: components["schemas"]["SentCommand"] | null;
         };
+        /** SealedLog */
+        SealedLog: {
+            /**
+             * Tablet Id
+             * Format: uuid
+             */
+            tablet_id: string;
+            /**
+             * Sealed
+             * @description In Base64.
+             */
+            sealed: string;
+        };
         /** Section */
         Section: {
             /**
@@ -12936,6 +13386,20 @@ export interface components {
              */
             status: "running" | "completed" | "stopped";
         };
+        /** StandbyRequest */
+        StandbyRequest: {
+            /**
+             * Known
+             * @description Definitions that the tablet has already.
+             * @default []
+             */
+            known?: string[];
+            /**
+             * Token
+             * @description Of the link that is open on the tablet.
+             */
+            token: string;
+        };
         /** Standing */
         Standing: {
             reference: components["schemas"]["Reference"];
@@ -13407,6 +13871,93 @@ export interface components {
              * @description In English.
              */
             message: string;
+        };
+        /** Tablet */
+        Tablet: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Examiner */
+            examiner: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "ready" | "expired" | "revoked";
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+            /**
+             * Heard At
+             * Format: date-time
+             * @description When it last reached the server.
+             */
+            heard_at: string;
+        };
+        /** TabletPage */
+        TabletPage: {
+            /** Items */
+            items: components["schemas"]["Tablet"][];
+            /**
+             * Total
+             * @description Matching entries on all pages.
+             */
+            total: number;
+            /**
+             * Unreadable
+             * @description Damaged entries left out of this page.
+             * @default 0
+             */
+            unreadable?: number;
+        };
+        /** TabletRenewal */
+        TabletRenewal: {
+            /**
+             * Days
+             * @description From now until it expires.
+             */
+            days: number;
+        };
+        /** TabletStanding */
+        TabletStanding: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "ready" | "expired" | "revoked";
+            /**
+             * Expires At
+             * Format: date-time
+             */
+            expires_at: string;
+            /**
+             * Now
+             * Format: date-time
+             */
+            now: string;
+            /**
+             * People Gone
+             * @description Erased, or no longer its examiner's to test.
+             */
+            people_gone: string[];
+            /**
+             * Waiting
+             * @description The keys that each sitting has left.
+             */
+            waiting: {
+                [key: string]: number[];
+            };
         };
         /** Tally */
         Tally: {
@@ -16078,6 +16629,473 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SittingDoor"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tablets: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TabletPage"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    prepare_tablet: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A random text, such as a UUID. For 24 hours, the same request with the same key creates nothing and gets the first reply. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTablet"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedTablet"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revoke_tablet: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tablet_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renew_tablet: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tablet_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TabletRenewal"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tablet"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pack_sitting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tablet_id: string;
+                sitting_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KitRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfflinePlace"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pack_blank_place: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tablet_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BlankRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfflinePlace"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_tablet_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CheckIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TabletStanding"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stand_by_for_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StandbyRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfflineKit"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stand_by_for_sitting: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StandbyRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfflinePlace"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_offline_log: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SealedLog"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogReceipt"];
+                };
+            };
+            /** @description Refused. Nothing was changed. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A fault in the server. Try again. */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_offline_log: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SealedLog"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LogReceipt"];
                 };
             };
             /** @description Refused. Nothing was changed. */

@@ -2,6 +2,7 @@ import { type ComponentProps, lazy, Suspense, use, useEffect, useState } from "r
 
 import { isBank, isQuiz } from "../instruments/quiz/name";
 import { loadInstrument } from "../instruments/registry";
+import { HOME } from "../tablet/addresses";
 import { useConsole } from "./console/useConsole";
 import { ExaminerMenu } from "./menu/ExaminerMenu";
 import { HoldButton } from "./menu/HoldButton";
@@ -9,8 +10,16 @@ import styles from "./Runner.module.css";
 import { BackToClass, BackToPlan, Closing, Gate, Halted, Paused, Waiting } from "./screens/Notices";
 import { QuestionnaireOffer } from "./screens/QuestionnaireOffer";
 import { ShowFailure } from "./screens/ShowFailure";
-import { BackToVisit, GoOnAlone, leaveForVisit, OnToSitting, OnToVisit } from "./screens/Visit";
+import {
+  BackToVisit,
+  GoOnAlone,
+  leaveForVisit,
+  OnToSitting,
+  OnToVisit,
+  Onward,
+} from "./screens/Visit";
 import { isTimedBlock, type Run, type RunState } from "./session/run";
+import { standIns } from "./session/server";
 import { forgetTicket, type Ticket } from "./session/ticket";
 import { Stage } from "./Stage";
 import { usePageVisible } from "./usePageVisible";
@@ -25,10 +34,12 @@ interface Props {
   run: Run;
   state: RunState;
   ticket: Ticket;
+  /** To the door of a sitting that is given in this same page. */
+  onward?: () => void;
 }
 
 /** Chooses the one thing that is on screen. */
-export function Session({ run, state, ticket }: Props) {
+export function Session({ run, state, ticket, onward }: Props) {
   const { session, showing, paused, saved, reachable, halt } = state;
   const [menuWanted, setMenuOpen] = useState(false);
   const menuOpen = menuWanted && session?.status === "running";
@@ -52,13 +63,15 @@ export function Session({ run, state, ticket }: Props) {
     return () => clearInterval(timer);
   }, [run, saved, pageVisible, awaitsExaminer]);
 
+  const isLocal = () => standIns.get(ticket.session)?.isLocal() ?? false;
   const toRecords = (
     <HoldButton
       prominent
       leadsTo="report"
       onHeld={() => {
         forgetTicket(ticket);
-        location.replace(`/sessions/${encodeURIComponent(ticket.report ?? ticket.session)}/report`);
+        const report = `/sessions/${encodeURIComponent(ticket.report ?? ticket.session)}/report`;
+        location.replace(isLocal() ? HOME : report);
       }}
     />
   );
@@ -81,7 +94,8 @@ export function Session({ run, state, ticket }: Props) {
     !(isBank(session.instrument) || isTraining) || ticket.here || ticket.sitting || paused;
   if (!showing) {
     if (ticket.visit) return <OnToVisit />;
-    if (ticket.sitting) return <OnToSitting door={ticket.sitting} />;
+    if (onward) return <Onward go={onward} />;
+    if (ticket.sitting) return <OnToSitting door={ticket.sitting} isLocal={isLocal()} />;
     const after = (
       <>
         <Suspense>{session.offer_questionnaire && <QuestionnaireOffer ticket={ticket} />}</Suspense>

@@ -3,7 +3,9 @@ import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { ApiError, unwrap } from "../../api/client";
-import { Button } from "../../ui/Button";
+import { HOME } from "../../tablet/addresses";
+import { isInUse } from "../../tablet/inUse";
+import { Button, buttonClass } from "../../ui/Button";
 import { TextField } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Hint } from "../../ui/Layout";
@@ -45,6 +47,11 @@ export function SignInScreen() {
     <Entrance title={t("signIn.title")}>
       {setup.data?.needed && <Notice>{t("setup.openLink")}</Notice>}
       {wasSignedOutIdle() && <Notice>{t("signIn.idled")}</Notice>}
+      {isInUse() && (
+        <a href={HOME} className={buttonClass()}>
+          {t("signIn.offline")}
+        </a>
+      )}
       {providers?.map(({ id, label }) => (
         <SignOnButton key={id} provider_id={id} label={label} />
       ))}

@@ -1,8 +1,11 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { WifiOff } from "lucide-react";
 import { Suspense } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
+import { buttonClass } from "../../ui/Button";
 import { Disclosure } from "../../ui/Disclosure";
 import { Form } from "../../ui/Form";
 import { Card, Columns } from "../../ui/Layout";
@@ -78,7 +81,7 @@ function useSettings(sitting: Sitting) {
 }
 
 function Give({ sitting }: { sitting: Sitting }) {
-  const { t } = useTranslation(["sittings", "sessions"]);
+  const { t } = useTranslation(["sittings", "sessions", "offline"]);
   const taker = useTestTaker(sitting.test_taker_id);
   const [age, bindAge] = useFields(typedAge(taker));
   const [{ language, accommodations = [], rest_seconds = 0 }, change] = useSettings(sitting);
@@ -113,7 +116,12 @@ function Give({ sitting }: { sitting: Sitting }) {
           />
         </Disclosure>
         <ErrorNotice error={change.error} namespace="sittings" />
-        <GivingButtons giving={giving} onShown={giving.reset} />
+        <GivingButtons giving={giving} onShown={giving.reset}>
+          <Link to="/tablets" hash={`sitting=${sitting.id}`} className={buttonClass()}>
+            <WifiOff />
+            {t("offline:prepare.submit")}
+          </Link>
+        </GivingButtons>
       </Form>
     </Card>
   );

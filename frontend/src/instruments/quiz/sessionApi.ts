@@ -1,4 +1,5 @@
 import { createApi, unwrap } from "../../api/client";
+import { standIns } from "../../runner/session/server";
 import type { Ticket } from "../../runner/session/ticket";
 
 const api = createApi({ credentials: "omit" });
@@ -8,7 +9,11 @@ const access = ({ token }: Ticket) => ({
   signal: AbortSignal.timeout(60_000),
 });
 
-export function readPicture(ticket: Ticket, picture_id: string): Promise<Blob> {
+export async function readPicture(ticket: Ticket, picture_id: string): Promise<Blob> {
+  const [, type, held] =
+    /^data:(.+);base64,(.*)/.exec(standIns.get(ticket.session)?.picture(picture_id) ?? "") ?? [];
+  // The page's policy lets `fetch` read no data: address.
+  if (held) return new Blob([Uint8Array.from(atob(held), (it) => it.charCodeAt(0))], { type });
   return unwrap(
     api.GET("/api/v1/sessions/{session_id}/pictures/{picture_id}", {
       ...access(ticket),

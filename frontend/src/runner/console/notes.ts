@@ -1,5 +1,6 @@
 import type { Schemas } from "../../api/client";
 import { newKey } from "../../api/idempotency";
+import { standIns } from "../session/server";
 import type { Ticket } from "../session/ticket";
 
 /** An examiner's note that has not reached the server. It outlives this page and this test. */
@@ -21,6 +22,8 @@ function write(notes: Waiting[]) {
   else localStorage.removeItem(STORE);
 }
 
+const forget = (note: Waiting) => write(read().filter(({ key }) => key !== note.key));
+
 /** Its key makes a second try harmless. A newer link to the same test stands in for its own. */
 async function send(note: Waiting, ticket: Ticket | null): Promise<Fate> {
   const token = ticket?.session === note.session ? ticket.token : note.token;
@@ -37,7 +40,7 @@ async function send(note: Waiting, ticket: Ticket | null): Promise<Fate> {
   }).catch(() => null);
   const isOurs = reply?.headers.get("Content-Type")?.includes("json");
   if (!reply || !isOurs || ![201, 403, 404, 409, 422].includes(reply.status)) return "waiting";
-  write(read().filter(({ key }) => key !== note.key));
+  forget(note);
   return reply.ok ? "sent" : "refused";
 }
 
@@ -45,8 +48,13 @@ export async function sendNotes(ticket: Ticket | null): Promise<void> {
   for (const note of read()) await send(note, ticket);
 }
 
-export function addNote(ticket: Ticket, body: Waiting["body"]): Promise<Fate> {
+export async function addNote(ticket: Ticket, body: Waiting["body"]): Promise<Fate> {
+  const standIn = standIns.get(ticket.session);
+  if (standIn?.isLocal()) return (await standIn.addNote(body)) ? "waiting" : "refused";
   const note = { key: newKey(), session: ticket.session, token: ticket.token, body };
   write([...read(), note]);
-  return send(note, ticket);
+  const fate = await send(note, ticket);
+  // A prepared tablet seals it with the test, and leaves no note readable.
+  if (fate === "waiting" && (await standIn?.addNote(body).catch(() => false))) forget(note);
+  return fate;
 }

@@ -13,7 +13,8 @@ const UNWATCHED_MS = 4000;
 
 /** Tells an examiner's console what is on screen, and takes its commands. */
 export function useConsole(run: Run, state: RunState, ticket: Ticket, isVisible: boolean): void {
-  const hasExaminer = !(ticket.pupil || ticket.visit || ticket.door);
+  // A test that began offline has no token.
+  const hasExaminer = ticket.token !== "" && !(ticket.pupil || ticket.visit || ticket.door);
   const isOn = hasExaminer && state.session?.status === "running" && !state.halt;
   const visible = useRef(isVisible);
   visible.current = isVisible;

@@ -108,7 +108,7 @@ export function Closing({ here, recurs, children }: ClosingProps) {
 }
 
 interface HaltedProps {
-  reason: Halt | "broken";
+  reason: Halt;
   /** Answers wait on this device. */
   unsent?: boolean;
   children?: ReactNode;

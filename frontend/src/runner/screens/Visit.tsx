@@ -1,7 +1,8 @@
 import { ArrowLeft, Play } from "lucide-react";
-import { useEffect } from "react";
+import { useCallback, useEffect } from "react";
 import { useTranslation } from "react-i18next";
 
+import { TESTS } from "../../tablet/addresses";
 import { now } from "../press";
 import type { Run } from "../session/run";
 import { BigButton, Notice, Waiting } from "./Notices";
@@ -17,16 +18,18 @@ export function BackToVisit() {
   );
 }
 
-/** The visit's own page says what comes next. */
-export function OnToVisit() {
-  useEffect(leaveForVisit, []);
+export function Onward({ go }: { go: () => void }) {
+  useEffect(go, [go]);
   return <Waiting offline={false} />;
 }
 
-/** The sitting's own screen does likewise. */
-export function OnToSitting({ door }: { door: string }) {
-  useEffect(() => location.replace(`/run#${door}`), [door]);
-  return <Waiting offline={false} />;
+/** The visit's own page says what comes next. */
+export const OnToVisit = () => <Onward go={leaveForVisit} />;
+
+/** The sitting's own screen does likewise. A tablet that has taken one test over gives the rest. */
+export function OnToSitting({ door, isLocal }: { door: string; isLocal: boolean }) {
+  const go = useCallback(() => location.replace(isLocal ? TESTS : `/run#${door}`), [door, isLocal]);
+  return <Onward go={go} />;
 }
 
 /** Where a session waits for an examiner, a study's participant or someone at home goes on alone. */

@@ -4,7 +4,7 @@ import type { LateSteps, Queue, QueueStorage, Waiting } from "./storage";
 import type { NextItem, Outcome, Step } from "./types";
 
 /** Why this tab cannot go on without opening the session afresh. */
-export type Halt = "elsewhere" | "refused" | "unsent" | "storage" | "locked" | "expired";
+export type Halt = "elsewhere" | "refused" | "unsent" | "storage" | "locked" | "expired" | "broken";
 
 export interface OutboxListener {
   changed(): void;

@@ -147,6 +147,10 @@ export class Run {
     if (reachable !== this.state.reachable) this.set({ reachable });
   }
 
+  halt(halt: Halt): void {
+    this.set({ halt });
+  }
+
   passGate(): void {
     this.setShowing({ gate: null });
   }

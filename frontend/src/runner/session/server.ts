@@ -1,4 +1,4 @@
-import { createApi } from "../../api/client";
+import { createApi, type Schemas } from "../../api/client";
 import { deviceKind } from "./device";
 import { ageOf } from "./moment";
 import type { LateSteps } from "./storage";
@@ -22,6 +22,19 @@ export interface Server {
   >;
 }
 
+/** A prepared tablet's own engine, which gives a test in the server's place or stands by to. */
+export interface StandIn {
+  server: Server;
+  isLocal(): boolean;
+  /** As a `data:` address. */
+  picture(id: string): string | undefined;
+  /** False if the test takes no more. It rejects if the tablet cannot take the test over. */
+  addNote(note: Schemas["NewObservation"]): Promise<boolean>;
+}
+
+/** By session. */
+export const standIns = new Map<string, StandIn>();
+
 /** One try. Nothing, if it gave no definite answer. */
 type Ask<T> = (signal: AbortSignal) => Promise<T | undefined>;
 
@@ -35,7 +48,12 @@ const LONGEST_RETRY_MS = 4_000;
 // Our own limits never ask for more, though a proxy might.
 const LONGEST_ASKED_MS = 60_000;
 
-export function connect(ticket: Ticket, onReachable: (reachable: boolean) => void): Server {
+/** After `givenUp`, a call that has had no answer is not tried again, and never returns. */
+export function connect(
+  ticket: Ticket,
+  onReachable: (reachable: boolean) => void,
+  givenUp?: AbortSignal,
+): Server {
   const client = createApi({
     headers: { Authorization: `Bearer ${ticket.token}` },
     credentials: "omit",
@@ -56,6 +74,7 @@ export function connect(ticket: Ticket, onReachable: (reachable: boolean) => voi
 
   async function untilAnswered<T>(ask: Ask<T>) {
     for (let delay = FIRST_RETRY_MS; ; delay = Math.min(2 * delay, LONGEST_RETRY_MS)) {
+      if (givenUp?.aborted) await new Promise(() => undefined);
       const answer = await once(ask);
       if (answer !== undefined) return answer;
       const asked = Math.min(askedWait, LONGEST_ASKED_MS);

@@ -1,35 +1,37 @@
 import i18next from "i18next";
 import { Circle, CircleCheck, Play } from "lucide-react";
-import { Suspense, useCallback, useEffect, useMemo, useState } from "react";
+import { Suspense, useCallback, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { ApiError, createApi, unwrap } from "../../api/client";
+import { ApiError } from "../../api/client";
 import { useLoaded } from "../../ui/useLoaded";
 import { HoldButton } from "../menu/HoldButton";
 import { present } from "../presentation";
 import { BigButton, Closing, Halted, Notice, Waiting } from "../screens/Notices";
-import { forgetTicket, takeTicket } from "../session/ticket";
 import { useWakeLock } from "../useWakeLock";
+import type { Door } from "./door";
 import styles from "./SittingDoor.module.css";
 import { SittingMenu } from "./SittingMenu";
 
 /** How soon the end of a rest, or a change from the examiner's own screen, is noticed. */
 const LOOK_EVERY_MS = { left: 1500, done: 10_000 };
 
-/** Where a sitting's link leads, before, between and after its tests. */
-export default function SittingDoor({ link }: { link: URLSearchParams }) {
+interface Props {
+  door: Door;
+  /** The examiner handed over their own device. */
+  here: boolean;
+  leave: (sittingId: string) => void;
+}
+
+/** The screen before, between and after a sitting's tests. */
+export function SittingDoor({ door: keeper, here, leave }: Props) {
   const { t } = useTranslation("runner");
-  const client = useMemo(() => {
-    // Mail programs add brackets and full stops.
-    const token = link.get("token")?.match(/^[\w.-]*[\w-]/)?.[0] ?? "-";
-    return createApi({ headers: { Authorization: `Bearer ${token}` }, credentials: "omit" });
-  }, [link]);
   const read = useCallback(async () => {
-    const found = await unwrap(client.GET("/api/v1/sitting"));
+    const found = await keeper.read();
     present(found.presentation);
     if (i18next.language !== found.language) await i18next.changeLanguage(found.language);
     return found;
-  }, [client]);
+  }, [keeper]);
   const { data: door, error, reload } = useLoaded(read);
   const [isMenuOpen, setMenuOpen] = useState(false);
   const [failure, setFailure] = useState<"unreachable" | "refused">();
@@ -44,28 +46,23 @@ export default function SittingDoor({ link }: { link: URLSearchParams }) {
     return () => clearTimeout(timer);
   }, [door, error, reload, isDone, isShut]);
 
-  if (isShut) return <Halted reason="expired" />;
+  if (isShut)
+    return (
+      <Halted reason="expired">
+        {here && <HoldButton prominent leadsTo="report" onHeld={() => leave(door?.id ?? "")} />}
+      </Halted>
+    );
   if (!door) return <Waiting offline={Boolean(error)} />;
-  const here = link.get("here") === "1";
+  const toRecords = () => leave(door.id);
 
   async function begin() {
     try {
-      const { id, token, language } = await unwrap(client.POST("/api/v1/sitting/test"));
-      const way = { here: String(+here), home: String(Number(door?.at_home)), then: String(link) };
-      location.replace(
-        `/run#${new URLSearchParams({ session: id, token, lang: language, ...way })}`,
-      );
+      if (door) await keeper.begin(door);
     } catch (cause) {
       setMenuOpen(false);
       setFailure(cause instanceof ApiError && cause.status === 422 ? "refused" : "unreachable");
       reload();
     }
-  }
-
-  function toRecords() {
-    const last = takeTicket();
-    if (last) forgetTicket(last);
-    location.replace(`/sittings/${encodeURIComponent(door?.id ?? "")}`);
   }
 
   if (isDone) {
@@ -110,14 +107,7 @@ export default function SittingDoor({ link }: { link: URLSearchParams }) {
         {isMenuOpen && (
           <SittingMenu
             door={door}
-            change={(test_key, body) =>
-              unwrap(
-                client.PATCH("/api/v1/sitting/tests/{test_key}", {
-                  params: { path: { test_key } },
-                  body,
-                }),
-              ).finally(reload)
-            }
+            change={(key, wanted) => keeper.change(key, wanted).finally(reload)}
             begin={() => void begin()}
             leave={toRecords}
             close={() => setMenuOpen(false)}
