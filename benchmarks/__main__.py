@@ -13,6 +13,7 @@ SPEED_TARGETS = (
     "step_rate",
     "cache_miss",
     "first_load",
+    "tablet",
 )
 
 failed = []

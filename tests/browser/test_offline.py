@@ -140,6 +140,8 @@ def give_the_tower_and_matrices(page):
 
 def give_a_task_and_a_questionnaire(page):
     task = TaskPage(page, "sopt", "/run/offline")
+    task.button(task.watch()["button"]).tap()
+    expect(task.heading("Welcome")).to_be_hidden()
     shown = 0
     for seen in task.play():
         shown += seen.get("display") == "stimulus"

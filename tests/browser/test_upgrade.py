@@ -10,11 +10,16 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import BUILT_PAGE
 from tests.browser.pages.examiner import SignInPage
+from tests.browser.pages.offline import OfflineHome, PreparePage
 from tests.browser.pages.tower import TowerPage
 from tests.browser.records import Records
 from tests.servers import HALFSPLIT, Process, Server, environment
 
 SERVE_EARLIER = "import halfsplit_api.base.web.pages as pages; pages.SPA_FOLDER = pages.Path({!r})"
+TAKE_THE_NEW_BUILD = """() => new Promise((resolve) => {
+    navigator.serviceWorker.oncontrollerchange = () => resolve();
+    navigator.serviceWorker.getRegistration().then((it) => it.update());
+})"""
 
 
 def make_earlier_build(folder):
@@ -22,7 +27,9 @@ def make_earlier_build(folder):
     shutil.copytree(BUILT_PAGE.parent, folder)
     hashed = list((folder / "assets").iterdir())
     any_name = re.compile("|".join(re.escape(file.name) for file in hashed))
-    for file in [*hashed, folder / "index.html"]:
+    worker = folder / "service-worker.js"
+    worker.write_text(worker.read_text("utf-8").replace("halfsplit-$", "earlier-$"), "utf-8")
+    for file in [*hashed, folder / "index.html", worker]:
         if file.suffix in (".js", ".css", ".html"):
             file.write_text(any_name.sub(r"earlier-\g<0>", file.read_text("utf-8")), "utf-8")
     for file in hashed:
@@ -100,6 +107,52 @@ def test_tests_go_on_through_an_upgrade(upgradable, open_device):
         expect(tower.closing).to_be_visible()
         result = records.get(f"/sessions/{session['id']}/report")["result"]
         assert [each["ending"] for each in result["records"]] == ["solved", "stopped"]
+
+
+@pytest.mark.slow
+def test_a_prepared_tablet_gives_tests_before_during_and_after_an_upgrade(upgradable, open_device):
+    server, start_new_build = upgradable
+    records = Records(server)
+    tests = [{"instrument": "tower", "tutorial": False}]
+    person = records.add_taker("AWAY", age=30)
+    sitting = records.post("/sittings", test_taker_id=person["id"], tests=tests)
+    page = open_device(server.url).page
+    page.clock.install()
+    PreparePage.signed_in(page).prepare("AWAY")
+    server.api.kill()
+
+    def solve_one():
+        tower.begin_test()
+        assert tower.has_problem()
+        tower.solve()
+        tower.leave_feedback()
+        assert tower.has_problem()
+
+    page.goto("/offline")
+    OfflineHome(page).unlock().button("Begin: AWAY").tap()
+    tower = TowerPage(page)
+    tower.button("Start").tap()
+    expect(tower.heading("Ready?")).to_be_visible()
+    solve_one()
+
+    start_new_build()
+    page.evaluate(TAKE_THE_NEW_BUILD)
+    server.api.kill()
+    tower.solve()
+    tower.leave_feedback()
+    assert tower.has_problem() and "earlier-" in page.content()
+    page.reload()
+    assert "earlier-" not in page.content()
+    solve_one()
+    tower.stop("Tiredness")
+    expect(tower.closing).to_be_visible()
+
+    server.api.start()
+    page.goto("/offline")
+    expect(page.get_by_text("Nothing is waiting to be sent.")).to_be_visible(timeout=60_000)
+    [given] = records.get(f"/sittings/{sitting['id']}")["given"]
+    result = records.get(f"/sessions/{given['id']}/report")["result"]
+    assert [each["ending"] for each in result["records"]] == [*["solved"] * 3, "stopped"]
 
 
 def test_each_home_screen_icon_leads_to_its_own_application(records, open_device):

@@ -6,13 +6,18 @@ import pytest
 
 from halfsplit_engine.contract.instruments.matrices import MatricesItem
 from tests.browser.conftest import BUILT_PAGE
+from tests.browser.pages.examiner import ADMIN
 from tests.browser.pages.matrices import READ_MATRIX
+from tests.browser.pages.offline import PIN
 from tests.browser.pages.tower import PEGS, legal_moves, read_position, shortest_solution
+from tests.browser.records import Records
 from tests.browser.webkit import ENTER, PATIENCE_SECONDS, open_webkit
 from tests.engine.instruments.matrices.solver import solve
 from tests.needs import need
+from tests.servers import PASSWORD, one_process
 
 LABEL = "return arguments[0].getAttribute('aria-label')"
+SAYS = "return document.body.innerText.includes(arguments[0])"
 HAS_GONE = "return !window.earlier.isConnected"
 BEGIN_OR_ANYWAY = "return document.body.innerText.match(/Begin|anyway/)?.[0]"
 SHAPES_OF_TRIAL = """
@@ -191,3 +196,39 @@ def test_back_during_an_item_holds_up_neither_the_next_test_nor_that_one(
     assert "Piece" not in webkit.until(
         "return document.body.innerHTML.match(/Ready|Tall peg|Piece/)?.[0]"
     )
+
+
+@pytest.mark.slow
+def test_a_tower_is_given_with_the_server_stopped(webkit, tmp_path):
+    def fill(*fields):
+        for label, text in fields:
+            webkit.click(label, "label")
+            webkit.type(text)
+        webkit.type(ENTER)
+
+    with one_process(tmp_path) as server:
+        records = Records(server)
+        tests = [{"instrument": "tower", "tutorial": False}]
+        person = records.add_taker("SAFARI", age=30)
+        sitting = records.post("/sittings", test_taker_id=person["id"], tests=tests)
+        webkit.goto(f"{server.url}/tablets#sitting={sitting['id']}")
+        fill(("Email", ADMIN), ("Password", PASSWORD))
+        fill(("Name of this tablet", "Ward 3"), ("PIN", PIN), ("Repeat the PIN", PIN))
+        webkit.until(SAYS, "Ready. This tablet")
+        server.api.kill()
+
+        webkit.goto(f"{server.url}/offline")
+        fill(("PIN", PIN))
+        webkit.click("Begin")
+        webkit.click("Start")
+        webkit.until(SAYS, "Ready?")
+        webkit.click("Start")
+        moves = solve_tower(webkit, lambda peg: webkit.type(str(peg + 1)))
+
+        server.api.start()
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (given := records.get(f"/sittings/{sitting['id']}")["given"]):
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+        [found] = stop_after(records, given[0], lambda state: state["seq"] > moves)
+        assert (found["ending"], found["moves_made"]) == ("solved", moves)

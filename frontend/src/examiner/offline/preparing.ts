@@ -53,7 +53,7 @@ async function tryOut({ tests, definitions }: Schemas["OfflinePlace"], tried: Se
 
 export async function prepare(wanted: Wanted, listener: Listener): Promise<void> {
   // Asked first, since some browsers grant it only just after a tap.
-  void navigator.storage.persist?.();
+  void navigator.storage?.persist?.();
   await downloadBuild((share) => listener.progress("download", share));
   // The server must know what was given here, or it would hand those tests out again.
   await sendLogs();
