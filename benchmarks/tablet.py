@@ -19,13 +19,9 @@ TARGET_MB, TARGET_START_SECONDS, TARGET_STEP_MS = 20, 10, 50
 SESSIONS = 100
 WATCHED_SECONDS = 60
 
-_KEPT_BYTES = """async () => {
-    let bytes = 0;
-    for (const name of await caches.keys()) {
-        const files = await (await caches.open(name)).matchAll();
-        for (const file of files) bytes += (await file.blob()).size;
-    }
-    return bytes;
+_KEPT = """async () => {
+    const cache = await caches.open((await caches.keys())[0]);
+    return (await cache.keys()).map((request) => request.url);
 }"""
 # Begins each block, and counts frames while a trial is on the screen.
 _WATCH_FRAMES = """(seconds) => new Promise((resolve) => {
@@ -91,8 +87,10 @@ def misses(chromium, server, profile):
     plan(records, "TASK", "cpt")
     tablet = Device(chromium, server.url, TABLET, profile=profile)
     PreparePage.signed_in(tablet.page).prepare("FIRST", "TASK")
-    megabytes = tablet.page.evaluate(_KEPT_BYTES) / 1e6
-    print(f"Kept on the tablet: {megabytes:.1f} MB (target under {TARGET_MB} MB to download)")
+    files = [records.client.get(address) for address in tablet.page.evaluate(_KEPT)]
+    megabytes = sum(file.num_bytes_downloaded for file in files) / 1e6
+    kept = sum(len(file.content) for file in files) / 1e6
+    print(f"Download: {megabytes:.1f} MB (target under {TARGET_MB} MB), kept as {kept:.1f} MB")
     tablet.context.close()
 
     online = Device(chromium, server.url, TABLET)

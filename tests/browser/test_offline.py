@@ -20,6 +20,7 @@ from tests.browser.devices import check_accessibility
 from tests.browser.pages.examiner import SignInPage
 from tests.browser.pages.matrices import MatricesPage
 from tests.browser.pages.offline import PIN, READ_STORAGE, OfflineHome, PreparePage
+from tests.browser.pages.runner import RunnerPage
 from tests.browser.pages.tasks import TaskPage
 from tests.browser.pages.tower import TowerPage
 from tests.browser.records import Records
@@ -138,7 +139,7 @@ def give_the_tower_and_matrices(page):
     answer_matrices(page, "All done. Thank you!")
 
 
-def give_a_task_and_a_questionnaire(page):
+def give_a_task(page):
     task = TaskPage(page, "sopt", "/run/offline")
     task.button(task.watch()["button"]).tap()
     expect(task.heading("Welcome")).to_be_hidden()
@@ -151,19 +152,21 @@ def give_a_task_and_a_questionnaire(page):
     list(task.play())
     task.button("Rather not say").tap()
     expect(task.heading(REST)).to_be_visible()
-    task.button("Go on").tap()
-    task.button("Start").tap()
-    expect(page.get_by_role("img", name="A bed")).to_have_js_property("complete", True)
-    while not task.closing.is_visible():
-        task.pass_time(600)
-        if (
-            not page.locator("[inert]").count()
-            and (yes := page.get_by_text("Yes", exact=True)).count()
-        ):
-            for each in yes.all():
-                each.tap()
-            page.get_by_role("button", name=re.compile("^(Next|Finish)")).tap()
-            page.wait_for_timeout(500)
+    page.close()
+
+
+def give_a_questionnaire(page):
+    runner = RunnerPage(page)
+    page.goto("/run/offline")
+    runner.button("Go on").tap()
+    runner.begin_test()
+    expect(page.get_by_role("img", name="A bed")).not_to_have_js_property("naturalWidth", 0)
+    for question in ("I slept well.", "I feel unsafe."):
+        expect(page.get_by_role("group", name=question)).to_be_visible()
+        expect(page.locator("[inert]")).to_have_count(0)
+        page.get_by_role("group", name=question).get_by_text("Yes").tap()
+        page.get_by_role("button", name=re.compile("^(Next|Finish)")).tap()
+    expect(runner.closing).to_be_visible()
 
 
 def test_two_batteries_with_the_server_stopped_equal_online_ones(clinic, open_device, tmp_path):
@@ -205,13 +208,13 @@ def test_two_batteries_with_the_server_stopped_equal_online_ones(clinic, open_de
     page.close()
 
     tablet.context.close()
-    page = open_device(clinic.url, profile=tmp_path / "profile").page
-    give_a_task_and_a_questionnaire(page)
-    readable = page.evaluate(READ_STORAGE)
-    for secret in ("WARD-CHILD", "water", "falls", '"replies', '"choice', '"counts', PIN):
+    tablet = open_device(clinic.url, profile=tmp_path / "profile")
+    give_a_task(tablet.context.new_page())
+    give_a_questionnaire(page := tablet.page)
+    readable = page.evaluate(READ_STORAGE).replace("\\", "")
+    for secret in ("WARD-CHILD", "water", "falls", '"replies":[{', '"choice', '"counts', PIN):
         assert secret not in readable
 
-    page = page.context.new_page()
     page.goto("/offline")
     home = OfflineHome(page).unlock()
     expect(page.get_by_role("status")).to_contain_text("4 tests have not been sent.")
