@@ -197,7 +197,7 @@ def test_two_batteries_with_the_server_stopped_equal_online_ones(clinic, open_de
     TowerPage(page).leave_by_padlock()
 
     home = OfflineHome(page).unlock()
-    expect(home.person("WARD-CHILD")).to_contain_text("Stopped early")
+    expect(home.person("WARD-CHILD")).to_contain_text(re.compile(r"Tower.*Stopped early"))
     provisional = re.search(r"mastered, of \d+: (\d+)", home.person("WARD-CHILD").inner_text())[1]
     home.button("Someone new").tap()
     home.field("Code").fill("BED-12")

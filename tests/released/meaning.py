@@ -30,10 +30,7 @@ def _without_wording(value):
 
 
 def _cell(text):
-    """A number is compared as one, also within a cell of JSON."""
     try:
-        if text.startswith("[{"):
-            return json.loads(text)
         return number if math.isfinite(number := float(text)) and len(text) < 30 else text
     except ValueError:
         return text
@@ -75,6 +72,9 @@ def differences(then, now, place=""):
         else:
             for index, pair in enumerate(zip(then, now, strict=True)):
                 yield from differences(*pair, f"{place}[{index}]")
+    elif all(isinstance(each, str) and each.startswith("[{") for each in (then, now)):
+        # A number is compared as one, also within a cell of JSON.
+        yield from differences(json.loads(then), json.loads(now), place)
     elif not _alike(then, now):
         yield f"{place} was {then!r:.200}, and is {now!r:.200}"
 

@@ -31,6 +31,8 @@ from tests.servers import PASSWORD
 
 CREATE_NOTHING = ["POST *preview", "POST /auth/token", "POST /auth/refresh", "POST /auth/logout"]
 CREATE_NOTHING += ["POST /auth/sign-on*", "POST /me/sign-on", "POST /lti/*"]  # each works once
+# A kit is stored nowhere, and a log is known by its steps.
+CREATE_NOTHING += ["POST /tablets/*", "POST /tablet/*", "POST /offline-logs"]
 # These end the very token with which they are sent.
 ENDINGS = ["POST /auth/logout", "POST /visit/withdrawal"]
 BOOKKEEPING = {"replies", "reply_subjects", "attempts"}

@@ -47,13 +47,18 @@ async function opened({ places, scores, open }: OnTablet, key: CryptoKey) {
   return listed.sort((a, b) => a.code.localeCompare(b.code, undefined, { numeric: true }));
 }
 
-export function People({ tablet, preparation, pinKey }: Props) {
-  const { data: people, error } = useLoaded(
-    useCallback(() => opened(tablet, pinKey), [tablet, pinKey]),
-  );
+export function People(props: Props) {
+  const { tablet, pinKey } = props;
+  const { data, error } = useLoaded(useCallback(() => opened(tablet, pinKey), [tablet, pinKey]));
+  // The list loads its tests' names as it mounts, so it waits until they are all known.
+  return data ? <Opened {...props} people={data} /> : <ErrorNotice error={error} />;
+}
+
+function Opened(props: Props & { people: Awaited<ReturnType<typeof opened>> }) {
+  const { tablet, preparation, pinKey, people } = props;
   const tests = [
     ...tablet.places.flatMap(({ waiting, onlineOnly }) => [...waiting, ...onlineOnly]),
-    ...(people ?? []).flatMap(({ scores }) => scores),
+    ...people.flatMap(({ scores }) => scores),
     ...(tablet.open ? [tablet.open.next] : []),
   ];
   const { t } = useTranslation(["offline", ...new Set(tests.map((it) => folderOf(it.instrument)))]);
@@ -73,7 +78,6 @@ export function People({ tablet, preparation, pinKey }: Props) {
   const inTurn = (placeId: string, go: () => void) =>
     open?.isLocal && open.placeId !== placeId ? setWaiting(() => go) : go();
 
-  if (!people) return <ErrorNotice error={error} />;
   const names = (listed: Named[]) => listed.map(nameOf).join(" · ");
   const blanks = new Map<string, Place[]>();
   for (const place of tablet.places.filter(({ isBlank }) => isBlank)) {

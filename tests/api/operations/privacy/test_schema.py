@@ -35,6 +35,7 @@ ABOUT_NO_TEST_TAKER = {
         "score_references",
         "batteries",
         "letterheads",
+        "tablets",
     ),
 }
 
