@@ -123,7 +123,9 @@ async def test_a_version_gives_its_keys_and_drops_what_it_lacks_but_rewords_noth
     for result in (it["result"] for it in view["pupils"]):
         assert result["right"] == result["answered"] <= 9
         assert result["passed"] or policy == "stradaptive", "That one may stop before the ninth."
-    assert view["pupils"][0]["result"]["estimate"] > before["result"]["estimate"]
+    met_the_key = before["result"]["right"] < before["result"]["answered"]
+    assert met_the_key or policy == "stradaptive"
+    assert (view["pupils"][0]["result"]["estimate"] > before["result"]["estimate"]) == met_the_key
     assert ok(await regrade(room, exam))["pupils"] == []
     assert len((await room.results(exam))["regrades"]) == 1
 
