@@ -102,7 +102,7 @@ async def test_a_class_that_arrives_at_once_is_one_class_with_no_name_in_it(cour
         for row in (it for it in rows if repr(it) not in before):
             place = "/".join(str(row[it.name]) for it in table.primary_key)
             opened = [
-                site.context.keys.open_bytes(it, place, row[it.name])
+                site.context.keys.open_text(it, place, row[it.name])
                 for it in sealed
                 if row[it.name]
             ]

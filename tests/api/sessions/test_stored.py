@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from uuid import UUID
 
-from sqlalchemy import LargeBinary, func, select
+from sqlalchemy import LargeBinary, select
 
 import halfsplit_api
 from halfsplit_api.catalogue.instruments import service as instruments
@@ -121,10 +121,17 @@ async def test_pauses_do_not_store_the_item_again_and_their_replies_can_be_had_a
     replies.append(await tablet.put(5, answer))
 
     session = await tablet.stored()
-    size = func.length(steps.c.entry) + func.length(steps.c.receipt)
-    query = select(size.label("size")).filter_by(session_id=session.id).order_by(steps.c.seq)
-    sizes = [row["size"] for row in await site.context.database.all(query)]
+    query = select(steps).filter_by(session_id=session.id).order_by(steps.c.seq)
+    rows, keys = await site.context.database.all(query), site.context.keys
+    sizes = [
+        sum(
+            len(keys.open_text(column, f"{session.id}/{row['seq']}", row[column.name]))
+            for column in (steps.c.entry, steps.c.receipt)
+        )
+        for row in rows
+    ]
     assert sizes[0] > len(json.dumps(first["item"])) * 0.9 and max(sizes[1:]) < 800
+    assert len(rows[0]["entry"]) < sizes[0] / 2, "It is stored compressed."
     assert all(
         it.shown.item.model_dump(mode="json") == first["item"] for it in await session.history()
     )

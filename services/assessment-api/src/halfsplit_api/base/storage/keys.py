@@ -2,6 +2,7 @@
 
 import hmac
 import os
+import zlib
 from typing import Any, TypeVar
 
 from cryptography.exceptions import InvalidTag
@@ -19,6 +20,8 @@ Sealed = Column[Any]
 
 _ID_BYTES = 4
 _NONCE_BYTES = 12
+_DEFLATED = b"\xff"  # begins no text in UTF-8
+_WORTH_DEFLATING = 256
 
 
 class Unreadable(Exception):
@@ -78,7 +81,14 @@ class Keys:
             raise Unreadable(f"{place} is damaged or belongs elsewhere.") from None
 
     def seal(self, column: Sealed, row: object, value: BaseModel) -> bytes:
-        return self.seal_bytes(column, row, formats.write(value))
+        if len(text := formats.write(value)) >= _WORTH_DEFLATING:
+            text = _DEFLATED + zlib.compress(text, wbits=-zlib.MAX_WBITS)
+        return self.seal_bytes(column, row, text)
+
+    def open_text(self, column: Sealed, row: object, sealed: bytes) -> bytes:
+        """UTF-8, whether it was sealed as it is or as a document."""
+        plain = self.open_bytes(column, row, sealed)
+        return zlib.decompress(plain[1:], -zlib.MAX_WBITS) if plain[:1] == _DEFLATED else plain
 
     def open(
         self,
@@ -89,7 +99,7 @@ class Keys:
         instrument: str | None = None,
     ) -> Model:
         """In today's format. `instrument` is the engine's, for a document that depends on it."""
-        stored = self.open_bytes(column, row, sealed)
+        stored = self.open_text(column, row, sealed)
         try:
             return formats.read(model, stored, instrument)
         except (ValueError, LookupError) as error:  # Its own message would quote the document.

@@ -71,7 +71,7 @@ def _opened(keys: Keys, table: Table, row: RowMapping) -> dict[str, Any]:
     place = "/".join(str(row[column.name]) for column in table.primary_key)
     for column in table.c:
         if isinstance(column.type, LargeBinary) and row[column.name] is not None:
-            text = keys.open_bytes(column, place, row[column.name]).decode()
+            text = keys.open_text(column, place, row[column.name]).decode()
             values[column.name] = text.rstrip() if column in _SEALED_TEXT else _document_of(text)
     for column, path in _WITHHELD:
         if column.table is table:
