@@ -17,6 +17,7 @@ from tests.api.clinic import Clock, Site
 from tests.databases import database_url, throwaway_database  # noqa: F401
 
 _cached_internal_app = cache(wiring.internal_app)
+_cached_session_engine = cache(wiring.session_engine)
 
 
 async def _loopback_only(host):
@@ -32,6 +33,7 @@ async def _loopback_only(host):
 def _quick_and_isolated(monkeypatch):
     monkeypatch.setattr(passwords, "hasher", PasswordHasher(1, 8, 1))
     monkeypatch.setattr(wiring, "internal_app", _cached_internal_app)
+    monkeypatch.setattr(wiring, "session_engine", _cached_session_engine)
     monkeypatch.setattr(outbound, "resolve", _loopback_only)
     for name in Settings.model_fields:
         monkeypatch.delenv(f"HALFSPLIT_{name.upper()}", raising=False)

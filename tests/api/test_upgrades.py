@@ -3,6 +3,7 @@
 import httpx
 import pytest
 
+from halfsplit_api.base.clients.remote_sessions import RemoteSessions
 from halfsplit_api.base.web import builds
 from tests.api.clinic import PAUSE, ok, refusal
 
@@ -45,6 +46,7 @@ async def test_a_step_that_an_older_engine_cannot_take_is_to_be_sent_again(
     await tablet.next_item()
     older = httpx.MockTransport(lambda _: httpx.Response(422, json={"code": code, "detail": ""}))
     with monkeypatch.context() as patch:
-        patch.setattr(clinic.site.context.engine, "http", httpx.AsyncClient(transport=older))
+        remote = RemoteSessions(httpx.AsyncClient(transport=older, base_url="http://engine"))
+        patch.setattr(clinic.site.context.engine, "sessions", remote)
         assert refusal(await tablet.put(1, PAUSE)) == (503, "engine_unavailable")
     assert ok(await tablet.put(1, PAUSE))["next"]["seq"] == 2

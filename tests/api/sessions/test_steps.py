@@ -1,22 +1,17 @@
 import asyncio
 from itertools import zip_longest
 
-import httpx
 from sqlalchemy import event, text
 
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.sessions import log as step_log
 from halfsplit_api.sessions import steps as step_service
-from halfsplit_engine.service.app import create_app as create_engine
+from halfsplit_engine.sessions.engine import Engine
 from tests.api.clinic import PAUSE, SKIP, clean_result, ok, refusal
 
 
 def restart_engine(site):
-    engine = site.context.engine
-    transport = httpx.ASGITransport(create_engine("t" * 32))
-    engine.http = httpx.AsyncClient(
-        transport=transport, base_url="http://engine", headers=engine.http.headers
-    )
+    site.context.engine.sessions = Engine()
 
 
 async def test_a_whole_test_gives_the_engines_own_result_and_a_pdf(clinic):
@@ -164,7 +159,9 @@ async def test_the_seed_and_an_items_secret_never_leave_the_server(clinic, site,
     assert str(stored.pinned.setup.seed) not in sent
 
 
-async def test_a_warm_step_is_one_read_one_engine_call_and_one_transaction(clinic, site):
+async def test_a_warm_step_is_one_read_one_engine_call_and_one_transaction(
+    clinic, site, monkeypatch
+):
     tablet = await clinic.start()
     ok(await tablet.put(1, SKIP))
     database, seen = site.context.database, []
@@ -176,10 +173,12 @@ async def test_a_warm_step_is_one_read_one_engine_call_and_one_transaction(clini
     async def note_engine_call(request):
         held = database._reader.pool.checkedout() + database._writer.pool.checkedout()
         seen.append(f"engine, holding {held} connections")
+        return await submit_step(request)
 
     for pool in [database._writer, *[database._reader] * database.is_sqlite]:
         event.listen(pool.sync_engine, "before_cursor_execute", note_statement)
-    site.context.engine.http.event_hooks["request"] = [note_engine_call]
+    submit_step = site.context.engine.sessions.submit_step
+    monkeypatch.setattr(site.context.engine.sessions, "submit_step", note_engine_call)
     ok(await tablet.put(2, SKIP))
 
     assert seen == ["SELECT", "engine, holding 0 connections", "INSERT", "UPDATE"]

@@ -6,10 +6,11 @@ import httpx
 import pytest
 
 from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.errors import NotCached
 from halfsplit_engine.contract.service import SessionRequest
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.service.app import create_app
-from halfsplit_engine.sessions.engine import Engine, NotCached
+from halfsplit_engine.sessions.engine import Engine
 from halfsplit_engine.sessions.simulation import simulated_log
 
 STARTABLE = [name for name, instrument in INSTRUMENTS.items() if instrument.forms]

@@ -46,4 +46,6 @@ async def open_context(settings: Settings) -> AsyncIterator[Context]:
         stack.push_async_callback(database.aclose)
         engine = await stack.enter_async_context(_client(settings, "engine"))
         reporting = await stack.enter_async_context(_client(settings, "reporting"))
-        yield Context(settings, database, keys, EngineClient(engine), ReportingClient(reporting))
+        in_process = None if settings.engine_url else wiring.session_engine()
+        clients = EngineClient(engine, in_process), ReportingClient(reporting)
+        yield Context(settings, database, keys, *clients)

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from typer import Typer
 
     from halfsplit_engine.contract.definitions import Definition, Setup
+    from halfsplit_engine.contract.service import SessionEngine
     from halfsplit_engine.contract.steps import Step
 
 Internal = Literal["engine", "reporting"]
@@ -21,6 +22,12 @@ def internal_app(service: Internal, service_token: str) -> "FastAPI":
     from halfsplit_reporting import app as reporting
 
     return reporting.create_app(service_token)
+
+
+def session_engine() -> "SessionEngine":
+    from halfsplit_engine.sessions.engine import Engine
+
+    return Engine()
 
 
 def engine_commands() -> "Typer":

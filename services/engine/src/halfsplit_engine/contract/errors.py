@@ -1,6 +1,7 @@
 """Errors that the caller can mend."""
 
 from collections.abc import Collection
+from typing import Literal
 
 # A session that this engine cannot rebuild or carry on. It is no fault of the step that was sent.
 CANNOT_CONTINUE = "cannot_continue"
@@ -12,6 +13,13 @@ class Refused(ValueError):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+class NotCached(Exception):
+    """The engine needs these parts of a session's request, which callers leave out at first."""
+
+    def __init__(self, missing: list[Literal["definition", "history"]]) -> None:
+        self.missing = missing
 
 
 def check_choice(what: str, value: str, known: Collection[str]) -> None:

@@ -13,7 +13,7 @@ Callers send the service token as a bearer token. They leave out `definition` an
 a 409 `Missing` asks for them. Refused input is a 422 problem document with a `code`.
 """
 
-from typing import Literal, Self
+from typing import Literal, Protocol, Self
 
 from pydantic import Field
 
@@ -136,3 +136,17 @@ class Replay(Schema):
 class Missing(Schema):
     code: Literal["not_cached"] = "not_cached"
     missing: list[Literal["definition", "history"]]
+
+
+class SessionEngine(Protocol):
+    """The routes about one session, as calls. Each may raise `NotCached` or `Refused`."""
+
+    async def next_item(self, request: SessionRequest) -> Progress: ...
+
+    async def submit_step(self, request: StepRequest) -> StepReply: ...
+
+    async def result(self, request: SessionRequest) -> SessionResult: ...
+
+    async def rescore(self, request: SessionRequest) -> SessionResult: ...
+
+    async def replay(self, request: ReplayRequest) -> Replay: ...

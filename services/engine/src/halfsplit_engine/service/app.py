@@ -5,6 +5,7 @@ from fastapi.requests import Request
 from fastapi.responses import JSONResponse
 
 from halfsplit_engine.contract.definitions import Definition, InstrumentInfo
+from halfsplit_engine.contract.errors import NotCached
 from halfsplit_engine.contract.export_columns import Layout
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.service import (
@@ -25,7 +26,7 @@ from halfsplit_engine.jobs import routes as jobs
 from halfsplit_engine.kit.internal_service import internal_app
 from halfsplit_engine.service import comparison, studies
 from halfsplit_engine.service.bodies import LargeBodyRoute
-from halfsplit_engine.sessions.engine import Engine, NotCached
+from halfsplit_engine.sessions.engine import Engine
 
 
 def create_app(service_token: str) -> FastAPI:

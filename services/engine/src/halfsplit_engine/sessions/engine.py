@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from cachetools import LRUCache
 
-from halfsplit_engine.contract.errors import CANNOT_CONTINUE, Refused
+from halfsplit_engine.contract.errors import CANNOT_CONTINUE, NotCached, Refused
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.service import (
     LoggedStep,
@@ -29,11 +29,6 @@ from halfsplit_engine.sessions.session import Session
 Reply = TypeVar("Reply")
 
 _LIGHT_SESSION_BYTES = 1024 * 1024
-
-
-class NotCached(Exception):
-    def __init__(self, missing: list[Literal["definition", "history"]]) -> None:
-        self.missing = missing
 
 
 class Engine:

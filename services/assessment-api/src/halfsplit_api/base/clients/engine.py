@@ -1,16 +1,20 @@
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 import httpx
+from cachetools import LRUCache
 from pydantic import BaseModel, TypeAdapter
 
 from halfsplit_api.base.clients.internal import InternalClient
+from halfsplit_api.base.clients.remote_sessions import RemoteSessions
 from halfsplit_api.base.problems import Unavailable
 from halfsplit_engine.contract import large_json
 from halfsplit_engine.contract.change import ChangeReply, ChangeRequest, Comparison
 from halfsplit_engine.contract.definitions import Definition, InstrumentInfo
+from halfsplit_engine.contract.errors import NotCached, Refused
 from halfsplit_engine.contract.export_columns import Layout
 from halfsplit_engine.contract.instruments.opinions import SummaryReply, SummaryRequest
 from halfsplit_engine.contract.instruments.quiz.design import (
@@ -27,19 +31,20 @@ from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.service import (
     DefinitionRequest,
     LoggedStep,
-    Missing,
     Progress,
     Renewal,
     RenewalRequest,
     Replay,
     ReplayRequest,
+    SessionEngine,
     SessionRequest,
     StepReply,
     StepRequest,
 )
 from halfsplit_engine.contract.studies import ForecastRequest, StudyRuns, StudyStatistics
 
-Reply = TypeVar("Reply", bound=BaseModel)
+Request = TypeVar("Request", bound=SessionRequest)
+Reply = TypeVar("Reply")
 
 _INSTRUMENTS = TypeAdapter(list[InstrumentInfo])
 _LAYOUTS = TypeAdapter(list[Layout])
@@ -57,12 +62,16 @@ class Source(Protocol):
 class EngineClient(InternalClient):
     service = "engine"
 
-    def __init__(self, http: httpx.AsyncClient) -> None:
+    def __init__(self, http: httpx.AsyncClient, in_process: SessionEngine | None = None) -> None:
+        """Steps are most of the traffic, so an engine in this process gets them without HTTP."""
         super().__init__(http)
+        self.sessions = in_process or RemoteSessions(http)
+        # A separate engine may be upgraded at any moment, so nothing of its is kept.
+        self._kept = LRUCache[tuple[str, BaseModel | None], bytes](1000) if in_process else None
         self._definition_turns = WeakValueDictionary[str, asyncio.Lock]()
 
     async def instruments(self) -> list[InstrumentInfo]:
-        return _INSTRUMENTS.validate_json((await self._call("/instruments")).content)
+        return _INSTRUMENTS.validate_json(await self._built_in("/instruments"))
 
     async def layouts(self) -> list[Layout]:
         return _LAYOUTS.validate_json((await self._call("/layouts")).content)
@@ -73,7 +82,7 @@ class EngineClient(InternalClient):
         return {each.instrument: each.takes_files for each in listed}
 
     async def definition(self, request: DefinitionRequest) -> Definition:
-        return Definition.model_validate_json((await self._call("/definitions", request)).content)
+        return Definition.model_validate_json(await self._built_in("/definitions", request))
 
     async def compare(self, request: ChangeRequest) -> list[Comparison]:
         reply = await self._call("/change", request)
@@ -87,19 +96,19 @@ class EngineClient(InternalClient):
         return NormOutcome.model_validate_json(reply.content)
 
     async def next_item(self, request: SessionRequest, source: Source) -> Progress:
-        return await self._ask("/next-item", request, source, Progress)
+        return await self._ask(self.sessions.next_item, request, source)
 
     async def submit_step(self, request: StepRequest, source: Source) -> StepReply:
-        return await self._ask("/submit-step", request, source, StepReply)
+        return await self._ask(self.sessions.submit_step, request, source)
 
     async def result(self, request: SessionRequest, source: Source) -> SessionResult:
-        return await self._ask("/result", request, source, SessionResult)
+        return await self._ask(self.sessions.result, request, source)
 
     async def rescore(self, request: SessionRequest, source: Source) -> SessionResult:
-        return await self._ask("/rescore", request, source, SessionResult)
+        return await self._ask(self.sessions.rescore, request, source)
 
     async def replay(self, request: ReplayRequest, source: Source) -> Replay:
-        return await self._ask("/replay", request, source, Replay)
+        return await self._ask(self.sessions.replay, request, source)
 
     async def renewal(self, definition: Definition) -> Renewal:
         reply = await self._call("/renewal", RenewalRequest(definition=definition))
@@ -128,24 +137,27 @@ class EngineClient(InternalClient):
     async def draw_paper(self, request: PaperRequest) -> Paper:
         return Paper.model_validate_json((await self._call("/quiz/draw-paper", request)).content)
 
-    async def _ask(
-        self, path: str, request: SessionRequest, source: Source, model: type[Reply]
-    ) -> Reply:
-        reply = await self._call(path, request)
-        if not reply.is_success:
-            reply = await self._supply(path, request, source, reply)
-        return model.model_validate_json(reply.content)
+    async def _built_in(self, path: str, request: BaseModel | None = None) -> bytes:
+        kept = {} if self._kept is None else self._kept
+        if (reply := kept.get((path, request))) is None:
+            reply = kept[path, request] = (await self._call(path, request)).content
+        return reply
 
-    async def _supply(
-        self, path: str, request: SessionRequest, source: Source, reply: httpx.Response
-    ) -> httpx.Response:
+    async def _ask(
+        self, call: Callable[[Request], Awaitable[Reply]], request: Request, source: Source
+    ) -> Reply:
         """Each try may reach another replica, which lacks the other part."""
-        turn = self._definition_turns.setdefault(request.definition_hash, asyncio.Lock())
         async with AsyncExitStack() as held:
-            while not reply.is_success:
-                missing = Missing.model_validate_json(reply.content, extra="ignore").missing
+            while True:
+                try:
+                    return await call(request)
+                except NotCached as error:
+                    missing = error.missing
+                except Refused as error:
+                    raise self._problem(error.code, str(error)) from error
                 if any(getattr(request, part) is not None for part in missing):
                     raise Unavailable(self.service)
+                turn = self._definition_turns.setdefault(request.definition_hash, asyncio.Lock())
                 if "definition" in missing and turn.locked():
                     async with turn:  # A large bank is loaded once, not for each pupil of a class.
                         pass
@@ -154,5 +166,3 @@ class EngineClient(InternalClient):
                     request = request.model_copy(update={"definition": await source.definition()})
                 if "history" in missing:
                     request = request.model_copy(update={"history": await source.history()})
-                reply = await self._call(path, request)
-        return reply

@@ -15,12 +15,6 @@ logger = logging.getLogger(__name__)
 _JSON = {"Content-Type": "application/json"}
 
 
-def _is_our_fault(path: str, problem: dict[str, str]) -> bool:
-    """Such as a replica of another version, during an upgrade. The device must keep its step."""
-    unreadable_step = path == "/submit-step" and problem["code"] == "invalid_request"
-    return unreadable_step or problem["code"] == CANNOT_CONTINUE
-
-
 class InternalClient:
     service: str
 
@@ -38,13 +32,23 @@ class InternalClient:
             raise Unavailable(self.service) from error
         if reply.is_success or reply.status_code == 409:
             return reply
-        if reply.status_code == 422 and not _is_our_fault(path, problem := reply.json()):
-            raise ApiError(422, problem["code"], problem["detail"])
+        if reply.status_code == 422:
+            problem = reply.json()
+            is_unreadable_step = path == "/submit-step" and problem["code"] == "invalid_request"
+            code = CANNOT_CONTINUE if is_unreadable_step else problem["code"]
+            raise self._problem(code, problem["detail"])
         hint = " Is HALFSPLIT_SERVICE_TOKEN the same on both?" if reply.status_code == 401 else ""
         logger.error(
             "The %s service gave %s for %s.%s", self.service, reply.status_code, path, hint
         )
         raise Unavailable(self.service)
+
+    def _problem(self, code: str, detail: str) -> ApiError:
+        """A device must keep a step that fails by our fault, as during an upgrade."""
+        if code != CANNOT_CONTINUE:
+            return ApiError(422, code, detail.encode(errors="replace").decode())
+        logger.error("The %s service cannot carry a session on.", self.service)
+        return Unavailable(self.service)
 
     async def _send(self, path: str, body: BaseModel | None) -> httpx.Response:
         url = self._url(path)
