@@ -9,6 +9,7 @@ SPEED_TARGETS = (
     "knowledge_peer",
     "knowledge_growth",
     "irt_speed",
+    "irt_peer",
     "bank_design",
     "step_rate",
     "cache_miss",

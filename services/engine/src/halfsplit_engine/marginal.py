@@ -7,7 +7,7 @@ far fewer of them than EM.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ Loss = Callable[[Floats], tuple[float, Floats]]  # with its gradient
 OnShare = Callable[[float], None]  # told the share of the work that is done
 
 _NUMBERS_AT_ONCE = 2**17  # stays in the processor's cache, so time stays linear in people
+_DENSE_FROM = 0.15  # the share of cells that hold a count
 _ROUNDS, _ITERATIONS_A_ROUND = 60, 30
 _TYPICAL_EVALUATIONS = 40
 _NEGLIGIBLE_GAIN = 1e-4
@@ -37,34 +38,42 @@ def standard_nodes(count: int) -> tuple[Floats, Floats]:
     return nodes, log_softmax(-(nodes**2) / 2)
 
 
+def for_products(counts: "csr_array[np.float64]") -> "Floats | csr_array[np.float64]":
+    """A dense product is so much quicker a cell that it wins until most cells are empty."""
+    people, cells = counts.shape
+    return counts.toarray() if counts.nnz > _DENSE_FROM * people * cells else counts
+
+
 class Marginal:
     def __init__(self, counts: "csr_array[np.float64]", log_weights: Floats) -> None:
         """`counts` is people by cells; `log_weights` is the population's, at each node."""
-        self._log_weights = log_weights
+        self._log_weights = log_weights[:, None]
         # A batch also costs a table of cells by nodes, so it holds at least as many people.
         size = max(_NUMBERS_AT_ONCE // len(log_weights), counts.shape[1])
-        self._batches = [counts[at : at + size] for at in range(0, counts.shape[0], size)]
+        starts = range(0, counts.shape[0], size)
+        self._batches = [for_products(counts[at : at + size]) for at in starts]
 
-    def _posterior(self, batch: "csr_array[np.float64]", table: Floats) -> tuple[float, Floats]:
-        weights = batch @ table + self._log_weights
-        peak = weights.max(axis=1, keepdims=True)
-        np.exp(np.maximum(weights - peak, -200, out=weights), out=weights)  # denormals are slow
-        total = weights.sum(axis=1, keepdims=True)
-        weights /= total
-        return float((peak + np.log(total)).sum()), weights
+    def _posteriors(self, table: Floats) -> Iterator[tuple[float, Floats]]:
+        """Each batch's log-likelihood and weights. Nodes are rows, which NumPy sums far quicker."""
+        for batch in self._batches:
+            weights = np.asarray(table.T @ batch.T)
+            weights += self._log_weights
+            weights -= (peak := weights.max(axis=0))
+            np.exp(np.maximum(weights, -200, out=weights), out=weights)  # denormals are slow
+            weights *= 1 / (total := weights.sum(axis=0))
+            yield float((peak + np.log(total)).sum()), weights
 
     def expected_counts(self, table: Floats) -> tuple[float, Floats]:
         """The log-likelihood, and the answers expected in each cell at each node."""
         log_likelihood, expected = 0.0, np.zeros_like(table)
-        for batch in self._batches:
-            part, weights = self._posterior(batch, table)
+        for batch, (part, weights) in zip(self._batches, self._posteriors(table), strict=True):
             log_likelihood += part
-            expected += np.asarray(batch.T @ weights)
+            expected += np.asarray(weights @ batch).T
         return log_likelihood, expected
 
     def posteriors(self, table: Floats) -> Floats:
         """People by nodes."""
-        return np.concatenate([self._posterior(batch, table)[1] for batch in self._batches])
+        return np.concatenate([weights.T for _, weights in self._posteriors(table)]).copy("C")
 
 
 class Minimum(NamedTuple):

@@ -37,13 +37,24 @@ class Prior:
         reach = round((abs(mean) + max(8, 6 * sd)) / GRID_STEP)
         self.grid: Floats = np.arange(-reach, reach + 1, dtype=np.float64) * GRID_STEP
         self.log_density: Floats = -0.5 * ((self.grid - mean) / sd) ** 2
+        self._powers = self.grid ** np.arange(3)[:, None]
+
+    def _weights(self, log_likelihood: Floats) -> Floats:
+        weights: Floats = log_likelihood + self.log_density
+        weights -= weights.max(axis=-1, keepdims=True)
+        return np.exp(weights, out=weights)
 
     def posterior(self, log_likelihood: Floats) -> Floats:
         """Weights on the grid that add up to 1, along the last axis."""
-        log_weights = log_likelihood + self.log_density
-        weights: Floats = np.exp(log_weights - log_weights.max(axis=-1, keepdims=True))
+        weights = self._weights(log_likelihood)
         weights /= weights.sum(axis=-1, keepdims=True)
         return weights
+
+    def mean_and_sd(self, log_likelihood: Floats) -> tuple[Floats, Floats]:
+        """Of each row's posterior, which is never taken to be narrower than a cell of the grid."""
+        sums = self._powers @ self._weights(log_likelihood).T
+        mean, square = sums[1:] / sums[0]
+        return mean, np.sqrt(np.maximum(square - mean * mean, GRID_STEP**2 / 12))
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,12 +142,8 @@ class Scoring:
 
     def estimates(self, curves: Floats, items: Indices) -> tuple[Floats, Floats]:
         """Estimates and standard errors, from curves[:, person, grid] and items[person, :]."""
-        grid = self.prior.grid
         if self.method == "eap":
-            weights = self.prior.posterior(curves[0])
-            mean = weights @ grid
-            # A posterior is never taken to be narrower than one cell of the grid.
-            return mean, np.sqrt(np.maximum(weights @ grid**2 - mean**2, GRID_STEP**2 / 12))
+            return self.prior.mean_and_sd(curves[0])
         theta = self._peak(self._objective(curves))
         information = self._information(items, theta)
         if self.method == "map":

@@ -10,8 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from halfsplit_engine.irt.items import Floats
+from halfsplit_engine.marginal import for_products
 
-_PEOPLE_AT_ONCE = 2000
+_NUMBERS_AT_ONCE = 2**21
 
 
 def missing_information(
@@ -21,24 +22,27 @@ def missing_information(
 
     The result has a row and a column for each (item, parameter).
     """
-    items, parameters, scores, _ = slopes.shape
-    by_cell = slopes.transpose(0, 2, 1, 3).reshape(items * scores, parameters, -1)
+    items, parameters, scores, nodes = slopes.shape
     missing = np.zeros((items, parameters, items, parameters))
-    columns = counts.tocsc()
+    rows, columns = for_products(counts), counts.tocsc()
     for cell, (begin, end) in enumerate(pairwise(columns.indptr)):
-        if begin < end:
-            people = columns.indices[begin:end]
-            together = np.asarray(counts[people].T @ posteriors[people])
-            weighted = np.einsum("isn,ipsn->ipn", together.reshape(items, scores, -1), slopes)
-            missing[cell // scores] += np.tensordot(by_cell[cell], weighted, axes=(1, 2))
+        item, score = divmod(cell, scores)
+        people, later = columns.indices[begin:end], slice(item * scores, None)
+        together = np.asarray(rows[people, later].T @ posteriors[people])
+        together = together.reshape(-1, scores, nodes)
+        weighted = np.einsum("isn,ipsn->ipn", together, slopes[item:]).reshape(-1, nodes)
+        products = slopes[item, :, score] @ weighted.T
+        missing[item, :, item:] += products.reshape(parameters, -1, parameters)
     flat = missing.reshape(items * parameters, -1)
-    for at in range(0, len(posteriors), _PEOPLE_AT_ONCE):
-        batch = slice(at, at + _PEOPLE_AT_ONCE)
-        weights, columns = posteriors[batch], counts[batch].tocsc()
-        means = np.zeros((items, len(weights), parameters))
-        for cell, (first, last) in enumerate(pairwise(columns.indptr)):
-            people = columns.indices[first:last]
-            means[cell // scores, people] = weights[people] @ by_cell[cell].T
-        by_person = means.transpose(1, 0, 2).reshape(len(weights), -1)
+    flat = np.triu(flat) + np.triu(flat, 1).T
+
+    by_node = slopes.transpose(3, 0, 2, 1).reshape(nodes, -1)
+    size = max(1, _NUMBERS_AT_ONCE // by_node.shape[1])
+    for at in range(0, len(posteriors), size):
+        weights, given = posteriors[at : at + size], counts[at : at + size].tocoo()
+        every = (weights @ by_node).reshape(len(weights), -1, parameters)
+        means = np.zeros((len(weights), items, parameters))
+        means[given.row, given.col // scores] = every[given.row, given.col]
+        by_person = means.reshape(len(weights), -1)
         flat -= by_person.T @ by_person
     return flat

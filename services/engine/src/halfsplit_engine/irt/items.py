@@ -87,16 +87,22 @@ class Logistic(ItemBank):
         self.top_score = np.ones(size, dtype=np.intp)
         self._span = 1 - (self.guess + self.slip)
         self._floor = np.stack([self.slip, self.guess])  # of each score's probability
+        self._has_floors = bool(self._floor.any())
+        self._steepness = self.discrimination * self._span
         _require(np.isfinite(self.difficulty), "the difficulty must be a finite number")
         _require(
             (self._floor >= 0).all(axis=0) & (self._span > 0),
             "guess and slip must not be negative, and must add up to less than 1",
         )
 
+    def _odds_against(self, items: Which, theta: Theta) -> Floats:
+        exponent = self.discrimination[items] * (self.difficulty[items] - theta)
+        odds: Floats = np.exp(np.minimum(np.maximum(exponent, -_LARGEST_LOGIT), _LARGEST_LOGIT))
+        return odds
+
     def _logistic(self, items: Which, theta: Theta) -> tuple[Floats, Floats]:
         """The logistic curve and 1 minus it, each exact in its own tail."""
-        exponent = self.discrimination[items] * (self.difficulty[items] - theta)
-        odds_against = np.exp(np.minimum(np.maximum(exponent, -_LARGEST_LOGIT), _LARGEST_LOGIT))
+        odds_against = self._odds_against(items, theta)
         rising = 1 / (1 + odds_against)
         return rising, odds_against * rising
 
@@ -112,11 +118,13 @@ class Logistic(ItemBank):
         return logarithm
 
     def information(self, items: Which, theta: Theta) -> Floats:
-        rising, falling = self._logistic(items, theta)
-        span = self._span[items]
-        slope = (self.discrimination[items] * span) * rising * falling
-        right, wrong = self.guess[items] + span * rising, self.slip[items] + span * falling
-        information: Floats = slope * slope / (right * wrong)
+        """P'^2 / PQ, written in the odds, which takes the fewest passes over a large bank."""
+        odds = self._odds_against(items, theta)
+        slope = self._steepness[items] / (1 + odds)
+        information: Floats = slope * slope * odds
+        if self._has_floors:
+            guess, slip = self.guess[items], self.slip[items]
+            information *= odds / ((1 - slip + guess * odds) * (slip + (1 - guess) * odds))
         return information
 
     def warm_term(self, items: Which, theta: Theta) -> Floats:

@@ -14,7 +14,8 @@ from halfsplit_engine.irt.estimation import Scoring
 from halfsplit_engine.irt.items import Floats, ItemBank, Theta, Which
 
 NOT_ASKED = -1
-_CELLS = 30_000  # people times items in one block, which then stays in the processor's cache
+_GROUP = 2000
+_CELLS = 30_000  # numbers in one block, which then stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,18 @@ def simulate(
         estimates=np.full(len(theta), scoring.prior.mean, dtype=float),
         standard_errors=np.full(len(theta), scoring.prior.sd, dtype=float),
     )
-    block = max(1, _CELLS // max(len(scoring.bank), 300))
-    for start in range(0, len(theta), block):
-        people = np.arange(start, min(start + block, len(theta)))
+    # A group breaks ties in one order, so a bank that has some needs many groups.
+    has_ties = len(np.unique(scoring.bank.difficulty)) < len(scoring.bank)
+    size = _GROUP // 20 if has_ties else _GROUP
+    for start in range(0, len(theta), size):
+        people = np.arange(start, min(start + size, len(theta)))
         _run(simulation, people, scoring, theta, rng, precision)
     return simulation
+
+
+def _blocks(count: int, width: int) -> list[slice]:
+    size = max(1, _CELLS // width)
+    return [slice(at, at + size) for at in range(0, count, size)]
 
 
 def _run(
@@ -65,25 +73,35 @@ def _run(
     rng: np.random.Generator,
     precision: float,
 ) -> None:
-    bank = scoring.bank
-    shuffled = rng.permutation(len(bank))  # so that ties don't all go to the first item
+    """People whose answers have been the same so far are on one path, which is worked out once."""
+    bank, cells = scoring.bank, len(scoring.bank) * (scoring.bank.top_score.max() + 1)
+    shuffled = rng.permutation(len(bank))
     place = np.argsort(shuffled)
-    curves = scoring.start().curves[:, None].repeat(len(people), axis=1)
+    path, curves = np.zeros(len(people), np.intp), scoring.start().curves[:, None]
+    asked, estimates = np.empty((1, 0), np.intp), np.array([float(scoring.prior.mean)])
     for step in range(simulation.items.shape[1]):
-        merit = bank.information(shuffled, simulation.estimates[people, None])
-        np.put_along_axis(merit, place[simulation.items[people, :step]], -1, axis=1)
-        items = shuffled[merit.argmax(axis=1)]
-        scores = draw_scores(bank, items, theta[people], rng)
+        chosen = np.empty(len(asked), np.intp)
+        for block in _blocks(len(asked), len(bank)):
+            merit = bank.information(shuffled, estimates[block, None])
+            np.put_along_axis(merit, place[asked[block]], -1, axis=1)
+            chosen[block] = shuffled[merit.argmax(axis=1)]
+        scores = draw_scores(bank, items := chosen[path], theta[people], rng)
         simulation.items[people, step], simulation.scores[people, step] = items, scores
 
-        # Many people give the same answer to the same item, whose curve is worked out once.
-        _, first, same = np.unique(
-            scores * len(bank) + items, return_index=True, return_inverse=True
-        )
-        curves += scoring.curves(items[first, None], scores[first, None])[:, same]
-        estimates, errors = scoring.estimates(curves, simulation.items[people, : step + 1])
-        simulation.estimates[people], simulation.standard_errors[people] = estimates, errors
-        if not (going := errors > precision).all():
-            people, curves = people[going], curves[:, going]
+        forks, onward = np.unique(path * cells + scores * len(bank) + items, return_inverse=True)
+        parent, answer = np.divmod(forks, cells)
+        # Many paths get the same answer to the same item, whose curve is worked out once too.
+        distinct, same = np.unique(answer, return_inverse=True)
+        added = scoring.curves(distinct[:, None] % len(bank), distinct[:, None] // len(bank))
+        path, curves = onward, curves[:, parent]
+        asked = np.column_stack([asked[parent], chosen[parent]])
+        estimates, errors = np.empty((2, len(forks)))
+        for block in _blocks(len(forks), curves.shape[-1]):
+            curves[:, block] += added[:, same[block]]
+            estimates[block], errors[block] = scoring.estimates(curves[:, block], asked[block])
+        simulation.estimates[people] = estimates[path]
+        simulation.standard_errors[people] = errors[path]
+        going = errors[path] > precision
+        people, path = people[going], path[going]
         if len(people) == 0:
             return
