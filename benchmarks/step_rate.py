@@ -1,23 +1,26 @@
-"""Steps a second through the real server, beside a bare endpoint that does one durable insert.
+"""The real server beside release 0.1: start-up, new sessions, steps a second and bytes stored.
 
 python -m benchmarks.step_rate [sqlite] [postgres]
 
-One client sends the very same requests to both, in alternating rounds.
+One client sends to both, in alternating rounds. Each release gives its own default tests.
 """
 
 import asyncio
+import json
 import sys
-import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
-from pathlib import Path
+from contextlib import aclosing
 from statistics import median
 
-from tests.databases import throwaway_database
-from tests.people import MIX, open_office
-from tests.servers import Process, environment, one_process
-from tests.wire import Line
+from sqlalchemy import text
+
+from benchmarks.releases import Served, first_release, served
+from halfsplit_api.base.settings import Settings
+from halfsplit_api.base.storage.database import Database
+from tests.needs import ROOT
+from tests.people import MIX
+from tests.wire import Line, request
 
 ROUNDS = 5
 # The instruments, the devices that send at once, and each device's steps in a round.
@@ -25,59 +28,82 @@ WORK = {
     "tower": (("tower",), 32, 25),
     "mix of ten instruments": (MIX, 32, 15),
     "tower, one device": (("tower",), 1, 100),
+    "mix, one device": (MIX, 1, 100),
 }
-TARGET = 1 / 3
+_STORED = text("""
+    SELECT (SELECT sum(length(entry) + length(receipt)) FROM steps WHERE session_id = id)
+        + length(pinned) + length(state) + length(result) AS bytes
+    FROM sessions WHERE status = 'completed'
+""")
 
 
 async def steps_a_second(port: int, queues: list[list[bytes]]) -> float:
     async def send(queue: list[bytes]) -> None:
         with Line(port) as line:
-            for request in queue:
-                status, body = await line.send(request)
-                assert status == 200, body
+            for each in queue:
+                status, body = await line.send(each)
+                assert status in (200, 201), body
 
     start = time.perf_counter()
     await asyncio.gather(*map(send, queues))
     return sum(map(len, queues)) / (time.perf_counter() - start)
 
 
-async def compare(ours: int, bare: int, queues: list[list[bytes]]) -> str:
-    rounds, length = [], len(queues[0]) // (ROUNDS + 1)
-    for start in range(0, len(queues[0]), length):
-        share = [queue[start : start + length] for queue in queues]
-        rounds.append([await steps_a_second(port, share) for port in (ours, bare)])
-    rounds = rounds[1:]  # The first fills pools and caches.
-    ratios = [steps / inserts for steps, inserts in rounds]
-    steps, inserts = map(median, zip(*rounds, strict=True))
-    verdict = "met" if median(ratios) >= TARGET else "missed"
-    return (
-        f"{steps:.0f} steps a second, {inserts:.0f} bare inserts; ratio {median(ratios):.2f} "
-        f"({min(ratios):.2f} to {max(ratios):.2f}), {verdict}"
-    )
+def show(work: str, ours: float, theirs: float, gain: float, target: float) -> None:
+    verdict = "met" if gain >= target else "missed"
+    print(f"{work}: {ours:.4g}, 0.1 {theirs:.4g}; {gain:.2f}x, {verdict} ({target}x)", flush=True)
 
 
-async def measure(kind: str) -> None:
-    with ExitStack() as stack:
+async def compare(work: str, queues: dict[int, list[list[bytes]]], target: float) -> None:
+    """`queues` are by port, and ours come first."""
+    rounds = []
+    for number in range(ROUNDS + 1):
+        rates = []
+        for port, own in queues.items():
+            size = len(own[0]) // (ROUNDS + 1)
+            share = [queue[number * size : (number + 1) * size] for queue in own]
+            rates.append(await steps_a_second(port, share))
+        rounds.append([*rates, rates[0] / rates[1]])
+    # The first round fills pools and caches.
+    ours, theirs, gain = map(median, zip(*rounds[1:], strict=True))
+    show(f"{work}, a second", ours, theirs, gain, target)
 
-        def place() -> tuple[Path, str]:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            return folder, stack.enter_context(throwaway_database(kind, folder))
 
-        folder, url = place()
-        program = [sys.executable, "-m", "benchmarks.bare_server"]
-        bare = Process(folder / "log", environment(database_url=url), program=program)
-        stack.enter_context(bare).wait_until_up()
-        folder, url = place()
-        server = stack.enter_context(one_process(folder, database_url=url))
-        async with open_office(server) as office:
-            for name, (instruments, devices, steps) in WORK.items():
-                queues = await office.queues(devices, (ROUNDS + 1) * steps, instruments)
-                print(f"{kind}, {name}: {await compare(server.api.port, bare.port, queues)}")
+async def creations(server: Served) -> list[list[bytes]]:
+    with Line(server.port) as line:
+        _, taker = await line.send(
+            request("POST", "/test-takers", server.token, b'{"age_years": 30}')
+        )
+    names = [name for name in MIX if name != "quiz"] * 2 * (ROUNDS + 1)
+    bodies = [{"test_taker_id": json.loads(taker)["id"], "instrument": name} for name in names]
+    return [[request("POST", "/sessions", server.token, json.dumps(it).encode()) for it in bodies]]
+
+
+async def kilobytes_a_session(server: Served) -> float:
+    """One device takes each instrument of the mix in turn."""
+    await steps_a_second(server.port, server.queues(1, 800, MIX))
+    settings = Settings(database_url=server.database_url)
+    async with aclosing(Database(settings)) as database:
+        sizes = [row["bytes"] for row in await database.all(_STORED)]
+    return float(sum(sizes)) / len(sizes) / 1000
+
+
+async def measure(kind: str, *servers: Served) -> None:
+    ours, theirs = (each.start_up_seconds for each in servers)
+    show(f"{kind}, seconds to start", ours, theirs, theirs / ours, 2)
+    ours, theirs = [await kilobytes_a_session(each) for each in servers]
+    show(f"{kind}, kB stored for a session", ours, theirs, theirs / ours, 4)
+    await compare(f"{kind}, new sessions", {it.port: await creations(it) for it in servers}, 3)
+    for name, (instruments, devices, steps) in WORK.items():
+        queues = {it.port: it.queues(devices, (ROUNDS + 1) * steps, instruments) for it in servers}
+        await compare(f"{kind}, steps of {name}", queues, 1.6)
 
 
 def main(kinds: Sequence[str] = ()) -> None:
-    for kind in kinds or ("sqlite", "postgres"):
-        asyncio.run(measure(kind))
+    with first_release() as earlier:
+        for kind in kinds or ("sqlite", "postgres"):
+            with served(ROOT, kind) as ours, served(earlier, kind) as theirs:
+                asyncio.run(measure(kind, ours, theirs))
 
 
 if __name__ == "__main__":
