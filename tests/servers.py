@@ -32,8 +32,8 @@ def environment(**settings):
 class Process:
     """Takes a free port, and the same one again after a restart."""
 
-    def __init__(self, log, env, *arguments, program=HALFSPLIT):
-        self.log, self.env, self.command = log, env, [*program, *arguments]
+    def __init__(self, log, env, *arguments, program=None):
+        self.log, self.env, self.command = log, env, [*(program or HALFSPLIT), *arguments]
         self.port = 0
 
     @property

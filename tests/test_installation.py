@@ -1,5 +1,6 @@
 """The committed code, installed outside the checkout. It needs the package registries."""
 
+import asyncio
 import re
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from io import BytesIO
 
 import httpx
 import pytest
+from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 
 from halfsplit_api.base.settings import Settings
@@ -14,7 +16,10 @@ from halfsplit_api.startup import open_context
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from tests import servers
 from tests.api.clinic import bearer, ok, plan, stored_session
-from tests.needs import ROOT
+from tests.browser.devices import CHROMIUM, TABLET, Device
+from tests.browser.pages.matrices import MatricesPage
+from tests.browser.pages.offline import SLOW, OfflineHome, PreparePage
+from tests.needs import ROOT, need
 
 pytestmark = pytest.mark.slow
 
@@ -64,8 +69,32 @@ async def take(context, api, created):
     return PdfReader(BytesIO(pdf.content)).pages[0].extract_text()
 
 
-async def test_an_installed_server_runs_every_instrument_to_its_pdf(installed, tmp_path):
+def give_offline(server, code):
+    need(CHROMIUM, "Chromium on PATH")
+    with sync_playwright() as playwright:
+        tablet = Device(playwright.chromium.launch(executable_path=CHROMIUM), server.url, TABLET)
+        page = tablet.page
+        page.clock.install()
+        PreparePage.signed_in(page).prepare(code)
+        server.api.kill()
+        page.goto("/offline")
+        OfflineHome(page).unlock().button(f"Begin: {code}").tap()
+        matrices = MatricesPage(page)
+        matrices.button("Start").tap()
+        expect(matrices.heading("Ready?")).to_be_visible(timeout=SLOW)
+        matrices.begin_test()
+        matrices.answer_until("All done. Thank you!")
+        server.api.start()
+        page.goto("/offline")
+        expect(page.get_by_text("Nothing is waiting to be sent.")).to_be_visible(timeout=SLOW)
+        assert tablet.faults == []
+
+
+async def test_an_installed_server_runs_every_instrument_and_an_offline_battery(
+    installed, tmp_path
+):
     with servers.one_process(tmp_path) as server:
+        assert server.api.command[0].name == "halfsplit"
         api = httpx.AsyncClient(base_url=f"{server.url}/api/v1", timeout=120, trust_env=False)
         script = re.search(r'src="(/assets/\S+)"', (await api.get(server.url)).text)[1]
         assert "javascript" in (await api.get(server.url + script)).headers["content-type"]
@@ -87,3 +116,10 @@ async def test_an_installed_server_runs_every_instrument_to_its_pdf(installed, t
                 new = {"test_taker_id": taker["id"], "instrument": name}
                 created = ok(await api.post("/sessions", json=new))
                 assert taker["code"] in await take(context, api, created), name
+
+        person = ok(await api.post("/test-takers", json={"age_years": 7}))
+        tests = [{"instrument": "matrices", "tutorial": False}]
+        ok(await api.post("/sittings", json={"test_taker_id": person["id"], "tests": tests}))
+        await asyncio.to_thread(give_offline, server, person["code"])
+        [given] = ok(await api.get(f"/sessions?test_taker_id={person['id']}"))["items"]
+        assert given["status"] == "completed"

@@ -92,17 +92,6 @@ def check_against_online(server, session_ids):
         thread.submit(asyncio.run, check()).result()
 
 
-def answer_matrices(page, ending):
-    matrices = MatricesPage(page)
-    waiting = matrices.arrow.and_(page.locator("[aria-disabled=true]"))
-    while True:
-        expect(waiting.or_(matrices.heading(ending))).to_be_visible()
-        if matrices.heading(ending).is_visible():
-            return
-        assert matrices.has_problem()
-        matrices.answer(right=True)
-
-
 def solve_one(tower):
     assert tower.has_problem()
     for move in tower.solution():
@@ -136,7 +125,7 @@ def give_the_tower_and_matrices(page):
     tower.button("Go on").tap()
     expect(tower.heading("Ready?")).to_be_visible()
     tower.begin_test()
-    answer_matrices(page, "All done. Thank you!")
+    MatricesPage(page).answer_until("All done. Thank you!")
 
 
 def give_a_task(page):
@@ -280,7 +269,7 @@ def test_a_sitting_that_began_online_goes_on_when_the_network_drops(clinic, prep
     page.reload()
     expect(matrices.heading("Ready?")).to_be_visible()
     matrices.begin_test()
-    answer_matrices(page, REST)
+    matrices.answer_until(REST)
     tower.button("Go on").tap()
     tower.begin_test()
     solve_one(tower)

@@ -73,3 +73,15 @@ class MatricesPage(RunnerPage):
     def leave_feedback(self):
         self.pass_time(4000)
         expect(self.feedback).to_be_hidden()
+
+    def answer_until(self, heading):
+        waiting, ending = (
+            self.arrow.and_(self.page.locator("[aria-disabled=true]")),
+            self.heading(heading),
+        )
+        while True:
+            expect(waiting.or_(ending)).to_be_visible()
+            if ending.is_visible():
+                return
+            assert self.has_problem()
+            self.answer(right=True)
