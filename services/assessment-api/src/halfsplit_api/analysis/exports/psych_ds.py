@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import AsyncGenerator
+from operator import itemgetter
 from typing import IO, Any
 
 from halfsplit_api.analysis.exports.archive import Outbox
@@ -25,8 +26,11 @@ def _stem(table: Table) -> str:
 
 def _write(file: IO[bytes], rows: list[Row], text_places: list[int]) -> None:
     for at in text_places:
-        for row in rows:
-            row[at] = row[at] and guard_formula(row[at])
+        # A column holds few distinct texts, and seldom one that needs the guard.
+        distinct = set(map(itemgetter(at), rows))
+        if any(text and guard_formula(text) != text for text in distinct):
+            for row in rows:
+                row[at] = row[at] and guard_formula(row[at])
     out = io.StringIO()
     csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     file.write(out.getvalue().encode())

@@ -65,8 +65,18 @@ def _follow(value: Any, path: list[PathStep]) -> Any:
     return value
 
 
-def _cells(source: JsonObject, variables: list[Variable]) -> Row:
-    return [_follow(source, variable.path) for variable in variables]
+def _reader(variables: list[Variable]) -> Callable[[JsonObject], Row]:
+    """Most cells are plain fields, which are read all at once."""
+    names = [str(each.path[0]) if each.path else "" for each in variables]
+    deeper = [(at, each.path) for at, each in enumerate(variables) if each.path != [names[at]]]
+
+    def cells(source: JsonObject) -> Row:
+        row = [*map(source.get, names)]
+        for at, path in deeper:
+            row[at] = _follow(source, path)
+        return row
+
+    return cells
 
 
 def _renamed(variables: Iterable[Variable], prefix: str) -> list[Variable]:
@@ -93,13 +103,15 @@ def _scores(chosen: list[Chosen], layouts: list[Layout], shared: list[SessionCol
         ]
         variables += _renamed([*findings, *layout.circumstances], layout.prefix)
 
+    readers = [(it.prefix, _reader(it.findings), _reader(it.circumstances)) for it in distinct]
+
     def row(session: Exported) -> Row:
         cells = [each.read(session) for each in shared]
-        for layout in distinct:
-            is_own = prefixes[session.kind] == layout.prefix
+        for prefix, findings_in, circumstances_in in readers:
+            is_own = prefixes[session.kind] == prefix
             result = session.outcome.result if is_own and session.outcome else {}
-            cells += _cells(result if session.validity == "valid" else {}, layout.findings)
-            cells += _cells(result, layout.circumstances)
+            cells += findings_in(result if session.validity == "valid" else {})
+            cells += circumstances_in(result)
         return cells
 
     about = "One row a session."
@@ -108,6 +120,7 @@ def _scores(chosen: list[Chosen], layouts: list[Layout], shared: list[SessionCol
 
 def _long_tables(chosen: list[Chosen], layout: Layout, keys: list[SessionColumn]) -> list[Table]:
     batches = _batches(each for each in chosen if each.kind == layout.instrument)
+    of_record = _reader(layout.records)
 
     def table(
         topic: str, about: str, own: list[Variable], unfold: Callable[[JsonObject], Iterator[Row]]
@@ -122,13 +135,15 @@ def _long_tables(chosen: list[Chosen], layout: Layout, keys: list[SessionColumn]
 
     def records(result: JsonObject) -> Iterator[Row]:
         for number, record in enumerate(result["records"], 1):
-            yield [number, *_cells(record, layout.records)]
+            yield [number, *of_record(record)]
 
     def parts(field: str, own: list[Variable]) -> Table:
+        of_part = _reader(own)
+
         def unfold(result: JsonObject) -> Iterator[Row]:
             for cells, record in zip(records(result), result["records"], strict=True):
                 for number, part in enumerate(record.get(field) or (), 1):
-                    yield [*cells, number, *_cells(part, own)]
+                    yield [*cells, number, *of_part(part)]
 
         name = field.removesuffix("s")
         place = Variable(name=name, kind="integer", description="Its place in the record, from 1.")
@@ -136,8 +151,8 @@ def _long_tables(chosen: list[Chosen], layout: Layout, keys: list[SessionColumn]
         return table(field, about, [_RECORD, *layout.records, place, *_renamed(own, name)], unfold)
 
     def breakdown(field: str, own: list[Variable]) -> Table:
-        about = f"One row for each of a session's {field}."
-        return table(field, about, own, lambda result: (_cells(e, own) for e in result[field]))
+        about, of_entry = f"One row for each of a session's {field}.", _reader(own)
+        return table(field, about, own, lambda result: map(of_entry, result[field]))
 
     about = "One row a test trial or item, in the order given."
     return [
