@@ -14,6 +14,7 @@ from halfsplit_api.base.storage.keys import Keys
 
 # No look-alikes, and no vowels to spell words with.
 ALPHABET = "23456789BCDFGHJKMNPQRTVWX"
+NEWEST_FIRST = test_takers.c.created_at.desc(), test_takers.c.id
 
 
 def generate() -> str:
@@ -46,7 +47,7 @@ async def search(
     rows = await context.database.all(
         select(test_takers.c.id, test_takers.c.code)
         .where(caller.sees(test_takers), *among)
-        .order_by(test_takers.c.created_at.desc(), test_takers.c.id)
+        .order_by(*NEWEST_FIRST)
     )
     return await asyncio.to_thread(_matching, context.keys, rows, comparable(text))
 

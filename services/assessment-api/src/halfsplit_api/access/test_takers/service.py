@@ -161,11 +161,16 @@ async def list_page(context: Context, caller: Staff, query: TestTakerQuery) -> T
     if query.search.strip():
         found = await codes.search(context, caller, query.search, *listed)
         ids, total = found[query.offset : query.offset + query.limit], len(found)
-        rows = await context.database.all(_visible(caller).where(test_takers.c.id.in_(ids)))
-        rows.sort(key=lambda row: ids.index(row["id"]))
     else:
-        newest_first = _visible(caller).order_by(test_takers.c.created_at.desc(), test_takers.c.id)
-        rows, total = await context.database.page(newest_first.where(*listed), query)
+        # Ids first, or a late page would count the tests of everyone whom it skips.
+        newest_first = select(test_takers.c.id).order_by(*codes.NEWEST_FIRST)
+        matching = newest_first.where(caller.sees(test_takers), *listed)
+        page, total = await context.database.page(matching, query)
+        ids = [row["id"] for row in page]
+    rows = await context.database.all(
+        select(test_takers, *activity.COLUMNS).where(test_takers.c.id.in_(ids))
+    )
+    rows.sort(key=lambda row: ids.index(row["id"]))
     await record_alone(context, caller, "test_taker.list", shown=len(rows))
     return TestTakerPage(**readable_page(rows, total, lambda row: _opened(context.keys, row)))
 
