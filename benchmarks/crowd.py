@@ -1,4 +1,4 @@
-"""500 test-takers at a step every 3 s on one process: alone, then beside PDFs and an export.
+"""1,000 test-takers at a step every 3 s on one process: alone, then beside PDFs and an export.
 
 python -m benchmarks.crowd [sqlite] [postgres]
 """
@@ -18,7 +18,7 @@ from tests.people import Office, open_office
 from tests.servers import one_process
 from tests.wire import Line
 
-PEOPLE = 500
+PEOPLE = 1000
 PACE_SECONDS = 3
 STEPS_A_PHASE = 7  # from each person
 # A task's step is a whole block of trials, which nobody sends at this pace.

@@ -6863,6 +6863,12 @@ export interface components {
             token: string;
             /** Organisation */
             organisation: string;
+            /**
+             * Purposes
+             * @description Only which parts of the menu are shown. Empty for all.
+             * @default []
+             */
+            purposes?: ("clinic" | "research" | "teaching" | "measurement" | "apps")[];
         };
         /**
          * FitFinding
@@ -8229,6 +8235,11 @@ export interface components {
             created_at: string;
             /** Organisation */
             organisation: string;
+            /**
+             * Purposes
+             * @description Only which parts of the menu are shown. Empty for all.
+             */
+            purposes: ("clinic" | "research" | "teaching" | "measurement" | "apps")[];
             /**
              * Idle Minutes
              * @description An unused sign-in ends after this long. 0 for never.
@@ -10386,6 +10397,8 @@ export interface components {
             name?: string | null;
             /** Language */
             language?: ("en" | "it" | "uk") | null;
+            /** Purposes */
+            purposes?: ("clinic" | "research" | "teaching" | "measurement" | "apps")[] | null;
         };
         /**
          * Prompt

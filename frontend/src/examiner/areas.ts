@@ -17,12 +17,16 @@ export interface Screen {
 export const GROUPS = ["testing", "teaching", "measurement", "administration"] as const;
 export type Group = (typeof GROUPS)[number];
 
+export type Purpose = Schemas["Me"]["purposes"][number];
+
 export interface NavigationEntry {
   path: string;
   /** Its locale namespace. The entry's label is that namespace's `title`. */
   namespace: string;
   Icon: LucideIcon;
   group: Group;
+  /** A user who has named their purposes sees it only if it serves one. Unset, it serves all. */
+  serves?: Purpose[];
   /** Lower comes first in its group. */
   order: number;
 }

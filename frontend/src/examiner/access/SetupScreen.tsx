@@ -1,5 +1,6 @@
 import { useMutation, useSuspenseQuery } from "@tanstack/react-query";
 import { Link, useLocation, useNavigate } from "@tanstack/react-router";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
@@ -9,8 +10,10 @@ import { Form } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";
 import { useFields } from "../../ui/useFields";
 import { publicApi } from "../api";
+import type { Purpose } from "../areas";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { useLanguage } from "../shell/language";
+import { PurposesField } from "../shell/purposes";
 import { EmailField, NameField, NewPasswordFields } from "./AccountFields";
 import { Entrance } from "./Entrance";
 import { enter, setupStatus } from "./entry";
@@ -41,9 +44,10 @@ function SetupForm({ token }: { token: string }) {
   const language = useLanguage();
   const navigate = useNavigate();
   const [fields, bind] = useFields({ organisation: "", name: "", email: "", password: "" });
+  const [purposes, setPurposes] = useState<Purpose[]>([]);
   const create = useMutation({
     mutationFn() {
-      const body = { ...fields, name: fields.name.trim() || null, language, token };
+      const body = { ...fields, name: fields.name.trim() || null, language, purposes, token };
       return unwrap(publicApi.POST("/api/v1/setup", { body }));
     },
     onSuccess(tokens) {
@@ -64,6 +68,7 @@ function SetupForm({ token }: { token: string }) {
       <NameField {...bind("name")} />
       <EmailField {...bind("email")} own />
       <NewPasswordFields {...bind("password")} />
+      <PurposesField value={purposes} onChange={setPurposes} />
       <ErrorNotice error={create.error} namespace="access" />
       <Button type="submit" variant="primary" isPending={create.isPending}>
         {t("setup.submit")}

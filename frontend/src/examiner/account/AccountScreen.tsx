@@ -9,8 +9,10 @@ import { useFields } from "../../ui/useFields";
 import { CurrentPasswordField, NewPasswordFields } from "../access/AccountFields";
 import { useMe } from "../access/useMe";
 import { api, useChange } from "../api";
+import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
 import { Page } from "../shell/Page";
+import { PurposesField } from "../shell/purposes";
 import { LinkCard } from "../sign-on/LinkCard";
 import { TwoSteps } from "./TwoSteps";
 
@@ -36,8 +38,26 @@ export default function AccountScreen() {
       </Card>
       <TwoSteps />
       <LinkCard />
+      <MenuCard />
       {idle_minutes > 0 && <Hint>{t("idle", { count: idle_minutes })}</Hint>}
     </Page>
+  );
+}
+
+function MenuCard() {
+  const { t } = useTranslation("shell");
+  const [purposes, setPurposes] = useState(useMe().purposes);
+  const save = useChange(() => unwrap(api.PATCH("/api/v1/me", { body: { purposes } })));
+  return (
+    <Card title={t("menu")}>
+      <PurposesField value={purposes} onChange={setPurposes} />
+      <ErrorNotice error={save.error} />
+      <Row>
+        <Button isPending={save.isPending} onPress={() => save.mutate()}>
+          {t("purposes.save")}
+        </Button>
+      </Row>
+    </Card>
   );
 }
 

@@ -10,6 +10,7 @@ export default {
     namespace: "api-keys",
     Icon: KeyRound,
     group: "administration",
+    serves: ["apps"],
     order: 20,
   },
   screens: [{ path: "/api-keys", access, load: () => import("./ListScreen") }],

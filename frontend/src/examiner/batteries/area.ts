@@ -8,6 +8,7 @@ export default {
     namespace: "batteries",
     Icon: Layers,
     group: "measurement",
+    serves: ["clinic", "research"],
     order: 5,
   },
   screens: [{ path: "/batteries", access: "examiner", load: () => import("./ListScreen") }],

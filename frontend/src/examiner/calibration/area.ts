@@ -10,6 +10,7 @@ export default {
     namespace: "calibration",
     Icon: SlidersHorizontal,
     group: "measurement",
+    serves: ["research", "measurement", "teaching"],
     order: 30,
   },
   screens: [

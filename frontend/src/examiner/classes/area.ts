@@ -10,6 +10,7 @@ export default {
     namespace: "classes",
     Icon: School,
     group: "teaching",
+    serves: ["teaching"],
     order: 20,
   },
   screens: [

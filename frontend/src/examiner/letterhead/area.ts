@@ -8,6 +8,7 @@ export default {
     namespace: "letterhead",
     Icon: Stamp,
     group: "administration",
+    serves: ["clinic"],
     order: 25,
   },
   screens: [{ path: "/letterhead", access: "admin", load: () => import("./LetterheadScreen") }],

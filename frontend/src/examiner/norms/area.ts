@@ -3,7 +3,14 @@ import { Ruler } from "lucide-react";
 import type { Area } from "../areas";
 
 export default {
-  navigation: { path: "/norms", namespace: "norms", Icon: Ruler, group: "measurement", order: 10 },
+  navigation: {
+    path: "/norms",
+    namespace: "norms",
+    Icon: Ruler,
+    group: "measurement",
+    serves: ["clinic", "research", "measurement"],
+    order: 10,
+  },
   screens: [
     { path: "/norms", access: "examiner", load: () => import("./ListScreen") },
     { path: "/norms/import", access: "admin", load: () => import("./ImportScreen") },

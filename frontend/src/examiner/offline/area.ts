@@ -9,6 +9,7 @@ export default {
     namespace: "offline",
     Icon: WifiOff,
     group: "testing",
+    serves: ["clinic"],
     order: 25,
   },
   screens: [

@@ -8,6 +8,7 @@ export default {
     namespace: "platforms",
     Icon: School,
     group: "administration",
+    serves: ["teaching"],
     order: 24,
   },
   screens: [{ path: "/platforms", access: "admin", load: () => import("./ListScreen") }],

@@ -8,6 +8,7 @@ export default {
     namespace: "questionnaires",
     Icon: MessageSquareHeart,
     group: "measurement",
+    serves: ["clinic", "research"],
     order: 20,
   },
   screens: [

@@ -1,5 +1,5 @@
 import { Link, useLocation, useNavigate } from "@tanstack/react-router";
-import { ChevronDown, LogOut, ShieldCheck } from "lucide-react";
+import { ChevronDown, ListPlus, LogOut, ShieldCheck } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
@@ -8,7 +8,7 @@ import type { Language } from "../../i18n/languages";
 import { Button } from "../../ui/Button";
 import { useMe } from "../access/useMe";
 import { api, useChange } from "../api";
-import { type Group, GROUPS, navigation } from "../areas";
+import { type Group, GROUPS, navigation, type NavigationEntry } from "../areas";
 import { ErrorNotice } from "./ErrorNotice";
 import { LanguageField } from "./language";
 import styles from "./Navigation.module.css";
@@ -24,11 +24,17 @@ export function useNavigationTexts() {
 
 export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
   const t = useNavigationTexts();
-  const { role } = useMe();
+  const { role, purposes } = useMe();
   const here = useLocation({ select: ({ pathname }) => pathname });
 
+  const isWanted = ({ path, serves }: NavigationEntry) =>
+    purposes.length === 0 ||
+    here.startsWith(path) ||
+    (serves ?? purposes).some((it) => purposes.includes(it));
+
   function section(group: Group) {
-    const entries = navigation.filter((entry) => entry.group === group);
+    const entries = navigation.filter((entry) => entry.group === group && isWanted(entry));
+    if (entries.length === 0) return null;
     const links = entries.map(({ path, namespace, Icon }) => (
       <Link key={path} to={path} onClick={onNavigate} className={styles.entry}>
         <Icon />
@@ -51,6 +57,12 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
     <>
       <nav aria-label={t("shell:menu")} className={styles.entries}>
         {GROUPS.filter((group) => group !== "administration" || role === "admin").map(section)}
+        {purposes.length > 0 && (
+          <Link to="/account" onClick={onNavigate} className={styles.entry}>
+            <ListPlus />
+            {t("shell:purposes.more")}
+          </Link>
+        )}
       </nav>
       <Account onNavigate={onNavigate} />
     </>

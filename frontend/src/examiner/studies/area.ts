@@ -10,6 +10,7 @@ export default {
     namespace: "studies",
     Icon: FlaskConical,
     group: "testing",
+    serves: ["research"],
     order: 40,
   },
   screens: [

@@ -18,6 +18,7 @@ import { api, PAGE_SIZE } from "../api";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
+import { FirstTasks } from "../shell/purposes";
 import styles from "./ListScreen.module.css";
 import { ORIGINS, type TestTaker } from "./records";
 import { TestTakerDialog } from "./TestTakerDialog";
@@ -51,6 +52,7 @@ export default function ListScreen() {
 
   return (
     <Page title={t("title")} actions={(data || error) && !hasNobody && add}>
+      {hasNobody && <FirstTasks />}
       <div className={styles.filters}>
         <SearchField label={t("search")} value={typed} onChange={setTyped} />
         <SelectField

@@ -8,6 +8,7 @@ export default {
     namespace: "today",
     Icon: CalendarCheck,
     group: "testing",
+    serves: ["clinic"],
     order: 5,
   },
   screens: [{ path: "/today", access: "examiner", load: () => import("./TodayScreen") }],

@@ -10,6 +10,7 @@ export default {
     namespace: "training-plans",
     Icon: Sprout,
     group: "testing",
+    serves: ["clinic"],
     order: 30,
   },
   screens: [

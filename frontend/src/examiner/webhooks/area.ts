@@ -8,6 +8,7 @@ export default {
     namespace: "webhooks",
     Icon: Webhook,
     group: "administration",
+    serves: ["apps", "research"],
     order: 22,
   },
   screens: [

@@ -45,7 +45,12 @@ sessions = Table(
     # reason. None if it cannot be brought up to date.
     Column("rules_format", Integer, server_default="1", index=True),
     Column("alerted_at", UtcDateTime, index=True),  # of a flagged answer that nobody has taken up
-    Index(None, "organisation_id", "created_at"),
+    # A list then reads none of the long rows but those on its page.
+    Index(
+        "ix_sessions_listed",
+        *("organisation_id", "created_at"),
+        *("id", "test_taker_id", "created_by", "instrument", "status"),
+    ),
     Index(None, "test_taker_id", "created_at"),
     info=seen_by.whoever_sees("test_taker_id", otherwise="created_by"),
 )

@@ -44,7 +44,7 @@ def link(context: Context, origin: str) -> str:
 async def create_first_administrator(context: Context, first: FirstAdministrator) -> Tokens:
     await check_needed(context)
     tokens.verify(context, first.token, "setup")
-    new = NewUser(role="admin", **first.model_dump(exclude={"token", "organisation"}))
+    new = NewUser(role="admin", **first.model_dump(exclude={"token", "organisation", "purposes"}))
     password_hash = await hash_password(new.password)
     async with context.database.write() as connection:
         await connection.execute(select(installation).with_for_update())
@@ -55,4 +55,5 @@ async def create_first_administrator(context: Context, first: FirstAdministrator
         )
         holder = Actor("anonymous", None, organisation_id)
         user = await user_service.insert(context, connection, holder, new, password_hash)
+        await connection.execute(users.update().filter_by(id=user.id), {"purposes": first.purposes})
         return await begin_sign_in(context, connection, Actor("user", user.id, organisation_id))

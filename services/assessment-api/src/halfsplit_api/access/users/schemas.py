@@ -8,6 +8,10 @@ from halfsplit_api.base.fields import Name, OneLine, Page
 from halfsplit_engine.contract.base import Language, Schema
 
 Role = Literal["admin", "examiner", "reader"]
+Purposes = Annotated[
+    list[Literal["clinic", "research", "teaching", "measurement", "apps"]],
+    Field(max_length=5, description="Only which parts of the menu are shown. Empty for all."),
+]
 
 
 def _email(text: str) -> str:
@@ -52,6 +56,7 @@ class ProfileChange(Schema):
 
     name: Name | None = None
     language: Language | None = None
+    purposes: Purposes | None = None
 
 
 class CurrentPassword(Schema):
@@ -104,6 +109,7 @@ class User(Schema):
 
 class Me(User):
     organisation: str
+    purposes: Purposes
     idle_minutes: int = Field(description="An unused sign-in ends after this long. 0 for never.")
     totp_required: bool = Field(description="By the organisation, of all its users.")
     recovery_codes_left: int

@@ -90,7 +90,7 @@ async def add_from_command_line(context: Context, organisation: str, new: NewUse
 async def get_me(context: Context, caller: Staff) -> Me:
     [row] = await context.database.all(
         select(*_VISIBLE, organisations.c.name.label("organisation"))
-        .add_columns(organisations.c.totp_required, users.c.recovery_codes)
+        .add_columns(organisations.c.totp_required, *users.c["recovery_codes", "purposes"])
         .add_columns(*providers.c["label", "required"])
         .add_columns(
             select(sign_ins.c.by_sign_on).filter_by(id=caller.sign_in_id).label("by_sign_on")

@@ -36,6 +36,7 @@ users = Table(
     Column("active", Boolean, nullable=False),
     Column("language", String, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
+    Column("purposes", JSON, nullable=False, server_default="[]"),
     Column("totp_secret", LargeBinary),
     Column("totp_enabled", Boolean, nullable=False, server_default=false()),
     # The 30-second step of the last code that was accepted.

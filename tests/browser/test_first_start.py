@@ -1,0 +1,33 @@
+"""A first start asks what Halfsplit is for, and the menu follows the answer."""
+
+from playwright.sync_api import expect
+
+from tests.browser.devices import LANDSCAPE, check_accessibility
+from tests.browser.pages.examiner import SetupPage
+from tests.servers import one_process
+
+
+def test_a_teacher_gets_a_teachers_menu_and_a_first_task_and_can_ask_for_more(
+    open_device, tmp_path
+):
+    with one_process(tmp_path) as server:
+        page = open_device(server.url, LANDSCAPE).page
+        page.goto(server.setup_link)
+        page.get_by_label("Quizzes for classes").check()
+        check_accessibility(page)
+        screen = SetupPage(page).create_administrator()
+        menu = page.get_by_role("navigation", name="Menu")
+        expect(menu.get_by_role("link", name="Classes")).to_be_visible()
+        expect(menu.get_by_role("link", name="Studies")).to_have_count(0)
+        check_accessibility(page)
+        screen.link("Make a quiz").tap()
+        expect(page.get_by_role("heading", name="Question banks")).to_be_visible()
+
+        screen.link("Show more").tap()
+        page.get_by_label("Research studies").check()
+        check_accessibility(page)
+        screen.button("Change my menu").tap()
+        expect(menu.get_by_role("link", name="Studies")).to_be_visible()
+        page.reload()
+        expect(menu.get_by_role("link", name="Studies")).to_be_visible()
+        expect(menu.get_by_role("link", name="Training")).to_have_count(0)
