@@ -87,6 +87,11 @@ def _as_its_pupil_was_told(pinned: JsonObject) -> None:
     pinned["setup"]["unreached_are_wrong"] = False
 
 
+@upgrader(Pinned, to=2, instruments=["matrices"])
+def _with_practice_of_its_own(pinned: JsonObject) -> None:
+    pinned["setup"]["shares_practice"] = False
+
+
 class Correction(Schema):
     """The keys that a session is to be scored under, once it has ended."""
 

@@ -78,4 +78,7 @@ class Setup(Schema):
     tutorial: bool = True
     language: Language = "en"
     options: JsonObject = Field(default={}, description="Checked by the instrument.")
+    shares_practice: bool = Field(
+        default=True, description="Its practice items may look like other sessions'."
+    )
     unreached_are_wrong: bool = Field(default=True, description="In an exam that is cut short.")

@@ -22,7 +22,7 @@ from halfsplit_engine.instruments.matrices.findings import matrices_findings
 from halfsplit_engine.instruments.matrices.model import MatricesModel
 from halfsplit_engine.instruments.matrices.simulated import MatricesTaker
 from halfsplit_engine.instruments.matrices.solvers import POPULATIONS
-from halfsplit_engine.instruments.matrices.stages import Practice, Test
+from halfsplit_engine.instruments.matrices.stages import PRACTICE_DRAWINGS, Practice, Test
 from halfsplit_engine.instruments.matrices.templates import FORMS
 from halfsplit_engine.instruments.plugin import Findings, Form, Instrument, Run, read_options
 from halfsplit_engine.instruments.stages import PracticeReview, instructions, instructions_again
@@ -36,9 +36,10 @@ _BYTES_PER_DRAWN_ITEM = 32 * 1024
 class MatricesRun(Run):
     def __init__(self, model: MatricesModel, setup: Setup) -> None:
         policy = model.policy(setup.policy, read_options(MatricesOptions, setup))
-        first = Practice(model.content.practice, f"{setup.seed}/practice")
+        drawing = setup.seed % PRACTICE_DRAWINGS if setup.shares_practice else setup.seed
+        first = Practice(model.content.practice, f"{drawing}/practice")
         again = first.failed_a_single_figure
-        self._second = Practice(model.content.practice, f"{setup.seed}/practice again", again)
+        self._second = Practice(model.content.practice, f"{drawing}/practice again", again)
         self._review = PracticeReview(
             lambda: self._second.solved() or first.solved(),
             model.content.limits.practice_error_share,

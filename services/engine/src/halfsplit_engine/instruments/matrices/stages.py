@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import Literal
 
@@ -23,11 +24,17 @@ from halfsplit_engine.instruments.plugin import Stage
 from halfsplit_engine.instruments.shared.knowledge import KnowledgeAssessment
 from halfsplit_engine.kst.trials import Trial
 
+# Practice is not scored and its items are the slowest to draw, so people share a few drawings.
+PRACTICE_DRAWINGS = 8
+
 
 def show_clone(template_id: str, phase: Phase, seed: str) -> Shown:
     clone = draw_clone(TEMPLATES[template_id], Random(f"{seed}/{template_id}"))
     item = make_item(template_id, phase, matrices=clone.item)
     return Shown(item=item, secret={"key": clone.key, "errors": clone.errors})
+
+
+_show_kept = lru_cache(32 * PRACTICE_DRAWINGS)(show_clone)
 
 
 @dataclass
@@ -82,7 +89,7 @@ class Practice(Stage):
     def present(self) -> Shown | None:
         if len(self.attempts) == len(self._ids) or not self._when():
             return None
-        return show_clone(self._ids[len(self.attempts)], "practice", self._seed)
+        return _show_kept(self._ids[len(self.attempts)], "practice", self._seed)
 
     def judge(self, entry: LoggedStep) -> Outcome:
         attempt = Attempt.of(entry.shown)
