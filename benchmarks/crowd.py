@@ -1,6 +1,6 @@
-"""1,000 test-takers at a step every 3 s on one process: alone, then beside PDFs and an export.
+"""Many test-takers at a step every 3 s on one process: alone, then beside PDFs and an export.
 
-python -m benchmarks.crowd [sqlite] [postgres]
+python -m benchmarks.crowd [PEOPLE [sqlite] [postgres]]
 """
 
 import asyncio
@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import cycle, repeat
 from pathlib import Path
 
@@ -18,7 +18,6 @@ from tests.people import Office, open_office
 from tests.servers import one_process
 from tests.wire import Line
 
-PEOPLE = 1000
 PACE_SECONDS = 3
 STEPS_A_PHASE = 7  # from each person
 # A task's step is a whole block of trials, which nobody sends at this pace.
@@ -29,7 +28,7 @@ async def take_steps(lines: list[Line], queues: list[list[bytes]]) -> Waits:
     waits, start = Waits(), time.monotonic()
     await asyncio.gather(
         *(
-            waits.send(line, queue, start + PACE_SECONDS * number / PEOPLE, PACE_SECONDS)
+            waits.send(line, queue, start + PACE_SECONDS * number / len(lines), PACE_SECONDS)
             for number, (line, queue) in enumerate(zip(lines, queues, strict=True))
         )
     )
@@ -56,10 +55,10 @@ async def paperwork(office: Office, steps: asyncio.Task[Waits]) -> Counter[str]:
     return done
 
 
-async def measure(kind: str, folder: Path) -> None:
+async def measure(kind: str, people: int, folder: Path) -> None:
     with throwaway_database(kind, folder) as url, one_process(folder, database_url=url) as server:
         async with open_office(server) as office:
-            queues = await office.queues(PEOPLE, 2 * STEPS_A_PHASE, INSTRUMENTS)
+            queues = await office.queues(people, 2 * STEPS_A_PHASE, INSTRUMENTS)
             lines, pid = [Line(server.api.port) for _ in queues], server.api.popen.pid
 
             waits = await take_steps(lines, [queue[:STEPS_A_PHASE] for queue in queues])
@@ -72,11 +71,11 @@ async def measure(kind: str, folder: Path) -> None:
                 line.close()
 
 
-def main(kinds: Sequence[str] = ()) -> None:
+def main(people: str = "1000", *kinds: str) -> None:
     for kind in kinds or ("sqlite", "postgres"):
         with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(measure(kind, Path(folder)))
+            asyncio.run(measure(kind, int(people), Path(folder)))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(*sys.argv[1:])
