@@ -8,7 +8,7 @@ missed. The targets are those in docs/accuracy.md.
 
 import sys
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import permutations
 from statistics import fmean, stdev
 from unittest.mock import patch
@@ -16,6 +16,7 @@ from unittest.mock import patch
 import numpy as np
 
 from halfsplit_engine.comparison.change import measure_change, verdict_of
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
 from halfsplit_engine.contract.results import SessionResult

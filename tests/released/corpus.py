@@ -5,8 +5,9 @@ import json
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
+
+from halfsplit_engine.contract.caching import cached_property
 
 FOLDER = Path(__file__).parent
 # These protect nothing but the simulated people of the corpus.

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
+
+from halfsplit_engine.contract.caching import cached_property
 
 Floats = NDArray[np.float64]
 Trend = Literal["rising", "falling"]

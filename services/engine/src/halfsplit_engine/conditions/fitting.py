@@ -6,7 +6,7 @@ standard deviations and the inverse hyperbolic tangent of their correlation.
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,6 +15,7 @@ from scipy.special import log_ndtr, log_softmax, ndtr
 from halfsplit_engine.conditions.curves import Curve, Floats
 from halfsplit_engine.conditions.model import Calibration
 from halfsplit_engine.conditions.trials import Trials
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.marginal import (
     Marginal,
     OnShare,

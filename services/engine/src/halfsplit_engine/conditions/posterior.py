@@ -1,13 +1,13 @@
 """What the answers so far say about a person's effects, and whether they are only guesses."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from halfsplit_engine.conditions.curves import Floats
 from halfsplit_engine.conditions.model import ConditionModel, Trial
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.numerics import cubic_spline, logsumexp, ndtri
 
 # How often a guesser says "target" is unknown, so it is integrated out.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from scipy.sparse import csr_array
 
 from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.conditions.model import Trial
+from halfsplit_engine.contract.caching import cached_property
 
 Run = Sequence[tuple[Trial, bool]]  # one person's trials in order, and whether each was right
 

@@ -1,13 +1,13 @@
 """Item parameters and their standard errors, by marginal maximum likelihood."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from halfsplit_engine.adaptive import Indices
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.information import missing_information

@@ -8,13 +8,13 @@ a few hundred nodes.
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.kst.structure import Booleans, Floats, State, StateList, Structure
 
 MAX_WIDTH = 4096

@@ -10,11 +10,11 @@ Given t the items are independent, so a grid of levels does the work of a struct
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from math import ceil, log
 
 import numpy as np
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.kst.structure import Floats, State
 from halfsplit_engine.kst.trials import Trial, hazard
 from halfsplit_engine.numerics import expit, ndtr

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.kst.structure import Floats, State, Structure
 
 Seen = TypeVar("Seen")

@@ -6,11 +6,11 @@ people of `graded`. Nothing is approximated but the grid of levels in each part'
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.kst.graded import GradedLikelihood, GradedModel
 from halfsplit_engine.kst.likelihood import Belief, Evidence, Likelihood, Pooled, normalised
 from halfsplit_engine.kst.structure import Floats, State, Structure

@@ -11,11 +11,11 @@ who counts as a master at that moment:
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Generic, Literal
 
 import numpy as np
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.kst.goal_space import GoalSpace, Position
 from halfsplit_engine.kst.likelihood import Evidence
 from halfsplit_engine.kst.structure import Floats

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 
 from halfsplit_engine.contract.base import Respondent
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.change import Comparison
 from halfsplit_engine.contract.norms import Standing
 from halfsplit_engine.contract.scores import MainScore

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import TypeVar
 from uuid import UUID
 
@@ -24,6 +24,7 @@ from halfsplit_api.delivery.studies.tables import participants, slots
 from halfsplit_api.sessions import renewal, revisions
 from halfsplit_api.sessions.stored import WITH_RESULT, Scoring, StoredSession
 from halfsplit_api.sessions.tables import sessions
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.service import SessionRequest
 

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from fastapi import Request
@@ -14,6 +13,7 @@ from pydantic_core import from_json
 
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.web.errors import as_api_error
+from halfsplit_engine.contract.caching import cached_property
 
 MAX_VALUES = 200_000
 # Above any step. A body with more waits for its turn.

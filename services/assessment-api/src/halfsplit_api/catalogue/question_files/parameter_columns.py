@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from halfsplit_api.catalogue.question_files.notices import Skip
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.questions import rise
 from halfsplit_engine.kit.cell_types import BadCell, Words, decimal

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from halfsplit_engine.adaptive import Indices
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.errors import Refused, check_choice
 from halfsplit_engine.contract.instruments.matrices import MatricesOptions
 from halfsplit_engine.instruments.matrices.content import MatricesContent

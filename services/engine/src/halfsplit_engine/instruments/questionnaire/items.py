@@ -1,10 +1,10 @@
 """One item: how it is shown, which replies it takes, and what they are worth."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import isclose
 
 from halfsplit_engine.contract.base import Respondent
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.questionnaire.pages import ItemReply, ShownItem
 from halfsplit_engine.contract.instruments.quiz.answers import AnswerOption

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from halfsplit_engine.adaptive import Indices
 from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel, QuizDesign
 from halfsplit_engine.contract.instruments.quiz.knowledge import QuestionLinks
 from halfsplit_engine.contract.instruments.quiz.models import NEUTRAL, USES, unused

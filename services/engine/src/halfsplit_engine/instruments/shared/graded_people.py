@@ -1,9 +1,8 @@
 """Simulated people whose success fades with difficulty."""
 
-from functools import cached_property
-
 import numpy as np
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.kst.structure import Floats, State
 from halfsplit_engine.numerics import expit
 

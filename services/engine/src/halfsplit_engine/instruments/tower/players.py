@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import Protocol
 
 import numpy as np
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.instruments.shared.graded_people import GradedAbility, hidden_difficulty
 from halfsplit_engine.instruments.tower.board import Position, goal_space, hierarchy
 from halfsplit_engine.instruments.tower.model import TowerModel

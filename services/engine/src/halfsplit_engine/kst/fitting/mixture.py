@@ -6,12 +6,12 @@ takes one step of EM for the sharp parts, each person counting as far as they be
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import block_diag
 from scipy.special import log_softmax, logsumexp, softmax
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.knowledge import KnowledgeMixture
 from halfsplit_engine.kst.fitting.em import (
     PRIOR_PEOPLE,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.contract.knowledge import SharpPart
 from halfsplit_engine.kst.diagram import Indices
 from halfsplit_engine.kst.fitting.em import Trials

@@ -8,11 +8,11 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import permutations
 from random import Random
 from typing import Literal
 
+from halfsplit_engine.contract.caching import cached_property
 from halfsplit_engine.instruments.matrices.generator.scales import Scale, Value
 
 Direction = Literal["row", "column", "falling", "rising"]
