@@ -14,6 +14,7 @@ import { Badge } from "../../ui/Notice";
 import { Pager } from "../../ui/Pager";
 import { SearchField } from "../../ui/SearchField";
 import { useSettled } from "../../ui/useSettled";
+import { useMe } from "../access/useMe";
 import { api, PAGE_SIZE } from "../api";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
@@ -25,6 +26,7 @@ import { TestTakerDialog } from "./TestTakerDialog";
 
 export default function ListScreen() {
   const { t } = useTranslation("test-takers");
+  const isReader = useMe().role === "reader";
   const [isAdding, setAdding] = useState(false);
   // The search stays out of the address, or the browser's history would keep people's codes.
   const [typed, setTyped] = useState("");
@@ -67,7 +69,8 @@ export default function ListScreen() {
       </div>
       <ErrorNotice error={error} />
       {!data && !error && <Loading />}
-      {hasNobody && (
+      {hasNobody && isReader && <EmptyState Icon={UsersRound} text={t("empty.reader")} />}
+      {hasNobody && !isReader && (
         <EmptyState Icon={UsersRound} title={t("empty.title")} text={t("empty.text")}>
           {add}
         </EmptyState>
