@@ -26,7 +26,8 @@ def check_every_part_has_something_to_show(http):
     retested = ok(http.get("/sessions?search=SIM-RETEST"))["items"]
     history = ok(http.get(f"/test-takers/{retested[0]['test_taker_id']}/history"))
     assert (len(history["series"]), len(history["speed_series"])) == (2, 1)
-    assert ok(http.get("/today"))["to_sign"]["items"]
+    today = ok(http.get("/today"))
+    assert today["to_sign"]["items"] and today["flagged"]
     tower = next(each["id"] for each in retested if each["instrument"] == "tower")
     assert "simulated" in ok(http.get(f"/sessions/{tower}/report"))["norms"]["reference"]["source"]
 

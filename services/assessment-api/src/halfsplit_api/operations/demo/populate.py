@@ -18,6 +18,7 @@ from halfsplit_api.delivery.classes.pupil_schemas import AttemptRequest
 from halfsplit_api.operations.demo.calibrations import queue_simulated_calibrations
 from halfsplit_api.operations.demo.classes import add_simulated_class
 from halfsplit_api.operations.demo.norms import add_norms_and_history
+from halfsplit_api.operations.demo.own_questionnaire import add_own_questionnaire
 from halfsplit_api.operations.demo.questionnaires import add_opinions
 from halfsplit_api.operations.demo.room import PastRoom, Simulation
 from halfsplit_api.operations.demo.sittings import add_sittings
@@ -70,6 +71,7 @@ async def populate(context: Context, simulation: Simulation) -> str:
     await add_opinions(past, caller, answer, room.wait)
     await add_training(past, caller, answer, room.wait)
     await add_sittings(past, caller, answer)
+    await add_own_questionnaire(past, caller, [*people.values()][1:], answer)
 
     async def sit(new: NewSession, population: str, person: int) -> None:
         session_id = (await creation.create(past, caller, new)).id
