@@ -34,7 +34,7 @@ async def claim(
 
 
 async def take_turn(connection: AsyncConnection, actor: Actor) -> None:
-    """Or two changes at once could leave a record with two owners."""
+    """One change at a time in an organisation, or two could pass the same check."""
     ours = select(organisations.c.id).where(organisations.c.id == actor.organisation_id)
     await connection.execute(ours.with_for_update(key_share=True))
 

@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.auth.tables import sign_ins
+from halfsplit_api.access.sharing import ownership
 from halfsplit_api.access.sign_on import protocol
 from halfsplit_api.access.sign_on.protocol import Client
 from halfsplit_api.access.sign_on.schemas import NewProvider, Provider, SignOnChoice, SignOnSetup
@@ -59,7 +60,7 @@ async def _unlink_all(connection: AsyncConnection, caller: Staff) -> None:
 async def put(context: Context, caller: Staff, new: NewProvider) -> None:
     issuer = (await protocol.discover(context, new.issuer)).issuer
     async with context.database.write() as connection:
-        await service.lock_organisation(connection, caller)
+        await ownership.take_turn(connection, caller)
         found = await connection.execute(select(providers).where(caller.sees(providers)))
         old = found.mappings().first()
         provider_id, secret = old["id"] if old else uuid4(), new.client_secret
@@ -90,7 +91,7 @@ async def put(context: Context, caller: Staff, new: NewProvider) -> None:
 
 async def delete(context: Context, caller: Staff) -> None:
     async with context.database.write() as connection:
-        await service.lock_organisation(connection, caller)
+        await ownership.take_turn(connection, caller)
         await connection.execute(providers.delete().where(caller.sees(providers)))
         await _unlink_all(connection, caller)
         await record(context, connection, caller, "sign_on.delete")

@@ -11,6 +11,7 @@ from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.auth.passwords import hash_password
 from halfsplit_api.access.auth.schemas import Tokens
 from halfsplit_api.access.auth.service import begin_sign_in, lock_user
+from halfsplit_api.access.sharing import ownership
 from halfsplit_api.access.sign_on.tables import providers
 from halfsplit_api.access.users import passwords, service
 from halfsplit_api.access.users.schemas import (
@@ -47,7 +48,7 @@ async def _issue(
     """It takes the place of any earlier link for that address."""
     link_id, now = uuid4(), context.now()
     expires_at = now + (RESET_LIFETIME if user_id else INVITATION_LIFETIME)
-    await service.lock_organisation(connection, caller)
+    await ownership.take_turn(connection, caller)
     spent = (account_links.c.email == email) | (account_links.c.expires_at < now)
     await connection.execute(account_links.delete().where(caller.sees(account_links), spent))
     await connection.execute(

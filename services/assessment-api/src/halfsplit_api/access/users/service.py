@@ -125,11 +125,6 @@ async def _has_administrator(connection: AsyncConnection, actor: Actor) -> bool:
     return bool(await connection.scalar(select(administrators)))
 
 
-async def lock_organisation(connection: AsyncConnection, actor: Actor) -> None:
-    own = select(organisations.c.id).where(organisations.c.id == actor.organisation_id)
-    await connection.execute(own.with_for_update(key_share=True))
-
-
 async def update(
     connection: AsyncConnection, caller: Actor, user_id: UUID, values: dict[str, object]
 ) -> RowMapping:
@@ -150,7 +145,8 @@ async def change(
     given = wanted.model_dump(exclude_unset=True)
     values = {name: value for name, value in given.items() if value is not None or name == "name"}
     async with context.database.write() as connection:
-        await lock_organisation(connection, caller)  # or two administrators could remove each other
+        # Or two administrators could remove each other.
+        await ownership.take_turn(connection, caller)
         row = await update(connection, caller, user_id, values)
         if not await _has_administrator(connection, caller):
             raise ApiError(409, "last_administrator", "Make someone else an administrator first.")

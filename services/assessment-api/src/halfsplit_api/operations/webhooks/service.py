@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Staff
-from halfsplit_api.access.users.service import lock_organisation
+from halfsplit_api.access.sharing import ownership
 from halfsplit_api.base import outbound
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
@@ -46,7 +46,7 @@ async def add(context: Context, caller: Staff, new: NewWebhook) -> CreatedWebhoo
     )
     target = context.keys.seal(webhooks.c.target, made.id, Target(url=new.url, secret=made.secret))
     async with context.database.write() as connection:
-        await lock_organisation(connection, caller)
+        await ownership.take_turn(connection, caller)
         ours = await connection.scalars(select(webhooks.c.id).where(caller.sees(webhooks)))
         if len(ours.all()) >= MAX_WEBHOOKS:
             raise ApiError(409, "too_many_webhooks", f"The limit is {MAX_WEBHOOKS} webhooks.")

@@ -10,7 +10,6 @@ from sqlalchemy import func, select
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.sharing import ownership
-from halfsplit_api.access.users.service import lock_organisation
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
@@ -72,7 +71,7 @@ async def list_all(context: Context, caller: Staff, origin: str) -> list[Platfor
 async def add(context: Context, caller: Staff, new: NewPlatform, origin: str) -> Platform:
     platform_id, key = uuid4(), await asyncio.to_thread(new_private_key)
     async with context.database.write() as connection:
-        await lock_organisation(connection, caller)
+        await ownership.take_turn(connection, caller)
         ours = await connection.scalars(select(platforms.c.id).where(caller.sees(platforms)))
         if len(ours.all()) >= MAX_PLATFORMS:
             raise ApiError(409, "too_many_platforms", f"The limit is {MAX_PLATFORMS} platforms.")
