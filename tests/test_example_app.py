@@ -2,12 +2,14 @@ import shutil
 import subprocess
 
 import httpx
+import pytest
 
 from tests.api.clinic import bearer, ok
 from tests.needs import ROOT, need
 from tests.servers import environment, one_process
 
 
+@pytest.mark.slow
 def test_the_example_takes_every_kind_of_question_through_a_generated_client(tmp_path):
     packages = ROOT / "frontend" / "node_modules"
     need(shutil.which("npm") and packages.is_dir(), "npm and the frontend's packages")

@@ -14,7 +14,17 @@ from tests.servers import one_process
 
 BUILT_PAGE = ROOT / "services/assessment-api/src/halfsplit_api/static/index.html"
 
+# What `make test` has time for. Every other file here belongs to the slow tests.
+QUICK = {"test_examiner_access", "test_tower_controls", "test_tower_journey", "test_webkit"}
+
 expect.set_options(timeout=20_000)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent == ROOT / "tests/browser" and item.path.stem not in QUICK:
+            item.add_marker(pytest.mark.slow)
 
 
 # Not for the whole run: Playwright holds the thread's event loop, which async tests need.

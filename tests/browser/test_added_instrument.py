@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 
-import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -27,7 +26,6 @@ def copy_with_the_example(folder):
         subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
 
 
-@pytest.mark.slow
 def test_three_folders_make_an_instrument_with_a_report(open_device, tmp_path, monkeypatch):
     copy_with_the_example(tmp_path)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, tmp_path.glob("services/*/src"))))

@@ -35,7 +35,6 @@ def answer_the_rest(matrices):
         matrices.answer(right=True)
 
 
-@pytest.mark.slow
 def test_three_tests_with_one_hand_over_a_remote_pause_two_notes_and_a_signature(
     records, sign_in, open_device
 ):

@@ -21,8 +21,6 @@ from tests.counterparts.node import script
 from tests.counterparts.stub import Stub
 from tests.servers import PASSWORD, one_process
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def records(tmp_path_factory):

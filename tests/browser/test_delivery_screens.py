@@ -83,7 +83,6 @@ def test_moving_a_window_sends_only_the_end_that_was_changed(records, sign_in, p
     assert (second["opens_at"], second["closes_at"][:7]) == (None, "2099-05")
 
 
-@pytest.mark.slow
 def test_slips_fill_their_pages_and_their_code_can_be_typed(records, sign_in, open_device, path):
     tag = secrets.token_hex(2)
     roster = "code,age\n" + "".join(f"S{tag}-{number},30\n" for number in range(20))

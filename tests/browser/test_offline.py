@@ -26,8 +26,6 @@ from tests.browser.pages.tower import TowerPage
 from tests.browser.records import Records
 from tests.servers import one_process
 
-pytestmark = pytest.mark.slow
-
 SLEEP = """question,options,scale,flag
 I slept well.,No | Yes,Rest,
 I feel unsafe.,No | Yes,Rest,Yes

@@ -1,11 +1,8 @@
 """The engine under Pyodide gives CPython's items. `make bench ARGS=tablet` compares 100 of each."""
 
-import pytest
-
 from benchmarks import tablet_engine
 
 
-@pytest.mark.slow
 def test_every_item_and_printed_score_agrees_with_cpython(records, open_device):
     page = open_device(records.url).page
     page.goto("/run")

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.devices import LANDSCAPE, PHONE, check_accessibility
@@ -14,7 +13,6 @@ TABLE = "item,a,b1,b2,group\n" + "".join(
 )
 
 
-@pytest.mark.slow
 def test_a_table_of_parameters_is_simulated_published_taken_and_monitored(
     records, sign_in, open_device
 ):

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.api.ward import SHEET
@@ -49,7 +48,6 @@ def row(page, text):
     return found
 
 
-@pytest.mark.slow
 def test_an_imported_questionnaire_goes_to_a_parents_phone_and_its_flag_to_today(
     records, sign_in, open_device
 ):

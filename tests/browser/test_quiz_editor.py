@@ -2,7 +2,6 @@
 
 import io
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -41,7 +40,6 @@ def write_one_of_each(editor, picture):
     editor.save()
 
 
-@pytest.mark.slow
 def test_a_question_of_each_kind_is_written_and_edited_and_no_typing_is_lost(
     records, sign_in, tmp_path
 ):

@@ -4,7 +4,6 @@ import csv
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.api.clinic import bearer, ok
@@ -116,7 +115,6 @@ def sit_with_second_thoughts(quiz, while_sitting):
     expect(quiz.page.get_by_role("definition").nth(1)).to_have_text("4 of 5")
 
 
-@pytest.mark.slow
 def test_a_wrong_key_is_put_right_and_screen_and_file_agree(server, api, open_device, tmp_path):
     bank = ok(api.post("/banks", json={"title": "Sums", "settings": {"pass_mark": 0.7}}))
     ok(api.post(f"/banks/{bank['id']}/imports", content=MISKEYED))

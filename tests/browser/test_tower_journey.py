@@ -66,7 +66,9 @@ def take_test(tower):
     return taken
 
 
-@pytest.mark.parametrize("installation", [one_process, three_processes])
+@pytest.mark.parametrize(
+    "installation", [one_process, pytest.param(three_processes, marks=pytest.mark.slow)]
+)
 def test_a_child_is_tested_from_first_start_to_the_pdf(installation, open_device, tmp_path):
     with installation(tmp_path) as server:
         page = open_device(server.url, reduced_motion="reduce").page

@@ -109,7 +109,6 @@ def test_tests_go_on_through_an_upgrade(upgradable, open_device):
         assert [each["ending"] for each in result["records"]] == ["solved", "stopped"]
 
 
-@pytest.mark.slow
 def test_a_prepared_tablet_gives_tests_before_during_and_after_an_upgrade(upgradable, open_device):
     server, start_new_build = upgradable
     records = Records(server)

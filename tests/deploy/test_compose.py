@@ -109,6 +109,7 @@ def provoke_error_logs(stack, http):
     wait_until(lambda: '"status":502' in stack.log("proxy"))
 
 
+@pytest.mark.slow
 def test_from_set_up_to_a_pdf_over_https_with_a_restart_and_nothing_private_logged(tmp_path):
     with running_stack(tmp_path) as stack:
         http = trusting_browser(stack)

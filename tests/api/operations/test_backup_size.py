@@ -32,6 +32,7 @@ async def add_pictures(open_site, url, count):
                 await connection.execute(pictures.insert(), row | {"data": bytes(MEGABYTE)})
 
 
+@pytest.mark.slow
 def test_no_command_holds_all_the_pictures_in_memory(open_site, database_url, tmp_path):
     asyncio.run(add_pictures(open_site, database_url, 40))
     source, file = Installation(tmp_path, database_url=database_url), tmp_path / "large.backup"

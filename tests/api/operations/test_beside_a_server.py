@@ -15,6 +15,7 @@ def installation(database_url, tmp_path):
     return Installation(tmp_path / "data", database_url=database_url)
 
 
+@pytest.mark.slow
 def test_restore_and_rotation_wait_until_the_server_has_stopped(
     installation, database_url, tmp_path
 ):
