@@ -24,7 +24,15 @@ async def test_the_migrations_give_the_tables_that_the_code_describes(site):
     assert differences == []
 
 
-async def test_nothing_personal_can_be_read_in_the_raw_database(clinic, site):
+@pytest.fixture
+async def own_site(open_site, database_url):
+    """In the shared database, another test's questionnaire may offer the answer "Female"."""
+    async with open_site(database_url) as site:
+        yield site
+
+
+async def test_nothing_personal_can_be_read_in_the_raw_database(own_site):
+    site, clinic = own_site, await own_site.add_clinic()
     taker = await clinic.add_test_taker(code="ZEBRA-77", nationality="Ruritanian", gender="female")
     tablet = await clinic.start(taker)
     first_item = (await tablet.next_item())["item"]["id"]
