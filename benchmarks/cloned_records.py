@@ -1,7 +1,6 @@
 """A real server whose sessions are taken once through the API, then cloned in its database."""
 
 import asyncio
-import subprocess
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -143,22 +142,6 @@ class Installation:
         """So that the peak of memory is not that of the preparations."""
         self.process.kill()
         self.process.start()
-
-    def _processes(self):
-        """The server and its workers, in Linux's /proc."""
-        server = str(self.process.popen.pid)
-        listing = ["ps", "--ppid", server, "-o", "pid="]
-        children = subprocess.run(listing, capture_output=True, text=True).stdout.split()
-        return [Path(f"/proc/{pid}") for pid in (server, *children)]
-
-    def cpu_seconds(self):
-        stats = [(each / "stat").read_text().rpartition(")")[2] for each in self._processes()]
-        return sum(int(ticks) for each in stats for ticks in each.split()[11:13]) / 100
-
-    def peak_megabytes(self):
-        """Of each process, the server first."""
-        statuses = [(each / "status").read_text() for each in self._processes()]
-        return [int(each.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6 for each in statuses]
 
 
 @contextmanager

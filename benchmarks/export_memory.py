@@ -9,6 +9,7 @@ import tempfile
 import zipfile
 
 from benchmarks.cloned_records import installation
+from benchmarks.usage import PeakMemory, cpu_seconds, megabytes
 
 LIMIT_MEGABYTES = 300
 _TABLES = {"tower": "moves", "cpt": "trials"}
@@ -34,15 +35,15 @@ def main(kind="csv", instrument="tower", rows="1000000"):
         site.clone([original], sessions - 1)
         print(f"{sessions * each:,} {_TABLES[instrument]} in {sessions:,} sessions, as {kind}")
         site.restart()
-        [before], cpu = site.peak_megabytes(), site.cpu_seconds()
-        download(site, kind, file)
-        peaks = site.peak_megabytes()
-        print(f"{file.tell() / 1e6:.0f} MB in {site.cpu_seconds() - cpu:.0f} s of CPU")
-        after = " + ".join(f"{peak:.0f}" for peak in peaks)
-        print(f"Peak memory: {before:.0f} MB before, {after} MB after")
+        before, cpu = megabytes(site.process), cpu_seconds(site.process.family())
+        with PeakMemory(site.process) as peak:
+            download(site, kind, file)
+        cpu = cpu_seconds(site.process.family()) - cpu
+        print(f"{file.tell() / 1e6:.0f} MB in {cpu:.0f} s of CPU")
+        print(f"Memory: {before} MB before, {peak.megabytes} MB at most")
         assert zipfile.ZipFile(file).testzip() is None
         assert kind != "csv" or rows_in(file, instrument) == sessions * each
-        if sum(peaks) >= LIMIT_MEGABYTES:
+        if peak.megabytes >= LIMIT_MEGABYTES:
             sys.exit(f"That is over the limit of {LIMIT_MEGABYTES} MB.")
 
 

@@ -9,7 +9,6 @@ step waits over a quarter of a second, or if the server keeps over 100 MB more t
 import asyncio
 import io
 import json
-import os
 import resource
 import sys
 import tempfile
@@ -22,7 +21,7 @@ import httpx
 import numpy as np
 from PIL import Image
 
-from benchmarks.pacing import peak_megabytes
+from benchmarks.usage import PeakMemory, cpu_seconds, megabytes
 from halfsplit_api.base import memory
 from halfsplit_engine.kit.spreadsheets import write_csv
 from tests.api.clinic import bearer, ok
@@ -214,29 +213,21 @@ CASES = {
 }
 
 
-def resident_megabytes(pid: int) -> int:
-    return int(Path(f"/proc/{pid}/status").read_text().partition("VmRSS:")[2].split()[0]) // 1024
-
-
-def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
 def outcome(reply: httpx.Response) -> str:
     return "done" if reply.is_success else f"{reply.status_code} {reply.json()['code']}"
 
 
 async def watch(work: Work, api: Process, steps: list[bytes]) -> tuple[Replies, float, float]:
     """Also the longest wait for a step, and the most CPU time that the server spent during one."""
+    worker = api.family()[:1]
     longest, busiest, working = 0.0, 0.0, asyncio.ensure_future(work())
     with Line(api.port) as line:
         while not working.done():
-            sent, spent = time.monotonic(), cpu_seconds(api.popen.pid)
+            sent, spent = time.monotonic(), cpu_seconds(worker)
             status, body = await line.send(steps.pop(0))
             assert status == 200, f"{body!r}\n{api.output()[-4000:]}"
             longest = max(longest, time.monotonic() - sent)
-            busiest = max(busiest, cpu_seconds(api.popen.pid) - spent)
+            busiest = max(busiest, cpu_seconds(worker) - spent)
             await asyncio.wait([working], timeout=PAUSE_SECONDS)
     return await working, longest, busiest
 
@@ -246,11 +237,11 @@ async def misses_of(name: str, office: Office, api: Process, steps: list[bytes])
         steps += (await office.enrol("tower")).requests()
     work = await CASES[name](office)
     await asyncio.sleep(SETTLING_SECONDS)
-    before, began = resident_megabytes(api.popen.pid), time.monotonic()
+    before, began = megabytes(api), time.monotonic()
     replies, longest, busiest = await watch(work, api, steps)
     took = time.monotonic() - began
     await asyncio.sleep(SETTLING_SECONDS)
-    after = resident_megabytes(api.popen.pid)
+    after = megabytes(api)
     counted = ", ".join(f"{n} × {each}" for each, n in Counter(map(outcome, replies)).items())
     print(
         f"{name}: {counted} in {took:.1f} s; memory {before} MB before, {after} MB after; "
@@ -267,11 +258,14 @@ async def misses_of(name: str, office: Office, api: Process, steps: list[bytes])
 
 async def measure(folder: Path, names: list[str]) -> list[str]:
     with one_process(folder, picture_quota_mb=50, version_quota_mb=100) as server:
-        pid, steps = server.api.popen.pid, list[bytes]()
-        resource.prlimit(pid, resource.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))
+        steps = list[bytes]()
+        for process in server.api.family():
+            process.rlimit(resource.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))
         async with asyncio.timeout(GIVE_UP_SECONDS), open_office(server) as office:
-            misses = [miss for n in names for miss in await misses_of(n, office, server.api, steps)]
-        print(f"Peak memory: {peak_megabytes(pid)} MB")
+            with PeakMemory(server.api) as peak:
+                api = server.api
+                misses = [miss for n in names for miss in await misses_of(n, office, api, steps)]
+        print(f"Peak memory: {peak.megabytes} MB")
     return misses
 
 

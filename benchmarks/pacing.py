@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 
@@ -39,8 +38,3 @@ class Waits:
             f"{len(self.seconds)} steps, errors: {dict(self.errors) or 'none'}; "
             f"p50 {p50:.0f} ms, p99 {p99:.0f} ms, longest {longest:.0f} ms"
         )
-
-
-def peak_megabytes(pid: int) -> int:
-    """Resident memory, as Linux counts it."""
-    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) // 1024

@@ -22,8 +22,8 @@ from pathlib import Path
 from tests.people import open_office
 from tests.servers import one_process
 
-async def main(folder, url):
-    with one_process(folder, database_url=url) as server:
+async def main(folder, url, *options):
+    with one_process(folder, *options, database_url=url) as server:
         server.api.kill()
         began = time.perf_counter()
         server.api.start()
@@ -37,7 +37,7 @@ async def main(folder, url):
                     return
                 reply = await office.queues(*pickle.load(sys.stdin.buffer))
 
-asyncio.run(main(Path(sys.argv[1]), sys.argv[2]))
+asyncio.run(main(Path(sys.argv[1]), *sys.argv[2:]))
 """
 
 
@@ -65,11 +65,11 @@ def first_release():
 
 
 @contextmanager
-def served(tree, kind):
+def served(tree, kind, *options):
     sources = os.pathsep.join(map(str, tree.glob("services/*/src")))
     env = os.environ | {"PYTHONPATH": sources, "PYTHONDONTWRITEBYTECODE": ""}
     with tempfile.TemporaryDirectory() as folder, throwaway_database(kind, Path(folder)) as url:
-        command = [sys.executable, "-c", _SERVE, folder, url]
+        command = [sys.executable, "-c", _SERVE, folder, url, *options]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(command, cwd=tree, env=env, **pipes) as helper:
             yield Served(helper, url, *pickle.load(helper.stdout))

@@ -6,31 +6,20 @@ It needs Linux, and Postgres's programs for a cluster of its own.
 """
 
 import asyncio
-import os
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import text
 
 from benchmarks.step_rate import steps_a_second
+from benchmarks.usage import cpu_seconds
 from tests.faults.replicas import Replicas, replicated
 from tests.people import MIX
+from tests.servers import family
 
 PEOPLE = 60
 
 _SIZE = text("SELECT pg_total_relation_size('sessions') + pg_total_relation_size('steps') AS bytes")
-
-
-def cpu_seconds(pid: int) -> float:
-    """Of a process and its children, living or ended."""
-    ticks = 0
-    for file in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            fields = file.read_text().rpartition(")")[2].split()
-            if pid in (int(file.parent.name), int(fields[1])):
-                ticks += sum(map(int, fields[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def cpu_by_part(replicas: Replicas) -> dict[str, float]:
@@ -40,7 +29,7 @@ def cpu_by_part(replicas: Replicas) -> dict[str, float]:
         "reporting": [replicas.reporting],
         "Postgres": [replicas.cluster],
     }
-    return {name: sum(cpu_seconds(each.popen.pid) for each in parts[name]) for name in parts}
+    return {name: sum(cpu_seconds(family(it.popen)) for it in parts[name]) for name in parts}
 
 
 async def whole_sessions(replicas: Replicas, count: int) -> int:

@@ -94,16 +94,25 @@ async def measure(kind: str, *servers: Served) -> None:
     ours, theirs = [await kilobytes_a_session(each) for each in servers]
     show(f"{kind}, kB stored for a session", ours, theirs, theirs / ours, 4)
     await compare(f"{kind}, new sessions", {it.port: await creations(it) for it in servers}, 3)
-    for name, (instruments, devices, steps) in WORK.items():
+    await compare_steps(kind, [*WORK], 1.6, *servers)
+
+
+async def compare_steps(setting: str, work: list[str], target: float, *servers: Served) -> None:
+    for name in work:
+        instruments, devices, steps = WORK[name]
         queues = {it.port: it.queues(devices, (ROUNDS + 1) * steps, instruments) for it in servers}
-        await compare(f"{kind}, steps of {name}", queues, 1.6)
+        await compare(f"{setting}, steps of {name}", queues, target)
 
 
 def main(kinds: Sequence[str] = ()) -> None:
     with first_release() as earlier:
         for kind in kinds or ("sqlite", "postgres"):
-            with served(ROOT, kind) as ours, served(earlier, kind) as theirs:
-                asyncio.run(measure(kind, ours, theirs))
+            with served(earlier, kind) as theirs:
+                with served(ROOT, kind) as ours:
+                    asyncio.run(measure(kind, ours, theirs))
+                with served(ROOT, kind, "--workers", "2") as ours:
+                    setting = f"{kind}, two workers"
+                    asyncio.run(compare_steps(setting, [*WORK][:2], 2.5, ours, theirs))
 
 
 if __name__ == "__main__":

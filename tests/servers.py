@@ -15,6 +15,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 import httpx
+import psutil
 
 from tests.databases import throwaway_postgres
 
@@ -27,6 +28,12 @@ def environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if "HALFSPLIT_" not in name}
     given = {f"HALFSPLIT_{name.upper()}": str(value) for name, value in settings.items() if value}
     return {**inherited, "OPENBLAS_NUM_THREADS": "1", **given}
+
+
+def family(popen):
+    """A process, and those that it has started."""
+    own = psutil.Process(popen.pid)
+    return [own, *own.children(recursive=True)]
 
 
 class Process:
@@ -60,6 +67,14 @@ class Process:
 
     def output(self):
         return self.log.read_text()
+
+    def family(self):
+        return family(self.popen)
+
+    def send_signal(self, number):
+        """To the whole family, as when their machine sleeps."""
+        for each in self.family():
+            each.send_signal(number)
 
     def kill(self):
         self.popen.kill()
@@ -95,9 +110,9 @@ class Server:
 
 
 @contextmanager
-def one_process(folder, **settings):
+def one_process(folder, *arguments, **settings):
     env = environment(data_dir=folder / "data", **settings)
-    with Process(folder / "server.log", env, "serve") as api:
+    with Process(folder / "server.log", env, "serve", *arguments) as api:
         api.wait_until_up()
         yield Server(api)
 

@@ -26,7 +26,7 @@ spec:
           ports: [{ name: http, containerPort: 8000 }]
           envFrom: [{ configMapRef: { name: settings } }]
           env:
-            - { name: HALFSPLIT_ENGINE_URL, value: "http://engine:8001" }
+            - { name: HALFSPLIT_ENGINE_URL, value: "http://engines:8001" }
             - { name: HALFSPLIT_REPORTING_URL, value: "http://reporting:8002" }
             - name: HALFSPLIT_DATABASE_URL
               valueFrom: { secretKeyRef: { name: halfsplit, key: database-url } }

@@ -49,8 +49,9 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  name: engine
+  name: engines
 spec:
+  clusterIP: None # The API gets each pod's address, and sends a session's steps to one of them.
   selector: { app: engine }
   ports: [{ name: http, port: 8001, targetPort: http }]
 ---

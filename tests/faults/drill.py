@@ -27,9 +27,9 @@ async def _killed(*processes):
 @asynccontextmanager
 async def _frozen(process):
     """As when its machine drops off the network: its connections stay open and say nothing."""
-    process.popen.send_signal(signal.SIGSTOP)
+    process.send_signal(signal.SIGSTOP)
     yield
-    process.popen.send_signal(signal.SIGCONT)
+    process.send_signal(signal.SIGCONT)
 
 
 @asynccontextmanager

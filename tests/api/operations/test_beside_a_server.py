@@ -43,9 +43,9 @@ def test_a_silent_server_is_passed_over_and_stops_when_it_wakes(
     # A server that is frozen in mid-transaction would hold its row.
     database_url += "?options=-c%20idle_in_transaction_session_timeout%3D5s"
     with one_process(tmp_path, database_url=database_url) as server:
-        server.api.popen.send_signal(signal.SIGSTOP)
+        server.api.send_signal(signal.SIGSTOP)
         assert installation.run("rotate-key").exit_code == 0
-        server.api.popen.send_signal(signal.SIGCONT)
+        server.api.send_signal(signal.SIGCONT)
 
         server.api.popen.wait(60)
         assert "This server stops" in server.api.output()

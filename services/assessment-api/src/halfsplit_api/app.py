@@ -74,16 +74,40 @@ from halfsplit_api.sessions import creation, passes, quizzes
 from halfsplit_api.sessions.console.router import router as console
 from halfsplit_api.sessions.quiz_briefs import brief_of
 from halfsplit_api.sessions.quiz_router import router as quiz_sessions
+from halfsplit_api.sessions.router import list_router as session_lists
 from halfsplit_api.sessions.router import router as sessions
 from halfsplit_api.sessions.step_rules import STEP_RULES, StepRules
 from halfsplit_api.spec import document
 
 # Routes are tried in order, and steps are most of the traffic.
-ROUTERS = (
+_LIGHT_ROUTERS = (
     sessions,
     console,
     sittings,
     tablets.router,
+    instruments,
+    questionnaires,
+    training,
+    auth,
+    signing_on,
+    sign_on,
+    first_run,
+    users,
+    account_links,
+    health,
+    pupils,
+    apps,
+    quiz_sessions,
+    visits,
+    sharing,
+    restores,
+    webhooks,
+    platforms,
+    lti,
+)
+# No test-taker waits for these, and some take seconds. A server answers them in its back office.
+HEAVY_ROUTERS = (
+    session_lists,
     tablets.kit_router,
     tablets.log_router,
     reports,
@@ -93,41 +117,23 @@ ROUTERS = (
     test_takers,
     history,
     norms,
-    instruments,
-    questionnaires,
     opinions,
     wordings,
     rescorings,
-    training,
     calibrations,
     calibration_uploads,
     exports,
-    auth,
-    signing_on,
-    sign_on,
-    first_run,
-    users,
-    account_links,
     audit,
-    health,
-    pupils,
-    apps,
     banks,
     bank_files,
     bank_checks,
     hybrid,
-    quiz_sessions,
     classes,
     assignments,
-    visits,
     studies,
-    sharing,
     privacy,
-    restores,
-    webhooks,
-    platforms,
-    lti,
 )
+ROUTERS = _LIGHT_ROUTERS + HEAVY_ROUTERS
 
 # What the lower layers learn of the higher ones.
 WORK[CALIBRATE], CLEAN_UPS[CALIBRATE] = fits.fit, fits.drop_upload

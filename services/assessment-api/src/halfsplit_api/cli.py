@@ -66,15 +66,16 @@ def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     only: Annotated[Service | None, typer.Option(help="Run one of the three services.")] = None,
+    workers: Annotated[
+        int, typer.Option(min=1, max=64, help="Processes that give tests. At most one a core.")
+    ] = 1,
 ) -> None:
     """Bring the database up to date and run the server."""
     from halfsplit_api import serving
-    from halfsplit_api.base import memory
     from halfsplit_api.base.settings import read_settings
 
-    memory.share_between_threads()
     with plain_errors():
-        serving.serve(read_settings(), host, port, only.value if only else None)
+        serving.serve(read_settings(), host, port, only.value if only else None, workers)
 
 
 @app.command()
@@ -117,9 +118,7 @@ def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     with plain_errors(), TemporaryDirectory(prefix="halfsplit-demo-") as folder:
         # Defaults only: the environment may point at a real database.
         settings = Settings.model_construct(data_dir=Path(folder))
-        serving.serve(
-            settings, host, port, only=None, prelude=lambda context: populate(context, wiring)
-        )
+        serving.serve(settings, host, port, prelude=lambda context: populate(context, wiring))
 
 
 @user_commands.command("add")

@@ -10,6 +10,7 @@ from halfsplit_api import wiring
 from halfsplit_api.base.clients.engine import EngineClient
 from halfsplit_api.base.clients.in_process import InProcessTransport
 from halfsplit_api.base.clients.reporting import ReportingClient
+from halfsplit_api.base.clients.spreading import Spreading
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage.database import Database
@@ -25,7 +26,9 @@ def _client(settings: Settings, service: wiring.Internal) -> httpx.AsyncClient:
     token = given.get_secret_value() if given else secrets.token_urlsafe(32)
     return httpx.AsyncClient(
         base_url=str(url or f"http://{service}"),
-        transport=None if url else InProcessTransport(wiring.internal_app(service, token)),
+        transport=Spreading(httpx.AsyncHTTPTransport(trust_env=False))
+        if url
+        else InProcessTransport(wiring.internal_app(service, token)),
         headers={"Authorization": f"Bearer {token}"},
         timeout=_TIMEOUT,
         trust_env=False,  # Answers must not travel through whatever HTTP_PROXY names.
@@ -38,9 +41,9 @@ async def prepare_database(settings: Settings) -> Keys:
 
 
 @asynccontextmanager
-async def open_context(settings: Settings) -> AsyncIterator[Context]:
-    """Migrates the database, or raises `CannotStart`."""
-    keys = await prepare_database(settings)
+async def open_context(settings: Settings, keys: Keys | None = None) -> AsyncIterator[Context]:
+    """Migrates the database, or raises `CannotStart`, unless `keys` show that this was done."""
+    keys = keys or await prepare_database(settings)
     async with AsyncExitStack() as stack:
         database = Database(settings)
         stack.push_async_callback(database.aclose)

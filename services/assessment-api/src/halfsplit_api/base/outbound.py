@@ -1,7 +1,6 @@
 """Every call to an address that a user has set. None reaches a private network unasked."""
 
 import asyncio
-import socket
 from functools import cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Annotated, Any, TypeVar
@@ -9,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 import httpx
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
+from halfsplit_api.base.clients.spreading import resolve
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 
@@ -59,11 +59,6 @@ WebAddress = Annotated[
 def origin_of(address: str) -> str:
     url = httpx.URL(address)
     return f"{url.scheme}://{url.netloc.decode()}"
-
-
-async def resolve(host: str) -> list[str]:
-    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
-    return list(dict.fromkeys(str(each[4][0]) for each in found))
 
 
 def _is_public(address: Address) -> bool:

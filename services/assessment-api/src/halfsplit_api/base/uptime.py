@@ -58,8 +58,12 @@ class Uptime:
         async with self._turn:
             return self._if_well(context.now()) or await self._beat(context)
 
-    async def keep(self, context: "Context") -> None:
+    def follow(self) -> None:
+        """For a process that takes no steps, and so must not keep the clock going."""
         self._is_kept = True
+
+    async def keep(self, context: "Context") -> None:
+        self.follow()
         async with self._turn:
             with suppress(Unavailable):
                 await self._beat(context)

@@ -54,10 +54,10 @@ async def _built_in(
             422, "unknown_instrument", f"There is no instrument {name}. Use: {', '.join(known)}."
         )
     request = DefinitionRequest(instrument=name, form=form, age_years=age_years)
-    definition = await context.engine.definition(request)
+    definition, content_hash = await context.engine.hashed_definition(request)
     [chosen] = (each for each in known[name].forms if each.name == definition.form)
     return known[name], Offer(
-        definition_hash=definition.content_hash(),
+        definition_hash=content_hash,
         form=definition.form,
         default_policy=known[name].policies[0],
         suits_age=age_years is None or chosen.suits(age_years),

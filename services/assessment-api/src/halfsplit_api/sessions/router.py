@@ -29,7 +29,7 @@ from halfsplit_api.sessions.schemas import (
 from halfsplit_engine.contract.scores import Device
 from halfsplit_engine.contract.steps import Step
 
-router = make_router("sessions")
+router, list_router = make_router("sessions"), make_router("sessions")
 
 
 @router.put("/sessions/{session_id}/steps/{seq}", response_model=StepReceipt)
@@ -87,7 +87,7 @@ async def create_session(
     return CreatedSession(**dict(session), **dict(token))
 
 
-@router.get("/sessions")
+@list_router.get("/sessions")
 async def list_sessions(
     context: AppContext, caller: Examiner, query: Annotated[SessionQuery, Query()]
 ) -> SessionPage:

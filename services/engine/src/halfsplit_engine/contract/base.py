@@ -1,5 +1,7 @@
 """Types that every schema shares."""
 
+from functools import partial
+from operator import is_
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
@@ -27,11 +29,11 @@ def absent_if_blank(value: object) -> object:
 
 
 class Schema(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+    # A process uses few of the hundreds, and building them all would be a fifth of its start-up.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True, defer_build=True)
 
 
-def _is_none(value: object) -> bool:
-    return value is None
+_is_none = partial(is_, None)  # Called for most fields of every step, so it runs no Python.
 
 
 def optional(description: str | None = None) -> Any:

@@ -5,7 +5,6 @@ from fastapi import APIRouter
 from halfsplit_engine.contract.instruments.tasks import TaskForecast
 from halfsplit_engine.contract.studies import ForecastRequest, StudyRuns, StudyStatistics
 from halfsplit_engine.service.forecast import forecast
-from halfsplit_engine.studies import statistics
 
 ROUTER = APIRouter()
 
@@ -15,6 +14,8 @@ _ONE_FORECAST = Lock()
 
 @ROUTER.post("/studies/summarise")
 def summarise_study(request: StudyRuns) -> StudyStatistics:
+    from halfsplit_engine.studies import statistics  # which needs SciPy, as no test does
+
     return statistics.summarise_study(request)
 
 

@@ -1,6 +1,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from functools import lru_cache
 from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -46,9 +46,15 @@ from halfsplit_engine.contract.studies import ForecastRequest, StudyRuns, StudyS
 Request = TypeVar("Request", bound=SessionRequest)
 Reply = TypeVar("Reply")
 
-_INSTRUMENTS = TypeAdapter(list[InstrumentInfo])
+_instruments = lru_cache(2)(TypeAdapter(list[InstrumentInfo]).validate_json)
 _LAYOUTS = TypeAdapter(list[Layout])
 _CALIBRATABLE = TypeAdapter(list[Calibratable])
+
+
+@lru_cache(32)
+def _hashed(reply: bytes) -> tuple[Definition, str]:
+    definition = Definition.model_validate_json(reply)
+    return definition, definition.content_hash()
 
 
 class Source(Protocol):
@@ -71,7 +77,7 @@ class EngineClient(InternalClient):
         self._definition_turns = WeakValueDictionary[str, asyncio.Lock]()
 
     async def instruments(self) -> list[InstrumentInfo]:
-        return _INSTRUMENTS.validate_json(await self._built_in("/instruments"))
+        return [*_instruments(await self._built_in("/instruments"))]
 
     async def layouts(self) -> list[Layout]:
         return _LAYOUTS.validate_json((await self._call("/layouts")).content)
@@ -83,6 +89,10 @@ class EngineClient(InternalClient):
 
     async def definition(self, request: DefinitionRequest) -> Definition:
         return Definition.model_validate_json(await self._built_in("/definitions", request))
+
+    async def hashed_definition(self, request: DefinitionRequest) -> tuple[Definition, str]:
+        """Shared between callers, so not to be changed."""
+        return _hashed(await self._built_in("/definitions", request))
 
     async def compare(self, request: ChangeRequest) -> list[Comparison]:
         reply = await self._call("/change", request)
@@ -147,22 +157,21 @@ class EngineClient(InternalClient):
         self, call: Callable[[Request], Awaitable[Reply]], request: Request, source: Source
     ) -> Reply:
         """Each try may reach another replica, which lacks the other part."""
-        async with AsyncExitStack() as held:
-            while True:
-                try:
-                    return await call(request)
-                except NotCached as error:
-                    missing = error.missing
-                except Refused as error:
-                    raise self._problem(error.code, str(error)) from error
-                if any(getattr(request, part) is not None for part in missing):
-                    raise Unavailable(self.service)
+        while True:
+            try:
+                return await call(request)
+            except NotCached as error:
+                missing = error.missing
+            except Refused as error:
+                raise self._problem(error.code, str(error)) from error
+            if any(getattr(request, part) is not None for part in missing):
+                raise Unavailable(self.service)
+            if "history" in missing:
+                request = request.model_copy(update={"history": await source.history()})
+            if "definition" in missing:
                 turn = self._definition_turns.setdefault(request.definition_hash, asyncio.Lock())
-                if "definition" in missing and turn.locked():
-                    async with turn:  # A large bank is loaded once, not for each pupil of a class.
-                        pass
-                elif "definition" in missing:
-                    await held.enter_async_context(turn)
-                    request = request.model_copy(update={"definition": await source.definition()})
-                if "history" in missing:
-                    request = request.model_copy(update={"history": await source.history()})
+                is_first = not turn.locked()
+                async with turn:  # A large bank is loaded once, not for each pupil of a class.
+                    if is_first:
+                        whole = request.model_copy(update={"definition": await source.definition()})
+                        return await self._ask(call, whole, source)

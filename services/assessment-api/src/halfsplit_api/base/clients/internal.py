@@ -6,6 +6,7 @@ from functools import lru_cache
 import httpx
 from pydantic import BaseModel
 
+from halfsplit_api.base.clients.spreading import AFFINITY
 from halfsplit_api.base.problems import ApiError, Unavailable
 from halfsplit_engine.contract.errors import CANNOT_CONTINUE
 from halfsplit_engine.kit.monitoring.logs import REQUEST_ID_HEADER, request_id
@@ -23,10 +24,12 @@ class InternalClient:
         # httpx would parse and join the address anew on every step.
         self._url = lru_cache(lambda path: http.base_url.join(path.lstrip("/")))
 
-    async def _call(self, path: str, body: BaseModel | None = None) -> httpx.Response:
+    async def _call(
+        self, path: str, body: BaseModel | None = None, affinity: object = None
+    ) -> httpx.Response:
         """A success or a 409. Anything else is raised as the problem that our caller gets."""
         try:
-            reply = await self._send(path, body)
+            reply = await self._send(path, body, affinity)
         except httpx.HTTPError as error:
             logger.error("The %s service did not answer %s: %r", self.service, path, error)
             raise Unavailable(self.service) from error
@@ -50,7 +53,7 @@ class InternalClient:
         logger.error("The %s service cannot carry a session on.", self.service)
         return Unavailable(self.service)
 
-    async def _send(self, path: str, body: BaseModel | None) -> httpx.Response:
+    async def _send(self, path: str, body: BaseModel | None, affinity: object) -> httpx.Response:
         url = self._url(path)
         request = (
             self.http.build_request("POST", url, content=body.model_dump_json(), headers=_JSON)
@@ -58,6 +61,7 @@ class InternalClient:
             else self.http.build_request("GET", url)
         )
         request.headers[REQUEST_ID_HEADER] = request_id.get()
+        request.extensions[AFFINITY] = affinity
         try:
             return await self.http.send(request)
         except (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError):

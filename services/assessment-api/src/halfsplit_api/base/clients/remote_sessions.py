@@ -39,7 +39,7 @@ class RemoteSessions(InternalClient):
         return await self._ask("/replay", request, Replay)
 
     async def _ask(self, path: str, request: SessionRequest, model: type[Reply]) -> Reply:
-        reply = await self._call(path, request)
+        reply = await self._call(path, request, affinity=request.setup.seed)
         if not reply.is_success:
             raise NotCached(Missing.model_validate_json(reply.content, extra="ignore").missing)
         return model.model_validate_json(reply.content)

@@ -23,21 +23,21 @@ from sqlalchemy import (
     Select,
     Table,
     Uuid,
-    event,
     func,
     literal,
     make_url,
     select,
     text,
 )
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import postgresql
+from sqlalchemy.dialects import sqlite as sqlite_dialect
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from halfsplit_api.base.fields import Paging
 from halfsplit_api.base.problems import CannotStart, Unavailable
 from halfsplit_api.base.settings import Settings
-from halfsplit_api.base.storage import postgres
+from halfsplit_api.base.storage import postgres, sqlite
 from halfsplit_api.base.storage.batches import Batches
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,6 @@ _DRIVERS = {
     "postgresql": "postgresql+asyncpg",
     "sqlite": "sqlite+aiosqlite",
 }
-_SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 # A replica that vanishes in mid-commit would hold its rows until TCP gave up, hours later.
 _GIVE_UP_ON_SILENCE = text("SET LOCAL idle_in_transaction_session_timeout = '5s'")
 
@@ -82,30 +81,14 @@ def require_existing(settings: Settings) -> None:
         raise CannotStart(f"There is no database at {url.database}. Check HALFSPLIT_DATA_DIR.")
 
 
-def _prepare_sqlite(connection: Any, _record: Any) -> None:
-    cursor = connection.cursor()
-    for pragma in _SQLITE_PRAGMAS:
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
-
-
 def _pool(url: URL, size: int, **options: Any) -> AsyncEngine:
     return create_async_engine(url, pool_size=size, max_overflow=0, hide_parameters=True, **options)
 
 
 def _sqlite_pools(url: URL, readers: int) -> tuple[AsyncEngine, AsyncEngine]:
-    file = Path(str(url.database))
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not file.exists():
-        file.touch(mode=0o600)
-    options = {"timeout": 30, "isolation_level": None}
-    reader, writer = (_pool(url, size, connect_args=options) for size in (readers, 1))
-    for pool in (reader, writer):
-        event.listen(pool.sync_engine, "connect", _prepare_sqlite)
-    # Taking the write lock first means that what a transaction reads stays true until it commits.
-    event.listen(
-        writer.sync_engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN IMMEDIATE")
-    )
+    arguments = sqlite.driver_arguments(url)
+    reader, writer = (_pool(url, size, connect_args=arguments) for size in (readers, 1))
+    sqlite.lock_before_reading(writer)
     return reader, writer
 
 
@@ -254,9 +237,9 @@ class Database:
         listed = func.json_each(json.dumps([each.hex for each in ids])).table_valued("value")
         return column.in_(select(listed.c.value))
 
-    def upsert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+    def upsert(self, table: Table) -> sqlite_dialect.Insert | postgresql.Insert:
         """An insert that takes `on_conflict_do_...`."""
-        return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
+        return sqlite_dialect.insert(table) if self.is_sqlite else postgresql.insert(table)
 
     async def aclose(self) -> None:
         await self._reader.dispose()

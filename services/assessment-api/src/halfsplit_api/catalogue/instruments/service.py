@@ -50,7 +50,8 @@ async def keep(context: Context, connection: AsyncConnection, row: dict[str, Any
 
 
 async def keep_offered(context: Context, connection: AsyncConnection, offer: Offer) -> None:
-    if offer.unstored:
+    is_stored = select(definitions.c.hash).where(definitions.c.hash == offer.definition_hash)
+    if offer.unstored and not await connection.scalar(is_stored):
         await keep(context, connection, sealed_row(context, offer.unstored))
 
 

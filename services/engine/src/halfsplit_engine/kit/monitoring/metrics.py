@@ -1,9 +1,20 @@
 """Prometheus metrics. No label holds anything that a caller chose."""
 
 import hmac
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache
 
-from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, generate_latest
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    Counter,
+    Gauge,
+    Histogram,
+    Metric,
+    generate_latest,
+)
+from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client.registry import Collector
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse, Response
 
@@ -30,3 +41,22 @@ def exposition(headers: Headers, token: str | None) -> Response:
     if not hmac.compare_digest(given.encode(), f"Bearer {token}".encode()):
         return PlainTextResponse("Send the metrics token.", 401, {"WWW-Authenticate": "Bearer"})
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+
+@dataclass
+class _Families(Collector):
+    by_name: dict[str, Metric]
+
+    def collect(self) -> Iterable[Metric]:
+        return self.by_name.values()
+
+
+def of_processes(expositions: Mapping[str, str]) -> Response:
+    """One reply for a server of several processes, whose names go in the label `process`."""
+    families: dict[str, Metric] = {}
+    for process, text in expositions.items():
+        for own in text_string_to_metric_families(text):
+            family = families.setdefault(own.name, Metric(own.name, own.documentation, own.type))
+            for sample in own.samples:
+                family.add_sample(sample.name, sample.labels | {"process": process}, sample.value)
+    return Response(generate_latest(_Families(families)), media_type=CONTENT_TYPE_LATEST)

@@ -1,0 +1,61 @@
+"""Reaching SQLite: a private file, one writer at a time, and few hops between threads."""
+
+import sqlite3
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+from sqlalchemy import URL, event
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+_BUSY_SECONDS = 30
+
+
+class _Connection(aiosqlite.Connection):
+    """A hop to its thread costs more than most statements, so only what can wait makes one."""
+
+    def __init__(self, file: str, **options: Any) -> None:
+        super().__init__(partial(_connect, file, **options), iter_chunk_size=64)
+        self._thread.daemon = True
+        self._calls_in_thread = 0  # stays above 0 after a cancelled one, which may still be running
+
+    def _is_instant(self, call: Callable[..., Any]) -> bool:
+        if call.__name__ == "rollback":
+            return not self.in_transaction
+        return call.__name__ == "cursor" or call.__qualname__ == "Cursor.close"
+
+    async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        if not self._calls_in_thread and self._is_instant(fn):
+            return fn(*args, **kwargs)
+        self._calls_in_thread += 1
+        try:
+            result = await super()._execute(fn, *args, **kwargs)  # type: ignore[no-untyped-call]
+        except sqlite3.Error:
+            self._calls_in_thread -= 1
+            raise
+        self._calls_in_thread -= 1
+        return result
+
+
+def _connect(file: str, **options: Any) -> sqlite3.Connection:
+    connection: sqlite3.Connection = sqlite3.connect(file, **options)
+    for pragma in _PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+    return connection
+
+
+def driver_arguments(url: URL) -> dict[str, Any]:
+    """Makes the file, so that only its owner can read it."""
+    file = Path(str(url.database))
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not file.exists():
+        file.touch(mode=0o600)
+    return {"async_creator_fn": _Connection, "timeout": _BUSY_SECONDS, "isolation_level": None}
+
+
+def lock_before_reading(pool: AsyncEngine) -> None:
+    """Then what a transaction reads stays true until it commits."""
+    event.listen(pool.sync_engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN IMMEDIATE"))
