@@ -62,6 +62,7 @@ from halfsplit_api.delivery.classes.router import router as classes
 from halfsplit_api.delivery.questionnaires import starting
 from halfsplit_api.delivery.questionnaires.router import router as questionnaires
 from halfsplit_api.delivery.studies.router import router as studies
+from halfsplit_api.delivery.studies.task_briefs import task_brief_of
 from halfsplit_api.delivery.studies.visit_router import router as visits
 from halfsplit_api.delivery.training.router import router as training
 from halfsplit_api.operations import renewal
@@ -71,6 +72,7 @@ from halfsplit_api.operations.restores.router import router as restores
 from halfsplit_api.operations.webhooks import sending
 from halfsplit_api.operations.webhooks.router import router as webhooks
 from halfsplit_api.sessions import creation, passes, quizzes
+from halfsplit_api.sessions.briefs import BRIEFS
 from halfsplit_api.sessions.console.router import router as console
 from halfsplit_api.sessions.quiz_briefs import brief_of
 from halfsplit_api.sessions.quiz_router import router as quiz_sessions
@@ -78,6 +80,7 @@ from halfsplit_api.sessions.router import list_router as session_lists
 from halfsplit_api.sessions.router import router as sessions
 from halfsplit_api.sessions.step_rules import STEP_RULES, StepRules
 from halfsplit_api.spec import document
+from halfsplit_engine.contract.instruments.tasks import TASKS
 
 # Routes are tried in order, and steps are most of the traffic.
 _LIGHT_ROUTERS = (
@@ -146,7 +149,8 @@ WORK[scores.JOB], WAITING[scores.JOB] = scores.work, scores.waiting
 events.LISTENERS += [app_changes.note, sending.note, scores.note]
 FRAMERS.update(dict.fromkeys(("/lms", "/join", "/run"), framing_sites))
 ON_ACCESS_LOST.append(passes.revoke_unseen)
-STEP_RULES["quiz"] = StepRules(brief_of, release.of_step, under_way.note_heard)
+STEP_RULES["quiz"] = StepRules(release.of_step, under_way.note_heard)
+BRIEFS.update(dict.fromkeys(TASKS, task_brief_of), quiz=brief_of)
 quizzes.RELEASES.append(release.of_result)
 creation.START_RULES.update(starting.START_RULES, quiz=quizzes.START_RULES)
 creation.START_RULES["questionnaire"] = creation.StartRules(may_be_rated=False)

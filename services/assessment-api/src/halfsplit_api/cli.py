@@ -71,11 +71,11 @@ def serve(
     ] = 1,
 ) -> None:
     """Bring the database up to date and run the server."""
-    from halfsplit_api import serving
     from halfsplit_api.base.settings import read_settings
+    from halfsplit_api.serving import server
 
     with plain_errors():
-        serving.serve(read_settings(), host, port, only.value if only else None, workers)
+        server.serve(read_settings(), host, port, only.value if only else None, workers)
 
 
 @app.command()
@@ -110,15 +110,15 @@ def setup_link() -> None:
 @app.command()
 def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run a throwaway server with simulated people and results."""
-    from halfsplit_api import serving
     from halfsplit_api.base.settings import Settings
     from halfsplit_api.operations.demo.populate import populate
+    from halfsplit_api.serving import server
 
     typer.echo("Simulating people...")
     with plain_errors(), TemporaryDirectory(prefix="halfsplit-demo-") as folder:
         # Defaults only: the environment may point at a real database.
         settings = Settings.model_construct(data_dir=Path(folder))
-        serving.serve(settings, host, port, prelude=lambda context: populate(context, wiring))
+        server.serve(settings, host, port, prelude=lambda context: populate(context, wiring))
 
 
 @user_commands.command("add")

@@ -2,9 +2,10 @@
 
 import logging
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import TypeVar
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, FastAPI, HTTPException, Response
 
 from halfsplit_engine.contract.errors import Refused
@@ -25,7 +26,11 @@ from halfsplit_reporting.schemas import (
     Section,
 )
 
+Made = TypeVar("Made")
+
 MAX_BODY_BYTES = 8 * 2**20
+# More would be no quicker, and would keep the interpreter from every other request.
+_THREADS = CapacityLimiter(2)
 
 _log = logging.getLogger(__name__)
 _router = APIRouter(prefix="/reports", max_body_size=MAX_BODY_BYTES)
@@ -40,11 +45,10 @@ class _DocxResponse(Response):
     media_type = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
-@contextmanager
-def _discreet_failure() -> Iterator[None]:
+async def _made(make: Callable[[], Made]) -> Made:
     """An error's message may quote the report, so only its type and place are logged."""
     try:
-        yield
+        return await to_thread.run_sync(make, limiter=_THREADS)
     except Refused:
         raise
     except Exception as error:
@@ -53,42 +57,35 @@ def _discreet_failure() -> Iterator[None]:
         raise HTTPException(500, "The report could not be made.") from None
 
 
-# Plain functions run in a worker thread, which keeps the event loop free for steps.
 @_router.post("")
-def create_report(request: ReportRequest) -> Report:
-    with _discreet_failure():
-        return build_report(request)
+async def create_report(request: ReportRequest) -> Report:
+    return await _made(lambda: build_report(request))
 
 
 @_router.post("/pdf", response_class=_PdfResponse)
-def create_pdf(request: ReportRequest) -> Response:
-    with _discreet_failure():
-        return _PdfResponse(render_pdf(Printing.of_report(request)))
+async def create_pdf(request: ReportRequest) -> Response:
+    return _PdfResponse(await _made(lambda: render_pdf(Printing.of_report(request))))
 
 
 @_router.post("/history")
-def describe_history(request: HistoryRequest) -> list[Section]:
-    with _discreet_failure():
-        return change_sections(request)
+async def describe_history(request: HistoryRequest) -> list[Section]:
+    return await _made(lambda: change_sections(request))
 
 
 @_documents.post("")
-def create_document(request: DocumentRequest) -> Document:
+async def create_document(request: DocumentRequest) -> Document:
     """Of a technical one, the overview."""
-    with _discreet_failure():
-        return compose(request).parts[0]
+    return await _made(lambda: compose(request).parts[0])
 
 
 @_documents.post("/pdf", response_class=_PdfResponse)
-def create_document_pdf(request: DocumentRequest) -> Response:
-    with _discreet_failure():
-        return _PdfResponse(render_pdf(compose(request)))
+async def create_document_pdf(request: DocumentRequest) -> Response:
+    return _PdfResponse(await _made(lambda: render_pdf(compose(request))))
 
 
 @_documents.post("/docx", response_class=_DocxResponse)
-def create_document_docx(request: DocumentRequest) -> Response:
-    with _discreet_failure():
-        return _DocxResponse(render_docx(compose(request)))
+async def create_document_docx(request: DocumentRequest) -> Response:
+    return _DocxResponse(await _made(lambda: render_docx(compose(request))))
 
 
 def create_app(service_token: str) -> FastAPI:

@@ -68,12 +68,13 @@ async def test_a_study_keeps_its_definitions_when_the_instrument_changes(clinic,
     lab = await new_lab(clinic, protocol("sopt"))
     first = await lab.enrol("P1")
     original = (await (await clinic.start(instrument="sopt")).stored()).row["definition_hash"]
-    define = site.context.engine.definition
+    define = site.context.engine.hashed_definition
 
     async def changed(request):
-        return (await define(request)).model_copy(update={"version": "2"})
+        newer = (await define(request))[0].model_copy(update={"version": "2"})
+        return newer, newer.content_hash()
 
-    monkeypatch.setattr(site.context.engine, "definition", changed)
+    monkeypatch.setattr(site.context.engine, "hashed_definition", changed)
     outside = await clinic.start(instrument="sopt")
     assert (await outside.stored()).row["definition_hash"] != original
     for person in (first, await lab.enrol("P2")):

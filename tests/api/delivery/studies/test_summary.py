@@ -1,5 +1,6 @@
 import numpy as np
 
+from halfsplit_api.sessions.tables import briefs
 from halfsplit_engine.sessions.session import Session
 from halfsplit_engine.sessions.simulation import take
 from tests.api.clinic import stored_session
@@ -37,6 +38,9 @@ async def test_runs_at_chance_are_shown_in_and_out_and_plt_s_forms_are_not_subtr
             await take_plt(link, person, follows_feedback=person > 0)
 
     [task] = (await lab.get("/summary"))["tasks"]
+    async with clinic.site.context.database.write() as connection:  # as release 0.1 stored them
+        await connection.execute(briefs.delete())
+    assert [(await lab.get("/summary"))["tasks"] for _ in range(2)] == [[task]] * 2
     assert task["runs"] == {"used": 10, "partial": 0, "invalid": 2, "at_chance": 2, "repeated": 0}
     without, including = task["groups"][0], task["with_chance"]["groups"][0]
     assert (without["n"], including["n"]) == (5, 6)

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from uuid import UUID
 
+import pytest
 from sqlalchemy import select
 
 from halfsplit_api.analysis.calibrations import jobs
@@ -155,8 +156,9 @@ async def test_sqlite_keeps_no_trace_in_its_file_or_its_log(open_site, tmp_path)
         assert [piece for piece in (stale, *pieces) if piece in raw] == []
 
 
-async def test_a_scrub_waits_for_a_backup_and_for_a_large_file_to_be_idle(
-    open_site, tmp_path, monkeypatch
+@pytest.mark.parametrize("is_huge", [False, True])
+async def test_a_scrub_waits_for_a_backup_for_tests_to_end_and_for_a_huge_file_to_be_idle(
+    open_site, tmp_path, monkeypatch, is_huge
 ):
     file = tmp_path / "test.db"
     monkeypatch.setattr(scrubbing, "_WAIT_FOR_READERS_MS", 10)
@@ -172,9 +174,20 @@ async def test_a_scrub_waits_for_a_backup_and_for_a_large_file_to_be_idle(
         assert all(piece in on_disk(file) for piece in pieces)
 
         monkeypatch.setattr(scrubbing, "REBUILT_AT_ONCE_BYTES", 0)
+        tablet = await clinic.start()
+        await tablet.send((await tablet.plan())[:1])
         await sweeping.sweep(site.context)
         assert stale in on_disk(file) and not any(piece in on_disk(file) for piece in pieces)
-        site.context.now.advance(hours=1)
+
+        await tablet.send([{"elapsed_ms": 500, "stop": "fatigue"}], 2)
+        with monkeypatch.context() as larger:
+            larger.setattr(scrubbing, "REBUILT_BETWEEN_TESTS_BYTES", 0)
+            await sweeping.sweep(site.context)
+            assert stale in on_disk(file)
+            if is_huge:
+                site.context.now.advance(hours=1)
+                await sweeping.sweep(site.context)
+                assert stale not in on_disk(file)
         await sweeping.sweep(site.context)
         assert stale not in on_disk(file)
 

@@ -12,7 +12,7 @@ from halfsplit_api.sessions.tables import NOT_TRAINING, sessions
 async def conditions(
     context: Context, caller: Actor, wanted: SessionFilter
 ) -> list[ColumnElement[bool]]:
-    found = [caller.sees(sessions)]
+    found, few = [], wanted.test_taker_id is not None
     if wanted.test_taker_id:
         found.append(sessions.c.test_taker_id == wanted.test_taker_id)
     if wanted.instrument:
@@ -28,4 +28,5 @@ async def conditions(
     if wanted.search.strip():
         people = await codes.search(context, caller, wanted.search)
         found.append(context.database.among(sessions.c.test_taker_id, people))
-    return found
+        few |= len(people) <= codes.FEW
+    return [caller.sees(sessions, few), *found]

@@ -49,7 +49,7 @@ async def issue(
 ) -> SessionToken:
     """An examiner's link to one session. `again` is None for the first, of a new session."""
     taken_by = select(sessions.c.test_taker_id).where(
-        sessions.c.id == session_id, caller.sees(sessions)
+        sessions.c.id == session_id, caller.sees(sessions, few=True)
     )
     async with context.database.write() as connection:
         await passes.take_turn(connection, taken_by)

@@ -25,7 +25,8 @@ _WITH_NAMES = select(
 
 
 def visible(caller: Actor) -> Select[Any]:
-    return _WITH_NAMES.where(caller.sees(sessions))
+    """For a query that names a few."""
+    return _WITH_NAMES.where(caller.sees(sessions, few=True))
 
 
 def opened(context: Context, row: RowMapping) -> Session:

@@ -8,8 +8,8 @@ from sqlalchemy import bindparam, case, select
 from halfsplit_api.base import events
 from halfsplit_api.base.problems import NotFound
 from halfsplit_api.base.storage.database import Change
+from halfsplit_api.sessions.briefs import keeping_brief
 from halfsplit_api.sessions.schemas import StepReceipt
-from halfsplit_api.sessions.step_rules import keeping_brief
 from halfsplit_api.sessions.stored import State, StoredSession, step_key
 from halfsplit_api.sessions.tables import sessions, steps
 from halfsplit_engine.contract.base import JsonObject

@@ -1,25 +1,15 @@
 """The little of a quiz's latest result that a gradebook needs."""
 
-from collections.abc import Sequence
 from datetime import datetime
-from uuid import UUID
 
-from sqlalchemy import RowMapping, select
-
-from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_bulk
-from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.sessions.schemas import Status
-from halfsplit_api.sessions.stored import WITH_RESULT, StoredSession
-from halfsplit_api.sessions.tables import briefs, sessions
+from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_engine.contract.base import Schema
 from halfsplit_engine.contract.instruments.quiz.knowledge import KnowledgeSummary
 from halfsplit_engine.contract.instruments.quiz.questions import Level
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_engine.contract.results import SessionResult
 from halfsplit_engine.contract.steps import StopReason
-
-_BATCH = 200
 
 
 class QuizBrief(Schema):
@@ -76,33 +66,3 @@ def brief_of(session: StoredSession, ended: SessionResult) -> QuizBrief:
         ],
     }
     return QuizBrief.model_validate(dict(result) | own, extra="ignore")
-
-
-def open_brief(context: Context, session_id: UUID, sealed: bytes) -> QuizBrief:
-    return context.keys.open(briefs.c.brief, session_id, sealed, QuizBrief)
-
-
-async def store_briefs(context: Context, session_ids: Sequence[UUID]) -> dict[UUID, QuizBrief]:
-    """For results that were stored without one. Those that cannot be read are left out."""
-
-    def made(row: RowMapping) -> tuple[UUID, QuizBrief]:
-        ended = (session := StoredSession.open(context, row)).result()
-        assert ended
-        return session.id, brief_of(session, ended)
-
-    found: dict[UUID, QuizBrief] = {}
-    for start in range(0, len(session_ids), _BATCH):
-        batch = sessions.c.id.in_(session_ids[start : start + _BATCH])
-        rows = await context.database.all(select(*WITH_RESULT).where(batch).order_by(sessions.c.id))
-        if new := dict(await in_bulk(readable, rows, made)):
-            sealed = [
-                {"session_id": key, "brief": context.keys.seal(briefs.c.brief, key, brief)}
-                for key, brief in new.items()
-            ]
-            # A revision that comes meanwhile brings its own.
-            async with context.database.write_aside() as connection:
-                await connection.execute(
-                    context.database.upsert(briefs).on_conflict_do_nothing(), sealed
-                )
-        found |= new
-    return found

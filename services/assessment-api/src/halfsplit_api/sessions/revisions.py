@@ -15,8 +15,8 @@ from halfsplit_api.catalogue.instruments import renewal
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.catalogue.names import is_bank
+from halfsplit_api.sessions.briefs import keeping_brief
 from halfsplit_api.sessions.schemas import NewRevision, Revision
-from halfsplit_api.sessions.step_rules import keeping_brief
 from halfsplit_api.sessions.stored import COLUMNS, Scoring, StoredSession, step_key
 from halfsplit_api.sessions.tables import revisions, sessions
 from halfsplit_engine.contract.definitions import Definition

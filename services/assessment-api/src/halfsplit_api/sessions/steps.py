@@ -31,7 +31,8 @@ _SESSIONS = select(*COLUMNS).where(sessions.c.id.in_(bindparam("ids")))
 
 async def read(context: Context, caller: Caller, session_id: UUID) -> StoredSession:
     if isinstance(caller, Actor):
-        row = await context.database.first(_SESSIONS.where(caller.sees(sessions)), ids=[session_id])
+        seen = _SESSIONS.where(caller.sees(sessions, few=True))
+        row = await context.database.first(seen, ids=[session_id])
     else:
         row = await context.database.row(_SESSIONS, session_id)
     if row is None:

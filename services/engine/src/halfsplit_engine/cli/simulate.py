@@ -52,6 +52,7 @@ def simulate(
         return
 
     from halfsplit_engine.cli.precision_plot import check_plot, plot_precision
+    from halfsplit_engine.cli.simulate_cells import measure_cells
     from halfsplit_engine.instruments.registry import find_instrument
     from halfsplit_engine.sessions import simulation
 
@@ -71,16 +72,15 @@ def simulate(
         if plot:
             check_plot(plot)
         progress = Console(stderr=True)
-        measures = {
-            cell: simulation.measure_people(chosen, compiled, *cell, people, seed, given)
-            for cell in track(
-                cells,
-                "Simulating",
-                console=progress,
-                transient=True,
-                disable=not progress.is_terminal,
-            )
-        }
+        measured = track(
+            measure_cells(definition, cells, people, seed, given),
+            "Simulating",
+            total=len(cells),
+            console=progress,
+            transient=True,
+            disable=not progress.is_terminal,
+        )
+        measures = dict(zip(cells, measured, strict=True))
     rows: list[dict[str, Any]] = [
         {"policy": rule, "population": group} | chosen.summarise(measured)
         for (rule, group), measured in measures.items()

@@ -14,6 +14,10 @@ class Refused(ValueError):
         super().__init__(message)
         self.code = code
 
+    def __reduce__(self) -> tuple[type["Refused"], tuple[str, str]]:
+        """So that it can come from another process."""
+        return Refused, (self.code, str(self))
+
 
 class NotCached(Exception):
     """The engine needs these parts of a session's request, which callers leave out at first."""

@@ -109,6 +109,10 @@ class SimulatedTaker(ABC):
     def measure(self, findings: Findings) -> dict[str, float]:
         """Figures that compare the findings with the truth."""
 
+    def measure_quickly(self, setup: Setup) -> dict[str, float] | None:
+        """The same figures without a whole session, where that can be done."""
+        return None
+
 
 class Form(ABC):
     @abstractmethod

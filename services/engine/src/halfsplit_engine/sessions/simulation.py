@@ -87,9 +87,11 @@ def measure_people(
         setup = Setup(
             seed=int(rng.integers(2**63)), policy=policy, tutorial=False, options=options or {}
         )
-        session, taker = Session(form, setup), form.simulate_taker(population, rng)
-        take(session, taker)
-        for name, value in taker.measure(session.run.findings()).items():
+        taker = form.simulate_taker(population, rng)
+        if (figures := taker.measure_quickly(setup)) is None:
+            take(session := Session(form, setup), taker)
+            figures = taker.measure(session.run.findings())
+        for name, value in figures.items():
             measures[name].append(value)
     return {name: np.array(values) for name, values in measures.items()}
 

@@ -36,8 +36,9 @@ class Actor:
     def only_reads(self) -> bool:
         return isinstance(self, Account) and self.role == "reader"
 
-    def sees(self, table: Table) -> ColumnElement[bool]:
-        """Every query on an organisation's records goes through this.
+    def sees(self, table: Table, few: bool = False) -> ColumnElement[bool]:
+        """Every query on an organisation's records goes through this. `few` gives the same rows,
+        sooner where the query names them.
 
         An actor who is no user is held to their own records by what their token names.
         """
@@ -56,9 +57,9 @@ class Account(Actor):
     organisation_id: UUID
     role: Role
 
-    def sees(self, table: Table) -> ColumnElement[bool]:
+    def sees(self, table: Table, few: bool = False) -> ColumnElement[bool]:
         """Of people, classes and studies, an examiner sees their own and those shared with them."""
-        return self._within(seen_by.Reach(self.id), table)
+        return self._within(seen_by.Reach(self.id, row_by_row=few), table)
 
     def manages(self, table: Table) -> ColumnElement[bool]:
         """Whether they may share a record, or export or erase a person."""

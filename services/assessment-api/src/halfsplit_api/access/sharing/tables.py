@@ -7,13 +7,11 @@ from uuid import UUID
 from sqlalchemy import (
     Boolean,
     Column,
-    ColumnElement,
     ForeignKey,
     Index,
     Select,
     Table,
     select,
-    union_all,
 )
 
 from halfsplit_api.access import seen_by
@@ -53,12 +51,11 @@ def shareable(name: str, records: Table, members: Column[Any] | None = None) -> 
     )
     kind = SHAREABLE[name] = Shareable(name, records, grants, members)
 
-    def condition(_table: Table, reach: seen_by.Reach) -> ColumnElement[bool]:
-        direct = kind.granted(reach.user_id, reach.as_owner)
+    def ids(reach: seen_by.Reach) -> list[Select[Any]]:
         inherited = _members(reach) if records is test_takers else []
-        return records.c.id.in_(union_all(direct, *inherited))
+        return [kind.granted(reach.user_id, reach.as_owner), *inherited]
 
-    records.info.update(seen_by.rule(condition))
+    records.info.update(seen_by.listed(ids))
     return kind
 
 

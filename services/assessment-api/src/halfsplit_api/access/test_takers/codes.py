@@ -5,7 +5,8 @@ import secrets
 import unicodedata
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, RowMapping, select
+from cachetools import LRUCache
+from sqlalchemy import ColumnElement, func, select, true
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers.tables import test_takers
@@ -15,6 +16,10 @@ from halfsplit_api.base.storage.keys import Keys
 # No look-alikes, and no vowels to spell words with.
 ALPHABET = "23456789BCDFGHJKMNPQRTVWX"
 NEWEST_FIRST = test_takers.c.created_at.desc(), test_takers.c.id
+FEW = 2000  # people, for whom it is quicker to ask one by one who sees them
+
+# By organisation: its indexes as they were last read, and the codes behind them.
+_OPENED: LRUCache[UUID | None, tuple[str, dict[str, str]]] = LRUCache(16)
 
 
 def generate() -> str:
@@ -43,20 +48,39 @@ def read(keys: Keys, test_taker_id: UUID, sealed_code: bytes) -> str:
 async def search(
     context: Context, caller: Actor, text: str, *among: ColumnElement[bool]
 ) -> list[UUID]:
-    """Decrypts every code, since an index of their parts would give them away by frequency."""
+    """In memory, since an index of the codes' parts would give them away by frequency."""
+    wanted, known = comparable(text), await _comparable_codes(context, caller)
+    found = [code_index for code_index, code in known.items() if wanted in code]
     rows = await context.database.all(
-        select(test_takers.c.id, test_takers.c.code)
-        .where(caller.sees(test_takers), *among)
-        .order_by(*NEWEST_FIRST)
+        select(test_takers.c.id)
+        .where(caller.sees(test_takers, few=len(found) <= FEW), *among)
+        .where(context.database.among(test_takers.c.code_index, found))
+        .order_by(test_takers.c.code_index != index(context.keys, caller, text), *NEWEST_FIRST)
     )
-    return await asyncio.to_thread(_matching, context.keys, rows, comparable(text))
+    return [row["id"] for row in rows]
 
 
-def _matching(keys: Keys, rows: list[RowMapping], wanted: str) -> list[UUID]:
-    exact: list[UUID] = []
-    partial: list[UUID] = []
-    for row in rows:
-        code = comparable(read(keys, row["id"], row["code"]))
-        if wanted in code:
-            (exact if code == wanted else partial).append(row["id"])
-    return exact + partial
+async def _comparable_codes(context: Context, caller: Actor) -> dict[str, str]:
+    """All of the organisation's, by their index. Only those that are new are decrypted."""
+    column, ours = test_takers.c.code_index, caller.organisation_has(test_takers)
+    async with context.database.read() as connection:
+        indexes = await connection.scalar(select(func.aggregate_strings(column, " ")).where(ours))
+    earlier_indexes, earlier = _OPENED.get(caller.organisation_id, ("", {}))
+    if (indexes := indexes or "") == earlier_indexes:
+        return earlier
+    present = set(indexes.split())
+    is_new = context.database.among(column, [*present - earlier.keys()]) if earlier else true()
+    rows = await context.database.all(
+        select(*test_takers.c["id", "code", "code_index"]).where(ours, is_new)
+    )
+
+    def opened() -> dict[str, str]:
+        new = {
+            it["code_index"]: comparable(read(context.keys, it["id"], it["code"])) for it in rows
+        }
+        return {key: code for key, code in earlier.items() if key in present} | new
+
+    known = await asyncio.to_thread(opened)
+    if known.keys() == present:  # Otherwise a code changed between the two queries.
+        _OPENED[caller.organisation_id] = indexes, known
+    return known

@@ -29,7 +29,7 @@ from halfsplit_api.base.storage.readable import readable_page
 
 
 def _visible(caller: Actor) -> Select[Any]:
-    return select(test_takers, *activity.COLUMNS).where(caller.sees(test_takers))
+    return select(test_takers, *activity.COLUMNS).where(caller.sees(test_takers, few=True))
 
 
 def _opened(keys: Keys, row: RowMapping | None) -> TestTaker:

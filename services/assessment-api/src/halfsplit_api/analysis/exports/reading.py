@@ -93,7 +93,8 @@ class Exported:
 class Reader:
     def __init__(self, context: Context, caller: Actor, of_study: bool) -> None:
         self._context = context
-        self._query = (_STUDY_SESSIONS if of_study else _SESSIONS).where(caller.sees(sessions))
+        seen = caller.sees(sessions, few=True)
+        self._query = (_STUDY_SESSIONS if of_study else _SESSIONS).where(seen)
         # A session may go on while its tables are written. They must all show the same steps.
         self._found_running: dict[UUID, tuple[int, str]] = {}
         self._found_revision: dict[UUID, int] = {}

@@ -22,7 +22,6 @@ from sqlalchemy import (
     RowMapping,
     Select,
     Table,
-    Uuid,
     func,
     literal,
     make_url,
@@ -225,17 +224,19 @@ class Database:
 
     async def page(self, query: Select[Any], paging: Paging) -> tuple[list[RowMapping], int]:
         """One page of rows, and how many there are in all."""
-        count = query.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
-        async with self.read() as connection:
-            rows = await connection.execute(query.limit(paging.limit).offset(paging.offset))
-            return list(rows.mappings()), (await connection.execute(count)).scalar_one()
+        total = func.count().label("total")
+        count = query.with_only_columns(total, maintain_column_froms=True).order_by(None)
+        rows, [counted] = await asyncio.gather(
+            self.all(query.limit(paging.limit).offset(paging.offset)), self.all(count)
+        )
+        return rows, counted["total"]
 
-    def among(self, column: Column[UUID], ids: Sequence[UUID]) -> ColumnElement[bool]:
+    def among(self, column: Column[Any], keys: Sequence[UUID | str]) -> ColumnElement[bool]:
         """`IN` as one parameter, since both databases refuse more than about 32,000."""
         if not self.is_sqlite:
-            return column.in_(select(func.unnest(literal(ids, postgresql.ARRAY(Uuid)))))
-        listed = func.json_each(json.dumps([each.hex for each in ids])).table_valued("value")
-        return column.in_(select(listed.c.value))
+            return column.in_(select(func.unnest(literal(keys, postgresql.ARRAY(column.type)))))
+        listed = json.dumps([each.hex if isinstance(each, UUID) else each for each in keys])
+        return column.in_(select(func.json_each(listed).table_valued("value").c.value))
 
     def upsert(self, table: Table) -> sqlite_dialect.Insert | postgresql.Insert:
         """An insert that takes `on_conflict_do_...`."""

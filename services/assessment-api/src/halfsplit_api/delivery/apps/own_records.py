@@ -22,7 +22,7 @@ Right = Literal["reads_results", "erases_users"]
 
 @dataclass(frozen=True)
 class OwnRecords(App):
-    def sees(self, table: Table) -> ColumnElement[bool]:
+    def sees(self, table: Table, few: bool = False) -> ColumnElement[bool]:
         ours = super().sees(table)
         users = select(app_users.c.test_taker_id).filter_by(app=self.name).correlate(None)
         if table is test_takers:

@@ -25,7 +25,8 @@ from halfsplit_api.delivery.classes.result_schemas import (
 )
 from halfsplit_api.delivery.classes.tables import overrides, quiz_attempts
 from halfsplit_api.sessions import deadlines, renewal
-from halfsplit_api.sessions.quiz_briefs import QuizBrief, open_brief, store_briefs
+from halfsplit_api.sessions.briefs import open_brief, store_briefs
+from halfsplit_api.sessions.quiz_briefs import QuizBrief, brief_of
 from halfsplit_api.sessions.schemas import Status
 from halfsplit_api.sessions.stored import COLUMNS, HAS_RESULT, StoredSession
 from halfsplit_api.sessions.tables import briefs, sessions
@@ -159,7 +160,7 @@ async def _attempts(context: Context, chosen: ColumnElement[bool]) -> Book:
         rows: Sequence[Sequence[Any]] = (await connection.execute(query)).all()
 
     def opened(row: Sequence[Any]) -> tuple[UUID, QuizBrief]:
-        return row[3], open_brief(context, row[3], row[-1])
+        return row[3], open_brief(context, row[3], row[-1], QuizBrief)
 
     found = await in_background(lambda: dict(readable((it for it in rows if it[-1]), opened)))
     # The rest are running, were stored by an earlier release, or are damaged.
@@ -169,7 +170,7 @@ async def _attempts(context: Context, chosen: ColumnElement[bool]) -> Book:
         facts = select(*sessions.c["id", "status", "created_at"]).where(attempted)
         others = {it["id"]: it for it in await context.database.all(facts) if it["id"] not in found}
         found |= await store_briefs(
-            context, [key for key, it in others.items() if it["status"] != "running"]
+            context, [key for key, it in others.items() if it["status"] != "running"], brief_of
         )
 
     def fill() -> None:

@@ -2,12 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from halfsplit_api.delivery.studies.schemas import ScoreCorrelation, StudyScore
 from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_engine.contract.instruments.questionnaire.results import QuestionnaireResult
 from halfsplit_engine.contract.results import SessionResult
-from halfsplit_engine.contract.studies import Association
+from halfsplit_engine.contract.studies import Association, ScoredRun
+
+
+@cache
+def _of_task(instrument: str, policy: str) -> StudyScore:
+    return StudyScore(instrument=instrument, title=None, form=None, policy=policy, scale=None)
 
 
 class Scores:
@@ -17,15 +23,20 @@ class Scores:
         self.performances = defaultdict[tuple[StudyScore, str], dict[int, float]](dict)
         self.ratings = defaultdict[StudyScore, dict[int, float]](dict)
 
-    def add(self, session: StoredSession, ended: SessionResult, is_task: bool) -> None:
+    def add_run(self, instrument: str, run: ScoredRun) -> None:
+        """A task's, which is valid."""
+        named = _of_task(instrument, run.policy)
+        self.performances[named, run.scale].setdefault(run.person, run.estimate)
+
+    def add(self, session: StoredSession, ended: SessionResult) -> None:
         if any(flag.severity == "invalid" for flag in ended.flags):
             return
         person, pinned = session.row["test_taker_id"].int, session.pinned
         named = StudyScore(
             instrument=session.row["instrument"],
             title=pinned.title,
-            form=None if pinned.title or is_task else session.row["form"],
-            policy=pinned.setup.policy if is_task else None,
+            form=None if pinned.title else session.row["form"],
+            policy=None,
             scale=None,
             informant=pinned.informant,
         )

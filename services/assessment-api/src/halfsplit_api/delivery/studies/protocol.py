@@ -9,6 +9,7 @@ from halfsplit_api.access.test_takers.schemas import Label
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.sessions.batteries import MAX_TASKS, BatteryTask
 from halfsplit_engine.contract.base import Language, Schema
+from halfsplit_engine.contract.instruments.tasks import TASKS
 from halfsplit_engine.contract.scores import Device
 from halfsplit_engine.contract.studies import ADAPTIVE, FIXED
 
@@ -114,8 +115,7 @@ def williams_square(size: int) -> list[list[int]]:
 
 def template(language: Language) -> Protocol:
     """Six tasks at each of two visits, in both forms, each followed by a pleasantness rating."""
-    tasks = ("plt", "cpt", "flanker", "sternberg", "sopt", "nback")
-    battery = [BatteryTask(instrument=name, policy=COUNTERBALANCED) for name in tasks]
+    battery = [BatteryTask(instrument=name, policy=COUNTERBALANCED) for name in TASKS]
     return Protocol(
         language=language,
         visits=[

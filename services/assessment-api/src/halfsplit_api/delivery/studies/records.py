@@ -1,22 +1,14 @@
-"""A study's sessions with their place in it, for its summary and its exports."""
-
-from collections.abc import AsyncIterator, Sequence
-from uuid import UUID
+"""A study's sessions with their place in it, for its exports."""
 
 from pydantic import Field
-from sqlalchemy import RowMapping, exists, select
+from sqlalchemy import RowMapping, exists
 
-from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers import codes
-from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
-from halfsplit_api.delivery.studies.stored import find_study, read_group
-from halfsplit_api.delivery.studies.tables import participants, slots
-from halfsplit_api.sessions.stored import WITH_RESULT
+from halfsplit_api.delivery.studies.stored import read_group
+from halfsplit_api.delivery.studies.tables import participants
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.base import Schema
-
-_SESSIONS_IN_A_BATCH = 200
 
 # For any query on sessions that pools or exports them.
 NOT_WITHDRAWN = ~(
@@ -42,24 +34,3 @@ def study_columns(context: Context, row: RowMapping) -> StudyColumns:
         group=read_group(context.keys, person, row["group_label"]),
         **{name: row[name] for name in ("schedule", "visit", "position", "consent_version")},
     )
-
-
-async def study_sessions(
-    context: Context, caller: Actor, study_id: UUID
-) -> AsyncIterator[Sequence[RowMapping]]:
-    """In batches, by participant, visit and position, without those who have withdrawn."""
-    study = await find_study(context, caller, study_id)
-    query = (
-        select(*WITH_RESULT, test_takers.c.code, *slots.c["visit", "position"])
-        .add_columns(*participants.c["group_label", "schedule", "consent_version"])
-        .join_from(participants, slots)
-        .join(sessions, sessions.c.id == slots.c.session_id)
-        .join(test_takers, test_takers.c.id == participants.c.id)
-        .where(participants.c.study_id == study_id, participants.c.withdrawn_at.is_(None))
-        .order_by(participants.c.number, slots.c.visit, slots.c.position)
-    )
-    people = _SESSIONS_IN_A_BATCH // sum(len(visit.battery) for visit in study.protocol.visits)
-    for first in range(1, study.enrolment.count + 1, people):
-        these = participants.c.number.between(first, first + people - 1)
-        if rows := await context.database.all(query.where(these)):
-            yield rows

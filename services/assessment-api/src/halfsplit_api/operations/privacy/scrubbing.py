@@ -14,11 +14,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from halfsplit_api.access.audit.tables import audit_log
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import Unavailable
+from halfsplit_api.sessions.tables import sessions
 
 logger = logging.getLogger(__name__)
 
-# Nothing can be written during a rebuild, so a larger file waits until nobody is at work.
-REBUILT_AT_ONCE_BYTES = 256 * 1024 * 1024
+# Nothing can be written during a rebuild, so a larger file waits until no test is under way, and a
+# larger one still until nobody is at work.
+REBUILT_AT_ONCE_BYTES = 16 * 2**20
+REBUILT_BETWEEN_TESTS_BYTES = 256 * 2**20
 IDLE = timedelta(hours=1)
 _WAIT_FOR_READERS_MS = 2000
 
@@ -45,9 +48,15 @@ async def _empty_log(connection: AsyncConnection) -> bool:
 
 async def _may_rebuild(context: Context, connection: AsyncConnection) -> bool:
     size = await _pragma(connection, "page_count") * await _pragma(connection, "page_size")
+    if size <= REBUILT_AT_ONCE_BYTES:
+        return True
+    lately = context.now() - IDLE
+    running = select(sessions.c.id).filter_by(status="running")
+    if await connection.scalar(running.where(sessions.c.started_at > lately).limit(1)):
+        return False
     by_people = select(audit_log.c.at).where(audit_log.c.actor_kind != "server")
     latest = await connection.scalar(by_people.order_by(audit_log.c.id.desc()).limit(1))
-    return size <= REBUILT_AT_ONCE_BYTES or latest is None or latest <= context.now() - IDLE
+    return size <= REBUILT_BETWEEN_TESTS_BYTES or latest is None or latest <= lately
 
 
 async def scrub(context: Context) -> None:

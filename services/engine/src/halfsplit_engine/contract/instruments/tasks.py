@@ -242,6 +242,8 @@ class TaskResult(TaskMeasures):
     records: list[TrialRecord] = Field(description="The test trials, in order.")
 
 
+TASKS = ("plt", "cpt", "flanker", "sternberg", "sopt", "nback")
+
 ITEM_FIELDS = {"block": TaskBlock, "pleasantness": Pleasantness}
 STEP_FIELDS = {
     "trials": Annotated[list[TrialResponse], Field(min_length=1, max_length=LONGEST_BLOCK)],

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import get_args
 
 import numpy as np
@@ -30,6 +30,7 @@ from halfsplit_engine.irt.testlets import ALONE, Testlets, TestletScoring
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 _PASS_STEPS = 2**28
+_KEPT_PARSED = 512  # questions
 
 
 def level_at(logits: Theta, rules: QuizRules) -> Indices:
@@ -77,6 +78,7 @@ class QuizBank:
         self.seeds = range(len(questions), len(every))
         every += [question for question in offered if question["id"] in dropped]
         self._questions = [to_json(question) for question in every]
+        self.question = lru_cache(_KEPT_PARSED)(partial(_parsed, self._questions))
         self.index: dict[str, int] = {question["id"]: at for at, question in enumerate(every)}
 
         self.topic_index: dict[str | None, int] = {}
@@ -134,10 +136,8 @@ class QuizBank:
         texts = sum(map(len, self._questions))
         space = self.knowledge.size_in_bytes + 4 * texts if self.knowledge else 0
         network = 4 * len(self.design.model_dump_json(include={"network"}))
-        return 64 * 1024 + texts + 512 * len(self) + space + network
-
-    def question(self, item: int) -> Question:
-        return Question.model_validate_json(self._questions[item])
+        parsed = min(len(self), _KEPT_PARSED) * (4096 + 2 * texts // max(len(self), 1))
+        return 64 * 1024 + texts + parsed + 512 * len(self) + space + network
 
     def _scoring(self, plain: Scoring) -> Scoring:
         return TestletScoring(plain, self.testlets) if self.testlets else plain
@@ -158,6 +158,10 @@ class QuizBank:
         items = np.array([self.index.get(name, -1) for name in stored.question_ids], np.intp)
         kept = np.flatnonzero((items >= 0) & (items < len(self)))
         return Hybrid(read_network(stored).restricted(kept), self.items.difficulty, items[kept])
+
+
+def _parsed(questions: Sequence[bytes], item: int) -> Question:
+    return Question.model_validate_json(questions[item])
 
 
 def _testlets(questions: Sequence[JsonObject], rules: QuizRules) -> Testlets | None:

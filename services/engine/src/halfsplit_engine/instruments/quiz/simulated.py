@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from halfsplit_engine.contract.base import JsonObject
+from halfsplit_engine.contract.base import JsonObject, Span
+from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.instruments.quiz.answers import TextGap
 from halfsplit_engine.contract.instruments.quiz.questions import WITH_PARTS, Question
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
@@ -10,8 +11,10 @@ from halfsplit_engine.contract.service import Shown
 from halfsplit_engine.contract.steps import Step, make_step
 from halfsplit_engine.instruments.plugin import Findings, SimulatedTaker
 from halfsplit_engine.instruments.quiz.bank import QuizBank
+from halfsplit_engine.instruments.quiz.plan import Plan
 from halfsplit_engine.instruments.quiz.showing import Layout
 from halfsplit_engine.irt.items import Floats
+from halfsplit_engine.irt.policies import administer
 from halfsplit_engine.irt.simulation import draw_scores
 from halfsplit_engine.numerics import expit
 
@@ -56,11 +59,25 @@ class Pupil(SimulatedTaker):
     def measure(self, findings: Findings) -> dict[str, float]:
         result = findings.result
         assert isinstance(result, QuizResult)
+        interval = result.interval_low, result.interval_high
+        return self._figures(len(result.records), result.estimate, result.standard_error, interval)
+
+    def measure_quickly(self, setup: Setup) -> dict[str, float] | None:
+        """Where only the scores decide, no question need be shown or marked."""
+        bank, plan = self._bank, Plan(self._bank, setup)
+        has_more = bank.seeds or bank.knowledge or bank.design.is_paper
+        if has_more or plan.settings.time_limit_seconds or bank.items.top_score.max() > 1:
+            return None
+        found = administer(plan.policy(), self.scores.item, plan.seed).belief
+        asked = len(found.items)
+        return self._figures(asked, found.estimate, found.standard_error, found.interval())
+
+    def _figures(self, asked: int, estimate: float, error: float, span: Span) -> dict[str, float]:
         return {
-            "asked": len(result.records),
-            "error": result.estimate - self.ability,
-            "standard_error": result.standard_error,
-            "covered": result.interval_low <= self.ability <= result.interval_high,
+            "asked": asked,
+            "error": estimate - self.ability,
+            "standard_error": error,
+            "covered": span[0] <= self.ability <= span[1],
         }
 
     def _answer(self, question: Question, layout: Layout, credit: float) -> dict[str, object]:

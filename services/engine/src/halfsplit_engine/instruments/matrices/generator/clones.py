@@ -4,11 +4,18 @@ The options are drawn first. Then one of them is made the key, by lot, and only 
 built that leads to it. So nothing about the options can point to the key.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 
-from halfsplit_engine.contract.instruments.matrices import Drawing, ErrorType, Layout, MatricesItem
+from halfsplit_engine.contract.instruments.matrices import (
+    Drawing,
+    DrawnPath,
+    ErrorType,
+    Layout,
+    MatricesItem,
+)
 from halfsplit_engine.instruments.matrices.generator import patterns
 from halfsplit_engine.instruments.matrices.generator.layers import Layer
 from halfsplit_engine.instruments.matrices.generator.oddities import ODDITIES
@@ -136,13 +143,21 @@ def _error_type(
     return "incomplete_correlate" if deviations == 1 else "wrong_principle"
 
 
+@lru_cache(4096)
+def _paths(
+    draw: Callable[..., list[DrawnPath]], *view: patterns.Window, **values: Value
+) -> list[DrawnPath]:
+    """A layer has few looks, and an item shows most of them several times."""
+    return draw(*view, **values)
+
+
 def _draw(template: Template, cell: Cell, window: patterns.Window | None = None) -> Drawing:
     values = iter(cell)
     view = [window] if window else []
     paths = [
         path
         for layer in template.layers
-        for path in layer.draw(*view, **{name: next(values) for name in layer.rules})
+        for path in _paths(layer.draw, *view, **{name: next(values) for name in layer.rules})
     ]
     side = window.side if window else CELL
     return Drawing(width=side, height=side, paths=paths)
