@@ -37,11 +37,11 @@ async def test_search_finds_any_part_of_a_code_with_the_exact_match_first(clinic
     assert await found(search="p-1", limit=1, offset=1) == (["XP-11"], 3)
     assert await found(search="%") == (["50%"], 1)
     assert await found(search="\0") == ([], 0)
+    assert await found(limit=2) == (["50%", "XP-11"], 5)
 
     [person] = ok(await clinic.http.get("/test-takers?search=50"))["items"]
     ok(await clinic.http.patch(f"/test-takers/{person['id']}", json={"code": "Q-7"}))
     assert [await found(search=text) for text in ("%", "q-7")] == [([], 0), (["Q-7"], 1)]
-    assert await found(limit=2) == (["50%", "XP-11"], 5)
 
 
 async def test_an_edit_changes_only_the_fields_given(clinic):
