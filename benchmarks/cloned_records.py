@@ -21,6 +21,7 @@ from halfsplit_api.base.storage.database import Database
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.delivery.classes.tables import quiz_attempts
+from halfsplit_api.delivery.studies.tables import participants, slots
 from halfsplit_api.sessions.stored import Pinned
 from halfsplit_api.sessions.tables import briefs, sessions
 from halfsplit_engine.contract.definitions import Definition
@@ -29,6 +30,7 @@ from tests.api.clinic import bearer
 from tests.databases import throwaway_database
 from tests.servers import PASSWORD, Process, one_process
 
+OWNER = "owner@example.org"
 SECRET = "benchmark" * 4
 KEYS = Keys(SECRET)
 _SEALED = ["pinned", "state", "result"]
@@ -40,6 +42,20 @@ def _copy(table, row, sealed, **changes):
         plain = KEYS.open_bytes(table.c[name], row["id"], row[name])
         copy[name] = KEYS.seal_bytes(table.c[name], copy["id"], plain)
     return copy
+
+
+async def _insert_copies(connection, row, people):
+    """Of a session with its brief. Gives their ids by person."""
+    brief = await connection.scalar(select(briefs.c.brief).filter_by(session_id=row["id"]))
+    plain = KEYS.open_bytes(briefs.c.brief, row["id"], brief)
+    copies = [_copy(sessions, row, _SEALED, test_taker_id=person) for person in people]
+    await connection.execute(sessions.insert(), copies)
+    keys = [copy["id"] for copy in copies]
+    sealed = [
+        {"session_id": it, "brief": KEYS.seal_bytes(briefs.c.brief, it, plain)} for it in keys
+    ]
+    await connection.execute(briefs.insert(), sealed)
+    return dict(zip(people, keys, strict=True))
 
 
 async def _analyse(connection):
@@ -120,20 +136,31 @@ class Installation:
 
     def clone_attempts(self, session_id, assignment_ids, pupil_ids):
         row = self._row(sessions.c.id, UUID(session_id))
-        brief = self._row(briefs.c.session_id, row["id"])["brief"]
-        plain = KEYS.open_bytes(briefs.c.brief, row["id"], brief)
-
-        def brief_for(key):
-            return {"session_id": key, "brief": KEYS.seal_bytes(briefs.c.brief, key, plain)}
 
         async def insert(connection):
             for assignment_id in map(UUID, assignment_ids):
-                copies = [_copy(sessions, row, _SEALED, test_taker_id=UUID(it)) for it in pupil_ids]
-                await connection.execute(sessions.insert(), copies)
-                await connection.execute(briefs.insert(), [brief_for(it["id"]) for it in copies])
-                slots = [{"pupil_id": it["test_taker_id"], "session_id": it["id"]} for it in copies]
+                copies = await _insert_copies(connection, row, [*map(UUID, pupil_ids)])
+                places = [{"pupil_id": p, "session_id": s} for p, s in copies.items()]
                 first = quiz_attempts.insert().values(assignment_id=assignment_id, number=1)
-                await connection.execute(first, slots)
+                await connection.execute(first, places)
+            await _analyse(connection)
+
+        self._run(insert)
+
+    def clone_runs(self, session_ids, study_id):
+        """Everyone in the study gets a copy of each, as the tasks of their first visit."""
+        rows = [self._row(sessions.c.id, UUID(each)) for each in session_ids]
+
+        async def insert(connection):
+            theirs = participants.c.study_id == UUID(study_id)
+            people = (await connection.scalars(select(participants.c.id).where(theirs))).all()
+            await connection.execute(
+                participants.update().where(theirs).values(consent_version="1")
+            )
+            for position, row in enumerate(rows, 1):
+                copies = await _insert_copies(connection, row, people)
+                places = [{"participant_id": p, "session_id": s} for p, s in copies.items()]
+                await connection.execute(slots.insert().values(visit=1, position=position), places)
             await _analyse(connection)
 
         self._run(insert)
@@ -155,7 +182,7 @@ def installation(kind, role="examiner"):
         headers = bearer(server.set_up()["access_token"])
         base_url = f"{server.url}/api/v1"
         with httpx.Client(base_url=base_url, headers=headers, timeout=600, trust_env=False) as http:
-            account = {"email": "owner@example.org", "password": PASSWORD, "role": role}
+            account = {"email": OWNER, "password": PASSWORD, "role": role}
             http.post("/users", json=account).raise_for_status()
             form = {"username": account["email"], "password": PASSWORD}
             http.headers.update(bearer(http.post("/auth/token", data=form).json()["access_token"]))

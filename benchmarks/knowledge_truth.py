@@ -3,7 +3,7 @@
 python -m benchmarks.knowledge_truth [PEOPLE] [FORM ...]
 
 A form is `tower/14+`, `matrices/4-11` and so on, or `quiz`. The exit code is 1 if a target is
-missed. The targets are those in docs/accuracy.md.
+missed. `missed_targets` states them.
 """
 
 import sys

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import time
 from collections import Counter, defaultdict
 from contextlib import suppress
 
@@ -17,6 +18,7 @@ class Device:
         self.person, self._ports, self._tally = person, ports, tally
         self.receipts = defaultdict(set)  # every acknowledgement of each seq
         self.refusals = []  # replies that say neither "stored" nor "send it again"
+        self._avoid_until = {}
         self.seq, self._late, self._random = 1, [], random.Random(seed)
 
     async def go_on(self, share):
@@ -35,7 +37,9 @@ class Device:
         await asyncio.gather(*self._late)
 
     def _any_port(self):
-        return self._random.choice(self._ports)
+        """Like a load balancer, it keeps away for a while from a replica that has hung."""
+        awake = [it for it in self._ports if self._avoid_until.get(it, 0) < time.monotonic()]
+        return self._random.choice(awake or self._ports)
 
     async def _send_with(self, mishap, seq):
         port = self._any_port()
@@ -68,7 +72,9 @@ class Device:
                         await line.write(request[:-5])
                         await asyncio.sleep(pause)
                     status, body = await line.send(request[-5:] if pause else request)
-        except (OSError, EOFError):
+        except (OSError, EOFError) as error:
+            if isinstance(error, TimeoutError):
+                self._avoid_until[port] = time.monotonic() + PATIENCE_SECONDS
             self._tally["no reply"] += 1
             return
         if status == 200:

@@ -83,7 +83,7 @@ def forget_to_flush(cluster):
     cluster.start()
 
 
-async def run_drill(replicas, people, faults, on_survived=lambda name, tally: None):
+async def run_drill(replicas, people, faults, on_survived=lambda name, tally: None, beside=None):
     """The devices, for `find_faults`, and a count of all that they met."""
     tally, ports = Counter(), [api.port for api in replicas.apis]
     devices = [Device(person, ports, tally, seed) for seed, person in enumerate(people)]
@@ -98,8 +98,11 @@ async def run_drill(replicas, people, faults, on_survived=lambda name, tally: No
             sending = asyncio.gather(*(device.go_on(number / len(faults)) for device in devices))
             while acknowledged() < strike_at and not sending.done():  # noqa: ASYNC110
                 await asyncio.sleep(0.005)
+            aside = asyncio.create_task(beside.go_on(number - 1) if beside else asyncio.sleep(0))
+            await asyncio.sleep(0.1)  # so that the fault finds it under way
             async with fault(replicas):
                 await sending
+            await aside
         on_survived(name, tally - before)
     await asyncio.gather(*(device.finish() for device in devices))
     await replicas.office.context.database.aclose()  # Its idle connections died with the database.

@@ -66,6 +66,7 @@ async def replicated(folder):
             "database_url": cluster.url,
             "engine_url": engine_url,
             "reporting_url": reporting.url,
+            "outbound_allow": "127.0.0.1/32",
         }
         apis = [launch("api", number, **addresses) for number in (1, 2)]
         for process in engines + apis:

@@ -18,7 +18,7 @@ _TRAINING_QUESTIONS = 10
 _NORM_AGES = range(20, 81, 6)
 
 
-def _sums(count, more_columns="topic,difficulty", more=lambda n: f"Topic {n % 2},{n % 3 + 1}"):
+def sums(count, more_columns="topic,difficulty", more=lambda n: f"Topic {n % 2},{n % 3 + 1}"):
     rows = (f"S{n},{n} + 1,{n + 1},{n + 2},{n + 3},A,{more(n)}" for n in range(count))
     return "\n".join([f"code,question,A,B,C,answer,{more_columns}", *rows])
 
@@ -113,15 +113,15 @@ class Filling:
         Image.new("RGB", (8, 8), "red").save(file := io.BytesIO(), "PNG")
         self.picture = (await self.client.call("POST", "/pictures", content=file.getvalue()))["id"]
         self.pages.append(f"/pictures/{self.picture}")
-        await self.bank("Sums", _sums(12), max_length=6)
-        await self.bank("Kinds", _sums(2), _other_kinds(self.picture), min_length=6, max_length=6)
-        ladder = _sums(9, "prerequisites,skills", lambda n: f"{f'S{n - 1}' * (n > 0)},K{n // 3}")
+        await self.bank("Sums", sums(12), max_length=6)
+        await self.bank("Kinds", sums(2), _other_kinds(self.picture), min_length=6, max_length=6)
+        ladder = sums(9, "prerequisites,skills", lambda n: f"{f'S{n - 1}' * (n > 0)},K{n // 3}")
         await self.bank("Ladder", ladder, policy="knowledge")
 
     async def _hybrid(self):
         """People with two separate skills train the network, and are then erased."""
         count, client, chance = _TRAINING_QUESTIONS, self.client, random.Random(1)
-        bank = await self.bank("Two skills", _sums(count), min_length=count, max_length=count)
+        bank = await self.bank("Two skills", sums(count), min_length=count, max_length=count)
         people = [await self.person(f"ERASED-{n}", 12) for n in range(_TRAINING_PEOPLE)]
         for taker in people:
             ticket = await client.post(
@@ -323,6 +323,8 @@ class Filling:
                 await self.leave(await self.seat("a study's unfinished task", ticket))
                 self.link("visit link resumes", "POST", "/visit/task", tokens[0])
             if code == "INVITED":
+                typed = {"code": (await client.get(record))["links"][0]["entry_code"]}
+                self.link("a slip's code", "POST", "/visit/entry", None, json=typed)
                 self.link("consent", "POST", "/visit/consent", tokens[0], json={"version": "2.1"})
                 self.link("visit link starts", "POST", "/visit/task", tokens[0], ["language"])
                 await client.post(f"{record}/visits/2/link")
@@ -350,11 +352,6 @@ class Filling:
     async def _class(self):
         client, group = self.client, await self.client.post("/classes", name="7B", language="uk")
         path, bank_id = f"/classes/{group['id']}", self.banks["Kinds"]["id"]
-        work = [
-            await client.post(f"{path}/assignments", bank_id=bank_id, **terms)
-            for terms in ({"mode": "practice"}, {"mode": "exam", "time_limit_seconds": 1800})
-        ]
-        practice, exam = (f"/pupil/assignments/{each['id']}/attempts" for each in work)
         fox, owl, elk = [
             await client.post("/pupil/join", None, code=group["join_code"], nickname=name)
             for name in ("Fox", "Сова", "Elk")
@@ -363,7 +360,14 @@ class Filling:
         async def attempt(about, route, pupil):
             return await self.seat(about, await client.call("POST", route, pupil["token"], json={}))
 
-        await (await attempt("a pupil's practice", practice, fox)).take(client)
+        work = []
+
+        async def assign(**terms):
+            work.append(await client.post(f"{path}/assignments", bank_id=bank_id, **terms))
+            return f"/pupil/assignments/{work[-1]['id']}/attempts"
+
+        await (await attempt("a pupil's practice", await assign(mode="practice"), fox)).take(client)
+        exam = await assign(mode="exam", time_limit_seconds=1800)
         done = await (await attempt("a pupil's exam", exam, fox)).take(client)
         await (await attempt("an exam that may be retaken", exam, elk)).take(client)
         pupils = await client.get(f"{path}/pupils")

@@ -15,7 +15,7 @@ import httpx
 
 from tests.released.client import STAFF, open_client
 from tests.released.corpus import ADMINISTRATOR, FOLDER, PASSPHRASE, SECRET_KEY, Corpus
-from tests.released.filling import Filling
+from tests.released.filling_since_0_2 import FullFilling
 from tests.released.meaning import meaning_of
 from tests.released.served import served, wait_for_fit
 from tests.servers import HALFSPLIT, PASSWORD, environment
@@ -93,7 +93,7 @@ async def _record(corpus, scratch):
     command = ["user", "add", ADMINISTRATOR, "--organisation", "Corpus", "--role", "admin"]
     _run(data_dir, *command, "--password-stdin", stdin=PASSWORD)
     async with open_client(data_dir, _BEGINNING) as client:
-        await (filling := Filling(client)).before_fitting()
+        await (filling := FullFilling(client)).before_fitting()
     with served(scratch) as http:  # Only a real server does background work.
         for fit in filling.fits:
             wait_for_fit(http, fit)

@@ -19,7 +19,11 @@ from tests.released.served import served, wait_for_fit
 ON_SQLITE = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
-@pytest.fixture(params=RELEASES, ids=str)
+# The first has the longest way to come.
+@pytest.fixture(
+    params=[RELEASES[0], *(pytest.param(it, marks=pytest.mark.slow) for it in RELEASES[1:])],
+    ids=str,
+)
 def corpus(request):
     return request.param
 

@@ -28,3 +28,12 @@ export function Notice({ tone = "note", role, children }: Props) {
 export function Badge({ tone, children }: { tone?: Tone; children: ReactNode }) {
   return <span className={classes(styles.badge, tone && styles[tone])}>{children}</span>;
 }
+
+/** Says that something was done, to a screen reader too. */
+export function Confirmation({ children }: { children: ReactNode }) {
+  return (
+    <Notice tone="success" role="status">
+      {children}
+    </Notice>
+  );
+}

@@ -22,7 +22,11 @@ def check_every_part_has_something_to_show(http):
         assert ok(http.get(f"/sessions/{session['id']}/report"))["sections"]
     assert ok(http.get("/sessions?status=stopped"))["items"]
     assert {plan["session_count"] for plan in ok(http.get("/training-plans"))["items"]} == {3}
-    assert ok(http.get("/studies"))["items"]
+    [study] = ok(http.get("/studies"))["items"]
+    assert ok(http.get(f"/studies/{study['id']}/open-link"))["link"]
+    assert ok(http.get("/api-keys"))[0]["reads_results"]
+    sittings = ok(http.get("/sittings"))["items"]
+    assert any(ok(http.get(f"/sittings/{it['id']}/signed-reports")) for it in sittings)
     retested = ok(http.get("/sessions?search=SIM-RETEST"))["items"]
     history = ok(http.get(f"/test-takers/{retested[0]['test_taker_id']}/history"))
     assert (len(history["series"]), len(history["speed_series"])) == (2, 1)

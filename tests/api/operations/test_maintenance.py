@@ -85,7 +85,9 @@ def test_the_commands_find_every_table_without_the_application():
     tables, modules = map(str.split, printed.splitlines())
 
     assert tables == sorted(metadata.tables)
-    assert not {f"halfsplit_api.{name}" for name in ("app", "wiring", "serving.server")} & {*modules}
+    assert not {f"halfsplit_api.{name}" for name in ("app", "wiring", "serving.server")} & {
+        *modules
+    }
 
 
 def in_a_thread(coroutine):

@@ -7,7 +7,7 @@ import { unwrap } from "../../api/client";
 import { signOut } from "../../api/signIn";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
-import { Notice } from "../../ui/Notice";
+import { Confirmation } from "../../ui/Notice";
 import { publicApi } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { FixedEmailField, NewPasswordFields } from "./AccountFields";
@@ -36,9 +36,7 @@ function Reset({ email, token }: OpenedLink) {
   if (reset.isSuccess) {
     return (
       <>
-        <Notice tone="success" role="status">
-          {t("password.done")}
-        </Notice>
+        <Confirmation>{t("password.done")}</Confirmation>
         <Button variant="primary" autoFocus onPress={() => void goToSignIn()}>
           {t("link.signIn")}
         </Button>

@@ -4,7 +4,7 @@ import { useTranslation } from "react-i18next";
 import { unwrap } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Card, Hint, Row } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation } from "../../ui/Notice";
 import { useFields } from "../../ui/useFields";
 import { CurrentPasswordField, NewPasswordFields } from "../access/AccountFields";
 import { useMe } from "../access/useMe";
@@ -24,11 +24,7 @@ export default function AccountScreen() {
     <Page title={t("title")} subtitle={email}>
       <Card title={t("common:password")}>
         <p>{t("password.intro")}</p>
-        {state === "changed" && (
-          <Notice tone="success" role="status">
-            {t("password.done")}
-          </Notice>
-        )}
+        {state === "changed" && <Confirmation>{t("password.done")}</Confirmation>}
         <Row>
           <Button onPress={() => setState("changing")}>{t("password.change")}</Button>
         </Row>

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { type Schemas, unwrap } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Card, Hint, Row } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { ReadableCode } from "../../ui/ReadableCode";
 import { QrCode } from "../../ui/ShareLink";
 import { useFields } from "../../ui/useFields";
@@ -29,13 +29,7 @@ export function TwoSteps() {
   const close = () => setTurning(undefined);
   return (
     <Card title={t("totp.title")}>
-      {isOn ? (
-        <Notice tone="success" role="status">
-          {t("totp.isOn")}
-        </Notice>
-      ) : (
-        <p>{t("totp.intro")}</p>
-      )}
+      {isOn ? <Confirmation>{t("totp.isOn")}</Confirmation> : <p>{t("totp.intro")}</p>}
       {isOn && (
         <Notice tone={left < FEW_CODES ? "caution" : "note"}>{t("codes.left", { left })}</Notice>
       )}

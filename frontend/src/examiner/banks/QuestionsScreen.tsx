@@ -12,7 +12,7 @@ import { SelectField } from "../../ui/Field";
 import { Row } from "../../ui/Layout";
 import { List } from "../../ui/List";
 import { Loading } from "../../ui/Loading";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { Pager } from "../../ui/Pager";
 import { SearchField } from "../../ui/SearchField";
 import { useSettled } from "../../ui/useSettled";
@@ -62,12 +62,12 @@ export default function QuestionsScreen({ id }: { id: string }) {
         )}
       </Row>
       {imported && (
-        <Notice tone="success" role="status">
+        <Confirmation>
           {imported.updated
             ? t("import.updated", { number: imported.updated })
             : t("import.done", { number: imported.added })}{" "}
           {!!imported.changed && t("import.changed", { number: imported.changed })}
-        </Notice>
+        </Confirmation>
       )}
       {isEmpty ? (
         <EmptyState Icon={ListChecks} text={t("questions.none")} />

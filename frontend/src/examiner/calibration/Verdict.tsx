@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import { unwrap } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Card, Hint, Row } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { api, useChange } from "../api";
 import { FormDialog } from "../shell/FormDialog";
 import styles from "./Calibration.module.css";
@@ -104,11 +104,7 @@ function Publishing({ calibration }: Pick<Props, "calibration">) {
 
   if (!inUse) return <Hint>{t("errors.unknown_instrument")}</Hint>;
   if (inUse.calibration?.id === calibration.id) {
-    return (
-      <Notice tone="success" role="status">
-        {t("publish.inUse", { number: inUse.number })}
-      </Notice>
-    );
+    return <Confirmation>{t("publish.inUse", { number: inUse.number })}</Confirmation>;
   }
   if (!mayPublish) return <Hint>{t("publish.adminsOnly")}</Hint>;
   return (

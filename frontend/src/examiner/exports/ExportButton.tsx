@@ -9,7 +9,7 @@ import { Choices } from "../../ui/Choices";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Hint } from "../../ui/Layout";
 import { Loading } from "../../ui/Loading";
-import { Notice } from "../../ui/Notice";
+import { Confirmation } from "../../ui/Notice";
 import { api } from "../api";
 import type { SessionFilter } from "../sessions/records";
 import { ErrorNotice } from "../shell/ErrorNotice";
@@ -76,11 +76,7 @@ function ExportDialog({ selection, onClose }: { selection: Selection; onClose: (
           {!start.isSuccess && <Hint>{t("personal")}</Hint>}
         </>
       )}
-      {start.isSuccess && (
-        <Notice tone="success" role="status">
-          {t("begun")}
-        </Notice>
-      )}
+      {start.isSuccess && <Confirmation>{t("begun")}</Confirmation>}
       <ErrorNotice error={error ?? start.error} namespace="exports" />
       <DialogActions>
         <Button variant="quiet" onPress={onClose}>

@@ -8,7 +8,7 @@ import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Card, Hint, Row } from "../../ui/Layout";
 import { LongTextField } from "../../ui/LongTextField";
-import { Notice } from "../../ui/Notice";
+import { Confirmation } from "../../ui/Notice";
 import { svgAddress } from "../../ui/svgAddress";
 import { useFields } from "../../ui/useFields";
 import { api, sending, useChange } from "../api";
@@ -69,11 +69,7 @@ export default function LetterheadScreen() {
             rows={5}
           />
           <ErrorNotice error={save.error} namespace="letterhead" />
-          {save.isSuccess && !form.isEdited && (
-            <Notice tone="success" role="status">
-              {t("saved")}
-            </Notice>
-          )}
+          {save.isSuccess && !form.isEdited && <Confirmation>{t("saved")}</Confirmation>}
           <Row>
             <Button type="submit" variant="primary" isPending={save.isPending}>
               {t("common:save")}

@@ -10,7 +10,7 @@ import { Checkboxes } from "../../ui/Checkboxes";
 import { SelectField, TextField, WholeNumberField } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Card, Columns, Hint } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { Progress } from "../../ui/Progress";
 import { SearchField } from "../../ui/SearchField";
 import { useFields } from "../../ui/useFields";
@@ -149,11 +149,7 @@ export function PrepareForm({ tablet: { preparation, places } }: { tablet: OnTab
         ) : (
           <ErrorNotice error={preparing.error} namespace="offline" />
         )}
-        {preparing.isSuccess && (
-          <Notice tone="success" role="status">
-            {t("prepare.ready")}
-          </Notice>
-        )}
+        {preparing.isSuccess && <Confirmation>{t("prepare.ready")}</Confirmation>}
         <Button type="submit" variant="primary" size="large" isPending={preparing.isPending}>
           {t("prepare.submit")}
         </Button>

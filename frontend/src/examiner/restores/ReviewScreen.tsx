@@ -9,7 +9,7 @@ import { Choices } from "../../ui/Choices";
 import { Form } from "../../ui/Form";
 import { Card, Row } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { api, useChange } from "../api";
 import { useDates } from "../shell/dates";
 import { FormDialog } from "../shell/FormDialog";
@@ -32,13 +32,7 @@ export default function ReviewScreen() {
   const { hold } = useSuspenseQuery(reviewQuery).data;
   return (
     <Page title={t("title")}>
-      {hold ? (
-        <Review hold={hold} />
-      ) : (
-        <Notice tone="success" role="status">
-          {t("inUse")}
-        </Notice>
-      )}
+      {hold ? <Review hold={hold} /> : <Confirmation>{t("inUse")}</Confirmation>}
     </Page>
   );
 }

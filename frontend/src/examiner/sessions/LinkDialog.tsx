@@ -5,7 +5,7 @@ import type { Schemas } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Hint } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { ShareLink } from "../../ui/ShareLink";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
@@ -35,11 +35,7 @@ export function LinkDialog({ sessionId, access, hasBegun, closeLabel, onClose }:
       {LOOPBACK.test(new URL(link).hostname) && <Notice tone="caution">{t("link.local")}</Notice>}
       <ShareLink key={link} link={link} />
       <Hint>{t("link.validity", { until: dayAndTime(hasBegun ? expires_at : start_by) })}</Hint>
-      {replace.isSuccess && (
-        <Notice tone="success" role="status">
-          {t("link.replaced")}
-        </Notice>
-      )}
+      {replace.isSuccess && <Confirmation>{t("link.replaced")}</Confirmation>}
       <ErrorNotice error={replace.error} namespace="sessions" />
       <DialogActions>
         <Button variant="quiet" isPending={replace.isPending} onPress={() => replace.mutate()}>

@@ -9,7 +9,7 @@ import { Dialog, DialogActions } from "../../ui/Dialog";
 import { SelectField } from "../../ui/Field";
 import { Facts } from "../../ui/Layout";
 import { Loading } from "../../ui/Loading";
-import { Notice } from "../../ui/Notice";
+import { Confirmation } from "../../ui/Notice";
 import { api, useChange } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { asOption } from "./records";
@@ -71,11 +71,7 @@ function HandOver({ user, everyone, onClose }: Props & { onClose: () => void }) 
           onChange={setSuccessor}
         />
       )}
-      {move.isSuccess && (
-        <Notice tone="success" role="status">
-          {t("handOver.done")}
-        </Notice>
-      )}
+      {move.isSuccess && <Confirmation>{t("handOver.done")}</Confirmation>}
       <ErrorNotice error={error ?? move.error} namespace="sharing" />
       <DialogActions>
         <Button onPress={onClose}>{t("common:close")}</Button>

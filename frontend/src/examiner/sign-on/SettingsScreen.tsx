@@ -7,7 +7,7 @@ import { NamedCopyField } from "../../ui/CopyField";
 import { TextField } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Card, Columns, Hint, Row } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation } from "../../ui/Notice";
 import { Switch } from "../../ui/Switch";
 import { useFields } from "../../ui/useFields";
 import { useMe } from "../access/useMe";
@@ -83,11 +83,7 @@ export default function SettingsScreen() {
             />
           )}
           <ErrorNotice error={save.error} namespace="sign-on" />
-          {save.isSuccess && !form.isEdited && (
-            <Notice tone="success" role="status">
-              {t("saved")}
-            </Notice>
-          )}
+          {save.isSuccess && !form.isEdited && <Confirmation>{t("saved")}</Confirmation>}
           <Row>
             <Button type="submit" variant="primary" isPending={save.isPending}>
               {t("common:save")}

@@ -7,7 +7,7 @@ import type { Schemas } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Columns, Hint, Row } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { ShareLink } from "../../ui/ShareLink";
 import { handOverTo } from "../sessions/handOver";
 import { LOOPBACK } from "../sessions/LinkDialog";
@@ -92,11 +92,7 @@ function LinkDialog({ id, at_home, onClose, ...first }: Given & { onClose: () =>
       )}
       <ShareLink key={link} link={link} />
       <Hint>{t("give.validity", { until: day(expires_at) })}</Hint>
-      {replace.isSuccess && (
-        <Notice tone="success" role="status">
-          {t("sessions:link.replaced")}
-        </Notice>
-      )}
+      {replace.isSuccess && <Confirmation>{t("sessions:link.replaced")}</Confirmation>}
       <ErrorNotice error={replace.error} namespace="sittings" />
       <DialogActions>
         <Button variant="quiet" isPending={replace.isPending} onPress={() => replace.mutate()}>

@@ -6,7 +6,7 @@ import { type Schemas, unwrap } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Card, Columns, Hint, Row } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { ShareLink } from "../../ui/ShareLink";
 import { api, useChange } from "../api";
 import { handOver } from "../sessions/handOver";
@@ -82,11 +82,7 @@ export function Access({ plan }: { plan: Schemas["TrainingPlanDetail"] }) {
             <Notice tone="caution">{t("sessions:link.local")}</Notice>
           )}
           <ShareLink key={shared.link} link={shared.link} />
-          {replace.isSuccess && (
-            <Notice tone="success" role="status">
-              {t("sessions:link.replaced")}
-            </Notice>
-          )}
+          {replace.isSuccess && <Confirmation>{t("sessions:link.replaced")}</Confirmation>}
           <ErrorNotice error={replace.error} namespace={NAMESPACE} />
           <DialogActions>
             <Button variant="quiet" isPending={replace.isPending} onPress={() => replace.mutate()}>

@@ -5,7 +5,7 @@ import { type Schemas, unwrap } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Row } from "../../ui/Layout";
-import { Notice } from "../../ui/Notice";
+import { Confirmation, Notice } from "../../ui/Notice";
 import { api, useChange } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { LinkDialog } from "./LinkDialog";
@@ -39,11 +39,7 @@ export function RecoveryDialog({ user, onClose }: { user: Schemas["User"]; onClo
           </Row>
         </>
       )}
-      {turnOff.isSuccess && (
-        <Notice tone="success" role="status">
-          {t("recovery.turnedOff")}
-        </Notice>
-      )}
+      {turnOff.isSuccess && <Confirmation>{t("recovery.turnedOff")}</Confirmation>}
       <ErrorNotice error={link.error ?? turnOff.error} namespace="users" />
       <DialogActions>
         <Button variant="quiet" onPress={onClose}>

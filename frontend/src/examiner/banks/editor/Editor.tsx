@@ -6,7 +6,7 @@ import { ApiError, unwrap } from "../../../api/client";
 import { Button } from "../../../ui/Button";
 import { Form } from "../../../ui/Form";
 import { Card, Hint, Row } from "../../../ui/Layout";
-import { Notice } from "../../../ui/Notice";
+import { Confirmation, Notice } from "../../../ui/Notice";
 import { api, useChange } from "../../api";
 import { Confirm } from "../../shell/Confirm";
 import { ErrorNotice } from "../../shell/ErrorNotice";
@@ -146,11 +146,7 @@ export function Editor({ bank, question: id, initial }: Props) {
             </Button>
           )}
         </Row>
-        {save.isSuccess && !kept && (
-          <Notice tone="success" role="status">
-            {t("editor.saved")}
-          </Notice>
-        )}
+        {save.isSuccess && !kept && <Confirmation>{t("editor.saved")}</Confirmation>}
         {kept && <Hint>{t("keptHere")}</Hint>}
       </Form>
       <Row>

@@ -9,7 +9,7 @@ import { Button, buttonClass } from "../../../ui/Button";
 import { Card, Hint, Row } from "../../../ui/Layout";
 import { List, ListRow } from "../../../ui/List";
 import { Loading } from "../../../ui/Loading";
-import { Badge, Notice } from "../../../ui/Notice";
+import { Badge, Confirmation, Notice } from "../../../ui/Notice";
 import { Pager } from "../../../ui/Pager";
 import { api, useChange } from "../../api";
 import { subjectPath } from "../../calibration/records";
@@ -54,11 +54,7 @@ function Publish({ bank }: { bank: Bank }) {
   const upToDate = number > 0 && !bank.has_unpublished_changes;
   return (
     <Card>
-      {upToDate && (
-        <Notice tone="success" role="status">
-          {t("publishing.upToDate", { number })}
-        </Notice>
-      )}
+      {upToDate && <Confirmation>{t("publishing.upToDate", { number })}</Confirmation>}
       {!data && !error && <Loading />}
       {data && !upToDate && (
         <Notice tone={data.can_publish ? "note" : "danger"}>

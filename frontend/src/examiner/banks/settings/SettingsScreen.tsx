@@ -5,7 +5,7 @@ import { Button } from "../../../ui/Button";
 import { TextField } from "../../../ui/Field";
 import { Form } from "../../../ui/Form";
 import { Card, Columns, Hint, Row } from "../../../ui/Layout";
-import { Notice } from "../../../ui/Notice";
+import { Confirmation } from "../../../ui/Notice";
 import { useChange } from "../../api";
 import { Confirm } from "../../shell/Confirm";
 import { ErrorNotice } from "../../shell/ErrorNotice";
@@ -66,11 +66,7 @@ export default function SettingsScreen({ id }: { id: string }) {
           )}
         </Row>
         {kept && <Hint>{t("keptHere")}</Hint>}
-        {save.isSuccess && !kept && (
-          <Notice tone="success" role="status">
-            {t("settings.saved")}
-          </Notice>
-        )}
+        {save.isSuccess && !kept && <Confirmation>{t("settings.saved")}</Confirmation>}
       </Form>
       <Retirement bank={bank} />
     </BankPage>

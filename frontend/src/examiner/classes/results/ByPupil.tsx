@@ -98,6 +98,7 @@ export function ByPupil({ place, results: { assignment, pupils } }: Props) {
 
   function scores(result: Schemas["QuizSummary"]) {
     const { knowledge, topics_to_study } = result;
+    const toStudy = knowledge?.skills_to_learn.length ? knowledge.skills_to_learn : topics_to_study;
     return [
       <>
         {knowledge ? (
@@ -115,7 +116,7 @@ export function ByPupil({ place, results: { assignment, pupils } }: Props) {
         )}
       </>,
       t("quiz:outOf", { part: result.points, whole: result.points_possible }),
-      (knowledge?.skills_to_learn.length ? knowledge.skills_to_learn : topics_to_study).join("; "),
+      <span className={styles.topics}>{toStudy.join("; ")}</span>,
     ];
   }
 

@@ -7,7 +7,7 @@ import { NamedCopyField } from "../../../ui/CopyField";
 import { SelectField, TextField, WholeNumberField } from "../../../ui/Field";
 import { Form } from "../../../ui/Form";
 import { Card, Columns, Hint, Row } from "../../../ui/Layout";
-import { Notice } from "../../../ui/Notice";
+import { Confirmation, Notice } from "../../../ui/Notice";
 import { Switch } from "../../../ui/Switch";
 import { useFields } from "../../../ui/useFields";
 import { api, useChange } from "../../api";
@@ -132,11 +132,7 @@ function LinkForm({ study, settings, link }: { study: Study } & Schemas["OpenLin
         )}
         {!study.frozen_at && <Notice tone="caution">{t("online.freezes")}</Notice>}
         <ErrorNotice error={save.error} namespace="studies" />
-        {save.isSuccess && !form.isEdited && (
-          <Notice tone="success" role="status">
-            {t("online.saved")}
-          </Notice>
-        )}
+        {save.isSuccess && !form.isEdited && <Confirmation>{t("online.saved")}</Confirmation>}
         <Row>
           <Button type="submit" variant="primary" isPending={save.isPending}>
             {t(settings ? "common:save" : "online.make")}

@@ -9,7 +9,7 @@ import { TextField, WholeNumberField } from "../../../ui/Field";
 import { Form } from "../../../ui/Form";
 import { Card, Columns, Hint, Row } from "../../../ui/Layout";
 import { LongTextField } from "../../../ui/LongTextField";
-import { Notice } from "../../../ui/Notice";
+import { Confirmation } from "../../../ui/Notice";
 import { Switch } from "../../../ui/Switch";
 import { areEqual } from "../../../ui/useFields";
 import { useChange } from "../../api";
@@ -93,9 +93,9 @@ export function ProtocolEditor({ study }: { study: Study }) {
       />
       <ErrorNotice error={save.error} namespace="studies" />
       {isSaved && (
-        <Notice tone="success" role="status">
+        <Confirmation>
           {t("protocol.saved")} <Link to={`/studies/${id}`}>{t("protocol.toEnrolment")}</Link>
-        </Notice>
+        </Confirmation>
       )}
       <Row>
         <Button type="submit" variant="primary" size="large" isPending={save.isPending}>

@@ -8,7 +8,7 @@ from halfsplit_api.analysis.calibrations import service
 from halfsplit_api.analysis.calibrations.schemas import FitRequest
 from halfsplit_api.base.context import Context
 from halfsplit_api.catalogue.banks import drafts, offers
-from halfsplit_api.catalogue.names import bank_id_of
+from halfsplit_api.catalogue.names import bank_id_of, engine_instrument
 from halfsplit_engine.kit.spreadsheets import write_csv
 
 _PEOPLE = 250
@@ -20,6 +20,8 @@ _MISJUDGED_BY = 0.7  # the spread of true difficulties about their levels
 async def queue_simulated_calibrations(context: Context, teacher: Staff) -> None:
     chance = random.Random(0)
     for version in await offers.latest_versions(context, teacher):
+        if engine_instrument(version.instrument) != "quiz":
+            continue
         questions = await drafts.everything(context, bank_id_of(version.instrument))
         difficulties = [
             (question.id, chance.gauss(_DIFFICULTIES[question.level or "medium"], _MISJUDGED_BY))

@@ -1,37 +1,63 @@
-"""A class of simulated pupils, and the starter bank."""
+"""A class of simulated pupils on the starter bank: practice, an exam, and a corrected paper."""
 
-from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 from uuid import UUID
 
-from halfsplit_api.access.auth.callers import Staff
-from halfsplit_api.base.context import Context
+from halfsplit_api.catalogue.banks import drafts
 from halfsplit_api.catalogue.banks.importing import add_starter
-from halfsplit_api.delivery.classes import assigning, joining, service
-from halfsplit_api.delivery.classes.assignment_schemas import NewAssignment
-from halfsplit_api.delivery.classes.schemas import JoinRequest, NewClass
+from halfsplit_api.delivery.classes import (
+    assigning,
+    joining,
+    overriding,
+    regrading,
+    roster,
+    service,
+)
+from halfsplit_api.delivery.classes.assignment_schemas import AssignmentChange, NewAssignment
+from halfsplit_api.delivery.classes.attempts import start_or_resume
+from halfsplit_api.delivery.classes.pupil_schemas import AttemptRequest
+from halfsplit_api.delivery.classes.result_schemas import KeyCorrection, NewOverride, RegradeRequest
+from halfsplit_api.delivery.classes.schemas import JoinRequest, NewClass, PupilChange
+from halfsplit_api.operations.demo.room import PastRoom
 
-PUPILS = 10
+_PUPILS = 10
+_ABSENT = 2
 
 
-@dataclass(frozen=True)
-class SimulatedClass:
-    id: UUID
-    join_code: str
-    bank_id: UUID
-    pupils: list[joining.Member]
-
-    async def assign(self, context: Context, teacher: Staff, **terms: Any) -> UUID:
-        new = NewAssignment(bank_id=self.bank_id, **terms)
-        return (await assigning.add(context, teacher, self.id, new)).id
-
-
-async def add_simulated_class(context: Context, teacher: Staff) -> SimulatedClass:
+async def add_simulated_class(room: PastRoom) -> str:
+    """Returns its join code."""
+    context, teacher = room.context, room.caller
     bank = await add_starter(context, teacher, "en")
     group = await service.add(context, teacher, NewClass(name="Simulated class"), "")
     pupils = []
-    for number in range(1, PUPILS + 1):
+    for number in range(1, _PUPILS + 1):
         request = JoinRequest(code=group.join_code, nickname=f"SIM-P{number:02}")
         joined = await joining.join(context, request, network="", origin="")
         pupils.append(await joining.member_with(context, joined.token))
-    return SimulatedClass(group.id, group.join_code, bank.id, pupils)
+    needs = PupilChange(extra_time_percent=25, read_aloud=True)
+    await roster.change(context, teacher, group.id, pupils[1].id, needs)
+    present = [*zip(pupils[:-_ABSENT], cycle(room.simulation.populations("quiz")))]
+
+    async def give(every: int = 1, **terms: Any) -> UUID:
+        new = NewAssignment(bank_id=bank.id, **terms)
+        assignment_id = (await assigning.add(context, teacher, group.id, new)).id
+        for seed, (pupil, population) in enumerate(present[::every]):
+            attempt = await start_or_resume(context, pupil, assignment_id, AttemptRequest(), "")
+            await room.take(attempt.session_id, population, seed)
+        if new.mode == "exam":  # Practice waits while an exam is open.
+            closed = AssignmentChange(open=False)
+            await assigning.change(context, teacher, group.id, assignment_id, closed)
+        return assignment_id
+
+    await give(every=2, title="Warm-up", mode="practice", policy="stradaptive")
+    exam = await give(title="Exam", mode="exam")
+    oral = NewOverride(percent=70, reason="Took it by word of mouth.")
+    await overriding.add(context, teacher, group.id, exam, pupils[-1].id, oral)
+
+    chosen = [it.id for it in (await drafts.everything(context, bank.id))[::9]]
+    paper = await give(title="Same for all", mode="exam", policy="fixed", question_ids=chosen)
+    dropped = KeyCorrection(id=chosen[0], dropped=True)
+    mended = RegradeRequest(corrections=[dropped], note="It had not been taught yet.")
+    await regrading.regrade(context, teacher, group.id, paper, mended)
+    return group.join_code

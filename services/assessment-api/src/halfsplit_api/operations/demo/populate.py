@@ -11,10 +11,7 @@ from halfsplit_api.access.test_takers.schemas import NewTestTaker
 from halfsplit_api.access.users import service as users
 from halfsplit_api.access.users.schemas import NewUser
 from halfsplit_api.base.context import Context
-from halfsplit_api.delivery.classes import assigning
-from halfsplit_api.delivery.classes.assignment_schemas import AssignmentChange
-from halfsplit_api.delivery.classes.attempts import start_or_resume
-from halfsplit_api.delivery.classes.pupil_schemas import AttemptRequest
+from halfsplit_api.operations.demo.apps import add_app
 from halfsplit_api.operations.demo.calibrations import queue_simulated_calibrations
 from halfsplit_api.operations.demo.classes import add_simulated_class
 from halfsplit_api.operations.demo.norms import add_norms_and_history
@@ -37,7 +34,7 @@ _ADULT = 18
 async def populate(context: Context, simulation: Simulation) -> str:
     """Returns how to sign in."""
     password = secrets.token_urlsafe(12)
-    account = NewUser(email=EMAIL, password=password, role="admin")
+    account = NewUser(email=EMAIL, password=password, name="Demo examiner", role="admin")
     user = await users.add_from_command_line(context, "Demonstration (simulated people)", account)
     assert user.id and user.organisation_id
     caller = Staff("user", user.id, user.organisation_id, "admin", "en", uuid4())
@@ -78,30 +75,16 @@ async def populate(context: Context, simulation: Simulation) -> str:
         await room.take(session_id, population, person)
 
     await add_norms_and_history(past, caller, sit, room.wait)
-    join_code = await _add_class(room)
+    join_code = await add_simulated_class(room)
+    key = await add_app(past, caller, answer)
     await queue_simulated_calibrations(context, caller)
     lab = PastRoom(context, caller, simulation, timedelta(days=14))
     await add_simulated_study(lab.context, caller, lab.take, lab.wait)
     return (
         f"Sign in as {EMAIL} with the password {password}\n"
-        f"Pupils join at /join with the code {join_code}\nEverything is deleted when it stops."
+        f"Pupils join at /join with the code {join_code}\n"
+        f"An app can use the key {key}\nEverything is deleted when it stops."
     )
-
-
-async def _add_class(room: PastRoom) -> str:
-    """Some practise, and most take an exam. It is then closed, since practice waits for that."""
-    context, teacher = room.context, room.caller
-    simulated = await add_simulated_class(context, teacher)
-    present = [*zip(simulated.pupils[:-2], cycle(room.simulation.populations("quiz")))]
-    practice = {"title": "Warm-up", "mode": "practice", "policy": "stradaptive"}
-    for terms, taking in ((practice, present[::2]), ({"title": "Exam", "mode": "exam"}, present)):
-        assignment_id = await simulated.assign(context, teacher, **terms)
-        for seed, (pupil, population) in enumerate(taking):
-            attempt = await start_or_resume(context, pupil, assignment_id, AttemptRequest(), "")
-            await room.take(attempt.session_id, population, seed)
-    closed = AssignmentChange(open=False)
-    await assigning.change(context, teacher, simulated.id, assignment_id, closed)
-    return simulated.join_code
 
 
 def _has_form(forms: list[FormInfo], age: int) -> bool:

@@ -1,4 +1,4 @@
-"""A small two-visit study of simulated people, with someone at each stage."""
+"""A small two-visit study of simulated people, with someone at each stage and an open link."""
 
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
@@ -7,7 +7,8 @@ from uuid import UUID
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.fields import Paging
-from halfsplit_api.delivery.studies import access, enrolment, grid, service, visiting
+from halfsplit_api.delivery.studies import access, enrolment, grid, open_link, service, visiting
+from halfsplit_api.delivery.studies.online_schemas import Ending, LinkSettings
 from halfsplit_api.delivery.studies.protocol import Consent, template
 from halfsplit_api.delivery.studies.roster_file import Roster
 from halfsplit_api.delivery.studies.schemas import NewParticipant, NewStudy
@@ -55,3 +56,5 @@ async def add_simulated_study(
                 await answer(ticket.id, _POPULATIONS[person % 2], person, visit)
     leaver = await arrive(len(people) - 1, 0)
     await access.withdraw(context, leaver, study.id, leaver.id)
+    online = LinkSettings(cap=100, endings=[Ending(code="DEMO-DONE")])
+    await open_link.put(context, researcher, study.id, online)

@@ -5,6 +5,7 @@ import numpy as np
 from halfsplit_engine.contract.base import JsonObject, Span
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.instruments.quiz.answers import TextGap
+from halfsplit_engine.contract.instruments.quiz.items import QuizItem, SheetMove
 from halfsplit_engine.contract.instruments.quiz.questions import WITH_PARTS, Question
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_engine.contract.service import Shown
@@ -48,6 +49,8 @@ class Pupil(SimulatedTaker):
         self.scores = draw_scores(bank.items, np.arange(len(bank)), self._theta, self._rng)
 
     def respond(self, shown: Shown) -> Step:
+        if (sheet := shown.item.body(QuizItem).sheet) and all(sheet.answered):
+            return make_step(1000, sheet=SheetMove(hand_in=True))
         item = self._bank.index[shown.item.id]
         if item in self._bank.seeds:
             credit = float(self._rng.random() < expit(self.ability - self._bank.difficulty[item]))
