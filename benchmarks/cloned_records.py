@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -79,7 +80,8 @@ class Installation:
             finally:
                 await database.aclose()
 
-        return asyncio.run(run())
+        with ThreadPoolExecutor(1) as thread:  # Playwright holds this one's event loop.
+            return thread.submit(asyncio.run, run()).result()
 
     def _row(self, column, key):
         query = select(column.table).where(column == key)
@@ -93,7 +95,7 @@ class Installation:
     def send(self, session_id, seq, step):
         self.http.put(f"/sessions/{session_id}/steps/{seq}", json=step).raise_for_status()
 
-    def take(self, instrument, **choices):
+    def take(self, instrument, person=1, **choices):
         """The id of a session that a simulated person has completed."""
         session_id = self.start(instrument, **choices)
         row = self._row(sessions.c.id, UUID(session_id))
@@ -102,7 +104,7 @@ class Installation:
             definitions.c.definition, stored["hash"], stored["definition"], Definition
         )
         setup = KEYS.open(sessions.c.pinned, row["id"], row["pinned"], Pinned).setup
-        for seq, step in enumerate(simulated_steps(definition, setup, "typical", 1), 1):
+        for seq, step in enumerate(simulated_steps(definition, setup, "typical", person), 1):
             self.send(session_id, seq, step.model_dump(mode="json"))
         return session_id
 

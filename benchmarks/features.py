@@ -80,7 +80,8 @@ def clinic(timing, size):
     site, rest = timing.site, timing.rest
     person = timing.post("/test-takers", json={"age_years": 30})["id"]
     taken = [site.take(name, test_taker_id=person) for name in (TESTS * 2)[: size.tests]]
-    site.clone(taken[:2], size.sessions)
+    others = [site.take(name, number) for number in (2, 3, 4) for name in TESTS[:2]]
+    site.clone(others, size.sessions)
     path, session = f"/test-takers/{person}", f"/sessions/{taken[0]}"
     rest("Today", "/today", screen="/today")
     rest("List of sessions", "/sessions", screen="/sessions")

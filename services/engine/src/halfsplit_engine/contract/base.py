@@ -1,5 +1,6 @@
 """Types that every schema shares."""
 
+import warnings
 from functools import partial
 from operator import is_
 from typing import Annotated, Any, Literal
@@ -26,6 +27,10 @@ Respondent = Literal["self", "parent", "teacher", "other"]  # who answers about 
 def absent_if_blank(value: object) -> object:
     """Generated clients send `false` or `[]` for a field that their user left alone."""
     return None if value is False or value == [] else value
+
+
+# FastAPI hides this false alarm about its parameters, but not for a model that is built later.
+warnings.filterwarnings("ignore", "The 'alias' attribute with value .* has no effect")
 
 
 class Schema(BaseModel):

@@ -103,7 +103,5 @@ def configure(
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     for name in _OURS:
         logging.getLogger(name).setLevel((level or ("warning" if terminal else "info")).upper())
-    # FastAPI hides this false alarm of pydantic's, but not for a model that is built on first use.
-    warnings.filterwarnings("ignore", "The '.*' attribute with value .* has no effect")
     warnings.showwarning = _log_warning
     sys.excepthook = _log_crash
