@@ -12,6 +12,7 @@ SPEED_TARGETS = (
     "irt_peer",
     "bank_design",
     "step_rate",
+    "batch_work",
     "cache_miss",
     "first_load",
     "tablet",

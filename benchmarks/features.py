@@ -2,7 +2,8 @@
 
 python -m benchmarks.features [sqlite|postgres]
 
-Each is timed once, on the clock, as its user would first meet it. It prints a Markdown table.
+Each is timed once, on the clock, as its user would first meet it, and a screen with the loading of
+the whole page. It prints a Markdown table.
 """
 
 import subprocess
@@ -26,6 +27,13 @@ from tests.browser.pages.examiner import SignInPage
 from tests.servers import HALFSPLIT
 
 WAYS = ("Screen", "REST", "Command", "Python")
+_UNTIL_DRAWN = """async () => {
+  const giveUpAt = performance.now() + 60000;
+  while (!document.querySelector("h1") || document.querySelector("[class*=loading]")) {
+    if (performance.now() > giveUpAt) throw new Error("The screen did not load.");
+    await new Promise(requestAnimationFrame);
+  }
+}"""
 
 
 @dataclass
@@ -62,8 +70,7 @@ class Timing:
         if screen:
             with self.of(feature, "Screen"):
                 self.page.goto(screen)
-                expect(self.page.get_by_role("heading", level=1)).to_be_visible(timeout=120_000)
-                expect(self.page.locator("[class*=loading]")).to_have_count(0, timeout=120_000)
+                self.page.evaluate(_UNTIL_DRAWN)
         return reply
 
     def command(self, feature, *arguments, stdin=None):

@@ -64,10 +64,14 @@ def first_release():
         yield Path(folder)
 
 
+def environment_of(tree):
+    sources = os.pathsep.join(map(str, tree.glob("services/*/src")))
+    return os.environ | {"PYTHONPATH": sources, "PYTHONDONTWRITEBYTECODE": ""}
+
+
 @contextmanager
 def served(tree, kind, *options):
-    sources = os.pathsep.join(map(str, tree.glob("services/*/src")))
-    env = os.environ | {"PYTHONPATH": sources, "PYTHONDONTWRITEBYTECODE": ""}
+    env = environment_of(tree)
     with tempfile.TemporaryDirectory() as folder, throwaway_database(kind, Path(folder)) as url:
         command = [sys.executable, "-c", _SERVE, folder, url, *options]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

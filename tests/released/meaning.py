@@ -8,7 +8,15 @@ import zipfile
 
 _WORDING = {"sections", "facts", "message"}
 # Signed afresh for each reply. The ones that the release signed are used, not compared.
-_CREDENTIALS = {"entry_code", "token", "link", "start_by", "expires_at", "access_token", "refresh_token"}
+_CREDENTIALS = {
+    "entry_code",
+    "token",
+    "link",
+    "start_by",
+    "expires_at",
+    "access_token",
+    "refresh_token",
+}
 # An opaque name. That it still means the same shows in the norms and history that rely on it.
 _OPAQUE = {"scale"}
 _LEFT_OUT = _WORDING | _CREDENTIALS | _OPAQUE

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from uuid import UUID
 
-from halfsplit_api.analysis.exports.reading import Reader, aside
+from halfsplit_api.analysis.exports.reading import Exported, Reader, aside
 from halfsplit_api.analysis.exports.sheets import Row, Table
+from halfsplit_api.analysis.exports.spool import Spool
 from halfsplit_engine.contract.export_columns import Variable
 
 CAUTION = (
@@ -37,10 +39,13 @@ class Dataset:
     made_at: datetime
     tables: list[Table]
     reader: Reader
+    batches: list[list[UUID]]
+    spool: Spool
     _written: Counter[str] = field(default_factory=Counter)
 
     async def rows(self, table: Table) -> AsyncIterator[list[Row]]:
-        """No connection is held between batches. `CONTENTS` counts what was read before it."""
+        """Ask for the tables in order. Each session is read once, while the first is written, so
+        all tables agree. No connection is held between batches."""
         if table is CODEBOOK:
             yield [
                 [each.name, variable.name, variable.kind, _values(variable), variable.description]
@@ -49,7 +54,18 @@ class Dataset:
             ]
         elif table is CONTENTS:
             yield [[each.name, self._written[each.name], each.description] for each in self.tables]
-        for ids in table.batches:
-            rows = await aside(table.rows, await self.reader.read(ids))
+        elif table is self.tables[0]:
+            for ids in self.batches:
+                yield await aside(self._first_rows, await self.reader.read(ids))
+        else:
+            waiting = self.spool.batches(table.name)
+            while rows := await aside(next, waiting, None):
+                yield rows
+
+    def _first_rows(self, batch: list[Exported]) -> list[Row]:
+        made = [table.rows(batch) for table in self.tables]
+        for table, rows in zip(self.tables, made, strict=True):
             self._written[table.name] += len(rows)
-            yield rows
+            if rows and table is not self.tables[0]:
+                self.spool.add(table.name, rows)
+        return made[0]

@@ -66,7 +66,7 @@ async def write(dataset: Dataset) -> AsyncGenerator[bytes]:
     outbox = Outbox()
     with outbox.archive() as archive:
         for table in (*dataset.tables, CODEBOOK, CONTENTS):
-            large = len(table.batches) > _BATCHES_WITHOUT_ZIP64
+            large = len(dataset.batches) > _BATCHES_WITHOUT_ZIP64
             with archive.open(f"{_stem(table)}.csv", "w", force_zip64=large) as file:
                 _write(file, [[variable.name for variable in table.variables]], [])
                 async for rows in dataset.rows(table):

@@ -1,7 +1,7 @@
-"""Reads the chosen sessions a few at a time, each always as it stood when first read."""
+"""Reads the chosen sessions a few at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 from uuid import UUID
@@ -21,7 +21,7 @@ from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.delivery.studies.records import StudyColumns, study_columns
 from halfsplit_api.delivery.studies.tables import participants, slots
-from halfsplit_api.sessions import renewal, revisions
+from halfsplit_api.sessions import renewal
 from halfsplit_api.sessions.stored import WITH_RESULT, Scoring, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.caching import cached_property
@@ -95,9 +95,6 @@ class Reader:
         self._context = context
         seen = caller.sees(sessions, few=True)
         self._query = (_STUDY_SESSIONS if of_study else _SESSIONS).where(seen)
-        # A session may go on while its tables are written. They must all show the same steps.
-        self._found_running: dict[UUID, tuple[int, str]] = {}
-        self._found_revision: dict[UUID, int] = {}
         self._releases: dict[str, RowMapping] = {}
 
     async def read(self, ids: Sequence[UUID]) -> list[Exported]:
@@ -113,27 +110,17 @@ class Reader:
 
     def _open(self, row: RowMapping) -> Exported:
         opened = readable([row], partial(StoredSession.open, self._context))
-        if not opened:
-            return Exported(self._context, row, None)
-        [stored] = opened
-        if row["status"] == "running":
-            self._found_running.setdefault(stored.id, (stored.seq, stored.state.log_digest))
-        if stored.id not in self._found_running:
-            return Exported(self._context, row, stored)
-        seq, digest = self._found_running[stored.id]
-        state = stored.state.model_copy(update={"log_digest": digest})
-        return Exported(self._context, row, replace(stored, seq=seq, state=state), running=True)
+        stored = opened[0] if opened else None
+        return Exported(self._context, row, stored, bool(stored) and row["status"] == "running")
 
     async def _complete(self, session: Exported, stored: StoredSession) -> None:
         if session.running:
             session.scoring, session.fetched = stored.first_scoring, await self._replay(stored)
         else:
             latest = await renewal.renewed(stored)
-            number = self._found_revision.setdefault(stored.id, latest.scoring.revision)
-            session.scoring = stored.scoring
-            if number != stored.scoring.revision:
-                session.scoring, _ = (await revisions.scorings(latest))[number - 1]
-                session.fetched = await latest.outcome(number)
+            session.scoring = latest.scoring
+            if latest.scoring.revision != stored.scoring.revision:
+                session.fetched = await latest.outcome()
         if (scored_under := session.scoring.definition_hash) not in self._releases:
             query = select(*definitions.c["version", "format"]).filter_by(hash=scored_under)
             [self._releases[scored_under]] = await self._context.database.all(query)

@@ -1,6 +1,8 @@
 from collections import Counter
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
+from functools import partial
+from tempfile import TemporaryFile
 from uuid import UUID
 
 from starlette.responses import Response, StreamingResponse
@@ -12,6 +14,7 @@ from halfsplit_api.analysis.exports import psych_ds, redcap, selection, sheets, 
 from halfsplit_api.analysis.exports.dataset import Dataset
 from halfsplit_api.analysis.exports.reading import Reader, aside
 from halfsplit_api.analysis.exports.schemas import ExportPreview, ExportRequest, Format, Selection
+from halfsplit_api.analysis.exports.spool import Spool
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.web.files import MEDIA_TYPES
@@ -82,6 +85,13 @@ class _Stream(StreamingResponse):
             _running[self._user] -= 1
 
 
+async def _written(kind: Format, dataset: Callable[[Spool], Dataset]) -> AsyncGenerator[bytes]:
+    with TemporaryFile() as file:
+        async with aclosing(_WRITERS[kind](dataset(Spool(file)))) as chunks:
+            async for chunk in chunks:
+                yield chunk
+
+
 async def rehearse(context: Context, caller: Staff, request: ExportRequest) -> None:
     """A browser that follows a link cannot show a refusal, so each one comes now."""
     await check(context, caller, request)
@@ -100,10 +110,9 @@ async def export(context: Context, caller: Staff, request: ExportRequest) -> Res
         chosen = await selection.choose(context, caller, request)
         tables = await aside(sheets.plan, chosen, layouts, study and study.protocol)
         title = study.row["title"] if study else "Halfsplit sessions"
-        count, chunks = (
-            len(chosen),
-            _WRITERS[request.format](Dataset(title, made_at, tables, reader)),
-        )
+        batches = sheets.batches_of(chosen, of_study=study is not None)
+        dataset = partial(Dataset, title, made_at, tables, reader, batches)
+        count, chunks = len(chosen), _written(request.format, dataset)
     await record_alone(
         context,
         caller,

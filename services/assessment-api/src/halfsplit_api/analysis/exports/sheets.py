@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -21,7 +21,6 @@ Row = list[Any]
 Rows = Callable[[list[Exported]], Iterable[Row]]
 
 _SESSIONS_IN_A_BATCH = 25
-_PEOPLE_IN_A_BATCH = 4
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _RECORD = Variable(name="record", kind="integer", description="Its place in the session, from 1.")
 
@@ -32,7 +31,6 @@ class Table:
     description: str
     variables: list[Variable]
     instrument: str | None = None
-    batches: Sequence[Sequence[UUID]] = ()
     make_rows: Rows = lambda _: ()
 
     @property
@@ -44,7 +42,7 @@ class Table:
 
     def rows(self, batch: list[Exported]) -> list[Row]:
         """Each cell is text, a number or None."""
-        rows = list(self.make_rows(batch))
+        rows = list(self.make_rows([it for it in batch if self.instrument in (None, it.kind)]))
         for kind, convert in (("boolean", int), ("json", _to_json)):
             for at in self.places(kind):
                 for row in rows:
@@ -87,12 +85,17 @@ def _variables(of_session: list[SessionColumn]) -> list[Variable]:
     return [each.variable for each in of_session]
 
 
-def _batches(chosen: Iterable[Chosen]) -> list[list[UUID]]:
-    ids, size = [each.id for each in chosen], _SESSIONS_IN_A_BATCH
-    return [ids[at : at + size] for at in range(0, len(ids), size)]
+def batches_of(chosen: list[Chosen], of_study: bool) -> list[list[UUID]]:
+    """A participant's sessions stay together, since they share a row."""
+    batches: list[list[UUID]] = []
+    for _, own in groupby(chosen, lambda each: each.person if of_study else each.id):
+        if not batches or len(batches[-1]) >= _SESSIONS_IN_A_BATCH:
+            batches.append([])
+        batches[-1] += (each.id for each in own)
+    return batches
 
 
-def _scores(chosen: list[Chosen], layouts: list[Layout], shared: list[SessionColumn]) -> Table:
+def _scores(layouts: list[Layout], shared: list[SessionColumn]) -> Table:
     prefixes = {layout.instrument: layout.prefix for layout in layouts}
     distinct = {layout.prefix: layout for layout in layouts}.values()
     variables = _variables(shared)
@@ -115,11 +118,10 @@ def _scores(chosen: list[Chosen], layouts: list[Layout], shared: list[SessionCol
         return cells
 
     about = "One row a session."
-    return Table("scores", about, variables, None, _batches(chosen), lambda batch: map(row, batch))
+    return Table("scores", about, variables, None, lambda batch: map(row, batch))
 
 
-def _long_tables(chosen: list[Chosen], layout: Layout, keys: list[SessionColumn]) -> list[Table]:
-    batches = _batches(each for each in chosen if each.kind == layout.instrument)
+def _long_tables(layout: Layout, keys: list[SessionColumn]) -> list[Table]:
     of_record = _reader(layout.records)
 
     def table(
@@ -131,7 +133,7 @@ def _long_tables(chosen: list[Chosen], layout: Layout, keys: list[SessionColumn]
                 if session.outcome:
                     yield from (first + rest for rest in unfold(session.outcome.result))
 
-        return Table(topic, about, [*_variables(keys), *own], layout.instrument, batches, rows)
+        return Table(topic, about, [*_variables(keys), *own], layout.instrument, rows)
 
     def records(result: JsonObject) -> Iterator[Row]:
         for number, record in enumerate(result["records"], 1):
@@ -173,7 +175,7 @@ def _slot_names(tasks: Iterable[tuple[str, int]]) -> Iterator[str]:
         yield name if seen[name] == 1 else f"{name}_{seen[name]}"
 
 
-def _participants(chosen: list[Chosen], protocol: Protocol) -> Table:
+def _participants(protocol: Protocol) -> Table:
     person = [columns.CODE, *columns.ENROLMENT, *columns.PERSON]
     of_task = [columns.POLICY, columns.VALIDITY, *columns.SCORE]
     visits = enumerate(protocol.visits, 1)
@@ -190,14 +192,9 @@ def _participants(chosen: list[Chosen], protocol: Protocol) -> Table:
                 for each in of_task
             ]
 
-    people = [[each.id for each in own] for _, own in groupby(chosen, lambda each: each.person)]
-    batches = [
-        [session for own in people[at : at + _PEOPLE_IN_A_BATCH] for session in own]
-        for at in range(0, len(people), _PEOPLE_IN_A_BATCH)
-    ]
     by_slot = (each for slot in slots for each in _renamed(_variables(of_task), slot))
     about = "One row a participant who has begun, with each visit's scores side by side."
-    return Table("participants", about, [*_variables(person), *by_slot], None, batches, rows)
+    return Table("participants", about, [*_variables(person), *by_slot], None, rows)
 
 
 def plan(chosen: list[Chosen], layouts: list[Layout], protocol: Protocol | None) -> list[Table]:
@@ -208,7 +205,7 @@ def plan(chosen: list[Chosen], layouts: list[Layout], protocol: Protocol | None)
     details = [*columns.DETAILS, *([columns.CONSENT] * bool(protocol))]
     details += columns.OF_TASKS if any(layout.prefix == "task" for layout in present) else []
     return [
-        _scores(chosen, present, [*keys, *details]),
-        *([_participants(chosen, protocol)] if protocol else []),
-        *(table for layout in present for table in _long_tables(chosen, layout, keys)),
+        _scores(present, [*keys, *details]),
+        *([_participants(protocol)] if protocol else []),
+        *(table for layout in present for table in _long_tables(layout, keys)),
     ]
