@@ -7,7 +7,7 @@ import psutil
 
 from tests.servers import Process
 
-_SAMPLING_SECONDS = 0.2
+_SAMPLING_SECONDS = 1  # Each look costs the server some milliseconds.
 
 
 def cpu_seconds(processes: list[psutil.Process]) -> float:

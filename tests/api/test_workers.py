@@ -1,9 +1,12 @@
 """One server of several processes: who answers what, and what happens when one of them dies."""
 
 import asyncio
+import os
 import re
 import signal
 import socket
+import subprocess
+import sys
 import time
 from collections import Counter
 
@@ -15,6 +18,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.api.clinic import bearer
 from tests.faults.audit import find_faults
 from tests.faults.devices import Device
+from tests.needs import need
 from tests.people import open_office
 from tests.servers import one_process
 
@@ -90,6 +94,19 @@ async def test_a_session_stays_with_one_worker_and_heavy_work_goes_to_the_back_o
     server.api.popen.send_signal(signal.SIGTERM)
     assert server.api.popen.wait(60) == 0
     wait_until(lambda: have_ended(family))
+
+
+def test_forked_processes_give_questions_different_ids():
+    program = """
+import os
+from halfsplit_api.catalogue.banks.drafts import row_of
+from halfsplit_api.catalogue.banks.starter import starter_questions
+question = starter_questions("en")[0]
+os.fork()
+os.write(1, (row_of(question)["id"] + " ").encode())
+"""
+    need(hasattr(os, "fork"), "a system that can fork")
+    assert len(set(subprocess.check_output([sys.executable, "-c", program]).split())) == 2
 
 
 def test_an_upload_is_refused_before_its_body_and_no_process_outlives_a_killed_server(server):

@@ -73,7 +73,8 @@ class Marginal:
 
     def posteriors(self, table: Floats) -> Floats:
         """People by nodes."""
-        return np.concatenate([weights.T for _, weights in self._posteriors(table)]).copy("C")
+        rows = np.empty((sum(batch.shape[0] for batch in self._batches), table.shape[1]))
+        return np.concatenate([weights.T for _, weights in self._posteriors(table)], out=rows)
 
 
 class Minimum(NamedTuple):

@@ -41,7 +41,7 @@ logger = logging.getLogger(__name__)
 
 Prelude = Callable[[Context], Awaitable[str]]
 
-_BACK_OFFICE_NICENESS = 5
+_BACK_OFFICE_NICENESS = 10
 
 
 def _monitored(

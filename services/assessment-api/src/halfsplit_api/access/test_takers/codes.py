@@ -6,12 +6,13 @@ import unicodedata
 from uuid import UUID
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, func, select, true
+from sqlalchemy import ColumnElement, RowMapping, func, select, true
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.base.storage.readable import readable
 
 # No look-alikes, and no vowels to spell words with.
 ALPHABET = "23456789BCDFGHJKMNPQRTVWX"
@@ -74,13 +75,11 @@ async def _comparable_codes(context: Context, caller: Actor) -> dict[str, str]:
         select(*test_takers.c["id", "code", "code_index"]).where(ours, is_new)
     )
 
-    def opened() -> dict[str, str]:
-        new = {
-            it["code_index"]: comparable(read(context.keys, it["id"], it["code"])) for it in rows
-        }
-        return {key: code for key, code in earlier.items() if key in present} | new
+    def opened(row: RowMapping) -> tuple[str, str]:
+        return row["code_index"], comparable(read(context.keys, row["id"], row["code"]))
 
-    known = await asyncio.to_thread(opened)
-    if known.keys() == present:  # Otherwise a code changed between the two queries.
+    known = {key: code for key, code in earlier.items() if key in present}
+    known.update(await asyncio.to_thread(readable, rows, opened))
+    if known.keys() == present:  # Otherwise a code is damaged, or changed between the two queries.
         _OPENED[caller.organisation_id] = indexes, known
     return known

@@ -44,16 +44,14 @@ MAX_LISTED_PASSAGES = 200
 _UNEDITED = func.coalesce(drafts.c.unedited, drafts.c.question)
 
 
-# Ids are no secret, and a system call for each of thousands starves every other thread.
-_IDS = random.Random()
-
-
 def _searchable(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("ʼ", "'")
 
 
 def row_of(question: Question, question_id: str | None = None) -> Row:
-    question = question.model_copy(update={"id": question_id or _IDS.randbytes(8).hex()})
+    # Ids are no secret, and a system call for each of thousands starves every other thread. This
+    # generator, unlike one of our own, is seeded anew in each of the server's processes.
+    question = question.model_copy(update={"id": question_id or random.randbytes(8).hex()})
     texts = [question.text, question.topic or "", question.code or "", *(question.skills or ())]
     texts += [*(question.tags or ()), *(prompt.text for prompt in question.prompts or ())]
     texts += [answer.text for answer in question.options or question.accepted]

@@ -77,9 +77,8 @@ class _Gathering:
 
     def _add_session(self, session: StoredSession) -> None:
         if (instrument := session.row["instrument"]) in self._instruments:
-            self._tasks[instrument, scoring_of(session.pinned.setup.options)].left_out[
-                "partial"
-            ] += 1
+            task = self._tasks[instrument, scoring_of(session.pinned.setup.options)]
+            task.left_out["partial"] += 1
         elif session.row["status"] == "completed" and (ended := session.result()):
             self.scores.add(session, ended)
 
