@@ -89,11 +89,13 @@ def test_every_pod_is_confined_and_has_a_command_and_settings_that_exist(
 def test_the_api_finds_both_services_and_each_has_replicas(manifests, pods):
     given = variables(manifests, pods["api"]["spec"]["containers"][0])
     scalers = of_kind(manifests, "HorizontalPodAutoscaler")
-    for name, service in of_kind(manifests, "Service").items():
+    for host, service in of_kind(manifests, "Service").items():
+        name = service["selector"]["app"]
+        assert (service.get("clusterIP") == "None") == (name == "engine")
         assert service["selector"] == pods[name]["metadata"]["labels"]
         assert (scalers[name]["scaleTargetRef"]["name"], scalers[name]["minReplicas"]) == (name, 2)
         if name != "api":
-            url = f"http://{name}:{service['ports'][0]['port']}"
+            url = f"http://{host}:{service['ports'][0]['port']}"
             assert given[f"HALFSPLIT_{name.upper()}_URL"] == url
 
 

@@ -149,7 +149,7 @@ async def test_rescoring_under_its_own_definition_gives_a_log_its_result(name):
 
 async def test_the_form_cache_holds_many_small_banks_but_few_large_ones():
     async def still_cached(padding):
-        engine, requests = Engine(form_bytes=2**21), []
+        engine, requests = Engine(form_bytes=3 * 2**20), []
         for number in range(4):
             definition = INSTRUMENTS["quiz"].define(INSTRUMENTS["quiz"].simulated_forms[0])
             definition.content["title"] = f"Bank {number}"
