@@ -28,8 +28,8 @@ PDF = "/api/v1/sessions/{session_id}/report.pdf"
 EVERYONE = {"worker-0", "worker-1", "back-office"}
 
 
-def samples(server, name):
-    reply = httpx.get(f"{server.url}/metrics", headers=bearer(TOKEN), trust_env=False)
+def samples(server, name, query="?by=process"):
+    reply = httpx.get(f"{server.url}/metrics{query}", headers=bearer(TOKEN), trust_env=False)
     families = text_string_to_metric_families(reply.raise_for_status().text)
     return [sample for family in families for sample in family.samples if sample.name == name]
 
@@ -80,6 +80,12 @@ async def test_a_session_stays_with_one_worker_and_heavy_work_goes_to_the_back_o
         pdf = await office.http.get(f"/sessions/{person.session_id}/report.pdf")
         assert pdf.content.startswith(b"%PDF") and pdf.headers["cache-control"] == "no-store"
         assert answered(server, PDF) == {"back-office": 1}
+        totals = samples(server, "halfsplit_request_duration_seconds_count", query="")
+        assert [(it.labels, it.value) for it in totals if it.labels["route"] == PDF] == [
+            ({"method": "GET", "route": PDF, "status": "200"}, 1)
+        ]
+        [began] = samples(server, "process_start_time_seconds", query="")
+        assert began.value < time.time()
 
         others = server.api.family()[1:]
         for process in others:

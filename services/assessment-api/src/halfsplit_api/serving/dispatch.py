@@ -81,7 +81,8 @@ class Dispatcher:
                     await self._app(scope, receive, send)
                     return
                 texts[crew.name(member)] = reply.body.decode()
-        await metrics.of_processes(texts)(scope, receive, send)
+        apart = scope["query_string"] == b"by=process"
+        await metrics.of_processes(texts, apart)(scope, receive, send)
 
 
 @dataclass

@@ -26,6 +26,7 @@ _DURATION = Histogram(
 )
 IN_PROGRESS = Gauge("halfsplit_requests_in_progress", "Requests that are being answered.")
 PROBLEMS = Counter("halfsplit_problems", "Refusals and failures, by their code.", ["code"])
+_NOT_ADDED = ("_created", "_start_time_seconds", "_max_fds", "_info")
 
 
 @cache
@@ -51,12 +52,18 @@ class _Families(Collector):
         return self.by_name.values()
 
 
-def of_processes(expositions: Mapping[str, str]) -> Response:
-    """One reply for a server of several processes, whose names go in the label `process`."""
+def of_processes(expositions: Mapping[str, str], apart: bool) -> Response:
+    """One reply for a server of several processes: their totals, or each under a label."""
     families: dict[str, Metric] = {}
+    values: dict[tuple[str, str, tuple[tuple[str, str], ...]], float] = {}
     for process, text in expositions.items():
         for own in text_string_to_metric_families(text):
-            family = families.setdefault(own.name, Metric(own.name, own.documentation, own.type))
+            families.setdefault(own.name, Metric(own.name, own.documentation, own.type))
             for sample in own.samples:
-                family.add_sample(sample.name, sample.labels | {"process": process}, sample.value)
+                labels = sample.labels | ({"process": process} if apart else {})
+                key = own.name, sample.name, tuple(labels.items())
+                if key not in values or not sample.name.endswith(_NOT_ADDED):
+                    values[key] = values.get(key, 0) + sample.value
+    for (family, name, pairs), value in values.items():
+        families[family].add_sample(name, dict(pairs), value)
     return Response(generate_latest(_Families(families)), media_type=CONTENT_TYPE_LATEST)
