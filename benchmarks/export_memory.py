@@ -1,4 +1,4 @@
-"""The server's memory, with its workers', while it exports a million rows.
+"""The server's memory, with all its processes', while it exports a million rows.
 
 Run `python -m benchmarks.export_memory [csv|xlsx|spss] [tower|cpt] [ROWS]`. A row is a move of
 the tower, or a trial of the task.
