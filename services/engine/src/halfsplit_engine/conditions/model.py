@@ -113,6 +113,9 @@ class ConditionModel:
         parts = priors.estimate + (priors.interval or ())
         standard = _grid(steps, min(part.mean - _PART_REACH * part.sd for part in parts))
         self.nodes: Floats = standard @ self.root.T
+        # [effect, 1 and then each effect, node], so that one product gives all moments
+        effects = np.ascontiguousarray(self.nodes.T)
+        self.node_products = effects[:, None] * np.vstack([np.ones(len(standard)), effects])
         self.abilities, self.ability_of_node = np.unique(self.nodes[:, 0], return_inverse=True)
         self.log_prior = _log_weights(standard, priors.estimate)
         self.log_interval_prior = (

@@ -1,6 +1,8 @@
 """What the answers so far say about a person's effects, and whether they are only guesses."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
+from math import sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -27,6 +29,18 @@ class Observation(NamedTuple):
     chance: float = 1.0
 
 
+@lru_cache(256)
+def _as_guessed(target: bool | None, right: bool, chance: float) -> Floats | float:
+    """The log-probability of a blind response, at each rate of saying "target"."""
+    # Where nobody can be wrong, such as on a first pick, an omission is no sign of guessing.
+    if target is None and chance == 1:
+        return 0.0
+    by_luck: Floats | float = chance
+    if target is not None:
+        by_luck = chance * _YES_RATES if target else 1 - _YES_RATES
+    return np.asarray(np.log(by_luck if right else 1 - by_luck))
+
+
 @dataclass(frozen=True, eq=False)
 class Posterior:
     model: ConditionModel
@@ -40,17 +54,11 @@ class Posterior:
 
     def updated(self, observation: Observation) -> Self:
         trial, right, chance = observation
-        by_luck: Floats | float = chance
-        if trial.target is not None:
-            by_luck = chance * _YES_RATES if trial.target else 1 - _YES_RATES
-        # Where nobody can be wrong, such as on a first pick, an omission is no sign of guessing.
-        is_certain = trial.target is None and chance == 1
-        as_guessed = 0.0 if is_certain else np.log(by_luck if right else 1 - by_luck)
-        return replace(
-            self,
-            log_likelihood=self.log_likelihood + self.model.log_likelihood(trial, right),
-            guessing_log_likelihood=self.guessing_log_likelihood + as_guessed,
-            count=self.count + 1,
+        return type(self)(
+            self.model,
+            self.log_likelihood + self.model.log_likelihood(trial, right),
+            self.guessing_log_likelihood + _as_guessed(trial.target, right, chance),
+            self.count + 1,
         )
 
     @cached_property
@@ -58,9 +66,9 @@ class Posterior:
         log_weights = self.model.log_prior + self.log_likelihood
         weights = np.exp(log_weights - log_weights.max())
         weights /= weights.sum()
-        nodes = self.model.nodes.T
-        mean = nodes @ weights
-        return mean, (nodes * weights) @ nodes.T - np.outer(mean, mean)
+        raw = self.model.node_products @ weights
+        mean = raw[:, 0]
+        return mean, raw[:, 1:] - mean[:, None] * mean
 
     @property
     def effects(self) -> Floats:
@@ -82,7 +90,7 @@ class Posterior:
 
     @property
     def standard_error(self) -> float:
-        return float(self.deviations[0])
+        return sqrt(self.covariance[0, 0])
 
     @cached_property
     def interval(self) -> tuple[float, float]:

@@ -32,6 +32,7 @@ class Conditions:
         for row, condition in enumerate(conditions):
             for trial, share in condition.shares:
                 self._shares[row, trials.index(trial)] += share
+        self._trials_of_each_kind = self.lengths.mean() * self._shares
 
     def accuracy(self, effects: Floats) -> Floats:
         """The expected share of scored trials that are right, in each block."""
@@ -44,8 +45,9 @@ class Conditions:
         block's information at the estimate. Bias is a nuisance, so it is left out of the
         determinant. Blocks are compared at one length, or the longest would always win.
         """
-        information = np.tensordot(self._shares, self._predictor.information(posterior.effects), 1)
-        precision = np.linalg.inv(posterior.covariance) + self.lengths.mean() * information
+        by_trial = self._predictor.information(posterior.effects)
+        information = np.einsum("bt,tij->bij", self._trials_of_each_kind, by_trial)
+        precision = np.linalg.inv(posterior.covariance) + information
         wanted = posterior.model.of_interest
         return np.asarray(-np.linalg.slogdet(np.linalg.inv(precision)[:, wanted][:, :, wanted])[1])
 

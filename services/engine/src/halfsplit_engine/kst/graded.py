@@ -9,7 +9,7 @@ and the item counts as mastered when z > 0: when the person would work it out mo
 Given t the items are independent, so a grid of levels does the work of a structure.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import ceil, log
 
 import numpy as np
@@ -97,12 +97,8 @@ class GradedLikelihood:
         by_level = as_master + (1 - before) * if_not
         weights = self.weights * by_level
         chance = weights.sum()
-        return replace(
-            self,
-            weights=weights / chance,
-            tried=self.tried | {item: as_master / by_level},
-            log_evidence=self.log_evidence + log(chance),
-        )
+        tried = self.tried | {item: as_master / by_level}
+        return GradedLikelihood(model, weights / chance, tried, self.log_evidence + log(chance))
 
     def by_level(self) -> Floats:
         """[item, level]: the probability of mastery."""

@@ -61,6 +61,10 @@ class Belief(ABC, Generic[Seen]):
 
     def safest_state(self) -> State:
         """The state with the fewest expected errors."""
+        return self._safest.copy()
+
+    @cached_property
+    def _safest(self) -> State:
         return self.structure.cheapest_state(1 - 2 * self.mastery)
 
     def expected_errors(self, state: State) -> float:

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from cachetools import LRUCache
 
@@ -48,7 +48,8 @@ class Engine:
     async def next_item(self, request: SessionRequest) -> Progress:
         session = await self._take(request)
         progress = await _compute(
-            session, lambda: _progress(session, session.present(), _digest_so_far(request))
+            session,
+            lambda: Progress(**_progress(session, session.present(), _digest_so_far(request))),
         )
         self._keep(session, progress)
         return progress
@@ -61,9 +62,7 @@ class Engine:
             outcome = session.apply(request.entry, request.unsupervised)
             digest = _digest(_digest_so_far(request), request.entry.model_dump_json())
             with _no_fault_of_the_step():
-                return StepReply(
-                    outcome=outcome, **dict(_progress(session, session.present(), digest))
-                )
+                return StepReply(outcome=outcome, **_progress(session, session.present(), digest))
 
         reply = await _compute(session, step)
         self._keep(session, reply)
@@ -137,15 +136,14 @@ def _replay(form: Form, request: ReplayRequest) -> Replay:
     for number, entry in enumerate(entries, 1):
         outcome, digest = session.apply(entry), _digest(digest, entry.model_dump_json())
         shown = entries[number].shown if number < len(entries) else session.present()
-        steps.append(
-            Replayed(entry=entry, outcome=outcome, **dict(_progress(session, shown, digest)))
-        )
+        steps.append(Replayed(entry=entry, outcome=outcome, **_progress(session, shown, digest)))
     return Replay(steps=steps, taken=taken)
 
 
-def _progress(session: Session, shown: Shown | None, digest: str) -> Progress:
+def _progress(session: Session, shown: Shown | None, digest: str) -> dict[str, Any]:
+    """The fields of a `Progress`."""
     result = session.result() if session.has_result(shown) else None
-    return Progress(next=shown, result=result, log_digest=digest, alerts=session.run.alerts)
+    return {"next": shown, "result": result, "log_digest": digest, "alerts": session.run.alerts}
 
 
 def _digest_so_far(request: SessionRequest) -> str:

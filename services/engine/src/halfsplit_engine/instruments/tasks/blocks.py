@@ -38,6 +38,8 @@ class OpenBlock:
     def __post_init__(self) -> None:
         self.block = self.shown.item.body(TaskBlock)
         self.key = BlockKey.model_validate(self.shown.secret["key"])
+        self.stimulus = next(each for each in self.block.displays if each.name == "stimulus")
+        self._allowed_ms = response_window_ms(self.block) + self.task.content.limits.grace_ms
 
     @property
     def left(self) -> int:
@@ -60,8 +62,7 @@ class OpenBlock:
                 raise Refused("bad_trial", detail)
 
     def judge(self, sent: TrialResponse) -> Judged:
-        allowed_ms = response_window_ms(self.block) + self.task.content.limits.grace_ms
-        response = None if (sent.response_ms or 0) > allowed_ms else sent.response
+        response = None if (sent.response_ms or 0) > self._allowed_ms else sent.response
         demand = self.task.demand(self.block, self.key, [each.response for each in self.trials])
         verdict: TrialVerdict = "correct" if response in demand.correct else "incorrect"
         if response is None and not self.task.withholding:

@@ -37,7 +37,6 @@ def trial_records(taken: Iterable[Taken], belief: Posterior) -> Iterator[TrialRe
 def _record(taken: Taken, number: int, place: int, belief: Posterior) -> TrialRecord:
     block, trial, sent = taken.block, taken.trial, taken.trial.sent
     shown, void = block.block.trials[place - 1], place <= block.void
-    stimulus = next(each for each in block.block.displays if each.name == "stimulus")
     return TrialRecord(
         block=number,
         trial=place,
@@ -55,7 +54,7 @@ def _record(taken: Taken, number: int, place: int, belief: Posterior) -> TrialRe
         verdict="void" if void else "unanswered" if taken.skipped else trial.verdict,
         score=taken.observation.right if taken.observation and not void else None,
         skipped=taken.skipped,
-        planned_stimulus_ms=stimulus.duration_ms,
+        planned_stimulus_ms=block.stimulus.duration_ms,
         stimulus_ms=sent.stimulus_ms,
         dropped_frames=sent.dropped_frames,
         lost_focus=sent.lost_focus,

@@ -12,7 +12,6 @@ from halfsplit_engine.contract.results import Flag
 from halfsplit_engine.instruments.plugin import Findings
 from halfsplit_engine.instruments.shared import knowledge
 from halfsplit_engine.instruments.shared.flags import counted_flag
-from halfsplit_engine.instruments.shared.knowledge import effect
 from halfsplit_engine.instruments.tower.board import hierarchy, position_id
 from halfsplit_engine.instruments.tower.model import TowerModel
 from halfsplit_engine.instruments.tower.stages import Test
@@ -59,13 +58,9 @@ def _problems(model: TowerModel) -> list[ProblemInfo]:
 
 
 def _records(test: Test) -> Iterator[ProblemRecord]:
-    """The estimates along the way are worked out here, so that rebuilding a session needs none."""
-    assessment = test.assessment
-    belief = assessment.policy.start()
-    for item, attempt in zip(assessment.asked, test.attempts, strict=True):
-        before = belief
-        for trial in test.trials(attempt):
-            belief = belief.updated(trial)
+    for item, attempt, effect in zip(
+        test.assessment.asked, test.attempts, test.effects(), strict=True
+    ):
         planning_ms = attempt.planning_ms
         yield ProblemRecord(
             id=test.model.ids[item],
@@ -81,7 +76,7 @@ def _records(test: Test) -> Iterator[ProblemRecord]:
             execution_ms=None if planning_ms is None else attempt.total_ms - planning_ms,
             total_ms=attempt.total_ms,
             interrupted=attempt.interrupted,
-            **effect(assessment.policy, item, before, belief),
+            **effect,
         )
 
 

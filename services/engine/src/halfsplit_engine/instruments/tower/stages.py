@@ -1,13 +1,17 @@
 """The tower's practice and test."""
 
+from collections.abc import Iterator
+from functools import reduce
+
 from halfsplit_engine.contract.service import LoggedStep, Shown
 from halfsplit_engine.contract.steps import Outcome, make_item
 from halfsplit_engine.instruments.plugin import Stage
-from halfsplit_engine.instruments.shared.knowledge import KnowledgeAssessment
+from halfsplit_engine.instruments.shared.knowledge import Effect, KnowledgeAssessment, effect
 from halfsplit_engine.instruments.tower.attempt import Attempt, scored_moves
 from halfsplit_engine.instruments.tower.board import Position, parse_position
 from halfsplit_engine.instruments.tower.content import TowerContent
 from halfsplit_engine.instruments.tower.model import TowerModel
+from halfsplit_engine.kst.mixture import Mixture
 from halfsplit_engine.kst.solution_process import Planning
 from halfsplit_engine.kst.trials import Trial
 
@@ -53,9 +57,11 @@ class Test(Stage):
         self.attempts: list[Attempt] = []
         self._moves_scored = 0
         self._belief_before_attempt = assessment.belief
+        self._effects: list[Effect] = []
 
     def present(self) -> Shown | None:
         if (attempt := self._open_attempt()) is None:
+            self._note_effect()
             if (item := self.assessment.choose()) is None:
                 return None
             attempt = self._new_attempt(self.model.starts[item])
@@ -76,11 +82,28 @@ class Test(Stage):
     def interrupt(self, entry: LoggedStep) -> None:
         self._attempt_of(entry).interrupt(entry.step)
 
+    def effects(self) -> Iterator[Effect]:
+        """Of each attempt. A rebuilt session works them out only now, so a rebuild is quick."""
+        if len(self._effects) == len(self.attempts):
+            yield from self._effects
+            return
+        policy = self.assessment.policy
+        belief = policy.start()
+        for item, attempt in zip(self.assessment.asked, self.attempts, strict=True):
+            before, belief = belief, reduce(Mixture.updated, self.trials(attempt), belief)
+            yield effect(policy, item, before, belief)
+
     def trials(self, attempt: Attempt, since: int = 0) -> list[Trial]:
         return [
             self.model.trial(attempt.start, *move)
             for move in scored_moves(attempt.start, attempt)[since:]
         ]
+
+    def _note_effect(self) -> None:
+        """Of the attempt that has just ended, while both its beliefs are at hand."""
+        if len(self._effects) == len(self.attempts) - 1:
+            now, before = self.assessment, self._belief_before_attempt
+            self._effects.append(effect(now.policy, now.asked[-1], before, now.belief))
 
     def _open_attempt(self) -> Attempt | None:
         return self.attempts[-1] if self.attempts and self.attempts[-1].ending is None else None
