@@ -1,5 +1,8 @@
 import asyncio
 
+import pytest
+
+from halfsplit_api.access.test_takers import codes
 from tests.api.clinic import ok, refusal
 
 
@@ -42,6 +45,23 @@ async def test_search_finds_any_part_of_a_code_with_the_exact_match_first(clinic
     [person] = ok(await clinic.http.get("/test-takers?search=50"))["items"]
     ok(await clinic.http.patch(f"/test-takers/{person['id']}", json={"code": "Q-7"}))
     assert [await found(search=text) for text in ("%", "q-7")] == [([], 0), (["Q-7"], 1)]
+
+
+@pytest.mark.parametrize(("text", "wanted"), [("p-", "123"), ("1", "14"), ("-", "1234"), ("z", "")])
+async def test_a_search_that_matches_many_finds_the_same_and_only_what_is_seen(
+    clinic, site, monkeypatch, text, wanted
+):
+    monkeypatch.setattr(codes, "_FEW", 0)
+    people = dict(zip("1234", ["P-1", "P-2", "P-3", "Q-1"], strict=True))
+    for code in people.values():
+        await clinic.start(await clinic.add_test_taker(code=code))
+    other = await site.add_clinic()
+    await other.start(await other.add_test_taker(code="P-11"))
+
+    for path, field in [("/test-takers", "code"), ("/sessions", "test_taker_code")]:
+        page = ok(await clinic.http.get(path, params={"search": text}))
+        assert sorted(each[field] for each in page["items"]) == [people[n] for n in wanted]
+        assert page["total"] == len(wanted)
 
 
 async def test_an_edit_changes_only_the_fields_given(clinic):

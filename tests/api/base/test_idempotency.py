@@ -237,11 +237,11 @@ async def test_a_reply_that_is_on_its_way_during_the_erasure_is_not_kept(clinic,
     assert refusal(again) == (409, "already_done")
 
 
-async def fail(*_arguments):
+def fail(*_arguments):
     raise Unavailable("database")
 
 
-@pytest.mark.parametrize("fault", [(listing, "find"), (replies, "keep")], ids=lambda it: it[1])
+@pytest.mark.parametrize("fault", [(listing, "opened"), (replies, "keep")], ids=lambda it: it[1])
 async def test_a_fault_after_the_commit_makes_no_second_record(clinic, clock, monkeypatch, fault):
     key = new_key()
     body = {"test_taker_id": (await clinic.add_test_taker())["id"], "instrument": "tower"}

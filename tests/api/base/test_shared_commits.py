@@ -5,8 +5,9 @@ import asyncio
 import pytest
 from sqlalchemy import event, text
 
-from halfsplit_api.base.storage import database as storage
+from halfsplit_api.base.storage import postgres
 from halfsplit_api.base.storage.batches import Batches
+from halfsplit_api.base.storage.brevity import briefly
 from halfsplit_api.sessions.tables import sessions, steps
 from tests.api.clinic import PAUSE, SKIP, ok, refusal
 
@@ -106,7 +107,6 @@ async def test_a_replica_that_falls_silent_in_a_commit_loses_its_locks(clinic, s
     if database.is_sqlite:
         pytest.skip("SQLite has no replicas")
     tablet, silent, woken = await clinic.start(), asyncio.Event(), asyncio.Event()
-    brief = storage._GIVE_UP_ON_SILENCE.text.replace("'5s'", "'200ms'")
 
     def fall_silent(connection):
         async def wait(_driver):
@@ -117,7 +117,7 @@ async def test_a_replica_that_falls_silent_in_a_commit_loses_its_locks(clinic, s
             connection.connection.dbapi_connection.run_async(wait)
 
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "_GIVE_UP_ON_SILENCE", text(brief))
+        patch.setattr(postgres, "BRIEF_SILENCE", "200ms")
         event.listen(database._writer.sync_engine, "commit", fall_silent)
         first = asyncio.create_task(tablet.put(1, SKIP))
         await silent.wait()
@@ -127,3 +127,17 @@ async def test_a_replica_that_falls_silent_in_a_commit_loses_its_locks(clinic, s
     assert refusal(await first) == (503, "database_unavailable")
     [entry] = await (await tablet.stored()).history()
     assert entry.step.event == "pause"
+
+
+async def test_every_transaction_gives_up_on_silence_and_a_brief_one_soon(site):
+    database = site.context.database
+    if database.is_sqlite:
+        pytest.skip("SQLite has no replicas")
+
+    async def limit():
+        async with database.write() as connection:
+            return await connection.scalar(text("SHOW idle_in_transaction_session_timeout"))
+
+    assert await limit() == "2min"
+    with briefly():
+        assert await limit() == "5s"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from fastapi import Depends, FastAPI
+from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from halfsplit_api.access.audit.router import router as audit
@@ -43,6 +43,7 @@ from halfsplit_api.base.web.errors import handle_errors
 from halfsplit_api.base.web.headers import SecurityHeaders
 from halfsplit_api.base.web.health import router as health
 from halfsplit_api.base.web.pages import FRAMERS, SPA_FOLDER, serve_pages
+from halfsplit_api.base.web.routing import GATES
 from halfsplit_api.catalogue.banks.file_router import router as bank_files
 from halfsplit_api.catalogue.banks.router import router as banks
 from halfsplit_api.catalogue.instruments.router import router as instruments
@@ -148,6 +149,7 @@ WORK[sending.JOB], WAITING[sending.JOB] = sending.work, sending.waiting
 WORK[scores.JOB], WAITING[scores.JOB] = scores.work, scores.waiting
 events.LISTENERS += [app_changes.note, sending.note, scores.note]
 FRAMERS.update(dict.fromkeys(("/lms", "/join", "/run"), framing_sites))
+GATES.append(hold_back)
 ON_ACCESS_LOST.append(passes.revoke_unseen)
 STEP_RULES["quiz"] = StepRules(release.of_step, under_way.note_heard)
 BRIEFS.update(dict.fromkeys(TASKS, task_brief_of), quiz=brief_of)
@@ -176,7 +178,7 @@ def create_app(spa_folder: Path = SPA_FOLDER, cors_origins: Sequence[str] = ()) 
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     for router in ROUTERS:
-        app.include_router(router, dependencies=[Depends(hold_back)])
+        app.include_router(router)
     serve_pages(app, spa_folder)
     handle_errors(app)
     if cors_origins:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from sqlalchemy import select
 
 from halfsplit_api.base.problems import Unavailable
+from halfsplit_api.base.storage.brevity import briefly
 from halfsplit_api.base.storage.tables import uptime
 from halfsplit_engine.contract.base import Schema
 
@@ -81,7 +82,8 @@ class Uptime:
         try:
             if context.settings.engine_url:
                 await context.engine.instruments()
-            self._last = await self._move_on(context)
+            with briefly():
+                self._last = await self._move_on(context)
         except Unavailable:
             self._last = None
             raise
@@ -90,7 +92,6 @@ class Uptime:
     async def _move_on(self, context: "Context") -> _Beat:
         database = context.database
         async with database.write_aside() as connection:
-            await database.give_up_on_silence(connection)
             if self._last is None:
                 first = {"id": 1, "at": context.now(), "beat_at": context.now(), "down_seconds": 0}
                 await connection.execute(database.upsert(uptime).on_conflict_do_nothing(), first)

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, Self
 from uuid import UUID, uuid4
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
@@ -17,18 +17,24 @@ from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.access.test_takers.tables import test_takers as people
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, FieldProblem, NotFound
+from halfsplit_api.base.storage.brevity import briefly
 from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.instruments import renewal
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.service import Offer
 from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.catalogue.names import engine_instrument
-from halfsplit_api.sessions import deadlines, listing
-from halfsplit_api.sessions.schemas import NewSession, Session, SessionChoices
+from halfsplit_api.sessions import deadlines, links, listing, passes
+from halfsplit_api.sessions.schemas import CreatedSession, NewSession, SessionChoices
 from halfsplit_api.sessions.stored import Pinned, State, Timer
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.definitions import Definition, Setup
 from halfsplit_engine.contract.service import LoggedStep, SessionRequest
+
+# Waits for an erasure that is under way, and then finds nobody.
+_HOLD = select(people.c.id).filter_by(id=bindparam("id")).with_for_update(read=True, key_share=True)
+_RULES_FORMAT = select(definitions.c.format).filter_by(hash=bindparam("rules_of")).scalar_subquery()
+_ADD = sessions.insert().values(seq=1, token_generation=0, rules_format=_RULES_FORMAT)
 
 
 @dataclass(frozen=True)
@@ -95,15 +101,25 @@ async def _taker(context: Context, caller: Staff, new: NewSession) -> TestTaker 
     return None
 
 
-async def create(context: Context, caller: Staff, new: NewSession) -> Session:
-    taker = await _taker(context, caller, new)
-    choices = new.model_copy(update={"language": new.language or caller.language})
-    followed = new.offer_questionnaire and _rules(new.instrument).may_be_rated
-    prepared = await plan(context, caller, taker, choices, offer_questionnaire=followed)
-    prepared = prepared.pinning(accommodations=new.accommodations)
-    async with context.database.write() as connection:
-        session_id = await store(context, connection, caller, prepared)
-    return await listing.find(context, caller, session_id)
+async def create(
+    context: Context, caller: Staff, new: NewSession, origin: str = ""
+) -> CreatedSession:
+    with briefly():
+        taker = await _taker(context, caller, new)
+        choices = new.model_copy(update={"language": new.language or caller.language})
+        followed = new.offer_questionnaire and _rules(new.instrument).may_be_rated
+        prepared = await plan(context, caller, taker, choices, offer_questionnaire=followed)
+        prepared = prepared.pinning(accommodations=new.accommodations)
+        holder = prepared.test_taker_id
+        async with context.database.write() as connection:
+            await passes.take_turn(connection, [holder] if holder else [])
+            session_id = await store(context, connection, caller, prepared)
+            # They may have lost sight of the person while they waited for that turn.
+            seen = await connection.execute(listing.one(caller), {"wanted": session_id})
+            if (row := seen.mappings().first()) is None:
+                raise NotFound("test-taker")
+            link = await links.give(context, connection, caller, session_id, holder, origin)
+    return CreatedSession(**vars(listing.opened(context, row)), **vars(link))
 
 
 async def plan(
@@ -175,31 +191,23 @@ async def store(
     session_id: UUID | None = None,
 ) -> UUID:
     session_id, offer = session_id or uuid4(), prepared.offer
-    if prepared.test_taker_id:
-        # Waits for an erasure that is under way, and then finds nobody.
-        person = select(people.c.id).filter_by(id=prepared.test_taker_id)
-        if not await connection.scalar(person.with_for_update(read=True, key_share=True)):
-            raise NotFound("test-taker")
+    if (person := prepared.test_taker_id) and not await connection.scalar(_HOLD, {"id": person}):
+        raise NotFound("test-taker")
     await instruments.keep_offered(context, connection, offer)
-    rules_format = select(definitions.c.format).filter_by(hash=offer.definition_hash)
-    await connection.execute(
-        sessions.insert().values(
-            id=session_id,
-            organisation_id=actor.organisation_id,
-            test_taker_id=prepared.test_taker_id,
-            created_by=prepared.examiner_id or actor.user_id,
-            created_at=prepared.began_at or context.now(),
-            instrument=prepared.instrument,
-            form=offer.form,
-            definition_hash=offer.definition_hash,
-            status=prepared.state.status,
-            seq=1,
-            rules_format=rules_format.scalar_subquery(),
-            token_generation=0,
-            pinned=context.keys.seal(sessions.c.pinned, session_id, prepared.pinned),
-            state=context.keys.seal(sessions.c.state, session_id, prepared.state),
-        )
-    )
+    row = {
+        "id": session_id,
+        "organisation_id": actor.organisation_id,
+        "test_taker_id": person,
+        "created_by": prepared.examiner_id or actor.user_id,
+        "created_at": prepared.began_at or context.now(),
+        "instrument": prepared.instrument,
+        "form": offer.form,
+        "definition_hash": offer.definition_hash,
+        "status": prepared.state.status,
+        "pinned": context.keys.seal(sessions.c.pinned, session_id, prepared.pinned),
+        "state": context.keys.seal(sessions.c.state, session_id, prepared.state),
+    }
+    await connection.execute(_ADD, row | {"rules_of": offer.definition_hash})
     if timer := prepared.pinned.timer:
         await deadlines.set_deadline(context, connection, session_id, timer)
     await record(context, connection, actor, "session.create", session_id)

@@ -26,7 +26,7 @@ async def conditions(
     if wanted.before:
         found.append(sessions.c.created_at < wanted.before)
     if wanted.search.strip():
-        people = await codes.search(context, caller, wanted.search)
-        found.append(context.database.among(sessions.c.test_taker_id, people))
-        few |= len(people) <= codes.FEW
+        people = await codes.matching(context, caller, wanted.search)
+        found.append(people.holds(sessions.c.test_taker_id))
+        few |= people.is_few
     return [caller.sees(sessions, few), *found]

@@ -45,9 +45,9 @@ async def give(
 
 
 async def issue(
-    context: Context, caller: Actor, session_id: UUID, origin: str, again: TokenRequest | None
+    context: Context, caller: Actor, session_id: UUID, origin: str, request: TokenRequest
 ) -> SessionToken:
-    """An examiner's link to one session. `again` is None for the first, of a new session."""
+    """An examiner's further link to one session."""
     taken_by = select(sessions.c.test_taker_id).where(
         sessions.c.id == session_id, caller.sees(sessions, few=True)
     )
@@ -55,9 +55,8 @@ async def issue(
         await passes.take_turn(connection, taken_by)
         if (session := (await connection.execute(taken_by)).first()) is None:
             raise NotFound("session")
-        if again:
-            await record(context, connection, caller, "session.token", session_id, **dict(again))
-        if again and again.revoke_earlier:
+        await record(context, connection, caller, "session.token", session_id, **dict(request))
+        if request.revoke_earlier:
             await passes.revoke(connection, Subject("session", session_id).passes)
             await passes.shut_out(connection, [session_id])
         return await give(context, connection, caller, session_id, session.test_taker_id, origin)

@@ -1,10 +1,10 @@
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import RowMapping, Select, select
+from sqlalchemy import RowMapping, Select, bindparam, select
 
 from halfsplit_api.access.audit.service import record_alone
-from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.auth.callers import Actor, kept_for_each_caller
 from halfsplit_api.access.test_takers import codes
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import examiner_name, users
@@ -29,6 +29,11 @@ def visible(caller: Actor) -> Select[Any]:
     return _WITH_NAMES.where(caller.sees(sessions, few=True))
 
 
+@kept_for_each_caller
+def one(caller: Actor) -> Select[Any]:
+    return visible(caller).where(sessions.c.id == bindparam("wanted"))
+
+
 def opened(context: Context, row: RowMapping) -> Session:
     stored = StoredSession.open(context, row)
     sealed = {
@@ -49,7 +54,7 @@ def opened(context: Context, row: RowMapping) -> Session:
 
 async def find(context: Context, caller: Actor, session_id: UUID) -> Session:
     """For use inside another action, which makes its own audit entry."""
-    row = await context.database.first(visible(caller).where(sessions.c.id == session_id))
+    row = await context.database.first(one(caller), wanted=session_id)
     if row is None:
         raise NotFound("session")
     return opened(context, row)

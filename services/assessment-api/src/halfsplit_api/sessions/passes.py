@@ -12,10 +12,10 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, ClassVar, Self
 from uuid import UUID, uuid4
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.auth.callers import Account, Actor
+from halfsplit_api.access.auth.callers import Account, Actor, kept_for_each_caller
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base import tokens
@@ -26,6 +26,16 @@ from halfsplit_api.sessions.tables import admissions, passes, sessions
 _NEVER = datetime(2200, 1, 1, tzinfo=UTC)
 # A link that is handed out has at least this long to run.
 _LEAST_LIFE = timedelta(days=30)
+
+_LOCKED = select(test_takers.c.id).order_by(test_takers.c.id).with_for_update(key_share=True)
+_ADD = passes.insert()
+_OF_SUBJECTS = (
+    select(passes)
+    .where(passes.c.subject.in_(bindparam("subjects")))
+    .where(passes.c.expires_at.is_(None) | (passes.c.expires_at > bindparam("until")))
+    .order_by(passes.c.created_at.desc(), passes.c.id)
+)
+_GENERATION = select(sessions.c.token_generation).filter_by(id=bindparam("session"))
 
 
 @dataclass(frozen=True)
@@ -85,9 +95,7 @@ class PassHolder(Actor):
 
 async def take_turn(connection: AsyncConnection, holders: Sequence[UUID] | Select[Any]) -> bool:
     """Whatever gives or ends someone's access takes this lock first. False if nobody is left."""
-    theirs = select(test_takers.c.id).where(test_takers.c.id.in_(holders))
-    locked = theirs.order_by(test_takers.c.id).with_for_update(key_share=True)
-    return bool((await connection.execute(locked)).all())
+    return bool((await connection.execute(_LOCKED.where(test_takers.c.id.in_(holders)))).all())
 
 
 def _made_by(maker: Actor) -> dict[str, UUID | None]:
@@ -95,6 +103,11 @@ def _made_by(maker: Actor) -> dict[str, UUID | None]:
         "created_by": maker.user_id,
         "api_key_id": maker.id if maker.kind == "api_key" else None,
     }
+
+
+@kept_for_each_caller
+def _made_earlier(maker: Actor) -> Select[Any]:
+    return _OF_SUBJECTS.filter_by(**_made_by(maker))
 
 
 async def issue_all(
@@ -111,11 +124,7 @@ async def issue_all(
     now, made_by = context.now().replace(microsecond=0), _made_by(maker)
     wanted = {(subject.purpose, subject.key): subject for subject in holders}
     theirs = await connection.execute(
-        select(passes)
-        .filter_by(**made_by)
-        .where(passes.c.subject.in_([key for _, key in wanted]))
-        .where(passes.c.expires_at.is_(None) | (passes.c.expires_at > now + _LEAST_LIFE))
-        .order_by(passes.c.created_at.desc(), passes.c.id)
+        _made_earlier(maker), {"subjects": [key for _, key in wanted], "until": now + _LEAST_LIFE}
     )
     rows: dict[Any, Any] = {(row["purpose"], row["subject"]): row for row in theirs.mappings()}
     new = {
@@ -135,7 +144,7 @@ async def issue_all(
         if (purpose, key) not in rows
     }
     if new:
-        await connection.execute(passes.insert(), list(new.values()))
+        await connection.execute(_ADD, list(new.values()))
     rows |= new
     return {subject: Pass.of(subject, rows[name]) for name, subject in wanted.items()}
 
@@ -192,10 +201,9 @@ async def let_in(
     else:
         subject = Subject("session", session_id)
         pass_id = (await issue(context, connection, actor, subject, holder)).id
-    admitted = context.database.upsert(admissions).values(pass_id=pass_id, session_id=session_id)
-    await connection.execute(admitted.on_conflict_do_nothing())
-    current = select(sessions.c.token_generation).where(sessions.c.id == session_id)
-    return int((await connection.execute(current)).scalar_one())
+    admitted = {"pass_id": pass_id, "session_id": session_id}
+    await connection.execute(context.database.insert_if_new(admissions), admitted)
+    return int((await connection.execute(_GENERATION, {"session": session_id})).scalar_one())
 
 
 def admitted_by(*which: ColumnElement[bool]) -> Select[Any]:

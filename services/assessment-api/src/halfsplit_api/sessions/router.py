@@ -82,9 +82,7 @@ async def create_session(
     Refusals (422): `unknown_instrument`, `unknown_form`, `unknown_policy`, `no_form_for_age`,
     `bad_option`.
     """
-    session = await creation.create(context, caller, body)
-    token = await links.issue(context, caller, session.id, origin, again=None)
-    return CreatedSession(**dict(session), **dict(token))
+    return await creation.create(context, caller, body, origin)
 
 
 @list_router.get("/sessions")

@@ -18,6 +18,7 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
+from halfsplit_api.base.storage.brevity import briefly
 from halfsplit_api.sessions import creation, links, passes
 from halfsplit_api.sessions.passes import PassHolder
 from halfsplit_api.sessions.schemas import SessionTicket, SessionToken
@@ -97,18 +98,21 @@ class Series(ABC):
 
     async def start_or_resume(self, origin: str) -> Opened:
         """Requests that arrive together, at any replicas, get one session."""
+        database = self.context.database
         while True:
-            async with self.context.database.read() as connection:
-                await self.check(connection, seen := await self.latest(connection))
+            with briefly():
+                async with database.read() as connection:
+                    await self.check(connection, seen := await self.latest(connection))
             # The engine is asked before the turn is taken, so that no lock waits for it.
             prepared = None if seen and self.resumes(seen) else await self.prepare(seen)
-            async with self.context.database.write() as connection:
-                latest = await self._take_turn(connection)
-                if latest and self.resumes(latest):
-                    return await self._resume(connection, latest, origin)
-                is_next = next_number(latest) == next_number(seen)
-                if prepared and is_next and self.still_wants(latest):
-                    return await self._start(connection, next_number(latest), prepared, origin)
+            with briefly():
+                async with database.write() as connection:
+                    latest = await self._take_turn(connection)
+                    if latest and self.resumes(latest):
+                        return await self._resume(connection, latest, origin)
+                    is_next = next_number(latest) == next_number(seen)
+                    if prepared and is_next and self.still_wants(latest):
+                        return await self._start(connection, next_number(latest), prepared, origin)
 
     async def _take_turn(self, connection: AsyncConnection) -> Slot | None:
         is_there = await passes.take_turn(connection, [self.holder])

@@ -1,16 +1,18 @@
 """From a step to its commit: one read, one engine call and one transaction."""
 
 from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
 from halfsplit_api.access.audit.service import audit_entry
-from halfsplit_api.access.auth.callers import Actor, TokenHolder
+from halfsplit_api.access.auth.callers import Actor, TokenHolder, kept_for_each_caller
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.storage.brevity import briefly
 from halfsplit_api.base.storage.database import Change
 from halfsplit_api.sessions import log, renewal, revisions
 from halfsplit_api.sessions.schemas import NextItem, StepReceipt
@@ -29,10 +31,15 @@ MAX_STEPS = 10_000
 _SESSIONS = select(*COLUMNS).where(sessions.c.id.in_(bindparam("ids")))
 
 
+@kept_for_each_caller
+def _seen_by(caller: Actor) -> Select[Any]:
+    return _SESSIONS.where(caller.sees(sessions, few=True))
+
+
 async def read(context: Context, caller: Caller, session_id: UUID) -> StoredSession:
     if isinstance(caller, Actor):
-        seen = _SESSIONS.where(caller.sees(sessions, few=True))
-        row = await context.database.first(seen, ids=[session_id])
+        with briefly():
+            row = await context.database.first(_seen_by(caller), ids=[session_id])
     else:
         row = await context.database.row(_SESSIONS, session_id)
     if row is None:
@@ -152,7 +159,7 @@ def state_after(
         server_ms=entry.server_ms,
         logged_at=(before.logged_at or session.seq) if reply.next == entry.shown else None,
         credited_seconds=credited_seconds,
-        **dict(ItemClock.after(entry.step, reply.outcome, before.paused)),
+        **vars(ItemClock.after(entry.step, reply.outcome, before.paused)),
     )
 
 

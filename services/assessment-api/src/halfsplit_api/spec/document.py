@@ -81,6 +81,8 @@ def complete(spec: dict[str, Any], routers: Iterable[APIRouter]) -> dict[str, An
             name = operation["operationId"]
             for status in ("4XX", "5XX"):
                 operation["responses"][status]["content"] = problem
+            if operation.get("security") == [{"sessionToken": []}]:  # An examiner may do the same.
+                operation["security"].insert(0, {"signIn": []})
             who = " (administrators)" if name in restricted else ""
             operation["summary"] = name.replace("_", " ").capitalize() + who
             if name in BODIES:

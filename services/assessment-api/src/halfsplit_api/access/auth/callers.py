@@ -1,12 +1,14 @@
 """Who is calling. A route states what it needs by the type of its `caller`."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, ParamSpec
 from uuid import UUID
 
+from cachetools import LRUCache, cached
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer, OAuth2PasswordBearer
-from sqlalchemy import ColumnElement, Table, bindparam, false, select
+from sqlalchemy import ColumnElement, Select, Table, bindparam, false, select
 
 from halfsplit_api.access import seen_by
 from halfsplit_api.access.audit.schemas import ActorKind
@@ -17,7 +19,10 @@ from halfsplit_api.access.users.tables import organisations, users
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.problems import ApiError, Forbidden, NotSignedIn
+from halfsplit_api.base.storage.brevity import briefly
 from halfsplit_engine.contract.base import Language
+
+Asked = ParamSpec("Asked")
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,16 @@ class Staff(Account):
     sign_in_id: UUID
 
 
+def _all_that_rules_ask(caller: Actor, *more: Hashable) -> Hashable:
+    role = caller.role if isinstance(caller, Account) else None
+    return caller.kind, caller.id, caller.organisation_id, role, more
+
+
+def kept_for_each_caller(build: Callable[Asked, Select[Any]]) -> Callable[Asked, Select[Any]]:
+    """For the commonest queries, since building a brief one costs more than running it."""
+    return cached(LRUCache(256), _all_that_rules_ask)(build)
+
+
 def language_of(actor: Actor) -> Language:
     return actor.language if isinstance(actor, Staff) else "en"
 
@@ -89,7 +104,6 @@ class TokenHolder:
 
 
 _sign_in_scheme = OAuth2PasswordBearer("/api/v1/auth/token", scheme_name="signIn", auto_error=False)
-_session_scheme = HTTPBearer(scheme_name="sessionToken", auto_error=False)
 
 BearerToken = Annotated[str | None, Depends(_sign_in_scheme)]
 
@@ -115,7 +129,9 @@ async def signed_in_staff(
 ) -> Staff:
     """Read on every request, so that a revocation or a change of role holds at once."""
     sign_in_id = UUID(claims["sub"])
-    if (row := await context.database.first(_SIGNED_IN_USER, sign_in_id=sign_in_id)) is None:
+    with briefly():
+        row = await context.database.first(_SIGNED_IN_USER, sign_in_id=sign_in_id)
+    if row is None:
         raise tokens.invalid_token()
     user = dict(row)
     if idleness.has_lapsed(context, active_at := user.pop("active_at")):
@@ -163,19 +179,17 @@ async def signed_in_administrator(caller: Examiner) -> Staff:
     return caller
 
 
-async def _participant(
-    context: AppContext,
-    session_id: UUID,
-    token: BearerToken,
-    request: Request,
-    _same_header: Annotated[Any, Depends(_session_scheme)],  # lists both schemes in the spec
-) -> Staff | TokenHolder:
-    claims = _claims(context, token)
-    if claims["aud"] == "access":
-        return await signed_in_staff(context, claims, request)
-    if claims["sub"] != session_id.hex:
-        raise Forbidden("This token belongs to another session.")
-    return holder_of(context, claims)
+class _Participant(HTTPBearer):
+    """It has no dependencies of its own, since FastAPI would solve each for every step."""
+
+    async def __call__(self, request: Request, session_id: UUID) -> Staff | TokenHolder:  # type: ignore[override]
+        context: Context = request.app.state.context
+        claims = _claims(context, await _sign_in_scheme(request))
+        if claims["aud"] == "access":
+            return await signed_in_staff(context, claims, request)
+        if claims["sub"] != session_id.hex:
+            raise Forbidden("This token belongs to another session.")
+        return holder_of(context, claims)
 
 
 def holder_of(context: Context, claims: tokens.Claims) -> TokenHolder:
@@ -183,4 +197,4 @@ def holder_of(context: Context, claims: tokens.Claims) -> TokenHolder:
 
 
 Administrator = Annotated[Staff, Depends(signed_in_administrator)]
-Participant = Annotated[Staff | TokenHolder, Depends(_participant)]
+Participant = Annotated[Staff | TokenHolder, Depends(_Participant(scheme_name="sessionToken"))]

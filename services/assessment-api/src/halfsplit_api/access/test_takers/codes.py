@@ -3,10 +3,12 @@
 import asyncio
 import secrets
 import unicodedata
+from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, RowMapping, func, select, true
+from sqlalchemy import Column, ColumnElement, RowMapping, Select, func, select, true
 
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers.tables import test_takers
@@ -17,7 +19,7 @@ from halfsplit_api.base.storage.readable import readable
 # No look-alikes, and no vowels to spell words with.
 ALPHABET = "23456789BCDFGHJKMNPQRTVWX"
 NEWEST_FIRST = test_takers.c.created_at.desc(), test_takers.c.id
-FEW = 2000  # people, for whom it is quicker to ask one by one who sees them
+_FEW = 2000  # people, for whom it is quicker to ask one by one who sees them
 
 # By organisation: its indexes as they were last read, and the codes behind them.
 _OPENED: LRUCache[UUID | None, tuple[str, dict[str, str]]] = LRUCache(16)
@@ -46,19 +48,46 @@ def read(keys: Keys, test_taker_id: UUID, sealed_code: bytes) -> str:
     return keys.open_bytes(test_takers.c.code, test_taker_id, sealed_code).decode()
 
 
-async def search(
-    context: Context, caller: Actor, text: str, *among: ColumnElement[bool]
-) -> list[UUID]:
+@dataclass(frozen=True)
+class Matching:
+    """The codes that hold a text, whoever may see them. The shorter side is the one listed."""
+
+    listed: ColumnElement[bool]
+    lists_the_others: bool
+    is_few: bool
+
+    @property
+    def people(self) -> ColumnElement[bool]:
+        return ~self.listed if self.lists_the_others else self.listed
+
+    def holds(self, person: Column[Any]) -> ColumnElement[bool]:
+        is_listed = person.in_(select(test_takers.c.id).where(self.listed).correlate(None))
+        return person.is_not(None) & ~is_listed if self.lists_the_others else is_listed
+
+
+async def matching(context: Context, caller: Actor, text: str) -> Matching:
     """In memory, since an index of the codes' parts would give them away by frequency."""
     wanted, known = comparable(text), await _comparable_codes(context, caller)
     found = [code_index for code_index, code in known.items() if wanted in code]
-    rows = await context.database.all(
+    is_few = len(found) <= _FEW
+    if lists_the_others := not is_few and 2 * len(found) > len(known):
+        found = [code_index for code_index, code in known.items() if wanted not in code]
+    listed = context.database.among(test_takers.c.code_index, found)
+    return Matching(caller.organisation_has(test_takers) & listed, lists_the_others, is_few)
+
+
+async def ranked(context: Context, caller: Actor, text: str) -> Select[Any]:
+    """The ids of those whom the caller sees: an exact match first, and then the newest."""
+    found = await matching(context, caller, text)
+    return (
         select(test_takers.c.id)
-        .where(caller.sees(test_takers, few=len(found) <= FEW), *among)
-        .where(context.database.among(test_takers.c.code_index, found))
+        .where(caller.sees(test_takers, few=found.is_few), found.people)
         .order_by(test_takers.c.code_index != index(context.keys, caller, text), *NEWEST_FIRST)
     )
-    return [row["id"] for row in rows]
+
+
+async def search(context: Context, caller: Actor, text: str) -> list[UUID]:
+    return [row["id"] for row in await context.database.all(await ranked(context, caller, text))]
 
 
 async def _comparable_codes(context: Context, caller: Actor) -> dict[str, str]:

@@ -3,12 +3,12 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import ColumnElement, RowMapping, Select, select
+from sqlalchemy import ColumnElement, RowMapping, Select, bindparam, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record, record_alone
-from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.auth.callers import Actor, Staff, kept_for_each_caller
 from halfsplit_api.access.sharing import ownership
 from halfsplit_api.access.sharing.tables import TEST_TAKER
 from halfsplit_api.access.test_takers import activity, codes
@@ -30,6 +30,11 @@ from halfsplit_api.base.storage.readable import readable_page
 
 def _visible(caller: Actor) -> Select[Any]:
     return select(test_takers, *activity.COLUMNS).where(caller.sees(test_takers, few=True))
+
+
+@kept_for_each_caller
+def _one(caller: Actor) -> Select[Any]:
+    return _visible(caller).where(test_takers.c.id == bindparam("wanted"))
 
 
 def _opened(keys: Keys, row: RowMapping | None) -> TestTaker:
@@ -137,8 +142,7 @@ async def add(context: Context, caller: Staff, new: NewTestTaker) -> TestTaker:
 
 async def find(context: Context, caller: Actor, test_taker_id: UUID) -> TestTaker:
     """For use inside another action, which makes its own audit entry."""
-    query = _visible(caller).where(test_takers.c.id == test_taker_id)
-    return _opened(context.keys, await context.database.first(query))
+    return _opened(context.keys, await context.database.first(_one(caller), wanted=test_taker_id))
 
 
 async def get(context: Context, caller: Actor, test_taker_id: UUID) -> TestTaker:
@@ -157,16 +161,15 @@ def _listed(caller: Staff, query: TestTakerQuery) -> list[ColumnElement[bool]]:
 
 
 async def list_page(context: Context, caller: Staff, query: TestTakerQuery) -> TestTakerPage:
-    listed = _listed(caller, query)
+    # Ids first, or a late page would count the tests of everyone whom it skips.
     if query.search.strip():
-        found = await codes.search(context, caller, query.search, *listed)
-        ids, total = found[query.offset : query.offset + query.limit], len(found)
+        ranked = await codes.ranked(context, caller, query.search)
     else:
-        # Ids first, or a late page would count the tests of everyone whom it skips.
-        newest_first = select(test_takers.c.id).order_by(*codes.NEWEST_FIRST)
-        matching = newest_first.where(caller.sees(test_takers), *listed)
-        page, total = await context.database.page(matching, query)
-        ids = [row["id"] for row in page]
+        ranked = (
+            select(test_takers.c.id).where(caller.sees(test_takers)).order_by(*codes.NEWEST_FIRST)
+        )
+    page, total = await context.database.page(ranked.where(*_listed(caller, query)), query)
+    ids = [row["id"] for row in page]
     rows = await context.database.all(
         select(test_takers, *activity.COLUMNS).where(test_takers.c.id.in_(ids))
     )

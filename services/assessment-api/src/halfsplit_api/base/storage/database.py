@@ -26,7 +26,6 @@ from sqlalchemy import (
     literal,
     make_url,
     select,
-    text,
 )
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.dialects import sqlite as sqlite_dialect
@@ -38,6 +37,7 @@ from halfsplit_api.base.problems import CannotStart, Unavailable
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage import postgres, sqlite
 from halfsplit_api.base.storage.batches import Batches
+from halfsplit_api.base.storage.brevity import briefly
 
 logger = logging.getLogger(__name__)
 
@@ -54,8 +54,6 @@ _DRIVERS = {
     "postgresql": "postgresql+asyncpg",
     "sqlite": "sqlite+aiosqlite",
 }
-# A replica that vanishes in mid-commit would hold its rows until TCP gave up, hours later.
-_GIVE_UP_ON_SILENCE = text("SET LOCAL idle_in_transaction_session_timeout = '5s'")
 
 
 def database_url(settings: Settings) -> URL:
@@ -95,6 +93,8 @@ def _postgres_pool(url: URL, size: int, patient: bool) -> AsyncEngine:
     url, arguments = postgres.driver_arguments(url, patient)
     pool = _pool(url, size, connect_args=arguments)
     postgres.allow_for_a_pooler(pool)
+    if not patient:
+        postgres.give_up_on_silence(pool)
     postgres.replace_dropped_connections(pool)
     return pool
 
@@ -136,6 +136,7 @@ class Database:
         """Migrations and maintenance are `patient`: their statements take as long as they need."""
         url, size = database_url(settings), settings.database_connections
         self.is_sqlite = url.get_backend_name() == "sqlite"
+        self._limits_silence = not (self.is_sqlite or patient)
         # The pool serves its waiters in no fair order; a semaphore does.
         self._read_turns = asyncio.Semaphore(size)
         if self.is_sqlite:
@@ -146,6 +147,7 @@ class Database:
             self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
             self._write_turns = self._read_turns
         self._commits = Batches(self._commit_all)
+        self.insert_if_new = cache(lambda table: self.upsert(table).on_conflict_do_nothing())
         self._lookups = cache(lambda query: Batches(partial(self._rows, query)))
 
     @asynccontextmanager
@@ -164,6 +166,8 @@ class Database:
         """For what a retry may do again, such as counting a guess or noting a reading."""
         with _outage_as_problem():
             async with self._write_turns, self._writer.begin() as connection:
+                if self._limits_silence:
+                    await postgres.limit_silence(connection)
                 yield connection
 
     async def commit(self, row_id: UUID, changes: Sequence[Change]) -> None:
@@ -179,14 +183,9 @@ class Database:
     async def _commit_all(self, commits: list[tuple[UUID, Sequence[Change]]]) -> None:
         # Every replica locks rows in the same order, so two batches cannot deadlock.
         ordered = [each for _, changes in sorted(commits, key=itemgetter(0)) for each in changes]
-        async with self.write_aside() as connection:
-            await self.give_up_on_silence(connection)
-            await execute_together(connection, ordered)
-
-    async def give_up_on_silence(self, connection: AsyncConnection) -> None:
-        """For a transaction that locks what other replicas are about to need."""
-        if not self.is_sqlite:
-            await connection.execute(_GIVE_UP_ON_SILENCE)
+        with briefly():
+            async with self.write_aside() as connection:
+                await execute_together(connection, ordered)
 
     async def row(self, query: Select[Any], row_id: UUID) -> RowMapping | None:
         """Lookups that arrive together share one run of `query`, a constant that takes `ids`."""
@@ -194,9 +193,8 @@ class Database:
         return rows.get(row_id)
 
     async def _rows(self, query: Select[Any], ids: list[UUID]) -> dict[UUID, RowMapping]:
-        async with self.read() as connection:
-            rows = (await connection.execute(query, {"ids": ids})).mappings().all()
-        return {row["id"]: row for row in rows}
+        with briefly():
+            return {row["id"]: row for row in await self.all(query, ids=ids)}
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[AsyncConnection]:
@@ -218,9 +216,9 @@ class Database:
         async with self.read() as connection:
             return (await connection.execute(query, parameters)).mappings().first()
 
-    async def all(self, query: Select[Any]) -> list[RowMapping]:
+    async def all(self, query: Select[Any], **parameters: Any) -> list[RowMapping]:
         async with self.read() as connection:
-            return list((await connection.execute(query)).mappings())
+            return list((await connection.execute(query, parameters)).mappings().all())
 
     async def page(self, query: Select[Any], paging: Paging) -> tuple[list[RowMapping], int]:
         """One page of rows, and how many there are in all."""

@@ -8,14 +8,17 @@ from urllib.parse import urlencode
 from asyncpg import InterfaceError, InternalClientError, PostgresError  # type: ignore[import-untyped]
 from sqlalchemy import URL, event
 from sqlalchemy.exc import InvalidatePoolError
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from halfsplit_api.base.problems import CannotStart
+from halfsplit_api.base.storage.brevity import is_brief
 
 STATEMENT_SECONDS = 60
 # A connection in steady use is not pinged, which would add a round trip to every step.
 TRUSTED_SECONDS = 5
 _PING_SECONDS = 2
+BRIEF_SILENCE, LONG_SILENCE = "5s", "120s"
+_SILENCE = "idle_in_transaction_session_timeout"
 
 _FILES = {"sslrootcert", "sslcert", "sslkey", "sslcrl", "passfile"}
 _READ_BY_ASYNCPG = _FILES | {
@@ -82,7 +85,7 @@ def allow_for_a_pooler(pool: AsyncEngine) -> None:
     is_pooled: bool | None = None
 
     @event.listens_for(pool.sync_engine, "do_connect")
-    def connect(dialect: Any, _record: Any, arguments: Any, options: dict[str, Any]) -> Any:
+    def connect(dialect: Any, record: Any, arguments: Any, options: dict[str, Any]) -> Any:
         nonlocal is_pooled
         if is_pooled is None:
             probe = dialect.connect(*arguments, **options | _NOTHING_PREPARED)
@@ -90,7 +93,27 @@ def allow_for_a_pooler(pool: AsyncEngine) -> None:
                 is_pooled = probe.run_async(_is_pooled)
             finally:
                 probe.close()
+        record.info["is_pooled"] = is_pooled
         return dialect.connect(*arguments, **options | (_NOTHING_PREPARED if is_pooled else {}))
+
+
+def give_up_on_silence(pool: AsyncEngine) -> None:
+    """A replica that vanishes in mid-transaction would hold its rows for hours, until TCP quit."""
+
+    @event.listens_for(pool.sync_engine, "connect")
+    def set_the_brief_limit(connection: Any, record: Any) -> None:
+        """Then a step spends no round trip on it. Behind a pooler it would reach other clients."""
+        operators = connection.run_async(lambda driver: driver.fetchval(f"SHOW {_SILENCE}"))
+        record.info["long_silence"] = LONG_SILENCE if operators == "0" else operators
+        if not record.info["is_pooled"]:
+            connection.run_async(lambda it: it.execute(f"SET {_SILENCE} = '{BRIEF_SILENCE}'"))
+            record.info["silence"] = BRIEF_SILENCE
+
+
+async def limit_silence(transaction: AsyncConnection) -> None:
+    limit = BRIEF_SILENCE if is_brief() else transaction.info["long_silence"]
+    if limit != transaction.info.get("silence"):
+        await transaction.exec_driver_sql(f"SET LOCAL {_SILENCE} = '{limit}'")
 
 
 def replace_dropped_connections(pool: AsyncEngine) -> None:

@@ -10,8 +10,11 @@ import aiosqlite
 from sqlalchemy import URL, event
 from sqlalchemy.ext.asyncio import AsyncEngine
 
+from halfsplit_api.base.storage.brevity import is_brief
+
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _BUSY_SECONDS = 30
+_BEGIN = "BEGIN IMMEDIATE"
 
 
 class _Connection(aiosqlite.Connection):
@@ -22,13 +25,19 @@ class _Connection(aiosqlite.Connection):
         self._thread.daemon = True
         self._calls_in_thread = 0  # stays above 0 after a cancelled one, which may still be running
 
-    def _is_instant(self, call: Callable[..., Any]) -> bool:
-        if call.__name__ == "rollback":
-            return not self.in_transaction
-        return call.__name__ == "cursor" or call.__qualname__ == "Cursor.close"
+    def _is_instant(self, call: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
+        match call.__qualname__:
+            case "Connection.cursor" | "Cursor.close":
+                return True
+            case "Connection.rollback":
+                return not self.in_transaction
+            case "Cursor.execute" | "Cursor.executemany" | "Cursor.fetchall":
+                # With a write-ahead log, only the beginning waits for others.
+                return is_brief() and arguments[:1] != (_BEGIN,)
+        return False
 
     async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        if not self._calls_in_thread and self._is_instant(fn):
+        if not self._calls_in_thread and self._is_instant(fn, args):
             return fn(*args, **kwargs)
         self._calls_in_thread += 1
         try:
@@ -58,4 +67,4 @@ def driver_arguments(url: URL) -> dict[str, Any]:
 
 def lock_before_reading(pool: AsyncEngine) -> None:
     """Then what a transaction reads stays true until it commits."""
-    event.listen(pool.sync_engine, "begin", lambda begun: begun.exec_driver_sql("BEGIN IMMEDIATE"))
+    event.listen(pool.sync_engine, "begin", lambda begun: begun.exec_driver_sql(_BEGIN))

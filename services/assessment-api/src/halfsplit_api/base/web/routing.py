@@ -1,6 +1,6 @@
 """The router that every subject uses. Its routes limit rates, check bodies and act once."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -12,6 +12,9 @@ from halfsplit_api.base.web.bodies import CheckedRequest, Expected
 from halfsplit_api.base.web.files import TAKES_FILE
 
 MAX_BODY_BYTES = 1024 * 1024
+
+# Each may refuse a request to any route, before its body is read.
+GATES: list[Callable[[Request], Awaitable[None]]] = []
 
 
 class CheckedRoute(APIRoute):
@@ -45,6 +48,8 @@ class CheckedRoute(APIRoute):
         async def handle_checked(request: Request) -> Response:
             if self.is_counted:
                 await rates.admit(request.app.state.context, request)
+            for gate in GATES:
+                await gate(request)
             if not expected.takes_file:
                 return await respond(request)
             room = request.app.state.context.rooms.uploads

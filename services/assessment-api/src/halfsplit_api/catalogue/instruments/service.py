@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.base.context import Context
@@ -12,6 +12,8 @@ from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.definitions import CalibrationNote, Definition, hash_of
 from halfsplit_engine.contract.formats import FORMAT
+
+_IS_STORED = select(definitions.c.hash).filter_by(hash=bindparam("hash"))
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,11 @@ def sealed_row(
 
 
 async def keep(context: Context, connection: AsyncConnection, row: dict[str, Any]) -> None:
-    insert = context.database.upsert(definitions).values(row)
-    await connection.execute(insert.on_conflict_do_nothing())
+    await connection.execute(context.database.insert_if_new(definitions), row)
 
 
 async def keep_offered(context: Context, connection: AsyncConnection, offer: Offer) -> None:
-    is_stored = select(definitions.c.hash).where(definitions.c.hash == offer.definition_hash)
-    if offer.unstored and not await connection.scalar(is_stored):
+    if offer.unstored and not await connection.scalar(_IS_STORED, {"hash": offer.definition_hash}):
         await keep(context, connection, sealed_row(context, offer.unstored))
 
 

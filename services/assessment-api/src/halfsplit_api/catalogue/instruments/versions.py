@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import RowMapping, Select, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.auth.callers import Actor, kept_for_each_caller
 from halfsplit_api.access.sharing.ownership import take_turn
 from halfsplit_api.base.context import Context
 from halfsplit_api.catalogue.instruments.schemas import InstrumentVersion, UsedCalibration
@@ -15,6 +15,7 @@ from halfsplit_engine.contract import formats
 DEFAULTS = InstrumentVersion(number=1, published_at=None, calibration=None)
 
 
+@kept_for_each_caller
 def newest_first(actor: Actor, instrument: str, form: str | None = None) -> Select[Any]:
     """A bank has no `form`."""
     return (

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import RowMapping, bindparam, select
 from sqlalchemy.exc import IntegrityError
 
 from halfsplit_api.access.audit.service import record_alone
@@ -30,6 +30,9 @@ _SILENCE = timedelta(seconds=8)
 # A device that was offline for longer must not pause or skip out of the blue.
 _COMMAND_LASTS = timedelta(seconds=6)
 _RECORDS_SHOWN = 8
+_ROWS = select(consoles, consoles.c.session_id.label("id")).where(
+    consoles.c.session_id.in_(bindparam("ids"))
+)
 
 
 class _Reported(Schema):
@@ -47,7 +50,7 @@ def _is_within(context: Context, moment: datetime, span: timedelta) -> bool:
 
 
 async def _row(session: StoredSession) -> RowMapping | None:
-    return await session.context.database.first(select(consoles).filter_by(session_id=session.id))
+    return await session.context.database.row(_ROWS, session.id)
 
 
 def _reported(session: StoredSession, row: RowMapping | None) -> _Reported | None:
