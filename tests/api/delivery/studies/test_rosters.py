@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from halfsplit_api.base.storage.columns import metadata
+from halfsplit_api.delivery.studies import enrolment
 from halfsplit_api.delivery.studies.roster_file import MAX_ROWS, read_roster
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kit.spreadsheets import write_xlsx
@@ -100,3 +101,35 @@ async def test_a_roster_is_stored_whole_or_not_at_all_and_can_be_sent_again_long
 def test_a_row_of_totals_is_not_enrolled():
     roster = read_roster(b"code,age\nA,30\nB,40\nTotal,70\n")
     assert [person.code for person in roster.people.values()] == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "outcome"),
+    [("code", (422, "code_taken")), ("archive", (409, "study_archived")), ("group", None)],
+)
+async def test_a_roster_is_checked_again_if_it_is_overtaken_while_it_is_sealed(
+    clinic, monkeypatch, meanwhile, outcome
+):
+    lab, in_background = await new_lab(clinic), enrolment.in_background
+    await lab.enrol("First")
+
+    async def overtaken(*work):
+        monkeypatch.setattr(enrolment, "in_background", in_background)
+        match meanwhile:
+            case "code":
+                await clinic.add_test_taker(code="P2")
+            case "archive":
+                ok(await lab.ask("PATCH", json={"archived": True}))
+            case "group":
+                await lab.enrol("Second", group="CONTROLS")
+        return await in_background(*work)
+
+    monkeypatch.setattr(enrolment, "in_background", overtaken)
+    reply = await lab.upload("code,age,group\nP1,30,Controls\nP2,40,Controls")
+    people = (await lab.get("/participants"))["items"]
+    if outcome:
+        assert (refusal(reply), len(people)) == (outcome, 1)
+    else:
+        assert [(it["number"], it["group"], len(it["visits"])) for it in people[1:]] == [
+            (number, "CONTROLS", 2) for number in (2, 3, 4)
+        ]

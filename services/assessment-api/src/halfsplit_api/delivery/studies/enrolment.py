@@ -3,31 +3,28 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache, partial
-from math import ceil
-from random import SystemRandom
 from uuid import UUID
 
 from sqlalchemy import RowMapping, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
-from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import codes
-from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import Personal
 from halfsplit_api.access.test_takers.tables import test_takers as takers
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.base.web.uploads import read_file
 from halfsplit_api.catalogue.instruments import service as instruments
-from halfsplit_api.delivery.studies import access, pins
+from halfsplit_api.delivery.studies import access, newcomers, pins
 from halfsplit_api.delivery.studies.online_schemas import MAX_PARTICIPANTS
 from halfsplit_api.delivery.studies.roster_file import Roster, problem, read_roster
 from halfsplit_api.delivery.studies.schemas import NewParticipant, RosterPreview, RosterProblem
 from halfsplit_api.delivery.studies.stored import (
     MAX_GROUPS,
-    Enrolment,
     StoredStudy,
     find_study,
     known_spelling,
@@ -36,12 +33,9 @@ from halfsplit_api.delivery.studies.stored import (
     sealed_group,
     update_study,
 )
-from halfsplit_api.delivery.studies.tables import participants, visits
-from halfsplit_api.delivery.studies.windows import planned_windows
+from halfsplit_api.delivery.studies.tables import participants
 from halfsplit_engine.contract import formats
 from halfsplit_engine.kit.encodings import Encoding
-
-_SMALLEST_BLOCK = 4  # With fewer, the next person's schedule could be foreseen.
 
 
 @dataclass
@@ -83,25 +77,25 @@ def _is_same_person(keys: Keys, row: RowMapping, person: NewParticipant) -> bool
     )
 
 
-async def _review(
-    context: Context,
-    connection: AsyncConnection,
-    caller: Staff,
-    study: StoredStudy,
-    pinned: pins.Pins,
-    roster: Roster,
-) -> _Review:
+def _check_has_room(study: StoredStudy, more: int) -> None:
     if study.row["archived"]:
         raise ApiError(409, "study_archived", "Take the study out of the archive first.")
+    if study.enrolment.present + more > MAX_PARTICIPANTS:
+        raise ApiError(409, "study_full", f"A study holds at most {MAX_PARTICIPANTS:,} people.")
+
+
+async def _review(
+    context: Context, caller: Staff, study: StoredStudy, pinned: pins.Pins, roster: Roster
+) -> _Review:
     indexes = {n: codes.index(context.keys, caller, p.code) for n, p in roster.people.items()}
-    found = await connection.execute(
+    found = await context.database.all(
         select(
             *takers.c["id", "code_index", "personal"], *participants.c["study_id", "group_label"]
         )
         .outerjoin_from(takers, participants)
         .where(caller.organisation_has(takers), takers.c.code_index.in_(indexes.values()))
     )
-    taken = {row["code_index"]: row for row in found.mappings()}
+    taken = {row["code_index"]: row for row in found}
     review, groups, seen = _Review(roster, [*roster.problems]), study.enrolment.groups, set()
     has_forms = cache(partial(pinned.cover, study.protocol))
     for number, given in roster.people.items():
@@ -123,16 +117,14 @@ async def _review(
             review.newcomers.append(person)
             groups += [str(person.group)] * is_new_group
         seen.add(index)
-    if study.enrolment.present + len(review.newcomers) > MAX_PARTICIPANTS:
-        raise ApiError(409, "study_full", f"A study holds at most {MAX_PARTICIPANTS:,} people.")
+    _check_has_room(study, len(review.newcomers))
     return review
 
 
 async def preview(context: Context, caller: Staff, study_id: UUID, roster: Roster) -> RosterPreview:
     study = await find_study(context, caller, study_id)
     pinning = await pinning_of(context, caller, study)
-    async with context.database.read() as connection:
-        return (await _review(context, connection, caller, study, pinning.pins, roster)).shown()
+    return (await _review(context, caller, study, pinning.pins, roster)).shown()
 
 
 def check_is_unchanged(study: StoredStudy, seen: StoredStudy) -> None:
@@ -140,23 +132,35 @@ def check_is_unchanged(study: StoredStudy, seen: StoredStudy) -> None:
         raise ApiError(409, "protocol_changed", "The protocol has just changed. Check it.")
 
 
+class _Overtaken(Exception):
+    """The study has changed in a way that a review rests on."""
+
+
 async def enrol(context: Context, caller: Staff, study_id: UUID, roster: Roster) -> RosterPreview:
+    """All is checked and sealed before the transaction, which on SQLite holds up every step."""
     seen = await find_study(context, caller, study_id)
     pinning = await pinning_of(context, caller, seen)
-    async with context.database.write() as connection:
-        study = await lock_study(context, connection, caller, study_id)
-        check_is_unchanged(study, seen)
-        review = await _review(
-            context, connection, caller, study, study.pins or pinning.pins, roster
-        )
-        if review.problems:
-            first = review.shown().problems[0]
-            place = f"Row {first.row}, {first.column or 'all'}: " if first.row else ""
-            raise ApiError(422, first.code, f"{place}{first.message} Nobody was enrolled.")
-        if review.newcomers:
+    review = await _review(context, caller, seen, pinning.pins, roster)
+    if review.problems:
+        first = review.shown().problems[0]
+        place = f"Row {first.row}, {first.column or 'all'}: " if first.row else ""
+        raise ApiError(422, first.code, f"{place}{first.message} Nobody was enrolled.")
+    if not review.newcomers:
+        return review.shown()
+
+    sealed = await in_background(newcomers.sealed, context.keys, caller, review.newcomers)
+    try:
+        async with context.database.write() as connection:
+            study = await lock_study(context, connection, caller, study_id)
+            check_is_unchanged(study, seen)
+            _check_has_room(study, len(sealed))
+            if (study.enrolment.groups, study.pins) != (seen.enrolment.groups, seen.pins):
+                raise _Overtaken
             if study.pins is None:
                 await freeze(context, connection, study_id, pinning)
-            await insert(context, connection, caller, study, review.newcomers)
+            await newcomers.insert(context, connection, caller, study, sealed)
+    except (_Overtaken, newcomers.CodeTaken):
+        return await enrol(context, caller, study_id, roster)
     return review.shown()
 
 
@@ -167,52 +171,6 @@ async def freeze(
         await instruments.keep(context, connection, instruments.sealed_row(context, definition))
     pinned = formats.text(pinning.pins)
     await update_study(context, connection, study_id, pins=pinned, frozen_at=context.now())
-
-
-def _shuffled_block(schedules: int) -> list[int]:
-    block = [*range(1, schedules + 1)] * ceil(_SMALLEST_BLOCK / schedules)
-    return SystemRandom().sample(block, len(block))
-
-
-async def insert(
-    context: Context,
-    connection: AsyncConnection,
-    caller: Actor,
-    study: StoredStudy,
-    people: list[NewParticipant],
-) -> list[UUID]:
-    """Each group goes through the schedules in turn, or through shuffled blocks of them.
-
-    One sequence for all would give every patient the same forms first, on a roster that lists
-    each beside a matched control.
-    """
-    ids = await test_takers.insert_participants(context, connection, caller, people)
-    now, protocol, last = context.now(), study.protocol, dict(study.enrolment.last_schedules)
-    schedules, windows = protocol.schedule_count(), planned_windows(protocol, now)
-    enrolled, planned, blocks = [], [], dict(study.enrolment.blocks)
-    for number, (its_id, person) in enumerate(zip(ids, people, strict=True), study.enrolment.count):
-        # A new group starts where the whole study has got to, or small ones would all get 1.
-        group = person.group or ""
-        last[group] = last.get(group, number) % schedules + 1
-        if protocol.allocation == "random":
-            last[group], *blocks[group] = blocks.get(group) or _shuffled_block(schedules)
-        label = sealed_group(context.keys, its_id, group)
-        enrolled.append(
-            {"id": its_id, "number": number + 1, "schedule": last[group], "group_label": label}
-        )
-        planned += [
-            {"participant_id": its_id, "visit": place, "task_count": len(visit.battery), **window}
-            for place, (visit, window) in enumerate(zip(protocol.visits, windows, strict=True), 1)
-        ]
-    await connection.execute(
-        participants.insert().values(study_id=study.id, enrolled_at=now), enrolled
-    )
-    await connection.execute(visits.insert().values(position=0), planned)
-    count, erased = study.enrolment.count + len(people), study.enrolment.erased
-    enrolment = Enrolment(count=count, erased=erased, last_schedules=last, blocks=blocks)
-    await update_study(context, connection, study.id, enrolment=enrolment)
-    await record(context, connection, caller, "study.enrol", study.id, people=len(people))
-    return ids
 
 
 async def regroup(

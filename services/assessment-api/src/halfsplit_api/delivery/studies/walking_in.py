@@ -15,7 +15,7 @@ from halfsplit_api.access.test_takers import codes
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError, NotFound
-from halfsplit_api.delivery.studies import access, enrolment, open_link, panels, visiting
+from halfsplit_api.delivery.studies import access, newcomers, open_link, panels, visiting
 from halfsplit_api.delivery.studies.online_schemas import (
     Admission,
     ComingBack,
@@ -96,9 +96,8 @@ def _check_is_eligible(study: StoredStudy, link: StoredLink, new: WalkIn) -> Non
 
 async def enrol(context: Context, new: WalkIn) -> Admission:
     study, link, nobody = await _study(context, new.key)
-    if (
-        panel_id := new.panel_id if panels.id_parameter(link) else None
-    ) is None and link.panel != "none":
+    panel_id = new.panel_id if link.panel != "none" else None
+    if link.panel != "none" and panel_id is None:
         raise ApiError(422, "panel_id_missing", "Open this study from your panel's own page.")
     panel_index = _panel_index(context, study, panel_id)
     secret = context.keys.blind("walk-in", study.id, new.request_id, panel_index)
@@ -114,8 +113,10 @@ async def enrol(context: Context, new: WalkIn) -> Admission:
             detail = "This id is enrolled already. Come back with your return code."
             raise ApiError(409, "already_enrolled", detail)
         _check_is_eligible(study, link, new)
-        newcomer = NewParticipant(code=codes.generate(), age_years=new.age_years)
-        [person] = await enrolment.insert(context, connection, nobody, study, [newcomer])
+        unnamed = NewParticipant(code=codes.generate(), age_years=new.age_years)
+        [newcomer] = newcomers.sealed(context.keys, nobody, [unnamed])
+        await newcomers.insert(context, connection, nobody, study, [newcomer])
+        person = newcomer.id
         sealed = panels.sealed_id(context.keys, person, panel_id)
         await connection.execute(
             walk_ins.insert(), {"participant_id": person, "member": sealed, **known}
