@@ -9,6 +9,8 @@ import jwt
 import pytest
 from jwcrypto.jwk import JWK
 
+from halfsplit_api.access.users.passwords import set_from_command_line
+from halfsplit_api.base.problems import ApiError
 from tests.api.access.accounts.phone import Phone
 from tests.api.clinic import new_email, ok, refusal
 from tests.counterparts.lms import key_pair
@@ -163,3 +165,28 @@ async def test_a_link_is_no_way_round_a_second_step_and_a_secret_stays_with_its_
         assert refusal(await other.sign_on("s1")) == (401, "not_linked")
     [asked] = [it for it in other.asked if it.path == "/token"]
     assert "authorization" not in asked.headers and "client_secret" not in asked.form
+
+
+async def test_the_operator_can_let_any_administrator_back_in_and_strands_nobody(
+    site, clinic, provider
+):
+    (user, theirs), (deputy, deputys) = await clinic.add_user(), await clinic.add_user("admin")
+    ok(await provider.link(theirs, "user"))
+    ok(await provider.link(deputys, "intruder"))
+    office = provider.signed_in(await provider.link(clinic.http, "boss"))
+    ok(await office.put("/sign-on", json=provider.settings | {"required": True}))
+
+    link = ok(await office.post(f"/users/{user['id']}/reset-link"))
+    assert refusal(await site.use_link("reset", link, password=PASSWORD)) == (
+        403,
+        "sign_on_required",
+    )
+    with pytest.raises(ApiError) as refused:
+        await set_from_command_line(site.context, user["email"], PASSWORD)
+    assert refused.value.problem.code == "sign_on_required"
+    ok(await provider.sign_on("user"))
+
+    await set_from_command_line(site.context, deputy["email"], PASSWORD)
+    assert refusal(await provider.sign_on("intruder")) == (401, "not_linked")
+    assert refusal(await site.sign_in(clinic.email)) == (403, "sign_on_required")
+    ok(await provider.signed_in(await site.sign_in(deputy["email"])).delete("/sign-on"))

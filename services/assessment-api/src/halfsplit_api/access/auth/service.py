@@ -41,7 +41,7 @@ def _tokens(context: Context, sign_in_id: UUID, generation: int, expires_at: dat
     )
 
 
-async def _check_password_is_allowed(connection: AsyncConnection, user: Actor) -> None:
+async def check_password_is_allowed(connection: AsyncConnection, user: Actor) -> None:
     """One administrator keeps theirs. If that one is gone, every administrator does."""
     rule = select(providers).filter_by(organisation_id=user.organisation_id, required=True)
     if (provider := (await connection.execute(rule)).first()) is None:
@@ -56,7 +56,7 @@ async def begin_sign_in(
     context: Context, connection: AsyncConnection, user: Actor, by_sign_on: bool = False
 ) -> Tokens:
     if not by_sign_on:
-        await _check_password_is_allowed(connection, user)
+        await check_password_is_allowed(connection, user)
     now, sign_in_id = context.now(), uuid4()
     expires_at = now + timedelta(hours=context.settings.sign_in_hours)
     await connection.execute(

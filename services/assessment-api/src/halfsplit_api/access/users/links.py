@@ -170,7 +170,5 @@ async def reset_password(context: Context, reset: PasswordReset) -> None:
     async with context.database.write() as connection:
         await lock_user(connection, link["user_id"])  # before the link, as other changes do
         await spend(connection, link)
-        await passwords.store(context, connection, holder, link["user_id"], password_hash)
-        # Whoever had the old password may have linked an identity of their own.
-        await service.update(connection, holder, link["user_id"], {"sign_on_index": None})
+        await passwords.replace_lost(context, connection, holder, link["user_id"], password_hash)
         await record(context, connection, holder, "user.reset_password", link["user_id"])

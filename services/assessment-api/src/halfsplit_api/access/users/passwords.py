@@ -2,17 +2,23 @@
 
 from uuid import UUID
 
-from sqlalchemy import RowMapping
+from sqlalchemy import RowMapping, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record, record_alone
 from halfsplit_api.access.auth.attempts import NARROW_LIMIT, account_key
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.access.auth.passwords import hash_password, password_matches
-from halfsplit_api.access.auth.service import end_other_sign_ins, lock_user
+from halfsplit_api.access.auth.service import (
+    check_password_is_allowed,
+    end_other_sign_ins,
+    lock_user,
+)
+from halfsplit_api.access.sharing import ownership
+from halfsplit_api.access.sign_on.tables import providers
 from halfsplit_api.access.users import service
 from halfsplit_api.access.users.schemas import PasswordChange
-from halfsplit_api.access.users.tables import account_links
+from halfsplit_api.access.users.tables import account_links, users
 from halfsplit_api.base import throttle
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
@@ -37,7 +43,7 @@ async def confirm(context: Context, caller: Staff, password: str) -> RowMapping:
     return user
 
 
-async def store(
+async def _store(
     context: Context, connection: AsyncConnection, actor: Actor, user_id: UUID, password_hash: str
 ) -> None:
     row = await service.update(connection, actor, user_id, {"password_hash": password_hash})
@@ -53,13 +59,28 @@ async def change(context: Context, caller: Staff, wanted: PasswordChange) -> Non
         # It may have been reset while the old one was being checked.
         if (await lock_user(connection, caller.id))["password_hash"] != user["password_hash"]:
             raise _wrong_password()
-        await store(context, connection, caller, caller.id, password_hash)
+        await _store(context, connection, caller, caller.id, password_hash)
         await record(context, connection, caller, "user.change_password", caller.id)
 
 
+async def replace_lost(
+    context: Context, connection: AsyncConnection, actor: Actor, user_id: UUID, password_hash: str
+) -> None:
+    """Refused if the new one would not work, since the account would then have no way in."""
+    await check_password_is_allowed(connection, Actor("user", user_id, actor.organisation_id))
+    await _store(context, connection, actor, user_id, password_hash)
+    # Whoever had the old password may have linked an identity of their own.
+    await service.update(connection, actor, user_id, {"sign_on_index": None})
+
+
 async def set_from_command_line(context: Context, email: str, password: str) -> None:
+    """Where sign-on is required, an administrator becomes the one who keeps a password."""
     operator, user_id = await service.operator_for(context, email)
     password_hash = await hash_password(password)
+    is_administrator = select(users).filter_by(id=user_id, role="admin", active=True).exists()
+    rule = providers.update().filter_by(organisation_id=operator.organisation_id, required=True)
     async with context.database.write() as connection:
-        await store(context, connection, operator, user_id, password_hash)
+        await ownership.take_turn(connection, operator)
+        await connection.execute(rule.where(is_administrator).values(password_kept_by=user_id))
+        await replace_lost(context, connection, operator, user_id, password_hash)
         await record(context, connection, operator, "user.set_password", user_id)
