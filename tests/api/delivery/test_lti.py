@@ -8,6 +8,7 @@ from sqlalchemy import LargeBinary, select
 from halfsplit_api.access.restores.tables import restore_holds
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base.storage.columns import metadata
+from halfsplit_api.delivery.classes import joining
 from tests.api.clinic import ok, refusal
 from tests.api.delivery.course import Course
 from tests.api.delivery.studies.test_open_link import come_back, open_lab, walk_in
@@ -246,3 +247,19 @@ async def test_after_a_restore_ends_all_links_a_launch_still_works_and_no_return
     assert (await course.pupil("ada"))[0].joined["number"] == 1
     old_code = await site.browser().post("/pupil/return", json={"return_code": card["return_code"]})
     assert refusal(old_code) == refusal(await come_back(lab, code)) == (404, "unknown_code")
+
+
+async def test_a_full_class_takes_no_newcomer_and_lets_its_own_pupils_back_in(course, monkeypatch):
+    monkeypatch.setattr(joining, "MAX_PUPILS", 1)
+    await course.pupil("ada")
+    assert refusal(await course.land("bob")) == (409, "class_full")
+    assert (await course.pupil("ada"))[0].joined["number"] == 1
+
+
+async def test_a_launch_reads_the_results_of_its_own_assignment_only(course, clinic):
+    phone, card = await course.pupil("ada")
+    result = f"/pupil/results/{(await phone.sit(card)).created['id']}"
+    await course.choose(await add_bank(clinic))
+    other, _ = await course.pupil("ada")
+    assert refusal(await other.http.get(result)) == (404, "not_found")
+    ok(await phone.http.get(result))

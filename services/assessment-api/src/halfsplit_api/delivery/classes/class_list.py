@@ -123,8 +123,7 @@ def _compared(file: _File, present: Sequence[str]) -> ClassList:
     """A problem is raised."""
     taken, labels = set(map(name_key, present)), _labels(file)
     new = [label for label in labels if name_key(label) not in taken]
-    if len(present) + len(new) > MAX_PUPILS:
-        raise ApiError(409, "class_full", f"A class holds at most {MAX_PUPILS} pupils.")
+    joining.check_size(len(present) + len(new))
     return _listed(
         file, new=new, present=[it for it in labels if name_key(it) in taken], problem=None
     )

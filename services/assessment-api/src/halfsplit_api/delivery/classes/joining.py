@@ -106,11 +106,16 @@ async def preview(context: Context, code: str, network: str) -> ClassPreview:
     return ClassPreview(name=row["name"], language=row["language"])
 
 
-async def present(connection: AsyncConnection, class_id: UUID) -> Sequence[RowMapping]:
-    """One at a time, so that a request and its repeat cannot both find nobody."""
+async def lock_class(connection: AsyncConnection, class_id: UUID) -> None:
+    """Newcomers take turns, so that a request and its repeat cannot both find nobody."""
     await connection.execute(
         select(classes.c.id).filter_by(id=class_id).with_for_update(key_share=True)
     )
+
+
+async def present(connection: AsyncConnection, class_id: UUID) -> Sequence[RowMapping]:
+    """Nobody else joins until the transaction ends."""
+    await lock_class(connection, class_id)
     found = await connection.execute(select(pupils).filter_by(class_id=class_id, removed=False))
     return found.mappings().all()
 
@@ -120,15 +125,14 @@ async def join(context: Context, request: JoinRequest, network: str, origin: str
     code = codes.return_code_for(
         context, row["id"], request.request_id or uuid4(), request.nickname
     )
-    identity, code_index = (
-        Identity(nickname=request.nickname, return_code=code),
-        codes.index(context, "return", code),
-    )
+    identity = Identity(nickname=request.nickname, return_code=code)
+    code_index = codes.index(context, "return", code)
     async with context.database.write() as connection:
         classmates = await present(connection, row["id"])
         pupil = next((one for one in classmates if one["return_code_index"] == code_index), None)
         if pupil is None:
-            check_place(context, classmates, request.nickname)
+            check_size(len(classmates) + 1)
+            _check_nickname(context, classmates, request.nickname)
             newcomer = Actor("anonymous", None, row["organisation_id"])
             [added] = await add_pupils(context, connection, newcomer, row["id"], [identity])
             for action in ("test_taker.add", "pupil.join"):
@@ -139,9 +143,12 @@ async def join(context: Context, request: JoinRequest, network: str, origin: str
     return _token(context, pupil, held, origin)
 
 
-def check_place(context: Context, classmates: Sequence[RowMapping], nickname: str) -> None:
-    if len(classmates) >= MAX_PUPILS:
+def check_size(pupil_count: int) -> None:
+    if pupil_count > MAX_PUPILS:
         raise ApiError(409, "class_full", f"A class holds at most {MAX_PUPILS} pupils.")
+
+
+def _check_nickname(context: Context, classmates: Sequence[RowMapping], nickname: str) -> None:
     taken = (comparable(identity_of(context, one).nickname) for one in classmates)
     if nickname and comparable(nickname) in taken:
         detail = "A pupil of this class has this nickname. If that is you, use your return code."

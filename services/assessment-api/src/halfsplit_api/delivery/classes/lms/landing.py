@@ -55,11 +55,11 @@ async def _pupil_token(platform: StoredPlatform, launch: Launch, link: RowMappin
         if await connection.scalar(select(classes.c.archived).filter_by(id=link["class_id"])):
             raise ApiError(409, "assignment_closed", "This quiz is closed.")
         pupil_id = await places.pupil_of(platform, connection, launch, link["class_id"])
+        pupil = await roster.lock(connection, platform.actor, link["class_id"], pupil_id)
         await scores.follow(context, connection, assignment_id, pupil_id, launch.sub)
         await record(context, connection, platform.actor, "pupil.return", pupil_id)
         if (held := await passes.find(connection, passes.Subject("pupil", pupil_id))) is None:
             # It ended with a restore or its maker's access. The platform vouches for them anew.
-            pupil = await roster.lock(connection, platform.actor, link["class_id"], pupil_id)
             _, held = await roster.give_new_code(context, connection, platform.actor, pupil)
     return held.token(context, context.now() + TOKEN_LIFETIME, only=assignment_id.hex)
 

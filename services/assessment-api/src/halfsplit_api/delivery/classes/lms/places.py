@@ -4,7 +4,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from pydantic import ValidationError
-from sqlalchemy import RowMapping, select
+from sqlalchemy import RowMapping, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -112,13 +112,16 @@ async def pupil_of(
     platform: StoredPlatform, connection: AsyncConnection, launch: Launch, class_id: UUID
 ) -> UUID:
     context, index = platform.context, _index(platform, launch, "learner", launch.sub)
-    classmates = await joining.present(connection, class_id)
     known = select(pupils).join(learners).where(learners.c.learner_index == index)
-    if pupil := (await connection.execute(known)).first():
+    if (pupil := (await connection.execute(known)).first()) is None:
+        await joining.lock_class(connection, class_id)
+        pupil = (await connection.execute(known)).first()
+    if pupil:
         if pupil.removed:
             raise ApiError(403, "pupil_removed", "Your teacher has removed you from this class.")
         return UUID(str(pupil.id))
-    joining.check_place(context, classmates, "")
+    classmates = select(func.count()).where(pupils.c.class_id == class_id, ~pupils.c.removed)
+    joining.check_size((await connection.execute(classmates)).scalar_one() + 1)
     identity = Identity(nickname="", return_code=codes.new_code("return"))
     [added] = await joining.add_pupils(context, connection, platform.actor, class_id, [identity])
     await connection.execute(learners.insert(), {"learner_index": index, "pupil_id": added})
