@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from tests.api.clinic import Tablet, ok, refusal
 from tests.api.delivery.batteries.morning import STOP, Morning, pages_of
 from tests.api.school import add_bank, sums, take
@@ -102,3 +104,28 @@ async def test_a_key_erases_its_own_users_unless_staff_have_records_of_them(site
     ok(await app.delete(f"/test-takers/{plain}"))
     assert refusal(await clinic.http.get(tablets[0].path)) == NOT_FOUND
     assert refusal(await app.post("/app-user-preview", json={"user_id": "plain"})) == NOT_FOUND
+
+
+@pytest.mark.parametrize(
+    ("giver", "mode", "estimates"),
+    [
+        ("reading app", "exam", 0),
+        ("examiner", "exam", 0),
+        ("reading app", "practice", 3),
+        ("app with only the token", "exam", 3),
+    ],
+)
+async def test_a_device_is_not_told_which_of_an_exams_answers_were_right(
+    site, clinic, giver, mode, estimates
+):
+    quiz = (await add_bank(clinic, max_length=3, mode=mode))["instrument"]
+    app = await app_of(clinic, instruments=[quiz], reads_results=giver == "reading app")
+    by_app = giver != "examiner"
+    tablet = await (begin(site, app, instrument=quiz) if by_app else clinic.start(instrument=quiz))
+    last, result = (await take(tablet))[-1], f"{tablet.path}/quiz-result"
+    for told in (last["outcome"]["quiz"]["summary"], ok(await tablet.http.get(result))):
+        assert (told["right"], len(told["estimates"])) == (3, estimates)
+        assert bool(told["topics"]) == bool(estimates)
+    assert len(ok(await clinic.http.get(result))["estimates"]) == 3
+    if giver == "reading app":
+        assert len(ok(await app.get(f"{tablet.path}/report"))["result"]["records"]) == 3

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from sqlalchemy import RowMapping, select
 
+from halfsplit_api.access.api_keys.tables import api_keys
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Account, Actor
 from halfsplit_api.access.test_takers.schemas import TestTaker
@@ -17,7 +18,8 @@ from halfsplit_api.sessions import deadlines, log, renewal, revisions, steps
 from halfsplit_api.sessions.creation import StartRules
 from halfsplit_api.sessions.schemas import SessionChoices
 from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
-from halfsplit_api.sessions.tables import sessions
+from halfsplit_api.sessions.tables import admissions, passes, sessions
+from halfsplit_engine.contract.instruments.quiz.bank import QuizMode
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult, QuizSummary
 from halfsplit_engine.contract.instruments.quiz.rich import media_in
 from halfsplit_engine.contract.results import SessionResult
@@ -25,7 +27,7 @@ from halfsplit_engine.contract.results import SessionResult
 _STEPS_OF_FEEDBACK = 5
 
 # Each may take from what a quiz's own device sees of its result, or refuse it.
-RELEASES: list[Callable[[StoredSession, QuizSummary], Awaitable[QuizSummary]]] = []
+RELEASES: list[Callable[[StoredSession, QuizSummary, QuizMode], Awaitable[QuizSummary]]] = []
 
 
 def quiz_result(ended: SessionResult | None) -> QuizResult:
@@ -72,10 +74,26 @@ async def own_result(context: Context, caller: steps.Caller, session_id: UUID) -
     await record_alone(
         context, caller if isinstance(caller, Actor) else holder, "quiz_result.read", session_id
     )
-    summary = quiz_result(await session.outcome()).summary()
+    result = quiz_result(await session.outcome())
+    summary = result.summary()
     for release in () if isinstance(caller, Account) else RELEASES:
-        summary = await release(session, summary)
+        summary = await release(session, summary, result.mode)
     return summary
+
+
+async def outside_a_class(
+    session: StoredSession, summary: QuizSummary, mode: QuizMode
+) -> QuizSummary:
+    """What the device sees where no teacher releases anything. An exam's detail hints at its keys.
+
+    The server of an app whose key reads no results has only the device's token, so that token
+    reads all of it, as it did in release 0.1.
+    """
+    if mode != "exam":
+        return summary
+    let_in_by = select(api_keys.c.id).select_from(admissions.join(passes).join(api_keys))
+    token_only = let_in_by.where(admissions.c.session_id == session.id, ~api_keys.c.reads_results)
+    return summary if await session.context.database.first(token_only) else summary.without_detail()
 
 
 def _holds(shown: object, picture_id: str) -> bool:

@@ -15,7 +15,8 @@ from halfsplit_api.delivery.classes.tables import assignments, quiz_attempts
 from halfsplit_api.sessions import quizzes, revisions, steps
 from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_engine.contract.base import Language
-from halfsplit_engine.contract.instruments.quiz.items import QuizOutcome
+from halfsplit_engine.contract.instruments.quiz.bank import QuizMode
+from halfsplit_engine.contract.instruments.quiz.items import QuizItem, QuizOutcome
 from halfsplit_engine.contract.instruments.quiz.keys import whole_key
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizSummary
@@ -48,30 +49,38 @@ def _released(row: RowMapping, summary: QuizSummary) -> QuizSummary | None:
     return summary.without_detail() if row["marks_released"] else None
 
 
+def _with_summary(outcome: Outcome, detail: QuizOutcome, summary: QuizSummary | None) -> Outcome:
+    return outcome.model_copy(update={"quiz": detail.model_copy(update={"summary": summary})})
+
+
 async def of_step(session: StoredSession, outcome: Outcome) -> Outcome:
     detail: QuizOutcome | None = getattr(outcome, "quiz")  # noqa: B009 - a plug-in's field
     if not (detail and (detail.feedback or detail.summary)):
         return outcome
     if (row := await _assignment_of(session)) is None:
-        return outcome
+        assert session.state.pending, "a step answers an item"
+        mode = session.state.pending.item.body(QuizItem).mode
+        summary = detail.summary and await quizzes.outside_a_class(session, detail.summary, mode)
+        return _with_summary(outcome, detail, summary)
     # Practice that was left open in another tab would show an exam's keys.
     if detail.feedback and not shows_answers(row):
         raise tokens.invalid_token()
-    is_final = detail.summary and not session.adjusted.correction
-    summary = _released(row, detail.summary) if detail.summary and is_final else None
-    return outcome.model_copy(update={"quiz": detail.model_copy(update={"summary": summary})})
+    final = None if session.adjusted.correction else detail.summary
+    return _with_summary(outcome, detail, final and _released(row, final))
 
 
-async def of_result(session: StoredSession, summary: QuizSummary) -> QuizSummary:
-    row = await _assignment_of(session)
-    if (released := _released(row, summary) if row else summary) is None:
+async def of_result(session: StoredSession, summary: QuizSummary, mode: QuizMode) -> QuizSummary:
+    if (row := await _assignment_of(session)) is None:
+        return await quizzes.outside_a_class(session, summary, mode)
+    if (released := _released(row, summary)) is None:
         raise ApiError(409, "marks_held", "Your teacher has not released the marks yet.")
     return released
 
 
 async def own_result(context: Context, pupil: Member, session_id: UUID) -> QuizSummary:
     theirs = select(quiz_attempts).filter_by(pupil_id=pupil.id, session_id=session_id)
-    if await context.database.first(theirs) is None:
+    attempt = await context.database.first(theirs)
+    if attempt is None or pupil.only not in (None, attempt["assignment_id"]):
         raise NotFound("attempt")
     return await quizzes.own_result(context, pupil, session_id)
 
