@@ -236,3 +236,17 @@ def flagged_share(is_miskeyed, pupils=25, trials=1000):
 def test_most_wrong_keys_are_pointed_out_and_hard_questions_are_not():
     assert flagged_share(is_miskeyed=True) > 0.6
     assert flagged_share(is_miskeyed=False) < 0.04
+
+
+async def test_a_knowledge_space_quiz_still_has_a_report_once_a_question_is_dropped(clinic):
+    chain = [f"q{n},{n} + 1,{n + 1},{n + 2},A,{f'q{n - 1}' if n else ''}" for n in range(6)]
+    file = "\n".join(["code,question,A,B,answer,prerequisites", *chain])
+    room = await Classroom.add(clinic)
+    exam = await room.assign(await add_bank(clinic, file, policy="knowledge"), "exam")
+    report = f"{(await (await room.join()).sit(exam)).path}/report"
+    first, *rest = ok(await clinic.http.get(report))["result"]["records"]
+    dropping = {"corrections": [{"id": first["id"], "dropped": True}]}
+    ok(await clinic.http.post(f"{exam['path']}/regrade", json=dropping))
+    sections = {it["id"]: it["blocks"] for it in ok(await clinic.http.get(report))["sections"]}
+    assert len(sections["questions"][0]["table"]["rows"]) == len(rest) + 1
+    assert len(sections["selection"][-1]["table"]["rows"]) == len(rest)

@@ -38,6 +38,15 @@ class Context:
         """Whether an estimate may be shown as a finding."""
         return all(flag.severity != "invalid" for flag in self.request.outcome.flags)
 
+    @property
+    def is_finding(self) -> bool:
+        """Whether it may be summed up, and set beside norms or other results."""
+        return self.valid and not self.partial
+
+    def provisional(self, caption: str) -> str:
+        """Marked as such if the test is unfinished."""
+        return self.say("provisional", caption=caption) if self.partial else caption
+
     def _delivery_flags(self) -> list[Flag]:
         session = self.request.session
         counts: list[tuple[str, Severity, int]] = [

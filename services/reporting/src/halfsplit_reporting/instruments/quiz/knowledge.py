@@ -90,8 +90,7 @@ class KnowledgeSections:
     def map(self) -> Section:
         say, standings, shows_items = self._say, self._standings, self._context.request.shows_items
         pictures = map_pictures(self._questions, standings, self._scored, say)
-        caption = say("knowledge.map_chart")
-        caption = say("provisional", caption=caption) if self._context.partial else caption
+        caption = self._context.provisional(say("knowledge.map_chart"))
         columns: list[str | TableColumn] = [
             say("knowledge.name"),
             *[say("question")] * shows_items,
@@ -136,6 +135,7 @@ class KnowledgeSections:
                 say.number(record.expected_mastered or 0, 1),
             ]
             for record in self._result.records
+            if not record.dropped  # It is no longer on the map.
         ]
         blocks = [text(say("policy.knowledge")), table(say("knowledge.course"), columns, rows)]
         return Section(id="selection", title=say("selection.title"), blocks=blocks)
