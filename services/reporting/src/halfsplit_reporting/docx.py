@@ -12,12 +12,13 @@ from docx.oxml.ns import qn
 from docx.shared import Length, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
+from halfsplit_reporting.charts.svg import TEAL
 from halfsplit_reporting.pdf import as_bitmaps
 from halfsplit_reporting.printing import Printing
 from halfsplit_reporting.schemas import Block, Document, Picture, TableBlock
 
 _MARGIN, _TEXT_WIDTH = Mm(18), Mm(174)
-_TEAL = RGBColor(0x14, 0x66, 0x5E)
+_TEAL = RGBColor.from_string(TEAL.removeprefix("#"))
 _SIZES = {"lead": Pt(12), "small": Pt(8.5)}
 # XML cannot hold these, and a typed answer or a question can.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -46,6 +46,9 @@ def question() -> Element:
     return _disc(WHITE, INK, label(0, 0, "?", "middle", font_weight="bold"))
 
 
+OF_VERDICT = {"correct": tick, "incorrect": cross, "unanswered": dash}
+
+
 def legend(entries: Sequence[tuple[Element, str]], top: float) -> tuple[list[Element], float]:
     """Two entries a row. Gives the parts and the height at which they end."""
     parts = []

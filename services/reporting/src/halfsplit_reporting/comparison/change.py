@@ -10,6 +10,7 @@ from halfsplit_engine.contract.rounding import decimals_of
 from halfsplit_reporting import instruments
 from halfsplit_reporting.blocks import chart, figures, notice, table, text
 from halfsplit_reporting.comparison import figures as shown
+from halfsplit_reporting.comparison.norms import OTHER_EQUIPMENT
 from halfsplit_reporting.comparison.plots import Visit, over_time
 from halfsplit_reporting.heading import time_zone, title_of
 from halfsplit_reporting.report import wording_for
@@ -100,7 +101,7 @@ class Account:
             for code in self._warning_codes(comparison):
                 pairs.setdefault(code, []).append(self._name(comparison))
         for code, names in pairs.items():
-            topic = "speed" if self.of_speed and code in ("device", "input") else "change"
+            topic = "speed" if self.of_speed and code in OTHER_EQUIPMENT else "change"
             sentence = self.say(f"{topic}.warning.{code}", sessions=", ".join(names))
             yield notice(self.say, code, "caution", sentence)
 

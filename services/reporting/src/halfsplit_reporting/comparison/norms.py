@@ -13,11 +13,11 @@ from halfsplit_reporting.schemas import Block, Section
 from halfsplit_reporting.wording import Wording
 
 # These can overturn a percentile of speed, so they stand beside it in the summary.
-_SAID_FIRST = {"device", "input"}
+OTHER_EQUIPMENT = {"device", "input"}
 
 
 def _applied(context: Context, norms: NormOutcome | None) -> Standing | None:
-    return norms.standing if norms and context.valid and not context.partial else None
+    return norms.standing if norms and context.is_finding else None
 
 
 def standing_in(context: Context) -> Standing | None:
@@ -32,7 +32,7 @@ def why_no_norms(context: Context) -> str:
     request = context.request
     reasons = (norms.why_none for norms in (request.norms, request.speed_norms) if norms)
     why = next(filter(None, reasons), "none")
-    return context.say(f"norms.why.{why if context.valid and not context.partial else 'unusable'}")
+    return context.say(f"norms.why.{why if context.is_finding else 'unusable'}")
 
 
 def sources_of(say: Wording, standing: Standing) -> list[str]:
@@ -66,7 +66,7 @@ def with_norms(context: Context, sections: list[Section]) -> list[Section]:
         sentences.append(text(say("norms.none_given"), why_no_norms(context), style="small"))
     if speed and speed_standing:
         sentences.append(text(_headline(say, speed, speed_standing)))
-        sentences += _cautions(say, speed_standing, _SAID_FIRST)
+        sentences += _cautions(say, speed_standing, OTHER_EQUIPMENT)
         own.append(_section(say, speed, speed_standing))
     elif speed and standing:
         sentences.append(_none_for_one(say, "norms.none_for_speed", request.speed_norms))
@@ -146,7 +146,7 @@ def _section(say: Wording, score: MainScore, standing: Standing) -> Section:
         text(*_reference(say, score, standing)),
         table(say("norms.table"), [say("compared.score"), *numbers], rows),
         *[chart(say("norms.chart"), curve)] * is_normal,
-        *_cautions(say, standing, set(standing.cautions) - _SAID_FIRST),
+        *_cautions(say, standing, set(standing.cautions) - OTHER_EQUIPMENT),
         text(say("norms.reading"), say("norms.limits")),
         text(*_method(say, standing), origin, style="small"),
     ]

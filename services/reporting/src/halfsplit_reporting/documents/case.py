@@ -38,8 +38,9 @@ class Test:
         return self._usable(self.context.request.outcome.speed)
 
     def _usable(self, score: MainScore | None) -> MainScore | None:
-        is_finding = self.context.valid and not self.context.partial
-        return score if is_finding and score and score.usable and score.interval else None
+        return (
+            score if self.context.is_finding and score and score.usable and score.interval else None
+        )
 
     @property
     def standing(self) -> Standing | None:
@@ -57,8 +58,7 @@ class Test:
     def brief(self) -> Brief:
         write = getattr(self._plug_in, "brief", None)
         # A questionnaire's other scales may be scored where its first is not.
-        is_finding = self.context.valid and not self.context.partial
-        return write(self.context) if write and is_finding else Brief()
+        return write(self.context) if write and self.context.is_finding else Brief()
 
     @property
     def caveats(self) -> list[str]:

@@ -7,6 +7,7 @@ from halfsplit_engine.contract.scores import MainScore
 from halfsplit_reporting.blocks import figures, paragraphs, table, text
 from halfsplit_reporting.comparison import figures as shown
 from halfsplit_reporting.comparison.change import change_sections
+from halfsplit_reporting.comparison.norms import OTHER_EQUIPMENT
 from halfsplit_reporting.documents.case import Case, Test
 from halfsplit_reporting.printing import part_of
 from halfsplit_reporting.report import build_report
@@ -43,7 +44,7 @@ def _cells(test: Test, score: MainScore | None, norms: Standing | None) -> list[
     if not score.usable:
         return [say("compared.unusable"), "–", "–"]
     name = shown.measure_name(say, score)
-    other_equipment = norms and {"device", "input"} & set(norms.cautions)
+    other_equipment = norms and OTHER_EQUIPMENT & set(norms.cautions)
     if other_equipment or any(flag.severity == "caution" for flag in context.flags):
         name = say("battery.with_cautions", measure=name)
     return [name, shown.with_interval(say, score), shown.standing(say, norms) if norms else "–"]

@@ -1,5 +1,6 @@
 """One folder an instrument, under the engine's name for it."""
 
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Protocol, cast
@@ -22,6 +23,7 @@ class InstrumentReport(Protocol):
     def sections(self, context: Context) -> list[Section]: ...
 
 
+@cache
 def find(name: str) -> InstrumentReport:
     if name not in {module.name for module in iter_modules(__path__)}:
         raise Refused("unknown_instrument", f"There is no report for the instrument `{name}`.")

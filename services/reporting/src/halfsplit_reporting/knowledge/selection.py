@@ -10,7 +10,6 @@ from halfsplit_reporting.charts.plots import course
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.schemas import Section, TableColumn
 
-_VERDICT_MARKS = {"correct": marks.tick, "incorrect": marks.cross, "unanswered": marks.dash}
 _EVEN_ODDS = (0.35, 0.65)
 
 
@@ -44,10 +43,10 @@ def selection_section(context: Context, asked: Sequence[Asked], total: int) -> S
     if f"policy.{policy}" not in say:
         raise Refused("unknown_policy", f"This report cannot explain the policy `{policy}`.")
     drawn = course(
-        [(item.expected_mastered, _VERDICT_MARKS[item.verdict]()) for item in asked],
+        [(item.expected_mastered, marks.OF_VERDICT[item.verdict]()) for item in asked],
         total,
         (say("selection.x"), say("selection.y")),
-        [(mark(), say(f"verdict.{verdict}")) for verdict, mark in _VERDICT_MARKS.items()],
+        [(mark(), say(f"verdict.{verdict}")) for verdict, mark in marks.OF_VERDICT.items()],
         say("selection.alt"),
     )
     columns: list[str | TableColumn] = [
@@ -71,10 +70,9 @@ def selection_section(context: Context, asked: Sequence[Asked], total: int) -> S
         ]
         for order, item in enumerate(asked, 1)
     ]
-    caption = say("selection.chart")
     blocks = [
         text(say(f"policy.{policy}"), say("selection.reading")),
-        chart(say("provisional", caption=caption) if context.partial else caption, drawn),
+        chart(context.provisional(say("selection.chart")), drawn),
         table(say("selection.table"), columns, rows),
     ]
     return Section(id="selection", title=say("selection.title"), blocks=blocks)

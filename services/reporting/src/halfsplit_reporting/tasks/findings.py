@@ -42,7 +42,7 @@ def _finding(context: Context, result: TaskResult) -> list[Block]:
     return [
         *([text(say("summary.near_chance"), style="lead")] if in_doubt else []),
         text(
-            say("provisional", caption=lead) if context.partial else lead,
+            context.provisional(lead),
             *particulars(result, say),
             style="body" if in_doubt else "lead",
         ),

@@ -74,12 +74,11 @@ def skills_section(context: Context, result: MatricesResult) -> Section:
             f"{verdicts.count('correct')}/{len(verdicts)}" if verdicts else "–",
         ]
 
-    caption = say("skills.table")
     columns = [say(f"skills.{name}") for name in ("skill", "meaning", "standing")]
     blocks = [
         text(say("skills.reading"), *([] if context.partial else [say("skills.reading_ready")])),
         table(
-            say("provisional", caption=caption) if context.partial else caption,
+            context.provisional(say("skills.table")),
             [*columns, figures(say("skills.chance")), figures(say("skills.solved"))],
             map(row, result.skill_mastery),
         ),

@@ -49,7 +49,7 @@ def answers_section(context: Context, result: QuestionnaireResult) -> Section | 
 
 def side_by_side(context: Context, own: QuestionnaireResult) -> Section | None:
     say, request = context.say, context.request
-    if not request.others or context.partial or not context.valid:
+    if not request.others or not context.is_finding:
         return None
     forms = [(request.session.started_at, own)] + [
         (other.taken_at, QuestionnaireResult.model_validate(other.outcome.result))

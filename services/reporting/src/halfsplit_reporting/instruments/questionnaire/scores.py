@@ -109,7 +109,7 @@ def _picture(say: Wording, scores: Sequence[Score]) -> Picture:
 def summary_section(context: Context, result: QuestionnaireResult) -> Section:
     say, blocks = context.say, opening_flags(context)
     scores = list(scores_of(say, result))
-    if context.partial or not context.valid or not scores:
+    if not (context.is_finding and scores):
         blocks.append(
             text(say("summary.unfinished" if scores else "summary.no_scores"), style="lead")
         )

@@ -17,16 +17,15 @@ from halfsplit_reporting.charts.svg import (
     picture,
     shape,
 )
+from halfsplit_reporting.comparison.figures import figure
 from halfsplit_reporting.schemas import Picture
 from halfsplit_reporting.wording import Wording
 
-_VERDICT_MARKS = {"correct": marks.tick, "incorrect": marks.cross, "unanswered": marks.dash}
 _LEVEL_SHADES = {"low": "#f4f6f8", "medium": "#e4e8ec", "high": "#f4f6f8"}
 
 
 def logits(say: Wording, value: float, decimals: int = 2) -> str:
-    rounded = round(value, decimals)
-    return ("−" if rounded < 0 else "") + say.number(abs(rounded), decimals)
+    return figure(say, value, decimals)
 
 
 def _reach(values: list[float]) -> int:
@@ -95,9 +94,9 @@ def estimates_by_question(say: Wording, result: QuizResult) -> Picture:
     places = [(left + (step + 0.5) * pitch, y(r.estimate)) for step, r in enumerate(records)]
     parts.append(line(places, GREY, 1.5))
     for step, (place, record) in enumerate(zip(places, records, strict=True)):
-        parts.append(at(*place, _VERDICT_MARKS[record.verdict](), scale=min(0.9, pitch / 17)))
+        parts.append(at(*place, marks.OF_VERDICT[record.verdict](), scale=min(0.9, pitch / 17)))
         if step % ceil(30 / pitch) == 0:
             parts.append(label(place[0], bottom + 20, str(record.number), "middle"))
-    key = [(mark(), say(f"verdict.{verdict}")) for verdict, mark in _VERDICT_MARKS.items()]
+    key = [(mark(), say(f"verdict.{verdict}")) for verdict, mark in marks.OF_VERDICT.items()]
     key_parts, height = marks.legend(key, bottom + 54)
     return picture(WIDTH, height, parts + key_parts, say("selection.alt"))

@@ -34,12 +34,11 @@ def summary_section(context: Context, result: QuizResult, valid: bool) -> Sectio
         possible=result.points_possible,
     )
     expected = _expected(say, result)
-    caption = say("summary.chart")
     blocks += [
         text(*lead, style="lead"),
         text(tally, expected, *pass_or_fail(context, result)),
         chart(
-            say("provisional", caption=caption) if context.partial else caption,
+            context.provisional(say("summary.chart")),
             ability_scale(say, result),
         ),
     ]

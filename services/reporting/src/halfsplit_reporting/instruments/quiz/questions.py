@@ -114,11 +114,10 @@ def selection_section(context: Context, result: QuizResult) -> Section:
         ]
         for record in result.records
     ]
-    caption = say("selection.chart")
     blocks = [
         text(say(f"policy.{result.policy}")),
         chart(
-            say("provisional", caption=caption) if context.partial else caption,
+            context.provisional(say("selection.chart")),
             estimates_by_question(say, result),
         ),
         table(say("selection.table"), columns, rows),
