@@ -25,6 +25,11 @@ def check_every_part_has_something_to_show(http):
     [study] = ok(http.get("/studies"))["items"]
     assert ok(http.get(f"/studies/{study['id']}/open-link"))["link"]
     assert ok(http.get("/api-keys"))[0]["reads_results"]
+    assert [it["registration"] for it in ok(http.get("/platforms"))] == [None]
+    [sample] = [it for it in ok(http.get("/banks"))["items"] if "Measuring" in it["title"]]
+    questions = [it["question"] for it in ok(http.get(f"/banks/{sample['id']}/questions"))["items"]]
+    assert [it["kind"] for it in questions] == ["matching", "ordering", "gaps", "single"]
+    assert questions[-1]["passage"]
     sittings = ok(http.get("/sittings"))["items"]
     assert any(ok(http.get(f"/sittings/{it['id']}/signed-reports")) for it in sittings)
     retested = ok(http.get("/sessions?search=SIM-RETEST"))["items"]

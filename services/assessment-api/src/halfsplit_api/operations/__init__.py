@@ -1,1 +1,1 @@
-"""Privacy, maintenance and the demo."""
+"""Privacy, maintenance, restores, renewal, webhooks and the demo."""

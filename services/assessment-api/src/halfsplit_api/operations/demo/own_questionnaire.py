@@ -1,12 +1,10 @@
 """A questionnaire as a clinic would import it, with an answer that is flagged on Today."""
 
-from collections.abc import Awaitable, Callable
 from uuid import UUID
 
-from halfsplit_api.access.auth.callers import Staff
-from halfsplit_api.base.context import Context
 from halfsplit_api.catalogue.banks import importing, publishing
 from halfsplit_api.catalogue.banks.schemas import NewBankFile
+from halfsplit_api.operations.demo.room import PastRoom
 from halfsplit_api.sessions import creation
 from halfsplit_api.sessions.schemas import NewSession
 
@@ -18,16 +16,11 @@ I would like to talk to someone about it.,No | Yes,Poor sleep,Yes
 """
 
 
-async def add_own_questionnaire(
-    context: Context,
-    caller: Staff,
-    people: list[UUID],
-    answer: Callable[[UUID, str], Awaitable[None]],
-) -> None:
-    """`answer` takes a session as someone from the population named."""
+async def add_own_questionnaire(room: PastRoom, people: list[UUID]) -> None:
+    context, caller = room.context, room.caller
     wanted = NewBankFile(title="Sleep (a model-written example)")
     bank = (await importing.commit_new(context, caller, _SHEET, wanted)).bank
     version = await publishing.publish(context, caller, bank.id)
     for person in people:
         new = NewSession(test_taker_id=person, instrument=version.instrument)
-        await answer((await creation.create(context, caller, new)).id, "high")
+        await room.take((await creation.create(context, caller, new)).id, "high")

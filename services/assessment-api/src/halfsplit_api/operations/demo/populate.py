@@ -1,9 +1,9 @@
-"""Simulated people and results, made through the same code as real ones."""
+"""Fills a new installation with something to show on each screen."""
 
 import secrets
 from datetime import timedelta
-from itertools import count, cycle
-from uuid import UUID, uuid4
+from itertools import cycle
+from uuid import uuid4
 
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import service as test_takers
@@ -11,8 +11,11 @@ from halfsplit_api.access.test_takers.schemas import NewTestTaker
 from halfsplit_api.access.users import service as users
 from halfsplit_api.access.users.schemas import NewUser
 from halfsplit_api.base.context import Context
+from halfsplit_api.catalogue.banks.importing import add_starter
+from halfsplit_api.delivery.classes.lms import platforms
+from halfsplit_api.delivery.classes.lms.schemas import NewPlatform
 from halfsplit_api.operations.demo.apps import add_app
-from halfsplit_api.operations.demo.calibrations import queue_simulated_calibrations
+from halfsplit_api.operations.demo.calibrations import queue_simulated_calibration
 from halfsplit_api.operations.demo.classes import add_simulated_class
 from halfsplit_api.operations.demo.norms import add_norms_and_history
 from halfsplit_api.operations.demo.own_questionnaire import add_own_questionnaire
@@ -23,7 +26,6 @@ from halfsplit_api.operations.demo.studies import add_simulated_study
 from halfsplit_api.operations.demo.training import add_training
 from halfsplit_api.sessions import creation
 from halfsplit_api.sessions.schemas import NewSession
-from halfsplit_engine.contract.definitions import FormInfo
 
 EMAIL = "demo@example.org"
 
@@ -47,7 +49,6 @@ async def populate(context: Context, simulation: Simulation) -> str:
         )
         people[age] = (await test_takers.add(past, caller, new)).id
 
-    seeds = count(1)
     for instrument in await context.engine.instruments():
         if instrument.family == "questionnaire":
             continue
@@ -55,37 +56,28 @@ async def populate(context: Context, simulation: Simulation) -> str:
         planned = [
             NewSession(test_taker_id=person, instrument=instrument.name)
             for age, person in people.items()
-            if _has_form(instrument.forms, age) and (age >= _ADULT or instrument.family != "task")
+            if any(form.suits(age) for form in instrument.forms)
+            and (age >= _ADULT or instrument.family != "task")
         ]
         for index, session in enumerate([*planned[:1], *planned]):
             session_id = (await creation.create(past, caller, session)).id
-            await room.take(session_id, next(populations), next(seeds), stop_early=index == 0)
+            await room.take(session_id, next(populations), stop_early=index == 0)
             room.wait(timedelta(hours=5))
 
-    async def answer(session_id: UUID, population: str) -> None:
-        await room.take(session_id, population, next(seeds))
-
-    await add_opinions(past, caller, answer, room.wait)
-    await add_training(past, caller, answer, room.wait)
-    await add_sittings(past, caller, answer)
-    await add_own_questionnaire(past, caller, [*people.values()][1:], answer)
-
-    async def sit(new: NewSession, population: str, person: int) -> None:
-        session_id = (await creation.create(past, caller, new)).id
-        await room.take(session_id, population, person)
-
-    await add_norms_and_history(past, caller, sit, room.wait)
-    join_code = await add_simulated_class(room)
-    key = await add_app(past, caller, answer)
-    await queue_simulated_calibrations(context, caller)
-    lab = PastRoom(context, caller, simulation, timedelta(days=14))
-    await add_simulated_study(lab.context, caller, lab.take, lab.wait)
+    await add_opinions(room)
+    await add_training(room)
+    await add_sittings(room)
+    await add_own_questionnaire(room, [*people.values()][1:])
+    await add_norms_and_history(room)
+    starter = await add_starter(past, caller, "en")
+    join_code = await add_simulated_class(room, starter.id)
+    key = await add_app(room)
+    await queue_simulated_calibration(context, caller, starter.id)
+    await add_simulated_study(PastRoom(context, caller, simulation, timedelta(days=14)))
+    # Unregistered, it calls nobody. A webhook or a sign-on provider would need another server.
+    await platforms.add(context, caller, NewPlatform(name="Example (not connected)"), "")
     return (
         f"Sign in as {EMAIL} with the password {password}\n"
         f"Pupils join at /join with the code {join_code}\n"
         f"An app can use the key {key}\nEverything is deleted when it stops."
     )
-
-
-def _has_form(forms: list[FormInfo], age: int) -> bool:
-    return any(form.suits(age) for form in forms)

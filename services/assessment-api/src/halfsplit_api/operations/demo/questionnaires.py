@@ -1,35 +1,27 @@
 """Simulated opinions: a UAS after each test, and raters on a first and a last day."""
 
 import secrets
-from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import timedelta
 from itertools import product
-from uuid import UUID
 
-from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.users import service as users
 from halfsplit_api.access.users.schemas import NewUser
-from halfsplit_api.base.context import Context
 from halfsplit_api.delivery.questionnaires import follow_up
+from halfsplit_api.operations.demo.room import PastRoom
 from halfsplit_api.sessions import creation, listing
 from halfsplit_api.sessions.schemas import NewSession, SessionQuery
 
 _RATERS = 3
 
 
-async def add_opinions(
-    context: Context,
-    caller: Staff,
-    answer: Callable[[UUID, str], Awaitable[None]],
-    wait: Callable[[timedelta], None],
-) -> None:
-    """`answer` takes a session as someone from the population named."""
+async def add_opinions(room: PastRoom) -> None:
+    context, caller = room.context, room.caller
     tests = {each.name for each in await context.engine.instruments() if each.family == "test"}
     completed = await listing.list_page(context, caller, SessionQuery(status="completed"))
     for session in completed.items:
         if session.instrument in tests:
-            await answer((await follow_up.begin(context, caller, session.id, "")).id, "pleased")
+            await room.take((await follow_up.begin(context, caller, session.id, "")).id, "pleased")
 
     raters = []
     for number in range(1, _RATERS + 1):
@@ -37,7 +29,7 @@ async def add_opinions(
         user = await users.add(context, caller, NewUser(email=email, password=password))
         raters.append(replace(caller, id=user.id, role=user.role))
     for population in ("mixed", "pleased"):
-        wait(timedelta(days=2))
+        room.wait(timedelta(days=2))
         for rater, name in product(raters, ("sus", "tam")):
             new = NewSession(instrument=name, options={"about": "tower"})
-            await answer((await creation.create(context, rater, new)).id, population)
+            await room.take((await creation.create(context, rater, new)).id, population)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import count
 from typing import Protocol
 from uuid import UUID
 
@@ -30,7 +31,7 @@ class PastRoom:
         self, context: Context, caller: Staff, simulation: Simulation, ago: timedelta
     ) -> None:
         self.caller, self.simulation = caller, simulation
-        self._time = context.now() - ago
+        self._time, self._seeds = context.now() - ago, count(1)
         self.context = replace(context, now=lambda: self._time)
 
     def wait(self, interval: timedelta) -> None:
@@ -40,11 +41,13 @@ class PastRoom:
         self,
         session_id: UUID,
         population: str,
-        seed: int,
+        seed: int | None = None,
         occasion: int = 0,
         *,
         stop_early: bool = False,
     ) -> None:
+        """As the population's person with that seed, or else as a new one."""
+        seed = next(self._seeds) if seed is None else seed
         session = await steps.read(self.context, self.caller, session_id)
         definition, setup = await session.definition(), session.pinned.setup
         answers = self.simulation.simulated_steps(definition, setup, population, seed, occasion)

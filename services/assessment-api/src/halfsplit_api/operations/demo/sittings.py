@@ -1,19 +1,16 @@
 """A saved battery, and sittings: one to give, one to sign, one signed and a follow-up."""
 
-from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import Any
-from uuid import UUID
 
-from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import NewTestTaker
 from halfsplit_api.analysis.documents import signing
 from halfsplit_api.analysis.documents.schemas import FileQuery, NewSignature
 from halfsplit_api.analysis.letterheads import service as letterheads
-from halfsplit_api.base.context import Context
 from halfsplit_api.delivery.batteries import saved, sittings
 from halfsplit_api.delivery.batteries.schemas import NewBattery, NewSitting, Sitting
+from halfsplit_api.operations.demo.room import PastRoom
 from halfsplit_api.sessions import creation
 from halfsplit_api.sessions.batteries import BatteryTask
 from halfsplit_api.sessions.console import observations
@@ -21,10 +18,8 @@ from halfsplit_api.sessions.console.schemas import NewObservation
 from halfsplit_api.sessions.schemas import NewSession
 
 
-async def add_sittings(
-    context: Context, caller: Staff, answer: Callable[[UUID, str], Awaitable[None]]
-) -> None:
-    """`answer` takes a session as someone from the population named."""
+async def add_sittings(room: PastRoom) -> None:
+    context, caller = room.context, room.caller
     tests = [BatteryTask(instrument=name) for name in ("tower", "matrices", "cpt")]
     await saved.add(context, caller, NewBattery(name="Planning and attention", tests=tests))
     await letterheads.change(context, caller, text="Demonstration clinic\nNobody here is real")
@@ -36,7 +31,7 @@ async def add_sittings(
         for test in [] if details.get("tests") else tests:
             wanted = NewSession(test_taker_id=person.id, instrument=test.instrument, tutorial=False)
             given.append((await creation.create(context, caller, wanted)).id)
-            await answer(given[-1], "typical")
+            await room.take(given[-1], "typical")
         sitting = NewSitting(test_taker_id=person.id, session_ids=given, **details)
         return await sittings.add(context, caller, sitting)
 

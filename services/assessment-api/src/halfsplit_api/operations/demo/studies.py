@@ -1,17 +1,14 @@
 """A small two-visit study of simulated people, with someone at each stage and an open link."""
 
-from collections.abc import Awaitable, Callable
 from datetime import timedelta
-from uuid import UUID
 
-from halfsplit_api.access.auth.callers import Staff
-from halfsplit_api.base.context import Context
 from halfsplit_api.base.fields import Paging
 from halfsplit_api.delivery.studies import access, enrolment, grid, open_link, service, visiting
 from halfsplit_api.delivery.studies.online_schemas import Ending, LinkSettings
 from halfsplit_api.delivery.studies.protocol import Consent, template
 from halfsplit_api.delivery.studies.roster_file import Roster
 from halfsplit_api.delivery.studies.schemas import NewParticipant, NewStudy
+from halfsplit_api.operations.demo.room import PastRoom
 
 _TASKS = ("sternberg", "nback")  # the quickest to simulate
 _POPULATIONS = ("typical", "impaired")
@@ -22,13 +19,8 @@ _CONSENT = Consent(
 )
 
 
-async def add_simulated_study(
-    context: Context,
-    researcher: Staff,
-    answer: Callable[[UUID, str, int, int], Awaitable[None]],
-    wait: Callable[[timedelta], None],
-) -> None:
-    """`answer` takes a session as the person with that population and seed, at that visit."""
+async def add_simulated_study(room: PastRoom) -> None:
+    context, researcher = room.context, room.caller
     full = template("en")
     battery = [task for task in full.visits[0].battery if task.instrument in _TASKS]
     visits = [visit.model_copy(update={"battery": battery}) for visit in full.visits]
@@ -47,13 +39,13 @@ async def add_simulated_study(
         return await access.visitor_with(context, slips[person].links[visit].link.partition("#")[2])
 
     for visit, planned in enumerate(visits):
-        wait(timedelta(days=planned.opens_day))
+        room.wait(timedelta(days=planned.opens_day))
         for person, taken in enumerate(_TASKS_TAKEN):
             for _ in range(taken[visit]):
                 visitor = await arrive(person, visit)
                 await visiting.consent(context, visitor, _CONSENT.version)
                 ticket = await visiting.open_task(context, visitor, "")
-                await answer(ticket.id, _POPULATIONS[person % 2], person, visit)
+                await room.take(ticket.id, _POPULATIONS[person % 2], person, visit)
     leaver = await arrive(len(people) - 1, 0)
     await access.withdraw(context, leaver, study.id, leaver.id)
     online = LinkSettings(cap=100, endings=[Ending(code="DEMO-DONE")])
