@@ -3,12 +3,14 @@
 import asyncio
 import json
 from datetime import datetime, timedelta
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import pytest
 
+from halfsplit_api.delivery.batteries.offline import sealing
 from halfsplit_api.delivery.batteries.offline.tables import tablets
 from halfsplit_api.sessions import creation
+from halfsplit_engine.contract import formats
 from tests.api.clinic import PAUSE, SKIP, ok, refusal, stored_session
 from tests.api.delivery.batteries.away import Away
 from tests.api.delivery.batteries.morning import STOP, Morning, pages_of
@@ -315,3 +317,12 @@ async def test_a_flagged_answer_is_seen_on_the_tablet_and_then_on_today(clinic, 
     ok(await away.send(given.log()))
     flagged = ok(await clinic.http.get("/today"))["flagged"]
     assert [it["id"] for it in flagged] == [given.test["session_id"]]
+
+
+async def test_a_tablet_hands_in_a_test_whose_examiner_a_restore_has_lost(clinic):
+    away, morning = await Away.prepare(clinic), await Morning.plan(clinic, "tower")
+    given = away.begin(await away.pack(morning)).take()
+    voucher = formats.read(sealing.Voucher, given.test["voucher"].partition(".")[2])
+    of_nobody = voucher.model_copy(update={"examiner_id": uuid4()})
+    log = given.log(voucher=sealing.signed(clinic.site.context.keys, of_nobody))
+    assert ok(await away.send(log)) == {"fate": "stored", "status": "completed"}

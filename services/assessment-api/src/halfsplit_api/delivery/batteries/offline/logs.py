@@ -8,7 +8,7 @@ from uuid import UUID, uuid5
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.auth.callers import Account, Actor, on_behalf_of
+from halfsplit_api.access.auth.callers import Account, Actor, Staff, on_behalf_of
 from halfsplit_api.access.sharing import ownership
 from halfsplit_api.access.test_takers import codes
 from halfsplit_api.access.test_takers import service as test_takers
@@ -25,6 +25,7 @@ from halfsplit_api.delivery.batteries import sittings
 from halfsplit_api.delivery.batteries.offline import sealing, tablets
 from halfsplit_api.delivery.batteries.offline.schemas import Log, LogReceipt, Newcomer, SealedLog
 from halfsplit_api.delivery.batteries.offline.sealing import Voucher
+from halfsplit_api.delivery.batteries.offline.tablets import Preparation
 from halfsplit_api.delivery.batteries.schemas import TestChange
 from halfsplit_api.delivery.batteries.stored import StoredSitting
 from halfsplit_api.delivery.batteries.tables import sitting_slots
@@ -37,7 +38,7 @@ from halfsplit_engine.contract.service import Doubt, LoggedStep
 _DROPPED = LogReceipt(fate="dropped", status=None)
 
 
-async def receive(context: Context, caller: Actor, sealed: SealedLog) -> LogReceipt:
+async def receive(context: Context, caller: Staff | Preparation, sealed: SealedLog) -> LogReceipt:
     log, voucher, entries = await in_bulk(sealing.opened, context.keys, sealed)
     is_own = caller.kind == "user" or caller.id == voucher.tablet_id
     if voucher.organisation_id != caller.organisation_id or not is_own:
@@ -62,12 +63,13 @@ async def receive(context: Context, caller: Actor, sealed: SealedLog) -> LogRece
     )
 
 
-async def _examiner(context: Context, caller: Actor, voucher: Voucher) -> Account:
-    """Whoever brings the log stands in for an examiner whose account a restore has lost."""
-    is_known = await context.database.first(select(users.c.id).filter_by(id=voucher.examiner_id))
-    if not is_known and isinstance(caller, Account):
-        return caller
-    return await on_behalf_of(context, voucher.examiner_id)
+async def _examiner(context: Context, caller: Staff | Preparation, voucher: Voucher) -> Account:
+    """For one whose account a restore has lost, it is whoever brings the log or has the tablet."""
+    if await context.database.first(select(users.c.id).filter_by(id=voucher.examiner_id)):
+        return await on_behalf_of(context, voucher.examiner_id)
+    if isinstance(caller, Preparation):
+        return await on_behalf_of(context, caller.row["created_by"])
+    return caller
 
 
 async def _find_or_make(
