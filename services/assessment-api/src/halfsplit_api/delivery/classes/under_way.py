@@ -60,10 +60,8 @@ async def follow_terms(
         if not (running := await _running(context, row["id"])):
             continue
         members = [it for it in await roster.members(context, caller, class_id) if it.id in running]
-        every, now = (
-            await assignments.terms_of(context, row, members),
-            await context.uptime.read(context),
-        )
+        every = await assignments.terms_of(context, row, members)
+        now = await context.uptime.read(context)
         async with context.database.write() as connection:
             for terms in sorted(every, key=lambda it: running[it.pupil.id].id):
                 session = running[terms.pupil.id]
@@ -121,16 +119,12 @@ async def watch(context: Context, caller: Actor, class_id: UUID, assignment_id: 
     await record_alone(context, caller, "assignment.watch", assignment_id)
 
     def line(terms: Terms) -> LivePupil:
-        attempts, session = (
-            book.of(assignment_id, terms.pupil.id).attempts,
-            running.get(terms.pupil.id),
-        )
+        attempts = book.of(assignment_id, terms.pupil.id).attempts
+        session, latest = running.get(terms.pupil.id), attempts[-1] if attempts else None
         return LivePupil(
             pupil=terms.pupil,
-            standing="running"
-            if session
-            else marks.standing_of(attempts[-1] if attempts else None),
-            is_admitted=terms.is_admitted,
+            standing="running" if session else marks.standing_of(latest),
+            is_admitted=terms.is_admitted or bool(attempts),
             extra_seconds=terms.extra_seconds,
             **(_progress(session, now) if session else {}),
         )
