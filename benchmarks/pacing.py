@@ -1,4 +1,4 @@
-"""Devices that send steps at a fixed pace, and how long they wait."""
+"""Devices that send steps at their own pace, and how long they wait."""
 
 import asyncio
 import time
@@ -18,10 +18,9 @@ class Waits:
     seconds: list[float] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
 
-    async def send(self, line: Line, requests: Iterable[bytes], first: float, pace: float) -> None:
+    async def send(self, line: Line, requests: Iterable[tuple[float, bytes]]) -> None:
         """A wait counts from when its step was due, so a server that falls behind cannot hide."""
-        for number, request in enumerate(requests):
-            due = first + number * pace
+        for due, request in requests:
             await asyncio.sleep(due - time.monotonic())
             try:
                 async with asyncio.timeout(TIMEOUT_SECONDS):
