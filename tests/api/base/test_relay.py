@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 
 from halfsplit_api.serving.listening import listen
-from halfsplit_api.serving.relay import Broken, Door
+from halfsplit_api.serving.relay import Broken, Door, Relay
 
 SCOPE = {"type": "http", "asgi": {"spec_version": "2.3"}}
 
@@ -33,7 +33,7 @@ async def test_the_caller_and_a_large_body_cross_whole_in_both_directions(door):
         for number in range(40):
             yield bytes([number]) * 100_000
 
-    transport = httpx.ASGITransport(door, client=("192.0.2.7", 1))
+    transport = httpx.ASGITransport(Relay(door), client=("192.0.2.7", 1))
     async with door.open_to(echo), httpx.AsyncClient(transport=transport) as client:
         reply = await client.post("https://clinic.invalid/a?b=c", content=parts())
 
@@ -61,8 +61,40 @@ async def test_a_download_stops_being_made_when_its_reader_leaves(door):
             has_begun.set()
 
     async with asyncio.timeout(30), door.open_to(StreamingResponse(endless())):
-        await door(SCOPE, receive, send)
+        await Relay(door)(SCOPE, receive, send)
     assert has_stopped.is_set()
+
+
+async def test_lines_are_used_again_and_never_mix_two_requests_or_outlive_their_door(
+    door, monkeypatch
+):
+    opened, open_connection, relay = [], asyncio.open_connection, Relay(door)
+    monkeypatch.setattr(
+        asyncio, "open_connection", lambda *where: opened.append(where) or open_connection(*where)
+    )
+
+    async def echo(scope, receive, send):
+        await send(await receive())
+
+    async def ask(number, goes_along):
+        body, replies = {"type": "http.request", "body": b"%d" % number}, asyncio.Queue()
+
+        async def receive():
+            return body
+
+        await relay(SCOPE, receive, replies.put, body if goes_along else None)
+        assert (replies.get_nowait(), replies.empty()) == (body, True)
+
+    async with asyncio.timeout(30):
+        async with door.open_to(echo):
+            for number in range(5):
+                await ask(number, goes_along=True)
+            assert len(opened) == 1
+            for _ in range(3):
+                await asyncio.gather(*(ask(number, number % 2) for number in range(20)))
+        await asyncio.sleep(0.1)
+        async with door.open_to(echo):
+            await ask(0, goes_along=True)
 
 
 async def test_nothing_is_read_from_a_caller_without_the_secret(door, monkeypatch):
@@ -70,5 +102,5 @@ async def test_nothing_is_read_from_a_caller_without_the_secret(door, monkeypatc
     monkeypatch.setattr(pickle, "loads", read.append)
     async with door.open_to(None):
         with pytest.raises(Broken):
-            await Door(door.listener, b"x" * 32)(SCOPE, never, None)
+            await Relay(Door(door.listener, b"x" * 32))(SCOPE, never, None)
     assert read == []

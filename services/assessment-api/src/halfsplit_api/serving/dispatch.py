@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from halfsplit_api.base.problems import Unavailable
 from halfsplit_api.base.web.headers import API_HEADERS
 from halfsplit_api.serving.crew import Crew
-from halfsplit_api.serving.relay import Broken
+from halfsplit_api.serving.relay import Broken, Relay
 from halfsplit_engine.contract.problems import PROBLEM_MEDIA_TYPE
 from halfsplit_engine.kit.monitoring import metrics
 
@@ -31,6 +31,7 @@ def _requests_for(routers: Sequence[APIRouter]) -> re.Pattern[str]:
 class Dispatcher:
     def __init__(self, app: ASGIApp, crew: Crew, worker: int, heavy: Sequence[APIRouter]) -> None:
         self._app, self._crew, self._worker, self._heavy = app, crew, worker, _requests_for(heavy)
+        self._relays = [Relay(door) for door in crew.doors]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -61,8 +62,10 @@ class Dispatcher:
             has_begun = True
             await send(message)
 
+        # A step is short, so it goes along at once. An upload waits until it is wanted.
+        first = None if member == self._crew.back_office else await receive()
         try:
-            await self._crew.doors[member](scope, receive, forward)
+            await self._relays[member](scope, receive, forward, first)
         except Broken:
             logger.error("The %s ended in the middle of a request.", self._crew.name(member))
             if not has_begun:  # Otherwise the server cuts the unfinished reply off.
@@ -73,10 +76,10 @@ class Dispatcher:
     async def _gather_metrics(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Each process checks the token, and gives its own."""
         crew, texts = self._crew, {}
-        for member, door in enumerate(crew.doors):
+        for member, relay in enumerate(self._relays):
             if crew.is_ready[member]:
                 reply = _Kept()
-                await door(scope, receive, reply.send)
+                await relay(scope, receive, reply.send)
                 if reply.status != 200:
                     await self._app(scope, receive, send)
                     return
