@@ -3174,7 +3174,7 @@ export interface paths {
         /**
          * Export sessions
          * @description Scores, trials, moves and a codebook, sent as they are written. A failure on the way
-         *     breaks the connection. Refusals: `too_many_exports` (429), and `spss_not_installed`,
+         *     breaks the connection. Refusals: `too_many_exports` (429), and
          *     `not_a_questionnaire`, `no_sessions`, `redcap_events` and `redcap_repeats` (422).
          */
         get: operations["export_sessions"];
@@ -6746,7 +6746,7 @@ export interface components {
             withdrawn: number;
             /**
              * Formats
-             * @description Those that this server can write.
+             * @description Those that can hold these sessions.
              */
             formats: ("csv" | "xlsx" | "spss" | "redcap")[];
         };

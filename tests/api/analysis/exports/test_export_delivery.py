@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import httpx
 import pytest
 
-from halfsplit_api.analysis.exports import service, spss
+from halfsplit_api.analysis.exports import service
 from halfsplit_api.analysis.exports.reading import Reader
 from halfsplit_api.base.problems import Unavailable
 from tests.api.analysis.exports.files import csv_tables, download, exported
@@ -139,13 +139,12 @@ async def test_exports_are_audited_and_hold_only_the_callers_organisation(clinic
     assert entry["detail"] == {"sessions": 1, "searched": True, "format": "xlsx"}
 
 
-async def test_a_bad_request_is_refused_before_any_byte(clinic, monkeypatch):
-    monkeypatch.setattr(spss, "find_spec", lambda name: None)
-    assert ok(await clinic.http.get("/export/preview"))["formats"] == ["csv", "xlsx"]
+async def test_a_bad_request_is_refused_before_any_byte(clinic):
+    assert ok(await clinic.http.get("/export/preview"))["formats"] == ["csv", "xlsx", "spss"]
     for reply in (
-        await clinic.http.get("/export?format=spss"),
-        await clinic.http.post("/export/downloads", json={"format": "spss"}),
+        await clinic.http.get("/export?format=redcap"),
+        await clinic.http.post("/export/downloads", json={"format": "redcap"}),
     ):
-        assert refusal(reply) == (422, "spss_not_installed")
+        assert refusal(reply) == (422, "not_a_questionnaire")
     for query in ("study=1", "since=2026-01-01T00:00:00", "before=0001-01-01T00:00:00%2B05:00"):
         assert refusal(await clinic.http.get(f"/export?{query}")) == (422, "invalid_request")

@@ -1,17 +1,15 @@
 """CSV files in a Psych-DS folder."""
 
-import csv
-import io
 import json
-from collections.abc import AsyncGenerator
-from operator import itemgetter
+from collections.abc import AsyncGenerator, Iterable
 from typing import IO, Any
 
 from halfsplit_api.analysis.exports.archive import Outbox
 from halfsplit_api.analysis.exports.dataset import CAUTION, CODEBOOK, CONTENTS, Dataset
 from halfsplit_api.analysis.exports.reading import aside
-from halfsplit_api.analysis.exports.sheets import Row, Table
-from halfsplit_engine.kit.spreadsheets import guard_formula
+from halfsplit_api.analysis.exports.rows import Tier, joined
+from halfsplit_api.analysis.exports.sheets import Table
+from halfsplit_engine.kit.spreadsheets import csv_cell
 
 # Some unpackers fail on ZIP64, so it is kept for tables that might pass 2 GB.
 _BATCHES_WITHOUT_ZIP64 = 40
@@ -24,16 +22,12 @@ def _stem(table: Table) -> str:
     return f"data/{task}description-{table.topic.replace('_', '')}_data"
 
 
-def _write(file: IO[bytes], rows: list[Row], text_places: list[int]) -> None:
-    for at in text_places:
-        # A column holds few distinct texts, and seldom one that needs the guard.
-        distinct = set(map(itemgetter(at), rows))
-        if any(text and guard_formula(text) != text for text in distinct):
-            for row in rows:
-                row[at] = row[at] and guard_formula(row[at])
-    out = io.StringIO()
-    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-    file.write(out.getvalue().encode())
+def _spell(tier: Tier) -> list[str]:
+    return tier.texts(csv_cell, ",")
+
+
+def _write(file: IO[bytes], lines: Iterable[str]) -> None:
+    file.write("\r\n".join([*lines, ""]).encode())
 
 
 def _json(document: dict[str, Any]) -> str:
@@ -68,9 +62,9 @@ async def write(dataset: Dataset) -> AsyncGenerator[bytes]:
         for table in (*dataset.tables, CODEBOOK, CONTENTS):
             large = len(dataset.batches) > _BATCHES_WITHOUT_ZIP64
             with archive.open(f"{_stem(table)}.csv", "w", force_zip64=large) as file:
-                _write(file, [[variable.name for variable in table.variables]], [])
-                async for rows in dataset.rows(table):
-                    await aside(_write, file, rows, table.places("text"))
+                _write(file, [",".join(csv_cell(variable.name) for variable in table.variables)])
+                async for rows in dataset.rows(table, _spell):
+                    await aside(_write, file, joined(rows, ","))
                     yield outbox.take()
         for table in dataset.tables:
             archive.writestr(f"{_stem(table)}.json", _sidecar(table))

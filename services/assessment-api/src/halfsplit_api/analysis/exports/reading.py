@@ -1,6 +1,6 @@
 """Reads the chosen sessions a few at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -51,12 +51,13 @@ class Exported:
     context: Context
     row: RowMapping
     stored: StoredSession | None  # None if it is damaged
+    fields: Collection[str] | None = None  # those of its result that are kept, if not all
     running: bool = False
     scoring: Scoring | None = None
     release: RowMapping | None = None  # of the definition that it is scored under
     fetched: SessionResult | None = None  # unless it came with the row
 
-    @property
+    @cached_property
     def kind(self) -> str:
         return engine_instrument(self.row["instrument"])
 
@@ -65,7 +66,11 @@ class Exported:
         """None if it is damaged, or is running and today's engine refuses to replay it."""
         if self.running or self.fetched or self.stored is None:
             return self.fetched
-        return next(iter(readable([self.stored], StoredSession.result)), None)
+        found = next(iter(readable([self.stored], StoredSession.result)), None)
+        if found and self.fields:  # A batch of whole results would not fit the processor's cache.
+            for name in found.result.keys() - self.fields:
+                del found.result[name]
+        return found
 
     @cached_property
     def validity(self) -> str:
@@ -73,7 +78,7 @@ class Exported:
             return "partial"
         return "invalid" if any(f.severity == "invalid" for f in self.outcome.flags) else "valid"
 
-    @property
+    @cached_property
     def code(self) -> str | None:
         person: UUID | None = self.row["test_taker_id"]
         return codes.read(self.context.keys, person, self.row["code"]) if person else None
@@ -91,8 +96,11 @@ class Exported:
 
 
 class Reader:
-    def __init__(self, context: Context, caller: Actor, of_study: bool) -> None:
-        self._context = context
+    def __init__(
+        self, context: Context, caller: Actor, of_study: bool, fields: Mapping[str, Collection[str]]
+    ) -> None:
+        """`fields` names those of each instrument's result that are needed, if not all."""
+        self._context, self._fields = context, fields
         seen = caller.sees(sessions, few=True)
         self._query = (_STUDY_SESSIONS if of_study else _SESSIONS).where(seen)
         self._releases: dict[str, RowMapping] = {}
@@ -111,7 +119,9 @@ class Reader:
     def _open(self, row: RowMapping) -> Exported:
         opened = readable([row], partial(StoredSession.open, self._context))
         stored = opened[0] if opened else None
-        return Exported(self._context, row, stored, bool(stored) and row["status"] == "running")
+        fields = self._fields.get(engine_instrument(row["instrument"]))
+        running = bool(stored) and row["status"] == "running"
+        return Exported(self._context, row, stored, fields, running)
 
     async def _complete(self, session: Exported, stored: StoredSession) -> None:
         if session.running:
@@ -119,7 +129,7 @@ class Reader:
         else:
             latest = await renewal.renewed(stored)
             session.scoring = latest.scoring
-            if latest.scoring.revision != stored.scoring.revision:
+            if latest is not stored and latest.scoring.revision != stored.scoring.revision:
                 session.fetched = await latest.outcome()
         if (scored_under := session.scoring.definition_hash) not in self._releases:
             query = select(*definitions.c["version", "format"]).filter_by(hash=scored_under)

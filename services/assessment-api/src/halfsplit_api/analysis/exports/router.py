@@ -20,7 +20,7 @@ async def export_sessions(
     context: AppContext, caller: Examiner, query: Annotated[ExportRequest, Query()]
 ) -> Response:
     """Scores, trials, moves and a codebook, sent as they are written. A failure on the way
-    breaks the connection. Refusals: `too_many_exports` (429), and `spss_not_installed`,
+    breaks the connection. Refusals: `too_many_exports` (429), and
     `not_a_questionnaire`, `no_sessions`, `redcap_events` and `redcap_repeats` (422).
     """
     return await service.export(context, caller, query)

@@ -35,7 +35,7 @@ class ExportPreview(Schema):
     sessions: int = Field(description="Those that the export would hold.")
     partial: int = Field(description="Those of them that are running or were stopped.")
     withdrawn: int = Field(description="Matching sessions left out, as the person withdrew.")
-    formats: list[Format] = Field(description="Those that this server can write.")
+    formats: list[Format] = Field(description="Those that can hold these sessions.")
 
 
 class Download(Schema):

@@ -24,18 +24,17 @@ from halfsplit_api.delivery.studies.stored import StoredStudy, find_study
 EXPORTS_AT_ONCE = 3  # for one user
 ZIP = "application/zip"
 
-_WRITERS = {"csv": psych_ds.write, "xlsx": workbook.write, "spss": spss.write}
+_WRITERS: dict[Format, Callable[[Dataset], AsyncGenerator[bytes]]] = {
+    "csv": psych_ds.write,
+    "xlsx": workbook.write,
+    "spss": spss.write,
+}
 _running: Counter[UUID] = Counter()
 
 
 def _formats(wanted: Selection) -> list[Format]:
-    offered: dict[Format, bool] = {
-        "csv": True,
-        "xlsx": True,
-        "spss": spss.is_installed(),
-        "redcap": engine_instrument(wanted.instrument or "") == "questionnaire",
-    }
-    return [name for name in offered if offered[name]]
+    is_questionnaire = engine_instrument(wanted.instrument or "") == "questionnaire"
+    return [*_WRITERS, "redcap"] if is_questionnaire else [*_WRITERS]
 
 
 async def _study(context: Context, caller: Staff, wanted: Selection) -> StoredStudy | None:
@@ -51,13 +50,6 @@ async def check(context: Context, caller: Staff, request: ExportRequest) -> Stor
     if request.format == "redcap" and "redcap" not in _formats(request):
         raise ApiError(
             422, "not_a_questionnaire", "Name one of your questionnaires in `instrument`."
-        )
-    if request.format not in _formats(request):
-        raise ApiError(
-            422,
-            "spss_not_installed",
-            "This server cannot write SPSS files. Choose csv or xlsx, which SPSS opens too, "
-            "or have it installed with the extra `halfsplit[spss]`.",
         )
     if _running[caller.id] >= EXPORTS_AT_ONCE:
         detail = f"You have {EXPORTS_AT_ONCE} exports running. Wait for one to end, or cancel it."
@@ -101,17 +93,18 @@ async def rehearse(context: Context, caller: Staff, request: ExportRequest) -> N
 
 async def export(context: Context, caller: Staff, request: ExportRequest) -> Response:
     study = await check(context, caller, request)
-    reader, made_at = Reader(context, caller, of_study=study is not None), context.now()
+    reader, made_at = partial(Reader, context, caller, study is not None), context.now()
     if request.format == "redcap":
         planned = await redcap.plan(context, caller, request)
-        count, chunks = len(planned.places), redcap.write(planned, reader)
+        count, chunks = len(planned.places), redcap.write(planned, reader({}))
     else:
         layouts = await context.engine.layouts()
         chosen = await selection.choose(context, caller, request)
-        tables = await aside(sheets.plan, chosen, layouts, study and study.protocol)
+        groups = await aside(sheets.plan, chosen, layouts, study and study.protocol)
         title = study.row["title"] if study else "Halfsplit sessions"
         batches = sheets.batches_of(chosen, of_study=study is not None)
-        dataset = partial(Dataset, title, made_at, tables, reader, batches)
+        fields = {layout.instrument: sheets.fields_used(layout) for layout in layouts}
+        dataset = partial(Dataset, title, made_at, groups, reader(fields), batches)
         count, chunks = len(chosen), _written(request.format, dataset)
     await record_alone(
         context,

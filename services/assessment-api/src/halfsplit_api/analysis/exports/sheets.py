@@ -1,27 +1,24 @@
 """An export's tables, laid out by what each instrument declares."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import partial
+from itertools import chain, groupby, islice, repeat
 from typing import Any
 from uuid import UUID
 
 from halfsplit_api.analysis.exports import columns
 from halfsplit_api.analysis.exports.columns import SessionColumn
 from halfsplit_api.analysis.exports.reading import Exported
+from halfsplit_api.analysis.exports.rows import Rows, Tier, flat
 from halfsplit_api.analysis.exports.selection import Chosen
 from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.delivery.studies.protocol import Protocol
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.export_columns import Layout, PathStep, Variable
 
-Row = list[Any]
-Rows = Callable[[list[Exported]], Iterable[Row]]
-
 _SESSIONS_IN_A_BATCH = 25
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _RECORD = Variable(name="record", kind="integer", description="Its place in the session, from 1.")
 
 
@@ -31,50 +28,52 @@ class Table:
     description: str
     variables: list[Variable]
     instrument: str | None = None
-    make_rows: Rows = lambda _: ()
 
     @property
     def name(self) -> str:
         return f"{self.instrument}_{self.topic}" if self.instrument else self.topic
 
-    def places(self, *kinds: str) -> list[int]:
-        return [at for at, variable in enumerate(self.variables) if variable.kind in kinds]
 
-    def rows(self, batch: list[Exported]) -> list[Row]:
-        """Each cell is text, a number or None."""
-        rows = list(self.make_rows([it for it in batch if self.instrument in (None, it.kind)]))
-        for kind, convert in (("boolean", int), ("json", _to_json)):
-            for at in self.places(kind):
-                for row in rows:
-                    if row[at] is not None:
-                        row[at] = convert(row[at])
-        return rows
+@dataclass(frozen=True)
+class Group:
+    """Tables whose rows are made together, since they share columns."""
+
+    tables: list[Table]
+    rows: Callable[[list[Exported]], Iterable[Rows[Tier]]]
 
 
-def _follow(value: Any, path: list[PathStep]) -> Any:
+def _follow(values: Sequence[Any], path: list[PathStep]) -> Sequence[Any]:
     """None for a field that an older result lacks."""
-    for step in path:
-        if value is None:
-            break
+    for at, step in enumerate(path):
         if isinstance(step, tuple):
-            value = next((entry for entry in value if entry[step[0]] == step[1]), None)
+            name, wanted = step
+            values = [next((e for e in it or () if e[name] == wanted), None) for it in values]
+        elif isinstance(step, int):
+            values = [None if it is None else it[step] for it in values]
         else:
-            value = value[step] if isinstance(step, int) else value.get(step)
-    return value
+            present = values if at == 0 else [it or {} for it in values]
+            values = [*map(dict.get, present, repeat(step))]
+    return values
 
 
-def _reader(variables: list[Variable]) -> Callable[[JsonObject], Row]:
-    """Most cells are plain fields, which are read all at once."""
-    names = [str(each.path[0]) if each.path else "" for each in variables]
-    deeper = [(at, each.path) for at, each in enumerate(variables) if each.path != [names[at]]]
+def _columns(variables: list[Variable], sources: list[JsonObject]) -> list[Sequence[Any]]:
+    return [_follow(sources, each.path) for each in variables]
 
-    def cells(source: JsonObject) -> Row:
-        row = [*map(source.get, names)]
-        for at, path in deeper:
-            row[at] = _follow(source, path)
-        return row
 
-    return cells
+def _read(of_session: list[SessionColumn], batch: list[Exported]) -> list[Sequence[Any]]:
+    return [[*map(each.read, batch)] for each in of_session]
+
+
+def _numbered(variables: list[Variable], lists: list[list[JsonObject]]) -> Tier:
+    """The entries of all the lists, each after its place in its own."""
+    places = [*chain.from_iterable(range(1, len(each) + 1) for each in lists)]
+    return Tier([_RECORD, *variables], [places, *_columns(variables, [*chain(*lists)])])
+
+
+def fields_used(layout: Layout) -> set[str]:
+    """Those of a result. The rest, such as the drawings of matrices, can be most of it."""
+    firsts = (str(each.path[0]) for each in (*layout.findings, *layout.circumstances))
+    return {"records", *layout.breakdowns, *firsts}
 
 
 def _renamed(variables: Iterable[Variable], prefix: str) -> list[Variable]:
@@ -95,7 +94,7 @@ def batches_of(chosen: list[Chosen], of_study: bool) -> list[list[UUID]]:
     return batches
 
 
-def _scores(layouts: list[Layout], shared: list[SessionColumn]) -> Table:
+def _scores(layouts: list[Layout], shared: list[SessionColumn]) -> Group:
     prefixes = {layout.instrument: layout.prefix for layout in layouts}
     distinct = {layout.prefix: layout for layout in layouts}.values()
     variables = _variables(shared)
@@ -106,62 +105,68 @@ def _scores(layouts: list[Layout], shared: list[SessionColumn]) -> Table:
         ]
         variables += _renamed([*findings, *layout.circumstances], layout.prefix)
 
-    readers = [(it.prefix, _reader(it.findings), _reader(it.circumstances)) for it in distinct]
+    def rows(batch: list[Exported]) -> Iterator[Rows[Tier]]:
+        cells = _read(shared, batch)
+        for layout in distinct:
+            results = [
+                it.outcome.result if it.outcome and prefixes[it.kind] == layout.prefix else {}
+                for it in batch
+            ]
+            pairs = zip(results, batch, strict=True)
+            cells += _columns(
+                layout.findings, [r if s.validity == "valid" else {} for r, s in pairs]
+            )
+            cells += _columns(layout.circumstances, results)
+        yield Rows(len(batch), [Tier(variables, cells)], [])
 
-    def row(session: Exported) -> Row:
-        cells = [each.read(session) for each in shared]
-        for prefix, findings_in, circumstances_in in readers:
-            is_own = prefixes[session.kind] == prefix
-            result = session.outcome.result if is_own and session.outcome else {}
-            cells += findings_in(result if session.validity == "valid" else {})
-            cells += circumstances_in(result)
-        return cells
-
-    about = "One row a session."
-    return Table("scores", about, variables, None, lambda batch: map(row, batch))
+    return Group([Table("scores", "One row a session.", variables)], rows)
 
 
 def _long_tables(layout: Layout, keys: list[SessionColumn]) -> list[Table]:
-    of_record = _reader(layout.records)
-
-    def table(
-        topic: str, about: str, own: list[Variable], unfold: Callable[[JsonObject], Iterator[Row]]
-    ) -> Table:
-        def rows(batch: list[Exported]) -> Iterator[Row]:
-            for session in batch:
-                first = [each.read(session) for each in keys]
-                if session.outcome:
-                    yield from (first + rest for rest in unfold(session.outcome.result))
-
-        return Table(topic, about, [*_variables(keys), *own], layout.instrument, rows)
-
-    def records(result: JsonObject) -> Iterator[Row]:
-        for number, record in enumerate(result["records"], 1):
-            yield [number, *of_record(record)]
+    def table(topic: str, about: str, own: list[Variable]) -> Table:
+        return Table(topic, about, [*_variables(keys), *own], layout.instrument)
 
     def parts(field: str, own: list[Variable]) -> Table:
-        of_part = _reader(own)
-
-        def unfold(result: JsonObject) -> Iterator[Row]:
-            for cells, record in zip(records(result), result["records"], strict=True):
-                for number, part in enumerate(record.get(field) or (), 1):
-                    yield [*cells, number, *of_part(part)]
-
         name = field.removesuffix("s")
         place = Variable(name=name, kind="integer", description="Its place in the record, from 1.")
         about = f"One row a {name}, after the columns of its record."
-        return table(field, about, [_RECORD, *layout.records, place, *_renamed(own, name)], unfold)
-
-    def breakdown(field: str, own: list[Variable]) -> Table:
-        about, of_entry = f"One row for each of a session's {field}.", _reader(own)
-        return table(field, about, own, lambda result: map(of_entry, result[field]))
+        return table(field, about, [_RECORD, *layout.records, place, *_renamed(own, name)])
 
     about = "One row a test trial or item, in the order given."
     return [
-        table("trials", about, [_RECORD, *layout.records], records),
+        table("trials", about, [_RECORD, *layout.records]),
         *(parts(*each) for each in layout.record_parts.items()),
-        *(breakdown(*each) for each in layout.breakdowns.items()),
+        *(
+            table(field, f"One row for each of a session's {field}.", own)
+            for field, own in layout.breakdowns.items()
+        ),
     ]
+
+
+def _long_rows(
+    layout: Layout, keys: list[SessionColumn], batch: list[Exported]
+) -> Iterator[Rows[Tier]]:
+    """In the order of `_long_tables`."""
+    batch = [it for it in batch if it.kind == layout.instrument and it.outcome]
+    results = [it.outcome.result for it in batch if it.outcome]
+    records = [result["records"] for result in results]
+    of_session, of_record = (
+        Tier(_variables(keys), _read(keys, batch)),
+        _numbered(layout.records, records),
+    )
+    counts = [*map(len, records)]
+    yield Rows(sum(counts), [of_session, of_record], [counts])
+    for field, own in layout.record_parts.items():
+        parts = [record.get(field) or [] for record in chain(*records)]
+        in_records = [*map(len, parts)]
+        in_sessions = [*map(sum, map(islice, repeat(iter(in_records)), counts))]
+        tiers = [of_session, of_record, _numbered(own, parts)]
+        yield Rows(sum(in_records), tiers, [in_sessions, in_records])
+    for field, own in layout.breakdowns.items():
+        lists = [result[field] for result in results]
+        entries = [*chain(*lists)]
+        tiers = [of_session, Tier(own, _columns(own, entries))]
+        yield Rows(len(entries), tiers, [[*map(len, lists)]])
 
 
 def _slot_names(tasks: Iterable[tuple[str, int]]) -> Iterator[str]:
@@ -175,13 +180,13 @@ def _slot_names(tasks: Iterable[tuple[str, int]]) -> Iterator[str]:
         yield name if seen[name] == 1 else f"{name}_{seen[name]}"
 
 
-def _participants(protocol: Protocol) -> Table:
+def _participants(protocol: Protocol) -> Group:
     person = [columns.CODE, *columns.ENROLMENT, *columns.PERSON]
     of_task = [columns.POLICY, columns.VALIDITY, *columns.SCORE]
     visits = enumerate(protocol.visits, 1)
     slots = [*_slot_names((task.instrument, n) for n, visit in visits for task in visit.battery)]
 
-    def rows(batch: list[Exported]) -> Iterator[Row]:
+    def rows(batch: list[Exported]) -> Iterator[list[Any]]:
         for _, group in groupby(batch, lambda session: session.row["test_taker_id"]):
             theirs = list(group)
             names = _slot_names((each.row["instrument"], each.row["visit"]) for each in theirs)
@@ -194,10 +199,11 @@ def _participants(protocol: Protocol) -> Table:
 
     by_slot = (each for slot in slots for each in _renamed(_variables(of_task), slot))
     about = "One row a participant who has begun, with each visit's scores side by side."
-    return Table("participants", about, [*_variables(person), *by_slot], None, rows)
+    table = Table("participants", about, [*_variables(person), *by_slot])
+    return Group([table], lambda batch: [flat(table.variables, rows(batch))])
 
 
-def plan(chosen: list[Chosen], layouts: list[Layout], protocol: Protocol | None) -> list[Table]:
+def plan(chosen: list[Chosen], layouts: list[Layout], protocol: Protocol | None) -> list[Group]:
     kinds = {each.kind for each in chosen}
     present = [layout for layout in layouts if layout.instrument in kinds]
     place = [*columns.ENROLMENT, *columns.PLACE] if protocol else []
@@ -207,5 +213,5 @@ def plan(chosen: list[Chosen], layouts: list[Layout], protocol: Protocol | None)
     return [
         _scores(present, [*keys, *details]),
         *([_participants(protocol)] if protocol else []),
-        *(table for layout in present for table in _long_tables(layout, keys)),
+        *(Group(_long_tables(it, keys), partial(_long_rows, it, keys)) for it in present),
     ]

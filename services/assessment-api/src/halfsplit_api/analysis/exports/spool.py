@@ -5,11 +5,11 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
-from typing import IO
+from typing import IO, Any
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from halfsplit_api.analysis.exports.sheets import Row
+from halfsplit_api.analysis.exports.rows import Rows
 
 _NONCE_BYTES = 12
 
@@ -21,13 +21,13 @@ class Spool:
         self._file, self._cipher, self._numbers = file, AESGCM(AESGCM.generate_key(256)), count()
         self._places = defaultdict[str, list[tuple[bytes, int, int]]](list)
 
-    def add(self, table: str, rows: list[Row]) -> None:
+    def add(self, table: str, rows: Rows[Any]) -> None:
         nonce = next(self._numbers).to_bytes(_NONCE_BYTES)
         sealed = self._cipher.encrypt(nonce, zlib.compress(pickle.dumps(rows), 1), None)
         self._places[table].append((nonce, self._file.tell(), len(sealed)))
         self._file.write(sealed)
 
-    def batches(self, table: str) -> Iterator[list[Row]]:
+    def batches(self, table: str) -> Iterator[Rows[Any]]:
         for nonce, start, size in self._places[table]:
             self._file.seek(start)
             packed = self._cipher.decrypt(nonce, self._file.read(size), None)

@@ -1,61 +1,48 @@
 """A ZIP of SPSS files, a file a table."""
 
-import zlib
-from collections.abc import AsyncGenerator, AsyncIterator
-from importlib.util import find_spec
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from itertools import count
+from tempfile import TemporaryFile
+from zipfile import ZipFile
 
-from anyio import CapacityLimiter, to_process
-from pydantic_core import to_json
-
+from halfsplit_api.analysis.exports import sav
 from halfsplit_api.analysis.exports.archive import Outbox
 from halfsplit_api.analysis.exports.dataset import CAUTION, CODEBOOK, CONTENTS, Dataset
 from halfsplit_api.analysis.exports.reading import aside
-from halfsplit_api.analysis.exports.sav import write_sav
-from halfsplit_api.analysis.exports.sheets import Row, Table
+from halfsplit_api.analysis.exports.sheets import Table
+from halfsplit_api.analysis.exports.spool import Spool
 
-# pyreadstat needs a whole file's table in memory, so a longer one is continued in the next.
+# Nothing of a file can be sent until its longest texts are known, so a long table is cut up.
 CELLS_IN_A_FILE = 2_500_000
-_ONE_PROCESS = CapacityLimiter(1)
 
 
-def is_installed() -> bool:
-    return all(map(find_spec, ("pyreadstat", "pandas")))
-
-
-def _packed(rows: list[Row]) -> bytes:
-    return zlib.compress(to_json(list(zip(*rows, strict=True))), 1)
-
-
-async def _parts(dataset: Dataset, table: Table) -> AsyncIterator[list[bytes]]:
-    part: list[bytes] = []
-    cells = 0
-    async for rows in dataset.rows(table):
-        if not rows:
-            continue
-        if cells >= CELLS_IN_A_FILE:
-            yield part
-            part, cells = [], 0
-        part.append(await aside(_packed, rows))
-        cells += len(rows) * len(table.variables)
-    yield part
+async def _write_table(archive: ZipFile, dataset: Dataset, table: Table) -> AsyncGenerator[None]:
+    """Pauses whenever there is something to send."""
+    batches = dataset.rows(table, sav.spell)
+    rows = await anext(batches, None)
+    for number in count(1):
+        with TemporaryFile() as waiting:
+            shape, spool = sav.Shape(table.variables), Spool(waiting)
+            while rows is not None and shape.rows * len(table.variables) < CELLS_IN_A_FILE:
+                shape.take_in(rows)
+                await aside(spool.add, table.name, rows)
+                rows = await anext(batches, None)
+            name = table.name + (f"_{number}" if number > 1 else "")
+            with archive.open(f"{name}.sav", "w") as file:
+                file.write(sav.dictionary(shape, dataset.made_at, CAUTION))
+                for batch in spool.batches(table.name):
+                    await aside(file.writelines, sav.cases(shape, batch))
+                    yield
+        if rows is None:
+            return
 
 
 async def write(dataset: Dataset) -> AsyncGenerator[bytes]:
     outbox = Outbox()
     with outbox.archive() as archive:
         for table in (*dataset.tables, CODEBOOK, CONTENTS):
-            number = 0
-            async for part in _parts(dataset, table):
-                number += 1
-                name = table.name + (f"_{number}" if number > 1 else "")
-                with TemporaryDirectory() as folder:  # pyreadstat writes only to a path
-                    path = Path(folder, f"{name}.sav")
-                    # In a thread, it would hold the interpreter and stall running tests.
-                    await to_process.run_sync(
-                        write_sav, path, table.variables, part, CAUTION, limiter=_ONE_PROCESS
-                    )
-                    await aside(archive.write, path, path.name)
-                yield outbox.take()
+            async with aclosing(_write_table(archive, dataset, table)) as writing:
+                async for _ in writing:
+                    yield outbox.take()
     yield outbox.take()

@@ -5,13 +5,10 @@ and can send nothing until the last row is there.
 """
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 from typing import IO, Any
 from xml.sax.saxutils import escape
 from zipfile import ZipFile
-
-Row = Sequence[Any]
 
 MAX_ROWS = 1_048_576
 _MAX_CELL_UNITS = 32_767  # of UTF-16
@@ -49,16 +46,14 @@ def _text_cell(text: str, style: int = 1) -> str:
     return f'<c t="inlineStr" s="{style}"><is><t{space}>{text}</t></is></c>'
 
 
-def _cell(value: Any) -> str:
+def cell_xml(value: Any) -> str:
     if value is None:
         return "<c/>"
     return _text_cell(value) if isinstance(value, str) else f"<c><v>{value}</v></c>"
 
 
-def _rows_xml(rows: Sequence[Row], first: int) -> bytes:
-    cell = lru_cache(None, typed=True)(_cell)
-    lines = (f'<row r="{n}">{"".join(map(cell, row))}</row>' for n, row in enumerate(rows, first))
-    return "".join(lines).encode()
+def _rows_xml(rows: Sequence[str], first: int) -> bytes:
+    return "".join([f'<row r="{n}">{cells}</row>' for n, cells in enumerate(rows, first)]).encode()
 
 
 class Sheets:
@@ -94,7 +89,9 @@ class Sheets:
         )
         return file
 
-    def add(self, rows: Sequence[Row]) -> None:
+    def add(self, rows: Iterable[str]) -> None:
+        """Each row is the `cell_xml` of its cells, joined."""
+        rows = list(rows)
         while rows:
             if self._rows == MAX_ROWS or self._bytes > _MAX_SHEET_BYTES:
                 self.close()
