@@ -6,7 +6,7 @@ from uuid import UUID
 from sqlalchemy import select
 
 from halfsplit_api.access.auth.callers import Actor
-from halfsplit_api.analysis.documents.schemas import BatteryQuery, FileQuery, SessionFileQuery
+from halfsplit_api.analysis.documents.schemas import BatteryQuery, FileQuery
 from halfsplit_api.analysis.history import service as history
 from halfsplit_api.analysis.letterheads import service as letterheads
 from halfsplit_api.analysis.reports import service as reports
@@ -60,14 +60,15 @@ async def _with_earlier(context: Context, taker_id: UUID, chosen: Collection[UUI
 
 
 async def _one_report(
-    context: Context,
-    caller: Actor,
-    session_id: UUID,
-    query: FileQuery,
-    action: str,
-    revision: int | None = None,
+    context: Context, caller: Actor, session_id: UUID, query: FileQuery, action: str
 ) -> ReportRequest:
-    request = await reports.prepare(context, caller, session_id, query, action, revision)
+    request = await reports.prepare(context, caller, session_id, query, action)
+    return await _with_items(context, caller, request, query)
+
+
+async def _with_items(
+    context: Context, caller: Actor, request: ReportRequest, query: FileQuery
+) -> ReportRequest:
     shown = {"shows_items": query.with_items, "thumbnails": {}}
     if query.with_items and request.session.instrument == "quiz":
         records = QuizResult.model_validate(request.outcome.result).records
@@ -119,11 +120,10 @@ async def of_sitting(
 
 
 async def session_pdf(
-    context: Context, caller: Actor, session_id: UUID, query: SessionFileQuery
+    context: Context, caller: Actor, prepared: ReportRequest, query: FileQuery
 ) -> bytes:
-    request = await _one_report(
-        context, caller, session_id, query, "report.download", query.revision
-    )
+    request = await _with_items(context, caller, prepared, query)
+    session_id = UUID(request.session.id)
     if query.audience == "technical":
         letterhead = await letterheads.of(context, caller)
         return await context.reporting.pdf(request.model_copy(update={"letterhead": letterhead}))

@@ -15,6 +15,7 @@ from halfsplit_api.analysis.documents.schemas import (
     SessionFileQuery,
     SignedReport,
 )
+from halfsplit_api.analysis.reports import service as reports
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.web.files import MEDIA_TYPES, download, gives_file
 from halfsplit_api.base.web.routing import make_router
@@ -34,7 +35,10 @@ async def get_report_pdf(
     query: Annotated[SessionFileQuery, Query()],
 ) -> Response:
     """Refusals (422): `report_too_long`, and `technical_only` for training or a rating."""
-    pdf = await gathering.session_pdf(context, caller, session_id, query)
+    request = await reports.prepare(
+        context, caller, session_id, query, "report.download", query.revision
+    )
+    pdf = await gathering.session_pdf(context, caller, request, query)
     return download(pdf, f"halfsplit-report-{session_id.hex[:8]}", "pdf")
 
 

@@ -67,8 +67,7 @@ async def of_session(
     context: Context, caller: Actor, session_id: UUID, query: SessionFileQuery
 ) -> JsonObject:
     found = await _findings(context, caller, session_id, query, query.revision)
-    same = query.model_copy(update={"revision": found.report.revision})
-    pdf = await gathering.session_pdf(context, caller, session_id, same)
+    pdf = await gathering.session_pdf(context, caller, found.request, query)
     status = "partial" if found.report.partial else "preliminary"  # Nobody has signed it.
     code = concept("report", found.instrument, found.report.title)
     return _bundle(context, session_id, [found], pdf, status=status, code=code)
