@@ -19,6 +19,7 @@ ABOUT_NO_TEST_TAKER = {
     "handshakes",  # A launch is held for 15 minutes at most, and names nobody whom we know.
     *("replies", "reply_subjects"),  # erased by their own rule, which test_idempotency.py checks
     *("banks", "versions", "draft_questions", "pictures", "definitions", "wordings"),
+    "unfinished_imports",
     *(
         "classes",
         "assignments",

@@ -27,9 +27,11 @@ from halfsplit_api.catalogue.banks.schemas import (
     QuestionQuery,
     TopicCount,
 )
+from halfsplit_api.catalogue.banks.tables import banks, in_draft
 from halfsplit_api.catalogue.banks.tables import draft_questions as drafts
 from halfsplit_api.catalogue.question_files.collecting import cause_of
 from halfsplit_engine.contract import formats
+from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 from halfsplit_engine.contract.instruments.quiz.questions import (
     MAX_QUESTIONS,
     Question,
@@ -48,10 +50,14 @@ def _searchable(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").replace("ʼ", "'")
 
 
-def row_of(question: Question, question_id: str | None = None) -> Row:
+def _new_id() -> str:
     # Ids are no secret, and a system call for each of thousands starves every other thread. This
     # generator, unlike one of our own, is seeded anew in each of the server's processes.
-    question = question.model_copy(update={"id": question_id or random.randbytes(8).hex()})
+    return random.randbytes(8).hex()
+
+
+def row_of(question: Question, question_id: str | None = None) -> Row:
+    question = question.model_copy(update={"id": question_id or _new_id()})
     texts = [question.text, question.topic or "", question.code or "", *(question.skills or ())]
     texts += [*(question.tags or ()), *(prompt.text for prompt in question.prompts or ())]
     texts += [answer.text for answer in question.options or question.accepted]
@@ -67,6 +73,11 @@ def row_of(question: Question, question_id: str | None = None) -> Row:
     }
 
 
+def new_rows(questions: Sequence[Question]) -> list[Row]:
+    """Their ids rise, so that each batch of them touches few pages of the key's index."""
+    return [*map(row_of, questions, sorted(_new_id() for _ in questions))]
+
+
 def size_of(rows: Sequence[Row]) -> int:
     return sum(len(row["question"].encode()) for row in rows)
 
@@ -76,7 +87,7 @@ def _opened(revision: int, stored: str) -> DraftQuestion:
 
 
 def _this(bank_id: UUID, question_id: str) -> ColumnElement[bool]:
-    return and_(drafts.c.bank_id == bank_id, drafts.c.id == question_id)
+    return and_(in_draft(bank_id), drafts.c.id == question_id)
 
 
 @asynccontextmanager
@@ -90,7 +101,7 @@ async def everything(context: Context, bank_id: UUID) -> list[Question]:
     """Of a bank that the caller is known to see."""
     if await limits.draft_bytes(context, bank_id) > limits.MAX_VERSION_BYTES:
         raise limits.TooLarge(limits.MAX_VERSION_BYTES)
-    query = select(drafts.c.question).where(drafts.c.bank_id == bank_id).order_by(drafts.c.position)
+    query = select(drafts.c.question).where(in_draft(bank_id)).order_by(drafts.c.position)
     rows = await context.database.all(query)
     return await in_bulk(lambda: [formats.read(Question, r["question"]) for r in rows])
 
@@ -99,7 +110,7 @@ async def list_page(
     context: Context, caller: Actor, bank_id: UUID, query: QuestionQuery
 ) -> DraftQuestionPage:
     await service.find_row(context, caller, bank_id)
-    matching = select(drafts.c.revision, drafts.c.question).where(drafts.c.bank_id == bank_id)
+    matching = select(drafts.c.revision, drafts.c.question).where(in_draft(bank_id))
     for word in _searchable(query.search).split():
         matching = matching.where(drafts.c.search_text.contains(word, autoescape=True))
     if query.topic is not None:
@@ -118,7 +129,7 @@ async def topics(context: Context, caller: Actor, bank_id: UUID) -> list[TopicCo
     counted = [drafts.c.topic, drafts.c.level, func.count().label("questions")]
     rows = await context.database.all(
         select(*counted)
-        .where(drafts.c.bank_id == bank_id)
+        .where(in_draft(bank_id))
         .group_by(drafts.c.topic, drafts.c.level)
         .order_by(func.min(drafts.c.position))
     )
@@ -137,30 +148,43 @@ async def get(context: Context, caller: Actor, bank_id: UUID, question_id: str) 
 
 
 async def check_room(connection: AsyncConnection, bank_id: UUID, more: int) -> None:
-    held = await connection.execute(select(func.count()).where(drafts.c.bank_id == bank_id))
+    held = await connection.execute(select(func.count()).where(in_draft(bank_id)))
     if held.scalar_one() + more > MAX_QUESTIONS:
         detail = f"A bank holds at most {MAX_QUESTIONS:,} questions. Start another."
         raise ApiError(422, "too_many_questions", detail)
 
 
-def _check_kind(bank: RowMapping, rows: Sequence[Row]) -> None:
-    kinds = get_args(ItemKind if service.settings_of(bank).questionnaire else QuestionKind)
+def check_kind(bank: RowMapping, rows: Sequence[Row], settings: QuizSettings | None = None) -> None:
+    """`settings` are those that the bank is about to get."""
+    is_questionnaire = (settings or service.settings_of(bank)).questionnaire
+    kinds = get_args(ItemKind if is_questionnaire else QuestionKind)
     if any(row["kind"] not in kinds for row in rows):
         raise service.WrongKind(bank)
+
+
+async def insert(
+    connection: AsyncConnection, locked: RowMapping, rows: Sequence[Row], key: str | None = None
+) -> None:
+    """At the end. `key` is that of the import which brings them."""
+    last, shared = (
+        locked["last_position"],
+        {"bank_id": locked["id"], "revision": 1, "import_key": key},
+    )
+    placed = [{**row, **shared, "position": at} for at, row in enumerate(rows, last + 1)]
+    await connection.execute(drafts.insert(), placed)
+    moved = banks.update().filter_by(id=locked["id"]).values(last_position=last + len(rows))
+    await connection.execute(moved)
 
 
 async def append(
     context: Context, connection: AsyncConnection, caller: Actor, bank_id: UUID, rows: Sequence[Row]
 ) -> None:
+    """A few. A file's go through `staging`."""
     bank = await service.lock(connection, caller, bank_id)
-    _check_kind(bank, rows)
-    last = bank["last_position"]
+    check_kind(bank, rows)
     await check_room(connection, bank_id, len(rows))
-    for start in range(0, len(rows), 1000):  # other requests get their turn between batches
-        batch = enumerate(rows[start : start + 1000], last + start + 1)
-        placed = [{**row, "bank_id": bank_id, "position": at, "revision": 1} for at, row in batch]
-        await connection.execute(drafts.insert(), placed)
-    await service.note_change(context, connection, bank_id, last_position=last + len(rows))
+    await insert(connection, bank, rows)
+    await service.note_change(context, connection, bank_id)
 
 
 async def replace_many(
@@ -196,7 +220,9 @@ async def _share_passage(
     if not saved["passage_id"]:
         return
     passage = formats.read(Question, saved["question"]).passage
-    query = select(drafts.c.question).filter_by(bank_id=bank_id, passage_id=saved["passage_id"])
+    query = (
+        select(drafts.c.question).where(in_draft(bank_id)).filter_by(passage_id=saved["passage_id"])
+    )
     stored = list(await connection.scalars(query))
 
     def changed() -> list[Row]:
@@ -212,10 +238,10 @@ async def _share_passage(
 async def passages(context: Context, caller: Actor, bank_id: UUID) -> list[DraftPassage]:
     await service.find_row(context, caller, bank_id)
     first = select(func.min(drafts.c.id).label("id"), func.count().label("questions"))
-    first = first.filter_by(bank_id=bank_id).where(drafts.c.passage_id.is_not(None))
+    first = first.where(in_draft(bank_id), drafts.c.passage_id.is_not(None))
     each = first.group_by(drafts.c.passage_id).subquery()
     query = select(drafts.c.question, each.c.questions).join(each, each.c.id == drafts.c.id)
-    query = query.where(drafts.c.bank_id == bank_id).order_by(drafts.c.position.desc())
+    query = query.where(in_draft(bank_id)).order_by(drafts.c.position.desc())
     rows = await context.database.all(query.limit(MAX_LISTED_PASSAGES))
 
     def listed(row: RowMapping) -> DraftPassage:
@@ -254,7 +280,7 @@ async def change(
 ) -> DraftQuestion:
     bank = await service.find_row(context, caller, bank_id)
     row = row_of(await _checked(context, caller, wanted.question), question_id)
-    _check_kind(bank, [row])
+    check_kind(bank, [row])
     replaced = await limits.draft_bytes(context, bank_id, question_id)
     await limits.check_growth(context, bank_id, size_of([row]) - replaced)
     revision = wanted.revision

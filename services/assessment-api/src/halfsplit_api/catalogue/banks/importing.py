@@ -20,6 +20,7 @@ from halfsplit_api.catalogue.banks import (
     publishing,
     review,
     service,
+    staging,
     starter,
 )
 from halfsplit_api.catalogue.banks.mending import Change, Held, mend
@@ -33,7 +34,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     NewBankFile,
     QuestionChanged,
 )
-from halfsplit_api.catalogue.banks.tables import draft_questions
+from halfsplit_api.catalogue.banks.tables import draft_questions, in_draft
 from halfsplit_api.catalogue.question_files.collecting import ImportedBank
 from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.reading import read_bank
@@ -55,7 +56,7 @@ class _Upload:
     rows: list[drafts.Row]  # of the new questions
     updates: Updates | None = None  # from parameters alone
     changes: list[Change] = field(default_factory=list)
-    draft_changes: int | None = None  # of the draft that it was set beside, if any
+    draft_changes: int = 0  # of the draft that it was compared with
 
     @property
     def mended(self) -> list[Question]:
@@ -106,10 +107,6 @@ class _Upload:
         )
 
 
-def _rows_of(questions: list[Question]) -> list[drafts.Row]:
-    return list(map(drafts.row_of, questions))
-
-
 async def _read(
     data: bytes, language: Language, settings: QuizSettings, reading: Reading
 ) -> _Upload:
@@ -119,13 +116,11 @@ async def _read(
         file = await in_bulk(read_bank, data, language, reading, settings.kind == "questionnaire")
     except Refused as error:
         raise ApiError(422, error.code, str(error)) from error
-    return _Upload(file, await in_bulk(_rows_of, file.questions))
+    return _Upload(file, await in_bulk(drafts.new_rows, file.questions))
 
 
 async def _digests(connection: AsyncConnection, bank_id: UUID) -> set[str]:
-    return set(
-        await connection.scalars(select(draft_questions.c.digest).filter_by(bank_id=bank_id))
-    )
+    return set(await connection.scalars(select(draft_questions.c.digest).where(in_draft(bank_id))))
 
 
 async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) -> None:
@@ -134,7 +129,7 @@ async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) ->
         draft = await drafts.everything(context, bank_id)
         upload.rows, upload.updates = [], await in_bulk(updates_for, draft, file)
         return
-    stored = select(*draft_questions.c["digest", "question", "unedited"]).filter_by(bank_id=bank_id)
+    stored = select(*draft_questions.c["digest", "question", "unedited"]).where(in_draft(bank_id))
     rows = await context.database.all(stored)
 
     def compare() -> None:
@@ -150,7 +145,7 @@ async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) ->
         pairs = zip(file.questions, upload.rows, strict=True)
         differing = [question for question, row in pairs if row["digest"] not in in_draft]
         mending = mend(differing, held, len(file.questions))
-        upload.rows, upload.changes = _rows_of(mending.new), mending.changes
+        upload.rows, upload.changes = drafts.new_rows(mending.new), mending.changes
 
     await in_bulk(compare)
 
@@ -158,8 +153,10 @@ async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) ->
 async def _check_room(context: Context, caller: Actor, bank_id: UUID, upload: _Upload) -> None:
     def growth() -> int:
         replaced = [it.held.question for it in upload.changes]
-        after = drafts.size_of([*upload.rows, *_rows_of([it.after for it in upload.changes])])
-        return after - drafts.size_of(_rows_of(replaced))
+        after = drafts.size_of(
+            [*upload.rows, *drafts.new_rows([it.after for it in upload.changes])]
+        )
+        return after - drafts.size_of(drafts.new_rows(replaced))
 
     async with context.database.read() as connection:
         await drafts.check_room(connection, bank_id, len(upload.rows))
@@ -177,6 +174,8 @@ async def _upload(
         size = await in_bulk(unpacked_size, data)
         await room.enter_async_context(context.rooms.banks.take(size))
         upload = await _read(data, bank["language"], service.settings_of(bank), reading)
+        bank = await service.find_row(context, caller, bank_id)  # as it is after the wait
+        upload.draft_changes = bank["changes"]
         async with context.database.read() as connection:
             await _settings_after(connection, bank, upload.file)
             held = await _digests(connection, bank_id)
@@ -213,37 +212,46 @@ async def preview(
         return await in_bulk(upload.preview)
 
 
-async def _store(
-    context: Context, connection: AsyncConnection, caller: Actor, bank_id: UUID, upload: _Upload
-) -> None:
-    bank = await service.lock(connection, caller, bank_id)
+async def _store(context: Context, caller: Staff, into: UUID | NewBank, upload: _Upload) -> UUID:
     updated = upload.updates.questions if upload.updates else []
-    if (updated or upload.mended) and bank["changes"] != upload.draft_changes:
-        raise service.EditConflict("bank")
-    settings = await _settings_after(connection, bank, upload.file)
-    await service.set_settings(context, connection, bank, settings)
-    if replacing := updated or upload.mended:
-        rows = await in_bulk(lambda: [drafts.row_of(it, it.id) for it in replacing])
-        fresh = {} if updated else {"unedited": None}
-        await drafts.replace_many(context, connection, bank_id, rows, **fresh)
-    held = await _digests(connection, bank_id)
-    if rows := [row for row in upload.rows if row["digest"] not in held]:
-        await drafts.append(context, connection, caller, bank_id, rows)
-    upload.rows = rows
-    if rows or replacing:
-        await pictures.keep(context, connection, caller, upload.file.pictures.values())
-        counts = {"added": len(rows), **({"updated": len(replacing)} if replacing else {})}
-        await record(context, connection, caller, "bank.import", bank_id, **counts)
+    replacing = await in_bulk(lambda: [drafts.row_of(it, it.id) for it in updated or upload.mended])
+    async with (
+        staging.staged(context, caller, into, upload.rows) as staged,
+        context.database.write() as connection,
+    ):
+        bank = await service.lock(connection, caller, bank_id := staged.bank_id)
+        if bank["changes"] != upload.draft_changes:
+            if replacing:
+                raise service.EditConflict("bank")
+            held = await _digests(connection, bank_id)  # as after a second click
+            await staged.leave_out(connection, [it for it in upload.rows if it["digest"] in held])
+            upload.rows = [row for row in upload.rows if row["digest"] not in held]
+        settings = await _settings_after(connection, bank, upload.file)
+        drafts.check_kind(bank, upload.rows, settings)
+        await drafts.check_room(connection, bank_id, len(upload.rows))
+        await staged.finish(connection)
+        await service.set_settings(context, connection, bank, settings)
+        if isinstance(into, NewBank):
+            await record(context, connection, caller, "bank.add", bank_id)
+        if replacing:
+            fresh = {} if updated else {"unedited": None}
+            await drafts.replace_many(context, connection, bank_id, replacing, **fresh)
+        if upload.rows or replacing:
+            await service.note_change(context, connection, bank_id)
+            await pictures.keep(context, connection, caller, upload.file.pictures.values())
+            counts = {
+                "added": len(upload.rows),
+                **({"updated": len(replacing)} if replacing else {}),
+            }
+            await record(context, connection, caller, "bank.import", bank_id, **counts)
+    return bank_id
 
 
 async def commit(
-    context: Context, caller: Actor, bank_id: UUID, data: bytes, reading: Reading
+    context: Context, caller: Staff, bank_id: UUID, data: bytes, reading: Reading
 ) -> ImportOutcome:
-    async with (
-        _upload(context, caller, bank_id, data, reading) as upload,
-        context.database.write() as connection,
-    ):
-        await _store(context, connection, caller, bank_id, upload)
+    async with _upload(context, caller, bank_id, data, reading) as upload:
+        await _store(context, caller, bank_id, upload)
     return upload.outcome()
 
 
@@ -268,12 +276,8 @@ async def commit_new(
     context: Context, caller: Staff, data: bytes, wanted: NewBankFile
 ) -> ImportedBankOutcome:
     new = NewBank(title=wanted.title, language=caller.language)
-    async with (
-        _first_upload(context, caller, data, wanted) as upload,
-        context.database.write() as connection,
-    ):
-        bank_id = await service.insert(context, connection, caller, new)
-        await _store(context, connection, caller, bank_id, upload)
+    async with _first_upload(context, caller, data, wanted) as upload:
+        bank_id = await _store(context, caller, new, upload)
     bank = await service.get(context, caller, bank_id)
     return ImportedBankOutcome(**dict(upload.outcome()), bank=bank)
 
@@ -283,6 +287,7 @@ async def add_starter(context: Context, caller: Staff, language: starter.Starter
     new = NewBank(title=starter.TITLES[language], language=language)
     async with context.database.write() as connection:
         bank_id = await service.insert(context, connection, caller, new, model_written=True)
-        await drafts.append(context, connection, caller, bank_id, [*map(drafts.row_of, questions)])
+        await record(context, connection, caller, "bank.add", bank_id)
+        await drafts.append(context, connection, caller, bank_id, drafts.new_rows(questions))
     await publishing.publish(context, caller, bank_id)
     return await service.get(context, caller, bank_id)

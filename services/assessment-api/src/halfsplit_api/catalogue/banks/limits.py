@@ -10,7 +10,7 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.catalogue.banks.tables import draft_questions
+from halfsplit_api.catalogue.banks.tables import draft_questions, in_draft
 from halfsplit_api.catalogue.instruments.tables import definitions, versions
 
 MB = 2**20
@@ -53,8 +53,8 @@ def _in_sqlite(element: _Bytes, compiler: SQLCompiler, **options: Any) -> str:
 
 async def draft_bytes(context: Context, bank_id: UUID, question_id: str | None = None) -> int:
     total = select(func.sum(_Bytes(draft_questions.c.question)).label("size"))
-    these = {"bank_id": bank_id} | ({"id": question_id} if question_id else {})
-    [row] = await context.database.all(total.select_from(draft_questions).filter_by(**these))
+    these = [draft_questions.c.id == question_id] if question_id else []
+    [row] = await context.database.all(total.where(in_draft(bank_id), *these))
     return int(row["size"] or 0)
 
 

@@ -19,15 +19,21 @@ from halfsplit_api.catalogue.banks.schemas import (
     NewBank,
     Training,
 )
-from halfsplit_api.catalogue.banks.tables import banks, draft_questions
+from halfsplit_api.catalogue.banks.tables import (
+    banks,
+    draft_questions,
+    in_draft,
+    unfinished_imports,
+)
 from halfsplit_api.catalogue.names import instrument_name
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 
+_BEING_MADE = select(unfinished_imports.c.bank_id).where(unfinished_imports.c.makes_bank)
 _COUNTED = select(
     *(column for column in banks.c if column is not banks.c.network),
-    select(func.count()).where(draft_questions.c.bank_id == banks.c.id).label("question_count"),
-)
+    select(func.count()).where(in_draft(banks.c.id)).label("question_count"),
+).where(banks.c.id.not_in(_BEING_MADE))
 
 
 class EditConflict(ApiError):
@@ -51,7 +57,7 @@ def instrument_of(row: RowMapping) -> str:
 
 async def is_blank(connection: AsyncConnection, bank: RowMapping) -> bool:
     """Only such a bank can still become the other kind."""
-    one = select(draft_questions.c.id).filter_by(bank_id=bank["id"]).limit(1)
+    one = select(draft_questions.c.id).where(in_draft(bank["id"])).limit(1)
     return not (bank["published_version"] or await connection.scalar(one))
 
 
@@ -113,13 +119,13 @@ async def insert(
             last_position=0,
         )
     )
-    await record(context, connection, caller, "bank.add", bank_id)
     return bank_id
 
 
 async def add(context: Context, caller: Staff, new: NewBank) -> Bank:
     async with context.database.write() as connection:
         bank_id = await insert(context, connection, caller, new)
+        await record(context, connection, caller, "bank.add", bank_id)
     return await get(context, caller, bank_id)
 
 

@@ -1,6 +1,9 @@
+from uuid import UUID
+
 from sqlalchemy import (
     Boolean,
     Column,
+    ColumnElement,
     ForeignKey,
     Index,
     Integer,
@@ -8,6 +11,9 @@ from sqlalchemy import (
     String,
     Table,
     Uuid,
+    and_,
+    func,
+    select,
 )
 
 from halfsplit_api.access import seen_by
@@ -52,7 +58,17 @@ draft_questions = Table(
     Column("question", String, nullable=False),
     Column("passage_id", String),
     Column("unedited", String),  # the question before its first edit here; None if it had none
-    Index(None, "bank_id", "position"),
+    Column("import_key", String),
+    Index("ix_draft_questions_in_order", "bank_id", "position", "import_key"),
+)
+
+unfinished_imports = Table(
+    "unfinished_imports",
+    metadata,
+    Column("key", String, primary_key=True),
+    Column("bank_id", ForeignKey(banks.c.id, ondelete="CASCADE"), nullable=False),
+    Column("makes_bank", Boolean, nullable=False),
+    Column("active_at", UtcDateTime),  # None once it has been given up
 )
 
 pictures = Table(
@@ -65,3 +81,9 @@ pictures = Table(
     Column("needed_at", UtcDateTime),  # None once a version holds it, which is for good
     info=seen_by.organisation(),
 )
+
+
+def in_draft(bank_id: UUID | ColumnElement[UUID]) -> ColumnElement[bool]:
+    """The bank's questions, without those of an import that has not finished."""
+    key = func.coalesce(draft_questions.c.import_key, "")
+    return and_(draft_questions.c.bank_id == bank_id, key.not_in(select(unfinished_imports.c.key)))
