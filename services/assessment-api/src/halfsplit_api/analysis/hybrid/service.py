@@ -17,6 +17,7 @@ from halfsplit_api.catalogue.banks.readiness import TrainedNetwork, meaning_of
 from halfsplit_api.catalogue.banks.schemas import Training
 from halfsplit_api.catalogue.banks.tables import banks
 from halfsplit_api.catalogue.names import instrument_name
+from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
 from halfsplit_api.sessions.quizzes import quiz_result
 from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
@@ -53,7 +54,7 @@ def _answers(
     return readable(rows, answers)
 
 
-async def collected_answers(
+async def _collected_answers(
     context: Context, caller: Actor, bank_id: UUID, meanings: Mapping[str, str]
 ) -> list[dict[str, bool]]:
     """Each person's first session, since feedback teaches; and only questions as they are now."""
@@ -63,7 +64,7 @@ async def collected_answers(
     ended = (
         select(sessions.c.id, sessions.c.form, sessions.c.created_at, turn.label("turn"))
         .where(caller.sees(sessions), sessions.c.instrument == instrument_name(bank_id))
-        .where(HAS_RESULT)
+        .where(HAS_RESULT, NOT_WITHDRAWN)
         .subquery()
     )
     newest = select(ended).where(ended.c.turn == 1).order_by(ended.c.created_at.desc())
@@ -71,8 +72,8 @@ async def collected_answers(
     unchanged, forms = {}, {row["form"] for row in firsts}
     for version in await publishing.versions(context, caller, bank_id):
         if version.form in forms:
-            asked = await publishing.questions_of(context, caller, bank_id, version.number)
-            then = await _meanings(asked)
+            asked = await publishing.content_of(context, caller, bank_id, version.number)
+            then = await _meanings(asked.questions)
             unchanged[version.form] = {id for id in then if then[id] == meanings.get(id)}
     people: list[dict[str, bool]] = []
     room = MAX_TRAINING_ANSWERS
@@ -100,7 +101,7 @@ async def fit(job: running.Attempt) -> None:
     context, bank_id = job.context, job.id
     caller = await on_behalf_of(context, job.row["created_by"])
     meanings = await _meanings(await drafts.everything(context, bank_id))
-    people = await collected_answers(context, caller, bank_id, meanings)
+    people = await _collected_answers(context, caller, bank_id, meanings)
     request = await in_bulk(lambda: TrainingRequest(people=people).model_dump_json().encode())
     results = await run_job(context.engine, "train-hybrid", [Part("request", request)])
     result = formats.read(TrainingResult, results["result"])

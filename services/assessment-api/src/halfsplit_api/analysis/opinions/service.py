@@ -1,6 +1,5 @@
 """Gathers ended questionnaires into groups. The engine scores them."""
 
-import asyncio
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,7 +16,9 @@ from halfsplit_api.analysis.opinions.schemas import (
     SummaryQuery,
 )
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.storage.readable import readable
+from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
 from halfsplit_api.sessions.stored import HAS_RESULT, WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.instruments.opinions import (
@@ -75,10 +76,10 @@ async def summarise(
 ) -> QuestionnaireSummary:
     rows = await context.database.all(
         select(*WITH_RESULT)
-        .where(caller.sees(sessions), sessions.c.instrument == name, HAS_RESULT)
+        .where(caller.sees(sessions), sessions.c.instrument == name, HAS_RESULT, NOT_WITHDRAWN)
         .order_by(sessions.c.ended_at)
     )
-    groups = await asyncio.to_thread(_grouped, context, rows, ZoneInfo(query.time_zone))
+    groups = await in_background(_grouped, context, rows, ZoneInfo(query.time_zone))
     request = SummaryRequest(questionnaire=name, groups=[group.submissions for group in groups])
     scored = await context.engine.summarise_questionnaires(request)
     await record_alone(context, caller, action, questionnaire=name)

@@ -205,12 +205,6 @@ async def versions(context: Context, caller: Actor, bank_id: UUID) -> list[BankV
     return [offers.outline(row) for row in rows]
 
 
-async def questions_of(
-    context: Context, caller: Actor, bank_id: UUID, number: int
-) -> list[Question]:
-    return (await content_of(context, caller, bank_id, number)).questions
-
-
 async def content_of(context: Context, caller: Actor, bank_id: UUID, number: int) -> QuizContent:
     instrument = service.instrument_of(await service.find_row(context, caller, bank_id))
     query = newest_first(caller, instrument).filter_by(number=number)
