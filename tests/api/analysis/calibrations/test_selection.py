@@ -3,6 +3,7 @@ import json
 import pytest
 
 from halfsplit_api.analysis.calibrations import inputs, selection
+from halfsplit_api.sessions.tables import sessions
 from tests.api.analysis.calibrations.lab import finished
 from tests.api.clinic import ok
 from tests.api.school import add_bank, take
@@ -22,9 +23,9 @@ async def sit(clinic, bank, taker, stop=False, **options):
     return (await tablet.stored()).pinned.setup.seed
 
 
-async def choose(clinic, bank, fitted, **sessions):
+async def choose(clinic, bank, fitted, **chosen):
     fitted.clear()
-    body = {"instrument": bank["instrument"], "sessions": sessions}
+    body = {"instrument": bank["instrument"], "sessions": chosen}
     calibration = await finished(clinic, await clinic.http.post("/calibrations", json=body))
     seeds = {json.loads(log)["setup"]["seed"] for call in fitted for log in call["session"]}
     return seeds, {why: count for why, count in calibration["tally"].items() if count}
@@ -74,3 +75,15 @@ async def test_with_no_session_the_job_says_so(clinic, bank, fitted):
     body = {"instrument": bank["instrument"]}
     calibration = await finished(clinic, await clinic.http.post("/calibrations", json=body))
     assert (calibration["status"], calibration["error"]["code"]) == ("failed", "no_sessions")
+
+
+async def test_a_damaged_earlier_session_may_have_been_practice_and_stops_no_fit(
+    clinic, bank, fitted
+):
+    whole = await sit(clinic, bank, await clinic.add_test_taker())
+    await sit(clinic, bank, damaged := await clinic.add_test_taker(), stop=True)
+    await sit(clinic, bank, damaged)
+    async with clinic.site.context.database.write() as connection:
+        stopped = sessions.update().filter_by(instrument=bank["instrument"], status="stopped")
+        await connection.execute(stopped.values(pinned=b"damaged"))
+    assert await choose(clinic, bank, fitted) == ({whole}, {"used": 1, "practised": 1})

@@ -1,7 +1,5 @@
-"""Choosing one session from each person, without holding up the event loop."""
+"""Choosing one session from each person."""
 
-import asyncio
-import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -61,21 +59,19 @@ class Selector:
             .order_by(_TAKEN_AT, sessions.c.id)
         )
         for start in range(0, len(people), _BATCH):
-            began, batch = time.monotonic(), people[start : start + _BATCH]
-            own = defaultdict(list)
+            batch, own = people[start : start + _BATCH], defaultdict(list)
             query = begun.where(sessions.c.test_taker_id.in_(batch))
             for row in await self.context.database.all(query):
                 own[row["test_taker_id"]].append(row)
             for person in batch:
                 yield await self._choose_among(own[person])
-            await asyncio.sleep(time.monotonic() - began)  # Half the time is left wholly to tests.
 
     async def _choose_among(self, own: list[RowMapping]) -> SessionLog | LeftOut:
         wanted = [at for at, row in enumerate(own) if row["is_wanted"]]
         for at in wanted if self.selection.turn == "first" else reversed(wanted):
-            [row] = await self.context.database.all(
-                select(*WITH_RESULT).filter_by(id=own[at]["id"])
-            )
+            query = select(*WITH_RESULT).filter_by(id=own[at]["id"])
+            if (row := await self.context.database.first(query)) is None:  # erased a moment ago
+                continue
             try:
                 session = StoredSession.open(self.context, row)
                 result = await in_background(session.result)
@@ -98,7 +94,10 @@ class Selector:
         return "invalid"
 
     def _gave_feedback(self, row: RowMapping) -> bool:
-        options = StoredSession.open(self.context, row).pinned.setup.options
+        try:
+            options = StoredSession.open(self.context, row).pinned.setup.options
+        except Unreadable:
+            return True  # It may have.
         return (options.get("mode") or self.default_modes.get(row["form"])) == "practice"
 
 
