@@ -5,6 +5,7 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from halfsplit_api.base.storage.readable import readable
+from halfsplit_api.sessions import renewal
 from halfsplit_api.sessions.stored import COLUMNS, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_reporting.schemas import OtherRespondent
@@ -27,8 +28,8 @@ async def beside(session: StoredSession) -> list[OtherRespondent]:
     rows.sort(key=lambda each: abs(each["started_at"] - when), reverse=True)
     opened = readable(rows, lambda each: StoredSession.open(context, each))
     nearest = {each.pinned.informant: each for each in opened}
+    nearest.pop(session.pinned.informant, None)
+    others = [await renewal.renewed(each) for each in nearest.values()]
     return [
-        OtherRespondent(taken_at=each.row["started_at"], outcome=await each.outcome())
-        for informant, each in nearest.items()
-        if informant != session.pinned.informant
+        OtherRespondent(taken_at=it.row["started_at"], outcome=await it.outcome()) for it in others
     ]
