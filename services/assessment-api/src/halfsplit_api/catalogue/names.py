@@ -23,3 +23,8 @@ def is_bank(instrument: str) -> bool:
 def engine_instrument(instrument: str) -> str:
     """The engine has one name for all banks of a kind."""
     return found[1] if (found := _BANK.fullmatch(instrument)) else instrument
+
+
+def built_in_form(instrument: str, form: str | None) -> str | None:
+    """None for a bank, whose forms are only its versions."""
+    return None if is_bank(instrument) else form

@@ -14,7 +14,7 @@ _PAGE = 50
 
 
 async def gently(job: Attempt, chosen: ColumnElement[bool]) -> AsyncIterator[RowMapping]:
-    """Keeps the job's progress, and leaves half the time wholly to running tests."""
+    """Keeps the job's progress, and rests half the time, so that its writes hold up no test."""
     database, done = job.context.database, 0
     [counted] = await database.all(select(func.count().label("total")).where(chosen))
     page = query = select(*COLUMNS).where(chosen).order_by(sessions.c.id).limit(_PAGE)

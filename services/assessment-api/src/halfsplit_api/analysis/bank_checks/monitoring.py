@@ -46,10 +46,8 @@ async def _groups(context: Context, by: GroupedBy, people: list[UUID]) -> dict[U
 
 async def work(job: Attempt) -> None:
     context, terms = job.context, job.terms(runs.Terms)
-    wanted, actor = (
-        NewMonitoring(**terms.request),
-        await on_behalf_of(context, job.row["created_by"]),
-    )
+    wanted = NewMonitoring(**terms.request)
+    actor = await on_behalf_of(context, job.row["created_by"])
     subject = SubjectName(instrument=instrument_of(await find_row(context, actor, terms.bank_id)))
     if (latest := await context.database.first(newest_first(actor, subject.instrument))) is None:
         raise ApiError(422, "no_sessions", "This bank has not been published.")

@@ -23,10 +23,8 @@ async def work(job: Attempt) -> None:
         job.progress = progress.done
 
     context, terms = job.context, job.terms(runs.Terms)
-    wanted, actor = (
-        NewSimulation(**terms.request),
-        await on_behalf_of(context, job.row["created_by"]),
-    )
+    wanted = NewSimulation(**terms.request)
+    actor = await on_behalf_of(context, job.row["created_by"])
     parts = [Part("crowd", wanted.crowd.model_dump_json().encode())]
     async with drafts.turn(context, terms.bank_id):
         for settings in [None, wanted.compare] if wanted.compare else [None]:

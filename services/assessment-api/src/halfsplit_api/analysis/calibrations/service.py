@@ -80,9 +80,8 @@ async def review(context: Context, caller: Actor, calibration_id: UUID) -> bytes
 async def _check_room(connection: AsyncConnection, caller: Actor) -> None:
     await take_turn(connection, caller)
     unfinished = select(func.count()).select_from(_WITH_JOBS).where(IS_UNFINISHED)
-    if (
-        await connection.execute(unfinished.where(caller.sees(calibrations)))
-    ).scalar_one() >= MAX_UNFINISHED:
+    waiting = await connection.execute(unfinished.where(caller.sees(calibrations)))
+    if waiting.scalar_one() >= MAX_UNFINISHED:
         detail = f"{MAX_UNFINISHED} calibrations are waiting already. Wait, or cancel one."
         raise ApiError(409, "too_many_calibrations", detail)
 

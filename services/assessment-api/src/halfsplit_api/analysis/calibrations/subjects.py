@@ -16,7 +16,7 @@ from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.banks import offers
 from halfsplit_api.catalogue.instruments import versions
 from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.catalogue.names import engine_instrument, is_bank
+from halfsplit_api.catalogue.names import built_in_form, engine_instrument
 from halfsplit_api.delivery.studies.records import NOT_WITHDRAWN
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.instruments.quiz.bank import QuizPolicy
@@ -41,13 +41,11 @@ def _is_scaled(quiz_policy: str) -> bool:
 
 async def find(context: Context, actor: Actor, name: SubjectName) -> Subject:
     instrument, takes_files = name.instrument, await context.engine.calibratable()
-    kind, form = engine_instrument(instrument), None if is_bank(instrument) else name.form
+    kind, form = engine_instrument(instrument), built_in_form(instrument, name.form)
     offer = await in_use.offer(context, actor, instrument, form)
     if kind not in takes_files:
         raise ApiError(422, "cannot_calibrate", f"The {instrument} has no parameters to calibrate.")
-    return Subject(
-        instrument, None if is_bank(instrument) else offer.form, takes_files[kind], offer
-    )
+    return Subject(instrument, built_in_form(instrument, offer.form), takes_files[kind], offer)
 
 
 async def _people(context: Context, actor: Actor, *by: str) -> dict[tuple[str, ...], int]:
@@ -61,10 +59,8 @@ async def _people(context: Context, actor: Actor, *by: str) -> dict[tuple[str, .
 
 
 async def list_all(context: Context, actor: Actor) -> list[CalibrationSubject]:
-    takes_files, banks = (
-        await context.engine.calibratable(),
-        await offers.latest_versions(context, actor),
-    )
+    takes_files = await context.engine.calibratable()
+    banks = await offers.latest_versions(context, actor)
     latest = await versions.in_use(context, actor)
     people = await _people(context, actor, "instrument", "form")
     people |= await _people(context, actor, "instrument")

@@ -30,7 +30,7 @@ from halfsplit_engine.contract.service import SessionRequest
 
 Done = TypeVar("Done")
 
-# However many exports run, they share one thread, and leave the rest to those being tested.
+# However many exports run, they share one thread, so that pages still get their turn.
 _ONE_THREAD = CapacityLimiter(1)
 _SESSIONS = (
     select(*WITH_RESULT, test_takers.c.code, test_takers.c.personal)

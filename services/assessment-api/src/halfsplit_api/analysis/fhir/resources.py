@@ -115,15 +115,11 @@ class Findings:
         return "caution" if "caution" in severities else "no-concern"
 
     def _observation(self, code: str, name: str, **value: Any) -> JsonObject:
-        session, is_revised = self.request.session, self.report.revision > 1
+        session, status = self.request.session, "amended" if self.report.revision > 1 else "final"
         return resource(
             "Observation",
             f"{session.id}/{code}",
-            status="preliminary"
-            if session.ended_at is None
-            else "amended"
-            if is_revised
-            else "final",
+            status=status if session.ended_at else "preliminary",
             category=_SURVEY,
             code=concept("score", f"{self.instrument}/{code}", f"{self.report.title}: {name}"),
             subject=reference(self.patient),

@@ -9,9 +9,8 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.analysis.letterheads.tables import letterheads
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_bulk
-from halfsplit_api.base.problems import ApiError
-from halfsplit_api.catalogue.banks.images import Unusable, read_raster
+from halfsplit_api.base.web.uploads import read_file
+from halfsplit_api.catalogue.banks.images import read_raster
 from halfsplit_reporting.schemas import Letterhead, Picture
 
 _HEIGHT, _MOST_WIDTH = 190, 950  # pixels, for 16 mm by up to 80 at 300 dpi
@@ -47,8 +46,5 @@ def _as_logo(data: bytes) -> str:
 
 
 async def set_logo(context: Context, caller: Actor, data: bytes) -> None:
-    try:
-        logo = await in_bulk(_as_logo, data)
-    except Unusable as error:
-        raise ApiError(422, error.code, str(error)) from None
+    logo = await read_file(_as_logo, data, None)
     await change(context, caller, logo=logo)

@@ -60,11 +60,8 @@ async def _rebuilt(context: Context, old: StoredNorms) -> tuple[StoredNorms, Sam
     for member in readable(rows, lambda row: StoredSession.open(context, row)):
         latest = await renewal.renewed(member)
         has_moved |= latest.scoring.revision != member.row["revision"]
-        score, scored_under = (
-            latest.scoring.measured(sample.measure),
-            latest.scoring.definition_hash,
-        )
-        is_alike = await scoring_identity(context, scored_under) == identity
+        score = latest.scoring.measured(sample.measure)
+        is_alike = await scoring_identity(context, latest.scoring.definition_hash) == identity
         if score and score.usable and is_alike and not await renewal.has_earlier_rules(latest):
             sample.add(latest)
             scale = score.scale

@@ -103,7 +103,7 @@ async def gather(context: Context, actor: Actor, score: Scored, group: Group) ->
 
 async def _members(context: Context, actor: Actor, instrument: str, group: Group) -> list[UUID]:
     person = sessions.c.test_taker_id
-    query = select(person).distinct().where(actor.sees(sessions), sessions.c.status != "running")
+    query = select(person).distinct().where(actor.sees(sessions), HAS_RESULT)
     query = query.where(sessions.c.instrument == instrument, NOT_WITHDRAWN)
     if group.class_id:
         in_class = select(pupils.c.id).where(pupils.c.class_id == group.class_id, ~pupils.c.removed)

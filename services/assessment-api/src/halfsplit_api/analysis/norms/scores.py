@@ -7,7 +7,7 @@ from halfsplit_api.base.problems import ApiError
 from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.instruments import renewal
 from halfsplit_api.catalogue.instruments import service as instruments
-from halfsplit_api.catalogue.names import is_bank
+from halfsplit_api.catalogue.names import built_in_form
 from halfsplit_api.sessions.creation import Unbegun
 from halfsplit_api.sessions.stored import Scoring, StoredSession, informant_in
 from halfsplit_engine.contract.definitions import Setup
@@ -21,8 +21,7 @@ _T_SCORES = (0.0, 100.0)
 
 
 def form_of(session: StoredSession) -> str | None:
-    """A quiz has only versions."""
-    return None if is_bank(session.row["instrument"]) else str(session.row["form"])
+    return built_in_form(session.row["instrument"], session.row["form"])
 
 
 def equipment_of(session: StoredSession, scoring: Scoring) -> Equipment:
@@ -32,7 +31,7 @@ def equipment_of(session: StoredSession, scoring: Scoring) -> Equipment:
 async def describe(context: Context, actor: Actor, choice: ScoreChoice) -> Scored:
     """From the result of a session that has not begun, as only the engine knows the scale."""
     name = choice.instrument
-    offer = await in_use.offer(context, actor, name, None if is_bank(name) else choice.form)
+    offer = await in_use.offer(context, actor, name, built_in_form(name, choice.form))
     options = offer.default_options | choice.options
     setup = Setup(seed=0, policy=choice.policy or offer.default_policy, options=options)
     request = SessionRequest(definition_hash=offer.definition_hash, setup=setup, log_digest=None)
@@ -46,7 +45,7 @@ async def describe(context: Context, actor: Actor, choice: ScoreChoice) -> Score
     return Scored(
         instrument=name,
         title=offer.title,
-        form=None if is_bank(name) else offer.form,
+        form=built_in_form(name, offer.form),
         version=offer.version,
         definition_hash=offer.definition_hash,
         policy=setup.policy,

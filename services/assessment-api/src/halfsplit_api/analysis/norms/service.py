@@ -27,13 +27,12 @@ from halfsplit_api.analysis.norms.schemas import (
 from halfsplit_api.analysis.norms.table_checks import check_bands
 from halfsplit_api.analysis.norms.tables import members
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.storage.readable import readable
+from halfsplit_api.base.web.uploads import read_file
 from halfsplit_api.sessions import revisions
 from halfsplit_api.sessions.stored import COLUMNS, Scoring, StoredSession
 from halfsplit_api.sessions.tables import BEGUN, sessions
-from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.norms import (
     FEWEST_PEOPLE,
     Band,
@@ -59,10 +58,8 @@ async def preview_table(
     context: Context, actor: Actor, subject: SubjectName, data: bytes
 ) -> TablePreview:
     score = await scores.describe(context, actor, ScoreChoice(**dict(subject)))
-    try:
-        return await in_bulk(table_file.read, data, score.limits or scores.OPEN_SCALE)
-    except Refused as error:
-        raise ApiError(422, error.code, str(error)) from error
+    limits = score.limits or scores.OPEN_SCALE
+    return await read_file(lambda file: table_file.read(file, limits), data, None)
 
 
 async def add_table(context: Context, actor: Actor, new: NewNormTable) -> Norms:

@@ -17,7 +17,7 @@ from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.base.storage.keys import Unreadable
 from halfsplit_api.catalogue import in_use
 from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.catalogue.names import is_bank
+from halfsplit_api.catalogue.names import built_in_form
 from halfsplit_api.sessions import revisions, walking
 from halfsplit_api.sessions.stored import HAS_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
@@ -27,12 +27,12 @@ MAX_UNFINISHED = 5  # of one user
 
 
 async def start(context: Context, caller: Staff, new: NewRescoring) -> Rescoring:
-    form = None if is_bank(new.instrument) else new.form
+    form = built_in_form(new.instrument, new.form)
     offer = await in_use.offer(context, caller, new.instrument, form, version=new.version)
     if offer.version is None:
         raise revisions.HasNoVersions(new.instrument)
     # Settled now, so that a version published meanwhile does not change what was asked for.
-    settled = {"version": offer.version, "form": None if is_bank(new.instrument) else offer.form}
+    settled = {"version": offer.version, "form": built_in_form(new.instrument, offer.form)}
     job_id, theirs = uuid4(), select(func.count()).where(IS_UNFINISHED)
     async with context.database.write() as connection:
         theirs = theirs.where(jobs.c.kind == JOB, jobs.c.created_by == caller.id)

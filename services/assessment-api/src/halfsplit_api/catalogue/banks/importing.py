@@ -12,7 +12,7 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_bulk
-from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.web.uploads import read_file
 from halfsplit_api.catalogue.banks import (
     drafts,
     limits,
@@ -40,7 +40,6 @@ from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.reading import read_bank
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Language
-from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.kit.archives import unpacked_size
@@ -112,10 +111,10 @@ async def _read(
 ) -> _Upload:
     if settings.model in ("graded", "gpcm") and not reading.model:
         reading = reading.model_copy(update={"model": settings.model})
-    try:
-        file = await in_bulk(read_bank, data, language, reading, settings.kind == "questionnaire")
-    except Refused as error:
-        raise ApiError(422, error.code, str(error)) from error
+    is_questionnaire = settings.kind == "questionnaire"
+    file = await read_file(
+        lambda it: read_bank(it, language, reading, is_questionnaire), data, None
+    )
     return _Upload(file, await in_bulk(drafts.new_rows, file.questions))
 
 

@@ -13,10 +13,10 @@ from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.web.uploads import read_file
 from halfsplit_api.catalogue.banks import limits
 from halfsplit_api.catalogue.banks.images import Raster, read_media, thumbnail
 from halfsplit_api.catalogue.banks.tables import pictures
-from halfsplit_engine.contract.errors import Refused
 
 _MOST_THUMBNAILS = 40
 _UNPUBLISHED = pictures.c.needed_at.is_not(None)
@@ -75,10 +75,7 @@ async def note_need(
 
 
 async def add(context: Context, caller: Actor, data: bytes) -> str:
-    try:
-        raster = await in_bulk(read_media, data)
-    except Refused as error:
-        raise ApiError(422, error.code, str(error)) from error
+    raster = await read_file(read_media, data, None)
     await check_quota(context, caller, [raster])
     async with context.database.write() as connection:
         await keep(context, connection, caller, [raster])

@@ -30,7 +30,7 @@ _OF_RULES: dict[Style, tuple[str, str]] = {
 _HUES: dict[int, Style] = {15: "red", 68: "orange", 170: "green", 255: "blue", 335: "purple"}
 _UNSEEN_CLASS = re.compile(r"\b(screenreader-only|sr-only|accesshide|visually-hidden|d-none)\b")
 _PIXELS = {"px": 1, "pt": 4 / 3, "em": 16, "rem": 16, "cm": 38, "in": 96}
-_PIXELS_AN_INDENT = 35
+PIXELS_AN_INDENT = 35
 
 
 class Look:
@@ -89,7 +89,7 @@ class Look:
         found = (re.match(r"(-?\d{1,4}(?:\.\d+)?)(px|pt|r?em|cm|in)", it) for it in lengths)
         pixels = sum(float(it[1]) * _PIXELS[it[2]] for it in found if it)
         of_class = re.search(r"indent-([1-8])\b", self._attributes.get("class", ""))
-        return max(round(pixels / _PIXELS_AN_INDENT), int(of_class[1]) if of_class else 0)
+        return max(round(pixels / PIXELS_AN_INDENT), int(of_class[1]) if of_class else 0)
 
     @property
     def numbering(self) -> str:

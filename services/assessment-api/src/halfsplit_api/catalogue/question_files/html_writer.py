@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import get_args
 
 from halfsplit_api.catalogue.question_files.html_reader import LABELS
+from halfsplit_api.catalogue.question_files.html_styles import PIXELS_AN_INDENT
 from halfsplit_engine.contract.instruments.quiz.rich import (
     Colour,
     QuestionPicture,
@@ -65,7 +66,9 @@ def _numbering(block: RichBlock) -> str:
 def write_blocks(blocks: Sequence[RichBlock], address_of: AddressOf) -> str:
     parts = []
     for block in blocks:
-        margin = f' style="margin-left: {35 * block.indent}px"' if block.indent else ""
+        margin = (
+            f' style="margin-left: {PIXELS_AN_INDENT * block.indent}px"' if block.indent else ""
+        )
         inner = write_runs(block.runs, address_of)
         if block.kind == "table":
             rows = ("".join(_cell(it, address_of) for it in row) for row in block.rows or ())

@@ -210,10 +210,8 @@ class _Reader:
     def _word_bank(self) -> None:
         """`[[3]]` is a gap whose key is the third word. It offers that word's group."""
         words = [*self.element.iterfind("selectoption"), *self.element.iterfind("dragbox")]
-        shown, groups = (
-            [self.entry.read(it.findtext("text", "")) for it in words],
-            defaultdict(list),
-        )
+        shown = [self.entry.read(it.findtext("text", "")) for it in words]
+        groups = defaultdict(list)
         for word, text in zip(words, shown, strict=True):
             groups[word.findtext("group")].append(text)
         gaps: list[Entry] = []

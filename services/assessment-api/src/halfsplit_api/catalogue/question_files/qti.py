@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from halfsplit_api.catalogue.question_files import qti1, qti2
 from halfsplit_api.catalogue.question_files.collecting import ImportedBank, check_count
 from halfsplit_api.catalogue.question_files.entry import FindFile
-from halfsplit_api.catalogue.question_files.notices import Place
+from halfsplit_api.catalogue.question_files.notices import Notice, Place
 from halfsplit_api.catalogue.question_files.packages import Package, walk_xml
 
 ROOTS = ["questestinterop", "assessmentItem", "assessmentTest"]
@@ -76,9 +76,10 @@ def read_qti_package(package: Package, documents: dict[str, bytes], bank: Import
         section = document.section
         _read_document(document, bank)
     bank.end_passage()
-    bank.skipped = list({(it.code, it.text, it.value): it for it in bank.skipped[::-1]}.values())[
-        ::-1
-    ]
+    firsts: dict[tuple[str, str, str], Notice] = {}
+    for skipped in bank.skipped:  # A question that several quizzes ask is named once.
+        firsts.setdefault((skipped.code, skipped.text, skipped.value), skipped)
+    bank.skipped = [*firsts.values()]
 
 
 def _head(section: Element) -> Element:

@@ -93,10 +93,8 @@ class _Dictionary:
         self._formulas: dict[str, str] = {}
 
     def read(self, record: Record) -> None:
-        bank, place = (
-            self._bank,
-            Place(unit="row", number=record.number, part=record.sheet.table.sheet),
-        )
+        bank = self._bank
+        place = Place(unit="row", number=record.number, part=record.sheet.table.sheet)
         variable, kind = record.text("variable"), record.text("type").casefold().rstrip(".")
         label, heading = _plain(record.text("label")) or variable, self._section(record)
         if kind == "calc":

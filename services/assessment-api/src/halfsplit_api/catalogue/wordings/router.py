@@ -2,15 +2,13 @@ from fastapi import Request, Response
 
 from halfsplit_api.access.auth.callers import Administrator, Examiner
 from halfsplit_api.base.context import AppContext
-from halfsplit_api.base.heavy import in_bulk
-from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.web.files import TAKES_FILE, download, gives_file
 from halfsplit_api.base.web.routing import make_router
+from halfsplit_api.base.web.uploads import read_file
 from halfsplit_api.catalogue.wordings import service as wording
 from halfsplit_api.catalogue.wordings import wording_file
 from halfsplit_api.catalogue.wordings.schemas import CurrentWording, NewWording, WordingDraft
 from halfsplit_engine.contract.base import Language
-from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.opinions import QuestionnaireName
 
 router = make_router("questionnaires")
@@ -64,7 +62,4 @@ async def read_wording_file(
 ) -> WordingDraft:
     """Reads a CSV or XLSX file with columns `item` and `text`. Nothing is stored."""
     item_count = len((await wording.current(context, caller, name, language)).key.items)
-    try:
-        return await in_bulk(wording_file.read, await request.body(), item_count)
-    except Refused as error:
-        raise ApiError(422, error.code, str(error)) from error
+    return await read_file(lambda it: wording_file.read(it, item_count), await request.body(), None)
