@@ -3,8 +3,10 @@
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from functools import cache
 
 import httpx
+from starlette.types import ASGIApp
 
 from halfsplit_api import wiring
 from halfsplit_api.base.clients.engine import EngineClient
@@ -20,6 +22,12 @@ from halfsplit_api.base.storage.opening import prepare
 _TIMEOUT = httpx.Timeout(30, connect=3)
 
 
+def _imported_when_asked(service: wiring.Internal, token: str) -> ASGIApp:
+    """A worker makes no reports, so it need not wait for that code or hold it."""
+    app = cache(lambda: wiring.internal_app(service, token))
+    return lambda scope, receive, send: app()(scope, receive, send)
+
+
 def _client(settings: Settings, service: wiring.Internal) -> httpx.AsyncClient:
     url = settings.engine_url if service == "engine" else settings.reporting_url
     given = settings.service_token
@@ -28,7 +36,7 @@ def _client(settings: Settings, service: wiring.Internal) -> httpx.AsyncClient:
         base_url=str(url or f"http://{service}"),
         transport=Spreading(httpx.AsyncHTTPTransport(trust_env=False))
         if url
-        else InProcessTransport(wiring.internal_app(service, token)),
+        else InProcessTransport(_imported_when_asked(service, token)),
         headers={"Authorization": f"Bearer {token}"},
         timeout=_TIMEOUT,
         trust_env=False,  # Answers must not travel through whatever HTTP_PROXY names.

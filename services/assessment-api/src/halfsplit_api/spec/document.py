@@ -6,12 +6,14 @@ from typing import Any
 
 from fastapi import APIRouter
 from fastapi.routing import APIRoute
+from pydantic.json_schema import models_json_schema
 
 from halfsplit_api.access.auth.callers import signed_in_administrator
-from halfsplit_api.base.problems import PROBLEM_JSON
+from halfsplit_api.base.problems import PROBLEM_JSON, Problem
 from halfsplit_api.spec.examples import BODIES
 
 INTRODUCTION = files(__package__).joinpath("introduction.md").read_text("utf-8")
+_SCHEMAS = "#/components/schemas/"
 
 # In the order that a newcomer needs them.
 _SUBJECTS = {
@@ -73,8 +75,12 @@ def complete(spec: dict[str, Any], routers: Iterable[APIRouter]) -> dict[str, An
     """Safe to repeat, since FastAPI hands back the same document each time."""
     for name, scheme in spec["components"]["securitySchemes"].items():
         scheme["description"] = _TOKENS[name]
-    # FastAPI gives an error the media type of its route's success.
-    problem = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    # Declared on each route, an error would get its success's media type, and slow the start.
+    _, added = models_json_schema([(Problem, "serialization")], ref_template=_SCHEMAS + "{model}")
+    spec["components"]["schemas"] = dict(
+        sorted((added["$defs"] | spec["components"]["schemas"]).items())
+    )
+    problem = {PROBLEM_JSON: {"schema": {"$ref": _SCHEMAS + "Problem"}}}
     restricted = _for_administrators(routers)
     for path in spec["paths"].values():
         for operation in path.values():

@@ -6,7 +6,6 @@ from typing import Any
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
 
-from halfsplit_api.base.problems import Problem
 from halfsplit_api.base.web import idempotency, rates, uploads
 from halfsplit_api.base.web.bodies import CheckedRequest, Expected
 from halfsplit_api.base.web.files import TAKES_FILE
@@ -74,7 +73,7 @@ def make_router(
         route_class=type("LimitedRoute", (CheckedRoute,), limits),
         generate_unique_id_function=_operation_id,
         responses={
-            "4XX": {"model": Problem, "description": "Refused. Nothing was changed."},
-            "5XX": {"model": Problem, "description": "A fault in the server. Try again."},
+            "4XX": {"description": "Refused. Nothing was changed."},
+            "5XX": {"description": "A fault in the server. Try again."},
         },
     )
