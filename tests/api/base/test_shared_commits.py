@@ -1,11 +1,13 @@
 """Steps that arrive together share a transaction, and still stand or fall alone."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 from sqlalchemy import event, text
 
-from halfsplit_api.base.storage import postgres
+from halfsplit_api.base.storage import postgres, sqlite
 from halfsplit_api.base.storage.batches import Batches
 from halfsplit_api.base.storage.brevity import briefly
 from halfsplit_api.sessions.tables import sessions, steps
@@ -141,3 +143,20 @@ async def test_every_transaction_gives_up_on_silence_and_a_brief_one_soon(site):
     assert await limit() == "2min"
     with briefly():
         assert await limit() == "5s"
+
+
+async def test_a_step_waits_for_another_process_to_write_and_reads_go_on(clinic, site, monkeypatch):
+    if not site.context.database.is_sqlite:
+        pytest.skip("Postgres locks rows, not the file")
+    tablet = await clinic.start()
+    with closing(sqlite3.connect(site.context.database._writer.url.database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with monkeypatch.context() as patch:
+            patch.setattr(sqlite, "_BUSY_SECONDS", 0.05)
+            assert refusal(await tablet.put(1, SKIP)) == (503, "database_unavailable")
+        step = asyncio.create_task(tablet.put(1, PAUSE))
+        await asyncio.sleep(0.1)
+        assert (await tablet.stored()).seq == 1
+        assert not step.done()
+    ok(await step)
+    assert (await tablet.stored()).seq == 2

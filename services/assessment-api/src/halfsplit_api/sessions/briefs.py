@@ -28,10 +28,7 @@ def keeping_brief(session: StoredSession, result: SessionResult) -> list[Change]
     if (brief_of := BRIEFS.get(session.kind)) is None:  # It may have been given one on demand.
         return [(_DROP, {"session": session.id})]
     sealed = session.context.keys.seal(briefs.c.brief, session.id, brief_of(session, result))
-    add = session.context.database.upsert(briefs)
-    put = add.on_conflict_do_update(
-        index_elements=briefs.primary_key, set_={"brief": add.excluded.brief}
-    )
+    put = session.context.database.insert_or_replace(briefs)
     return [(put, {"session_id": session.id, "brief": sealed})]
 
 
@@ -62,8 +59,6 @@ async def store_briefs(
             ]
             # A revision that comes meanwhile brings its own.
             async with context.database.write_aside() as connection:
-                await connection.execute(
-                    context.database.upsert(briefs).on_conflict_do_nothing(), sealed
-                )
+                await connection.execute(context.database.insert_if_new(briefs), sealed)
         found |= new
     return found

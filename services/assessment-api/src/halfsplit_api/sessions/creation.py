@@ -59,8 +59,7 @@ class Unbegun:
     offer: Offer
 
     async def definition(self) -> Definition:
-        offer = self.offer
-        return offer.unstored or await instruments.load(self.context, offer.definition_hash)
+        return await instruments.definition_of(self.context, self.offer)
 
     async def history(self) -> list[LoggedStep]:
         return []

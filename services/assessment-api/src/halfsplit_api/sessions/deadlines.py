@@ -26,9 +26,8 @@ async def set_deadline(
     context: Context, connection: AsyncConnection, session_id: UUID, timer: Timer
 ) -> None:
     due_at = timer.began.at + timedelta(seconds=timer.seconds) + GRACE
-    insert = context.database.upsert(deadlines).values(session_id=session_id, due_at=due_at)
-    moved = insert.on_conflict_do_update(index_elements=["session_id"], set_={"due_at": due_at})
-    await connection.execute(moved)
+    row = {"session_id": session_id, "due_at": due_at}
+    await connection.execute(context.database.insert_or_replace(deadlines), row)
 
 
 async def close_overdue(context: Context, *among: ColumnElement[bool]) -> None:

@@ -168,8 +168,7 @@ async def receive(
     session = await steps.read(context, caller, session_id)
     if session.state.pending:
         raise ApiError(409, "session_running", "It still takes steps.", seq=session.seq)
-    holder = Actor("session_token", None, session.row["organisation_id"])
-    actor = caller if isinstance(caller, Actor) else holder
+    actor = steps.actor_of(caller, session)
     session = await renewal.renewed(session)
     batch = await keep(actor, session, new)
     # If this fails, the device sends the batch again, and it is done then.

@@ -43,8 +43,7 @@ class _Rescored:
     offer: Offer
 
     async def definition(self) -> Definition:
-        context, offer = self.session.context, self.offer
-        return offer.unstored or await instruments.load(context, offer.definition_hash)
+        return await instruments.definition_of(self.session.context, self.offer)
 
     async def history(self) -> list[LoggedStep]:
         return await self.session.counted_history()

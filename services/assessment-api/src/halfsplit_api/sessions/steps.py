@@ -31,6 +31,12 @@ MAX_STEPS = 10_000
 _SESSIONS = select(*COLUMNS).where(sessions.c.id.in_(bindparam("ids")))
 
 
+def actor_of(caller: Caller, session: StoredSession) -> Actor:
+    if isinstance(caller, Actor):
+        return caller
+    return Actor("session_token", None, session.row["organisation_id"])
+
+
 @kept_for_each_caller
 def _seen_by(caller: Actor) -> Select[Any]:
     return _SESSIONS.where(caller.sees(sessions, few=True))
@@ -176,8 +182,7 @@ def _audit_entries(
     caller: Caller, session: StoredSession, state: State, has_result: bool
 ) -> list[Change]:
     if not isinstance(caller, Actor):  # The step log is the record of what the device sent.
-        holder = Actor("session_token", None, session.row["organisation_id"])
-        return ending_entries(holder, session, state, has_result)
+        return ending_entries(actor_of(caller, session), session, state, has_result)
     return ending_entries(caller, session, state, has_result) or [
         audit_entry(session.context, caller, "session.step", session.id, seq=session.seq)
     ]

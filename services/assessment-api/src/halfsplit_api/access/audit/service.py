@@ -11,6 +11,7 @@ from halfsplit_api.access.audit.tables import audit_log
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.storage.brevity import briefly
 from halfsplit_api.base.storage.database import Change
 from halfsplit_api.base.web import idempotency
 
@@ -74,8 +75,9 @@ async def record_alone(
         entry = await context.database.first(latest.order_by(audit_log.c.id.desc()).limit(1))
         if entry and entry["detail"] == detail:
             return
-    async with context.database.write_aside() as connection:
-        await record(context, connection, actor, action, subject_id, **detail)
+    with briefly():
+        async with context.database.write_aside() as connection:
+            await record(context, connection, actor, action, subject_id, **detail)
 
 
 def _recipient(row: RowMapping) -> UUID | None:

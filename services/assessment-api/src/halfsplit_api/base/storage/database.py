@@ -83,8 +83,8 @@ def _pool(url: URL, size: int, **options: Any) -> AsyncEngine:
 
 
 def _sqlite_pools(url: URL, readers: int) -> tuple[AsyncEngine, AsyncEngine]:
-    arguments = sqlite.driver_arguments(url)
-    reader, writer = (_pool(url, size, connect_args=arguments) for size in (readers, 1))
+    reader = _pool(url, readers, connect_args=sqlite.driver_arguments(url, writes=False))
+    writer = _pool(url, 1, connect_args=sqlite.driver_arguments(url, writes=True))
     sqlite.lock_before_reading(writer)
     return reader, writer
 
@@ -148,6 +148,7 @@ class Database:
             self._write_turns = self._read_turns
         self._commits = Batches(self._commit_all)
         self.insert_if_new = cache(lambda table: self.upsert(table).on_conflict_do_nothing())
+        self.insert_or_replace = cache(self._insert_or_replace)
         self._lookups = cache(lambda query: Batches(partial(self._rows, query)))
 
     @asynccontextmanager
@@ -239,6 +240,11 @@ class Database:
     def upsert(self, table: Table) -> sqlite_dialect.Insert | postgresql.Insert:
         """An insert that takes `on_conflict_do_...`."""
         return sqlite_dialect.insert(table) if self.is_sqlite else postgresql.insert(table)
+
+    def _insert_or_replace(self, table: Table) -> Executable:
+        insert = self.upsert(table)
+        values = {it.name: insert.excluded[it.name] for it in table.c if not it.primary_key}
+        return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
 
     async def aclose(self) -> None:
         await self._reader.dispose()

@@ -55,6 +55,10 @@ async def keep_offered(context: Context, connection: AsyncConnection, offer: Off
         await keep(context, connection, sealed_row(context, offer.unstored))
 
 
+async def definition_of(context: Context, offer: Offer) -> Definition:
+    return offer.unstored or await load(context, offer.definition_hash)
+
+
 async def load(context: Context, content_hash: str) -> Definition:
     column = definitions.c.definition
     [row] = await context.database.all(select(column).where(definitions.c.hash == content_hash))

@@ -46,13 +46,9 @@ async def add(
     context: Context, caller: steps.Caller, session_id: UUID, new: NewObservation
 ) -> UUID:
     session = await steps.read(context, caller, session_id)
-    if isinstance(caller, Actor):
-        actor = caller
-    elif session.row["created_by"] and not session.pinned.at_home:
-        actor = Actor("session_token", None, session.row["organisation_id"])
-    else:
+    if not isinstance(caller, Actor) and (not session.row["created_by"] or session.pinned.at_home):
         raise Forbidden("This test is taken without an examiner, so its device takes no notes.")
-    await store(actor, session, note_id := uuid4(), new, context.now())
+    await store(steps.actor_of(caller, session), session, note_id := uuid4(), new, context.now())
     return note_id
 
 
