@@ -5,7 +5,7 @@ import pytest
 
 from halfsplit_engine.adaptive import Assessment, Unasked, never
 from halfsplit_engine.irt import selection
-from halfsplit_engine.irt.estimation import Scoring
+from halfsplit_engine.irt.estimation import Prior, Scoring
 from halfsplit_engine.irt.items import Logistic
 from halfsplit_engine.irt.policies import adaptive_test, administer
 from halfsplit_engine.irt.pools import TopicBalance
@@ -145,6 +145,19 @@ def test_simulating_people_together_equals_testing_them_one_by_one(model, method
         assert alone.asked == [item for item in items if item != NOT_ASKED]
         assert alone.belief.estimate == pytest.approx(together.estimates[person])
         assert alone.belief.standard_error == pytest.approx(together.standard_errors[person])
+
+
+@pytest.mark.parametrize(
+    ("slope", "length", "sd"), [(0.3, 3, 1), (1, 200, 1), (9, 2, 3), (2, 5, 0.1)]
+)
+def test_a_simulation_loses_no_digits_to_its_grid(slope, length, sd):
+    rng = np.random.default_rng(5)
+    scoring = Scoring(Logistic(rng.normal(size=200), slope), prior=Prior(0.4, sd))
+    found = simulate(scoring, [-2, 0.3, 4], rng, length)
+    for person, answers in enumerate(zip(found.items, found.scores, strict=True)):
+        alone = scoring.of(*answers)
+        assert found.estimates[person] == pytest.approx(alone.estimate, abs=1e-6)
+        assert found.standard_errors[person] == pytest.approx(alone.standard_error, abs=1e-6)
 
 
 @pytest.mark.parametrize("model", MODELS)

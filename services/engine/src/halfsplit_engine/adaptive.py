@@ -110,9 +110,9 @@ class Unasked:
     size: int
 
     def __call__(self, belief: object, asked: Sequence[int], /) -> Indices:
-        available = np.ones(self.size, dtype=bool)
-        available[list(asked)] = False
-        return np.flatnonzero(available)
+        taken = np.zeros(self.size, dtype=bool)
+        taken.put(asked, True)
+        return (~taken).nonzero()[0]
 
 
 def in_order(belief: object, candidates: Indices, rng: np.random.Generator, /) -> int:

@@ -30,12 +30,12 @@ class Answer(NamedTuple):
 class Prior:
     """A normal distribution of ability, and a grid that covers it."""
 
-    def __init__(self, mean: float = 0.0, sd: float = 1.0) -> None:
+    def __init__(self, mean: float = 0.0, sd: float = 1.0, step: float = GRID_STEP) -> None:
         if not sd > 0:
             raise ValueError(f"The prior's standard deviation must be above 0, not {sd}.")
-        self.mean, self.sd = mean, sd
-        reach = round((abs(mean) + max(8, 6 * sd)) / GRID_STEP)
-        self.grid: Floats = np.arange(-reach, reach + 1, dtype=np.float64) * GRID_STEP
+        self.mean, self.sd, self.step = mean, sd, step
+        reach = round((abs(mean) + max(8, 6 * sd)) / step)
+        self.grid: Floats = np.arange(-reach, reach + 1, dtype=np.float64) * step
         self.log_density: Floats = -0.5 * ((self.grid - mean) / sd) ** 2
         self._powers = self.grid ** np.arange(3)[:, None]
 
@@ -51,10 +51,10 @@ class Prior:
         return weights
 
     def mean_and_sd(self, log_likelihood: Floats) -> tuple[Floats, Floats]:
-        """Of each row's posterior, which is never taken to be narrower than a cell of the grid."""
+        """Of a posterior, or of each row's. None is taken to be narrower than a grid's cell."""
         sums = self._powers @ self._weights(log_likelihood).T
-        mean, square = sums[1:] / sums[0]
-        return mean, np.sqrt(np.maximum(square - mean * mean, GRID_STEP**2 / 12))
+        mean = sums[1] / sums[0]
+        return mean, np.maximum(sums[2] / sums[0] - mean * mean, self.step**2 / 12) ** 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ class Scoring:
         grid = self.prior.grid
         if not grid[1] < bounds[0] < bounds[1] < grid[-2]:
             raise ValueError(f"The bounds must rise, and lie between {grid[1]:g} and {grid[-2]:g}.")
-        low, high = np.searchsorted(grid, np.subtract(bounds, GRID_STEP / 2))
+        low, high = np.searchsorted(grid, np.subtract(bounds, self.prior.step / 2))
         self._searched = slice(int(low), int(high) + 1)
 
     def start(self) -> Ability:
@@ -112,7 +112,10 @@ class Scoring:
         self._check(answer.item, answer.score)
         items, scores = (*ability.items, answer.item), (*ability.scores, answer.score)
         curves = ability.curves + self._added(ability, answer)
-        theta, error = self.estimates(curves[:, None], np.array([items]))
+        if self.method == "eap":  # as scalars, which cost a tenth of arrays of one
+            theta, error = self.prior.mean_and_sd(curves[0])
+        else:
+            theta, error = self.estimates(curves[:, None], np.array([items]))
         partial = (*ability.partial, answer) if answer.part else ability.partial
         return Ability(
             theta.item(), error.item(), items, scores, self.prior, curves, partial=partial
@@ -167,7 +170,7 @@ class Scoring:
         if self.method == "wle":
             slope = curves[2] / (2 * np.maximum(curves[1], np.finfo(float).tiny))
             trapezoids = slope.cumsum(axis=-1) - (slope + slope[..., :1]) / 2
-            return np.asarray(objective + GRID_STEP * trapezoids)
+            return np.asarray(objective + self.prior.step * trapezoids)
         return objective
 
     def _peak(self, objective: Floats) -> Floats:
@@ -182,5 +185,5 @@ class Scoring:
         rise, fall = centre - objective[people, best - 1], centre - objective[people, best + 1]
         # At a bound the curve may still be climbing; the shift then points past it.
         shift = (rise - fall) / np.maximum(np.abs(rise) + np.abs(fall), 1e-300)
-        theta: Floats = self.prior.grid[best] + GRID_STEP / 2 * shift
+        theta: Floats = self.prior.grid[best] + self.prior.step / 2 * shift
         return np.minimum(np.maximum(theta, self.bounds[0]), self.bounds[1])

@@ -69,7 +69,7 @@ def _one_with(merit: Floats, value: float, rng: np.random.Generator) -> int:
 
 def best(merit: Floats, answered: int, rng: np.random.Generator) -> int:
     """No exposure control."""
-    return _one_with(merit, float(merit.max()), rng)
+    return _one_with(merit, merit.item(merit.argmax()), rng)
 
 
 @dataclass(frozen=True)

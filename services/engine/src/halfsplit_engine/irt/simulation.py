@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from halfsplit_engine.adaptive import Indices
-from halfsplit_engine.irt.estimation import Scoring
+from halfsplit_engine.irt.estimation import Prior, Scoring
 from halfsplit_engine.irt.items import Floats, ItemBank, Theta, Which
 
 NOT_ASKED = -1
@@ -51,6 +51,8 @@ def simulate(
         estimates=np.full(len(theta), scoring.prior.mean, dtype=float),
         standard_errors=np.full(len(theta), scoring.prior.sd, dtype=float),
     )
+    if scoring.method == "eap":
+        scoring = Scoring(scoring.bank, "eap", _coarsest(scoring, length))
     # A group breaks ties in one order, so a bank that has some needs many groups.
     has_ties = len(np.unique(scoring.bank.difficulty)) < len(scoring.bank)
     size = _GROUP // 20 if has_ties else _GROUP
@@ -58,6 +60,15 @@ def simulate(
         people = np.arange(start, min(start + size, len(theta)))
         _run(simulation, people, scoring, theta, rng, precision)
     return simulation
+
+
+def _coarsest(scoring: Scoring, length: int) -> Prior:
+    """Sums on a grid as fine as the posterior's SD and the steepest curve are right to 1e-8."""
+    bank, prior = scoring.bank, scoring.prior
+    slopes = np.sort(bank.discrimination * bank.top_score)[-length:]
+    most_information = prior.sd**-2 + slopes @ slopes / 4
+    step = float(min(most_information**-0.5, 1 / slopes[-1], 0.5))
+    return Prior(prior.mean, prior.sd, max(step, prior.step))
 
 
 def _blocks(count: int, width: int) -> list[slice]:

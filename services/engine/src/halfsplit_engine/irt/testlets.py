@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from halfsplit_engine.adaptive import Indices, Pool, Stop
-from halfsplit_engine.irt.estimation import GRID_STEP, Ability, Answer, Scoring
+from halfsplit_engine.irt.estimation import Ability, Answer, Scoring
 from halfsplit_engine.irt.items import Floats, ItemBank
 from halfsplit_engine.irt.selection import Rule
 from halfsplit_engine.numerics import gaussian_blur
@@ -99,7 +99,7 @@ class TestletScoring(Scoring):
 
     def _marginal(self, log_likelihood: Floats) -> Floats:
         top = log_likelihood.max()
-        spread = gaussian_blur(np.exp(log_likelihood - top), self.testlets.sd / GRID_STEP)
+        spread = gaussian_blur(np.exp(log_likelihood - top), self.testlets.sd / self.prior.step)
         marginal: Floats = np.log(np.maximum(spread, 1e-300)) + top
         return marginal
 
