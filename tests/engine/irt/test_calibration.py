@@ -9,8 +9,10 @@ from halfsplit_engine.irt.estimation import Scoring
 from halfsplit_engine.irt.fitting import ItemFit
 from halfsplit_engine.irt.item_fit import check_items, fit_findings, item_findings
 from halfsplit_engine.irt.items import Graded, Logistic, PartialCredit
+from halfsplit_engine.irt.parameters import Layout
 from halfsplit_engine.irt.shrinkage import Current
 from halfsplit_engine.irt.simulation import simulate
+from halfsplit_engine.marginal import derivatives
 
 STEPS = [[-1, 0.2, 1.1], [-0.5, 0.8], [0.3], [-1.2, -0.1, 0.9], [0, 1]]
 SLOPES = [1.2, 0.9, 1.6, 1.4, 1.1]
@@ -141,6 +143,16 @@ def test_a_wrong_key_and_an_item_that_does_not_rise_steadily_are_named(model):
     found = findings(ItemFit(Answers.from_table(table), model))
     assert {item for code, item in found if code == "item_miskeyed"} == {"5"}
     assert ("item_misfit", "10") in found
+
+
+@pytest.mark.parametrize("anchored", [False, True])
+def test_the_derivatives_of_right_or_wrong_items_are_the_numerical_ones(anchored):
+    rng, nodes = np.random.default_rng(0), np.linspace(-6, 6, 13)
+    layout = Layout("3pl", np.ones(4, int), anchored, slip=np.array([0, 0.1, 0, 0.05]))
+    table = rng.uniform(0.2, 0.8, (4, 5))
+    numerical = derivatives(lambda moved: layout.log_probabilities(moved, nodes), table)
+    found = layout.right_or_wrong_slopes(table, nodes, np.arange(5))
+    assert found == pytest.approx(numerical.swapaxes(0, 1), abs=1e-7)
 
 
 def test_two_items_cannot_identify_the_2pl_and_say_so():

@@ -20,11 +20,14 @@ Floats = NDArray[np.float64]
 Loss = Callable[[Floats], tuple[float, Floats]]  # with its gradient
 OnShare = Callable[[float], None]  # told the share of the work that is done
 
-_NUMBERS_AT_ONCE = 2**17  # stays in the processor's cache, so time stays linear in people
+_NUMBERS_AT_ONCE = 2**15  # stays in the processor's cache, so time stays linear in people
+_FEWEST_AT_ONCE = 128
 _DENSE_FROM = 0.15  # the share of cells that hold a count
+_RULED_OUT = -25.0  # the log of a node's weight, beside that of the person's likeliest
 _ROUNDS, _ITERATIONS_A_ROUND = 60, 30
 _TYPICAL_EVALUATIONS = 40
 _NEGLIGIBLE_GAIN = 1e-4
+_LEVEL = 1e-3  # a slope of the loss, for each standard error
 _LEAST_INFORMATION = 1e-5
 
 
@@ -45,36 +48,51 @@ def for_products(counts: "csr_array[np.float64]") -> "Floats | csr_array[np.floa
 
 
 class Marginal:
-    def __init__(self, counts: "csr_array[np.float64]", log_weights: Floats) -> None:
-        """`counts` is people by cells; `log_weights` is the population's, at each node."""
-        self._log_weights = log_weights[:, None]
-        # A batch also costs a table of cells by nodes, so it holds at least as many people.
-        size = max(_NUMBERS_AT_ONCE // len(log_weights), counts.shape[1])
-        starts = range(0, counts.shape[0], size)
-        self._batches = [for_products(counts[at : at + size]) for at in starts]
+    def __init__(
+        self, counts: "csr_array[np.float64]", log_weights: Floats, levels: Floats | None = None
+    ) -> None:
+        """`counts` is people by cells; `log_weights` is the population's, at each node.
 
-    def _posteriors(self, table: Floats) -> Iterator[tuple[float, Floats]]:
-        """Each batch's log-likelihood and weights. Nodes are rows, which NumPy sums far quicker."""
+        With a rough level for each person, a batch holds people who rule out the same nodes.
+        """
+        people, cells = counts.shape
+        self._log_weights = log_weights[:, None]
+        order = np.arange(people) if levels is None else np.argsort(levels, kind="stable")
+        # A batch also costs a table of cells by nodes, so it holds at least as many people.
+        size = max(_NUMBERS_AT_ONCE // len(log_weights), cells, _FEWEST_AT_ONCE)
+        self._people = [order[at : at + size] for at in range(0, people, size)]
+        rows = for_products(counts)
+        self._batches = [rows[each] for each in self._people]
+
+    def _posteriors(self, table: Floats, least: float) -> Iterator[tuple[float, slice, Floats]]:
+        """Each batch's log-likelihood, its nodes, and their weights as rows, which sum quicker."""
         for batch in self._batches:
             weights = np.asarray(table.T @ batch.T)
             weights += self._log_weights
             weights -= (peak := weights.max(axis=0))
+            [likely] = (~(weights.max(axis=1) < least)).nonzero()
+            weights = weights[nodes := slice(likely[0], likely[-1] + 1)]
             np.exp(np.maximum(weights, -200, out=weights), out=weights)  # denormals are slow
             weights *= 1 / (total := weights.sum(axis=0))
-            yield float((peak + np.log(total)).sum()), weights
+            yield float((peak + np.log(total)).sum()), nodes, weights
 
     def expected_counts(self, table: Floats) -> tuple[float, Floats]:
         """The log-likelihood, and the answers expected in each cell at each node."""
-        log_likelihood, expected = 0.0, np.zeros_like(table)
-        for batch, (part, weights) in zip(self._batches, self._posteriors(table), strict=True):
+        log_likelihood, expected = 0.0, np.zeros(table.shape[::-1])
+        posteriors = self._posteriors(table, _RULED_OUT)
+        for batch, (part, nodes, weights) in zip(self._batches, posteriors, strict=True):
             log_likelihood += part
-            expected += np.asarray(weights @ batch).T
-        return log_likelihood, expected
+            expected[nodes] += np.asarray(weights @ batch)
+        return log_likelihood, np.ascontiguousarray(expected.T)
 
     def posteriors(self, table: Floats) -> Floats:
         """People by nodes."""
-        rows = np.empty((sum(batch.shape[0] for batch in self._batches), table.shape[1]))
-        return np.concatenate([weights.T for _, weights in self._posteriors(table)], out=rows)
+        rows = np.empty((sum(map(len, self._people)), table.shape[1]))
+        for people, (*_, weights) in zip(
+            self._people, self._posteriors(table, -np.inf), strict=True
+        ):
+            rows[people] = weights.T
+        return rows
 
 
 class Minimum(NamedTuple):
@@ -117,12 +135,17 @@ def minimise(
             jac=True,
             method="L-BFGS-B",
             bounds=Bounds(lowest, highest),
-            options={"ftol": 1e-13, "gtol": 1e-4, "maxiter": _ITERATIONS_A_ROUND, "maxcor": 20},
+            options={
+                "ftol": 1e-13,
+                "gtol": _LEVEL / 2,
+                "maxiter": _ITERATIONS_A_ROUND,
+                "maxcor": 20,
+            },
         )
         values = np.clip(values + frame @ found.x, *bounds)
         slope = np.abs(np.clip(found.x - found.jac, lowest, highest) - found.x).max()
         # A round that gains nothing stands at a kink, or on a plateau.
-        if converged := bool(slope < 1e-3 or before - found.fun < _NEGLIGIBLE_GAIN):
+        if converged := bool(slope < _LEVEL or before - found.fun < _NEGLIGIBLE_GAIN):
             break
         before = found.fun
     return Minimum(values, converged, np.asarray(np.isclose(values, bounds).any(axis=0)))

@@ -12,7 +12,8 @@ from scipy.sparse import csr_array
 from halfsplit_engine.irt.items import Floats
 from halfsplit_engine.marginal import for_products
 
-_NUMBERS_AT_ONCE = 2**21
+_NUMBERS_AT_ONCE, _FEWEST_AT_ONCE = 2**18, 256
+_NEGLIGIBLE_SHAPE = 1e-13
 
 
 def missing_information(
@@ -24,25 +25,29 @@ def missing_information(
     """
     items, parameters, scores, nodes = slopes.shape
     missing = np.zeros((items, parameters, items, parameters))
-    rows, columns = for_products(counts), counts.tocsc()
+    rows, columns = for_products(counts).astype(np.float32), counts.tocsc()
+    # Posteriors are smooth, so a few shapes span them all. Their sums need only single precision.
+    sizes, shapes = np.linalg.eigh(posteriors.T @ posteriors)
+    shapes = shapes[:, sizes > _NEGLIGIBLE_SHAPE * sizes[-1]]
+    mixtures = (posteriors @ shapes).astype(np.float32)
     for cell, (begin, end) in enumerate(pairwise(columns.indptr)):
         item, score = divmod(cell, scores)
         people, later = columns.indices[begin:end], slice(item * scores, None)
-        together = np.asarray(rows[people, later].T @ posteriors[people])
-        together = together.reshape(-1, scores, nodes)
+        sums = np.asarray(rows[people, later].T @ mixtures.take(people, axis=0), np.float64)
+        together = (sums @ shapes.T).reshape(-1, scores, nodes)
         weighted = np.einsum("isn,ipsn->ipn", together, slopes[item:]).reshape(-1, nodes)
         products = slopes[item, :, score] @ weighted.T
         missing[item, :, item:] += products.reshape(parameters, -1, parameters)
     flat = missing.reshape(items * parameters, -1)
     flat = np.triu(flat) + np.triu(flat, 1).T
 
-    by_node = slopes.transpose(3, 0, 2, 1).reshape(nodes, -1)
-    size = max(1, _NUMBERS_AT_ONCE // by_node.shape[1])
+    by_node = slopes.reshape(-1, nodes).T
+    size = max(_FEWEST_AT_ONCE, _NUMBERS_AT_ONCE // by_node.shape[1])
     for at in range(0, len(posteriors), size):
-        weights, given = posteriors[at : at + size], counts[at : at + size].tocoo()
-        every = (weights @ by_node).reshape(len(weights), -1, parameters)
-        means = np.zeros((len(weights), items, parameters))
-        means[given.row, given.col // scores] = every[given.row, given.col]
-        by_person = means.reshape(len(weights), -1)
+        weights = posteriors[at : at + size]
+        every = (weights @ by_node).reshape(len(weights), items, parameters, scores)
+        given = counts[at : at + size].toarray().reshape(len(weights), items, 1, scores)
+        means = sum(every[..., score] * given[..., score] for score in range(scores))
+        by_person = np.reshape(means, (len(weights), -1))
         flat -= by_person.T @ by_person
     return flat

@@ -10,6 +10,7 @@ from halfsplit_engine.irt.parameters import (
     FIXED,
     GUESS,
     MEAN,
+    POLYTOMOUS,
     SD,
     SLOPE,
     Layout,
@@ -36,8 +37,11 @@ class Objective:
             61 if answers.per_person().max() <= _LONG_TEST else 121
         )
         self.counts = answers.indicator(int(layout.top_score.max()) + 1)
-        self.marginal = Marginal(self.counts, log_weights)
+        totals = np.bincount(answers.person, answers.score, answers.people)
+        self.marginal = Marginal(self.counts, log_weights, totals / answers.per_person().clip(1))
         self.centre, self.precision = self.pack(shrinkage.centre), self.pack(shrinkage.precision)
+        # The search, its frame and the standard errors each begin where the other left off.
+        self._last: tuple[bytes, float, Floats] | None = None
 
     def pack(self, table: Floats) -> Floats:
         packed = np.zeros(self.places.max() + 1)
@@ -59,6 +63,8 @@ class Objective:
 
     def slopes(self, table: Floats) -> Floats:
         """Of the log-probabilities: items by free columns by scores by nodes."""
+        if self.layout.model not in POLYTOMOUS:
+            return self.layout.right_or_wrong_slopes(table, self.nodes, self.columns)
 
         def at(columns: Floats) -> Floats:
             return self.layout.log_probabilities(self.moved(table, columns), self.nodes)
@@ -66,9 +72,11 @@ class Objective:
         return derivatives(at, table[:, self.columns]).swapaxes(0, 1)
 
     def expected_counts(self, table: Floats) -> tuple[float, Floats]:
-        logarithms = self.layout.log_probabilities(table, self.nodes)
-        value, expected = self.marginal.expected_counts(logarithms.reshape(-1, len(self.nodes)))
-        return value, expected.reshape(logarithms.shape)
+        if self._last is None or self._last[0] != table.tobytes():
+            logarithms = self.layout.log_probabilities(table, self.nodes)
+            value, expected = self.marginal.expected_counts(logarithms.reshape(-1, len(self.nodes)))
+            self._last = table.tobytes(), value, expected.reshape(logarithms.shape)
+        return self._last[1:]
 
     def gradient(self, table: Floats, expected: Floats) -> Floats:
         return np.asarray(np.einsum("ipsn,isn->ip", self.slopes(table), expected))

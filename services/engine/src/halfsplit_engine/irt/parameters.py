@@ -107,6 +107,26 @@ class Layout:
             logarithms[:, 1:-1] += np.log(-np.expm1(-gaps))[..., None]
         return np.asarray(np.maximum(logarithms, np.log(_LEAST_PROBABILITY)))
 
+    def right_or_wrong_slopes(self, table: Floats, nodes: Floats, columns: Indices) -> Floats:
+        """The derivatives of `log_probabilities`: items by `columns` by two scores by nodes."""
+        slope, offsets = self._lines(table)
+        slope, theta = slope[:, None], table[:, [MEAN]] + table[:, [SD]] * nodes
+        logits, root, slip = slope * theta - offsets, table[:, [GUESS]], self.slip[:, None]
+        rising, falling, span = expit(logits), expit(-logits), 1 - root**2 - slip
+        of_logit = {
+            SLOPE: logits if self.anchored else theta,
+            MEAN: slope,
+            SD: slope * nodes,
+            FIRST_STEP: -slope if self.anchored else -1.0,
+        }
+        steepness = span * rising * falling
+        of_right = [
+            2 * root * falling if it == GUESS else steepness * of_logit[it] for it in columns
+        ]
+        wrong, right = slip + span * falling, root**2 + span * rising
+        signed = np.stack([-wrong - _LEAST_PROBABILITY, right + _LEAST_PROBABILITY], axis=1)
+        return np.stack(of_right, axis=1)[:, :, None] / signed[:, None]
+
 
 def split_values(columns: Floats) -> ItemValues:
     return ItemValues(columns[:, 0], columns[:, 1], columns[:, 2], columns[:, 3:])
