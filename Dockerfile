@@ -9,10 +9,8 @@ COPY . .
 RUN /tools/bin/pip wheel --no-deps --wheel-dir /wheels .
 
 FROM python:3.11-slim
-COPY requirements.txt requirements-dev.txt /tmp/
-# With the extra `spss`, since nothing can be added to a read-only container.
-RUN pip install --no-cache-dir --only-binary :all: --requirement /tmp/requirements.txt \
-    --constraint /tmp/requirements-dev.txt pandas pyreadstat
+COPY requirements.txt /tmp/
+RUN pip install --no-cache-dir --only-binary :all: --requirement /tmp/requirements.txt
 COPY --from=build /wheels /tmp/wheels
 RUN pip install --no-cache-dir --no-deps /tmp/wheels/*.whl \
     && useradd --uid 10001 --no-create-home halfsplit \

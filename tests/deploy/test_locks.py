@@ -1,6 +1,5 @@
-"""What the image and the locks install, read from their files."""
+"""What the locks install, read from their files."""
 
-import re
 import tomllib
 
 import pytest
@@ -20,15 +19,6 @@ def applying(lines, platform):
 def pins(file, platform):
     locked = applying((ROOT / file).read_text().splitlines(), platform)
     return {each.name: next(iter(each.specifier)).version for each in locked}
-
-
-def test_the_image_installs_what_an_spss_export_needs():
-    dockerfile = (ROOT / "Dockerfile").read_text()
-    installed = re.search(r"--constraint /tmp/(\S+) (.+)", dockerfile)
-    needed = {Requirement(each).name for each in PROJECT["optional-dependencies"]["spss"]}
-
-    assert needed == set(installed[2].split()) <= pins(installed[1], {}).keys()
-    assert f"!{installed[1]}" in (ROOT / ".dockerignore").read_text().splitlines()
 
 
 @pytest.mark.parametrize("file", ["requirements.txt", "requirements-dev.txt"])
