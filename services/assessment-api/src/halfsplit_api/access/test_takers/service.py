@@ -108,20 +108,6 @@ async def insert(
     return taker
 
 
-async def insert_participants(
-    context: Context, connection: AsyncConnection, actor: Actor, people: Sequence[NewTestTaker]
-) -> list[UUID]:
-    """The caller makes one audit entry for them all."""
-    takers = [
-        _newcomer(
-            context, "participant", new.code, Personal.model_validate(dict(new), extra="ignore")
-        )
-        for new in people
-    ]
-    await _store(context, connection, actor, takers)
-    return [taker.id for taker in takers]
-
-
 async def insert_pupils(
     context: Context, connection: AsyncConnection, actor: Actor, count: int
 ) -> list[UUID]:
