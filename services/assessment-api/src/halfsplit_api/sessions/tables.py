@@ -51,6 +51,12 @@ sessions = Table(
         *("organisation_id", "created_at"),
         *("id", "test_taker_id", "created_by", "instrument", "status"),
     ),
+    # In the order of the people whom an examiner sees, which halves the time of a count.
+    Index(
+        "ix_sessions_counted",
+        *("organisation_id", "test_taker_id"),
+        *("created_by", "instrument", "status"),
+    ),
     Index(None, "test_taker_id", "created_at"),
     info=seen_by.whoever_sees("test_taker_id", otherwise="created_by"),
 )

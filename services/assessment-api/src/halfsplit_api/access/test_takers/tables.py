@@ -15,5 +15,6 @@ test_takers = Table(
     Column("code", LargeBinary, nullable=False),
     Column("personal", LargeBinary, nullable=False),
     UniqueConstraint("organisation_id", "code_index"),
-    Index(None, "organisation_id", "created_at"),
+    Index("ix_test_takers_listed", "organisation_id", "created_at", "id", "origin"),
+    Index("ix_test_takers_counted", "organisation_id", "id", "origin"),
 )
