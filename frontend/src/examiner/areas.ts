@@ -3,8 +3,10 @@ import type { ComponentType } from "react";
 
 import type { Schemas } from "../api/client";
 
-/** This decides only what is shown. The server decides what is allowed. */
-export type Access = "public" | "examiner" | "admin";
+const RANKS = ["public", "reader", "examiner", "admin"] as const;
+
+/** The least role that is shown a screen. The server decides what is allowed. */
+export type Access = (typeof RANKS)[number];
 
 export interface Screen {
   /** `$id` in the path reaches the screen as its `id` property. */
@@ -48,5 +50,5 @@ export const navigation = areas
   .sort((first, second) => first.order - second.order);
 
 export function allows(role: Schemas["User"]["role"], access: Access): boolean {
-  return access !== "admin" || role === "admin";
+  return RANKS.indexOf(role) >= RANKS.indexOf(access);
 }

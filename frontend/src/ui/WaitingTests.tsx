@@ -9,7 +9,8 @@ import { Badge } from "./Notice";
 
 interface Props {
   tests: { key: number; name: string; skipped?: boolean; picture?: ReactNode }[];
-  onChange: (key: number, wanted: Schemas["TestChange"]) => void;
+  /** Without it, they are only listed. */
+  onChange?: (key: number, wanted: Schemas["TestChange"]) => void;
   language?: string;
 }
 
@@ -30,22 +31,24 @@ export function WaitingTests({ tests, onChange, language }: Props) {
             picture={picture}
             badge={state && <Badge tone={skipped ? "caution" : undefined}>{state}</Badge>}
             actions={
-              <>
-                <Button
-                  size="icon"
-                  aria-label={t("waiting.earlier", { name })}
-                  isDisabled={place === 0}
-                  onPress={() => onChange(key, { place: place - 1 })}
-                >
-                  <ArrowUp />
-                </Button>
-                <Button
-                  aria-label={`${action}: ${name}`}
-                  onPress={() => onChange(key, { skipped: !skipped })}
-                >
-                  {action}
-                </Button>
-              </>
+              onChange && (
+                <>
+                  <Button
+                    size="icon"
+                    aria-label={t("waiting.earlier", { name })}
+                    isDisabled={place === 0}
+                    onPress={() => onChange(key, { place: place - 1 })}
+                  >
+                    <ArrowUp />
+                  </Button>
+                  <Button
+                    aria-label={`${action}: ${name}`}
+                    onPress={() => onChange(key, { skipped: !skipped })}
+                  >
+                    {action}
+                  </Button>
+                </>
+              )
             }
           />
         );

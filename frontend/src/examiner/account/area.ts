@@ -1,5 +1,5 @@
 import type { Area } from "../areas";
 
 export default {
-  screens: [{ path: "/account", access: "examiner", load: () => import("./AccountScreen") }],
+  screens: [{ path: "/account", access: "reader", load: () => import("./AccountScreen") }],
 } satisfies Area;

@@ -1,14 +1,14 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
-import { KeyRound, Plus } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
-import { Button } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { ListRow } from "../../ui/List";
 import { api } from "../api";
 import { instrumentsQuery, useInstrumentTexts } from "../sessions/instruments";
+import { AddButton } from "../shell/AddButton";
 import { ArchivableList } from "../shell/ArchivableList";
 import { Confirm } from "../shell/Confirm";
 import { useDates } from "../shell/dates";
@@ -26,12 +26,7 @@ export default function ListScreen() {
   const offered = useSuspenseQuery(instrumentsQuery).data.map(({ name }) => name);
   const textsOf = useInstrumentTexts(offered);
   const current = keys.filter((key) => !key.revoked_at);
-  const add = (
-    <Button variant="primary" onPress={() => setAdding(true)}>
-      <Plus />
-      {t("add")}
-    </Button>
-  );
+  const add = <AddButton label={t("add")} onPress={() => setAdding(true)} />;
 
   return (
     <Page title={t("title")} actions={current.length > 0 && add}>

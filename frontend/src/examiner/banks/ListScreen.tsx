@@ -7,6 +7,7 @@ import { useTranslation } from "react-i18next";
 import { Button } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { ListRow } from "../../ui/List";
+import { NotForReaders } from "../access/readers";
 import { ArchivableList } from "../shell/ArchivableList";
 import { useDates } from "../shell/dates";
 import { Page } from "../shell/Page";
@@ -26,17 +27,19 @@ export default function ListScreen() {
       title={t("title")}
       actions={
         current.length > 0 && (
-          <Button variant="primary" aria-expanded={isAdding} onPress={() => setAdding(!isAdding)}>
-            <Plus />
-            {t("new.add")}
-          </Button>
+          <NotForReaders>
+            <Button variant="primary" aria-expanded={isAdding} onPress={() => setAdding(!isAdding)}>
+              <Plus />
+              {t("new.add")}
+            </Button>
+          </NotForReaders>
         )
       }
     >
       {current.length === 0 && (
         <EmptyState Icon={LibraryBig} title={t("empty.title")} text={t("empty.text")} />
       )}
-      {(isAdding || current.length === 0) && ways}
+      <NotForReaders>{(isAdding || current.length === 0) && ways}</NotForReaders>
       <ArchivableList
         label={t("title")}
         current={current}

@@ -7,6 +7,7 @@ import { RichText } from "../../instruments/quiz/content/RichText";
 import { Button } from "../../ui/Button";
 import { ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
+import { useIsReader } from "../access/readers";
 import styles from "./banks.module.css";
 import { isItem } from "./kinds";
 import type { Question } from "./records";
@@ -24,6 +25,7 @@ interface Props {
 export function QuestionRow({ bank, question, unsaved, onEarlier }: Props) {
   const { t } = useTranslation(["banks", "quiz"]);
   const { id, kind, text, topic, level, picture, code, asking, options } = question;
+  const isReader = useIsReader();
   const words = text.trim() || picture?.alt || t("quiz:picture.alt");
   const excerpt = words.length > MAX_ROW_TEXT ? `${words.slice(0, MAX_ROW_TEXT)}…` : words;
   const details = [
@@ -50,7 +52,8 @@ export function QuestionRow({ bank, question, unsaved, onEarlier }: Props) {
       badge={unsaved && <Badge tone="caution">{t("unsaved")}</Badge>}
       detail={details.filter(Boolean).join(" · ")}
       actions={
-        isItem(kind) && (
+        isItem(kind) &&
+        !isReader && (
           <Button
             size="icon"
             aria-label={t("common:waiting.earlier", { name: code ?? excerpt })}

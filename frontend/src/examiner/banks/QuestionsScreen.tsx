@@ -16,6 +16,7 @@ import { Confirmation, Notice } from "../../ui/Notice";
 import { Pager } from "../../ui/Pager";
 import { SearchField } from "../../ui/SearchField";
 import { useSettled } from "../../ui/useSettled";
+import { NotForReaders } from "../access/readers";
 import { api, PAGE_SIZE, useChange } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { useKept, useKeptKeys } from "../shell/useKept";
@@ -47,11 +48,13 @@ export default function QuestionsScreen({ id }: { id: string }) {
     <BankPage bank={bank}>
       {bank.model_written && <Notice>{t("modelWrittenText")}</Notice>}
       <Row>
-        <Link to={`/banks/${id}/questions/new`} className={buttonClass({ variant: "primary" })}>
-          <Plus />
-          {hasDraft("new") ? t("questions.continueNew") : t("questions.add")}
-        </Link>
-        <ImportButton onFile={setFile} />
+        <NotForReaders>
+          <Link to={`/banks/${id}/questions/new`} className={buttonClass({ variant: "primary" })}>
+            <Plus />
+            {hasDraft("new") ? t("questions.continueNew") : t("questions.add")}
+          </Link>
+          <ImportButton onFile={setFile} />
+        </NotForReaders>
         {isEmpty ? (
           <TemplateButton kind={kindOf(bank)} />
         ) : (

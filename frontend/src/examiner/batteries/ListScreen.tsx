@@ -1,5 +1,5 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
-import { Layers, Plus } from "lucide-react";
+import { Layers } from "lucide-react";
 import { Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -12,8 +12,10 @@ import { Card, Row } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { SearchField } from "../../ui/SearchField";
 import { useFields } from "../../ui/useFields";
+import { NotForReaders } from "../access/readers";
 import { api, useChange } from "../api";
 import { useInstrumentTexts } from "../sessions/instruments";
+import { AddButton } from "../shell/AddButton";
 import { Confirm } from "../shell/Confirm";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
@@ -54,12 +56,7 @@ export default function ListScreen() {
     <Page
       title={t("title")}
       subtitle={t("about")}
-      actions={
-        <Button variant="primary" onPress={() => setEditing("")}>
-          <Plus />
-          {t("add")}
-        </Button>
-      }
+      actions={<AddButton label={t("add")} onPress={() => setEditing("")} />}
     >
       {batteries.length > 0 && (
         <SearchField label={t("shell:search")} value={search} onChange={setSearch} />
@@ -75,12 +72,14 @@ export default function ListScreen() {
               detail={tests.map(({ instrument }) => textsOf(instrument).name).join(" · ")}
               actions={
                 <>
-                  <Button
-                    aria-label={`${t("common:edit")}: ${name}`}
-                    onPress={() => setEditing(id)}
-                  >
-                    {t("common:edit")}
-                  </Button>
+                  <NotForReaders>
+                    <Button
+                      aria-label={`${t("common:edit")}: ${name}`}
+                      onPress={() => setEditing(id)}
+                    >
+                      {t("common:edit")}
+                    </Button>
+                  </NotForReaders>
                   <Confirm
                     label={t("common:delete")}
                     subject={name}

@@ -11,5 +11,5 @@ export default {
     serves: ["clinic", "research"],
     order: 5,
   },
-  screens: [{ path: "/batteries", access: "examiner", load: () => import("./ListScreen") }],
+  screens: [{ path: "/batteries", access: "reader", load: () => import("./ListScreen") }],
 } satisfies Area;

@@ -7,6 +7,7 @@ import { unwrap } from "../../api/client";
 import { Button, buttonClass } from "../../ui/Button";
 import { Card, Hint, Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { useMe } from "../access/useMe";
 import { Progress } from "../../ui/Progress";
 import { api, useChange } from "../api";
@@ -69,11 +70,13 @@ function Running({ calibration: { id, phase, progress, created_by } }: Props) {
       <Hint>{t("mayLeave")}</Hint>
       <ErrorNotice error={cancel.error} namespace="calibration" />
       {(me.role === "admin" || me.id === created_by) && (
-        <Row>
-          <Button isPending={cancel.isPending} onPress={() => cancel.mutate()}>
-            {t("cancelFit")}
-          </Button>
-        </Row>
+        <NotForReaders>
+          <Row>
+            <Button isPending={cancel.isPending} onPress={() => cancel.mutate()}>
+              {t("cancelFit")}
+            </Button>
+          </Row>
+        </NotForReaders>
       )}
     </Card>
   );
@@ -94,11 +97,13 @@ function NoResult({ calibration }: Props) {
       )}
       {tally && <LeftOut tally={tally} />}
       <p>{t("nothingChanged")}</p>
-      <Row>
-        <Link to={subjectPath(calibration)} className={buttonClass({ variant: "primary" })}>
-          {t("again")}
-        </Link>
-      </Row>
+      <NotForReaders>
+        <Row>
+          <Link to={subjectPath(calibration)} className={buttonClass({ variant: "primary" })}>
+            {t("again")}
+          </Link>
+        </Row>
+      </NotForReaders>
     </Card>
   );
 }

@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 import { List, ListRow } from "../../ui/List";
 import { Badge, type Tone } from "../../ui/Notice";
 import { Pager } from "../../ui/Pager";
+import { NotForReaders } from "../access/readers";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { NotFoundScreen } from "../shell/ErrorScreens";
@@ -42,7 +43,9 @@ function Found({ subject }: { subject: Subject }) {
       subtitle={`${t("versions.number", { number: version.number })} · ${describe(version)}`}
       back={{ to: "/calibration", label: t("title") }}
     >
-      <NewFit subject={subject} />
+      <NotForReaders>
+        <NewFit subject={subject} />
+      </NotForReaders>
       <Fits subject={subject} />
       <Versions subject={subject} />
     </Page>

@@ -6,6 +6,7 @@ import { unwrap } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Card, Hint, Row } from "../../ui/Layout";
 import { Confirmation, Notice } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { api, useChange } from "../api";
 import { FormDialog } from "../shell/FormDialog";
 import styles from "./Calibration.module.css";
@@ -106,7 +107,12 @@ function Publishing({ calibration }: Pick<Props, "calibration">) {
   if (inUse.calibration?.id === calibration.id) {
     return <Confirmation>{t("publish.inUse", { number: inUse.number })}</Confirmation>;
   }
-  if (!mayPublish) return <Hint>{t("publish.adminsOnly")}</Hint>;
+  if (!mayPublish)
+    return (
+      <NotForReaders>
+        <Hint>{t("publish.adminsOnly")}</Hint>
+      </NotForReaders>
+    );
   return (
     <>
       <Row>

@@ -8,6 +8,7 @@ import { Button } from "../../ui/Button";
 import { Hint } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { api, useChange } from "../api";
 import { useDates } from "../shell/dates";
 import { FormDialog } from "../shell/FormDialog";
@@ -65,8 +66,16 @@ export function Versions({ subject }: { subject: Subject }) {
           </List>
         )}
       </Paged>
-      {!mayPublish && <Hint>{t("publish.adminsOnly")}</Hint>}
-      {versions.length > 1 && <Rescoring subject={subject} />}
+      {!mayPublish && (
+        <NotForReaders>
+          <Hint>{t("publish.adminsOnly")}</Hint>
+        </NotForReaders>
+      )}
+      {versions.length > 1 && (
+        <NotForReaders>
+          <Rescoring subject={subject} />
+        </NotForReaders>
+      )}
       {chosen && <GoBack subject={subject} version={chosen} onClose={() => setChosen(undefined)} />}
     </>
   );

@@ -2,7 +2,7 @@ import { SlidersHorizontal } from "lucide-react";
 
 import type { Area } from "../areas";
 
-const access = "examiner";
+const access = "reader";
 
 export default {
   navigation: {

@@ -3,6 +3,7 @@ import { queryOptions } from "@tanstack/react-query";
 import { type Schemas, unwrap } from "../../api/client";
 import { useMe } from "../access/useMe";
 import { api } from "../api";
+import { allows } from "../areas";
 
 export type Subject = Schemas["CalibrationSubject"];
 export type Calibration = Schemas["Calibration"];
@@ -38,7 +39,7 @@ export function isUnfinished(job: Pick<Calibration, "status"> | undefined): bool
 }
 
 export function useMayPublish({ form }: SubjectName): boolean {
-  return useMe().role === "admin" || form === null;
+  return allows(useMe().role, form === null ? "examiner" : "admin");
 }
 
 export const subjectsQuery = queryOptions({

@@ -8,6 +8,7 @@ import { Button } from "../../ui/Button";
 import { Checkbox } from "../../ui/Checkbox";
 import { Hint } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { api, everyPage, useChange } from "../api";
 import { useFileChoices } from "../reports/FileChoices";
 import { useInstrumentTexts } from "../sessions/instruments";
@@ -90,9 +91,11 @@ export function BatteryDialog({ takerId, series, onClose }: Props) {
       change={{ ...pdf, error: pdf.error ?? write.error }}
       namespace="reports"
       otherButton={
-        <Button type="submit" value="write" isPending={write.isPending}>
-          {t("reports:send.write")}
-        </Button>
+        <NotForReaders>
+          <Button type="submit" value="write" isPending={write.isPending}>
+            {t("reports:send.write")}
+          </Button>
+        </NotForReaders>
       }
       submitLabel={t("battery.download")}
       onSubmit={(button) => fits && (button === "write" ? write.mutate() : pdf.mutate())}

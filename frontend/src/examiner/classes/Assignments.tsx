@@ -1,15 +1,16 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { CalendarRange, Plus } from "lucide-react";
+import { CalendarRange } from "lucide-react";
 import { Suspense, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
-import { Button, buttonClass } from "../../ui/Button";
+import { buttonClass } from "../../ui/Button";
 import { Card, Hint, Row } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
 import { api } from "../api";
+import { AddButton } from "../shell/AddButton";
 import { useDates } from "../shell/dates";
 import { FOLLOW_INTERVAL_MS } from "../shell/queries";
 import { AssignDialog } from "./AssignDialog";
@@ -43,10 +44,7 @@ export function Assignments({ schoolClass }: { schoolClass: SchoolClass }) {
         </List>
       )}
       <Row>
-        <Button variant="primary" onPress={() => setAssigning(true)}>
-          <Plus />
-          {t("quizzes.assign")}
-        </Button>
+        <AddButton label={t("quizzes.assign")} onPress={() => setAssigning(true)} />
         {assignments.length > 0 && (
           <>
             <Link to={`/classes/${classId}/term`} className={buttonClass()}>

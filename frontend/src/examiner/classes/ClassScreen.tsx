@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { SharingButton } from "../sharing/SharingButton";
 import { Page } from "../shell/Page";
 import { Assignments } from "./Assignments";
@@ -25,10 +26,12 @@ export default function ClassScreen({ id }: { id: string }) {
       actions={
         <>
           <SharingButton kind="class" id={id} />
-          <Button onPress={() => setEditing(true)}>
-            <Pencil />
-            {t("common:edit")}
-          </Button>
+          <NotForReaders>
+            <Button onPress={() => setEditing(true)}>
+              <Pencil />
+              {t("common:edit")}
+            </Button>
+          </NotForReaders>
         </>
       }
     >

@@ -1,14 +1,13 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "@tanstack/react-router";
-import { Plus, School } from "lucide-react";
+import { School } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
-import { Button } from "../../ui/Button";
-import { EmptyState } from "../../ui/EmptyState";
 import { ListRow } from "../../ui/List";
 import { api, everyPage } from "../api";
+import { AddButton, NothingYet } from "../shell/AddButton";
 import { ArchivableList } from "../shell/ArchivableList";
 import { Page } from "../shell/Page";
 import { ClassDialog } from "./ClassDialog";
@@ -29,18 +28,13 @@ export default function ListScreen() {
   const current = useClasses(false);
   const archived = useClasses(true);
   const [isAdding, setAdding] = useState(false);
-  const add = (
-    <Button variant="primary" onPress={() => setAdding(true)}>
-      <Plus />
-      {t("add")}
-    </Button>
-  );
+  const add = <AddButton label={t("add")} onPress={() => setAdding(true)} />;
   return (
     <Page title={t("title")} actions={current.length > 0 && add}>
       {current.length === 0 && (
-        <EmptyState Icon={School} title={t("empty.title")} text={t("empty.text")}>
+        <NothingYet Icon={School} title={t("empty.title")} text={t("empty.text")}>
           {add}
-        </EmptyState>
+        </NothingYet>
       )}
       <ArchivableList
         label={t("title")}

@@ -15,6 +15,7 @@ import { SearchField } from "../../ui/SearchField";
 import { ShareLink } from "../../ui/ShareLink";
 import { Switch } from "../../ui/Switch";
 import { useFields } from "../../ui/useFields";
+import { NotForReaders } from "../access/readers";
 import { api, useChange } from "../api";
 import { Confirm } from "../shell/Confirm";
 import { useDates } from "../shell/dates";
@@ -42,18 +43,20 @@ export function Pupils({ schoolClass: { id, pupil_count } }: { schoolClass: Scho
     <Card title={t("pupils.title")}>
       <ErrorNotice error={error} />
       {pupil_count === 0 && <Hint>{t("pupils.none")}</Hint>}
-      <Row>
-        <Button onPress={() => setImporting(true)}>
-          <Upload />
-          {t("list.import")}
-        </Button>
-        {pupil_count > 0 && (
-          <Link to={`/classes/${id}/cards`} className={buttonClass()}>
-            <Printer />
-            {t("cards.title")}
-          </Link>
-        )}
-      </Row>
+      <NotForReaders>
+        <Row>
+          <Button onPress={() => setImporting(true)}>
+            <Upload />
+            {t("list.import")}
+          </Button>
+          {pupil_count > 0 && (
+            <Link to={`/classes/${id}/cards`} className={buttonClass()}>
+              <Printer />
+              {t("cards.title")}
+            </Link>
+          )}
+        </Row>
+      </NotForReaders>
       {isImporting && <ClassListDialog classId={id} onClose={() => setImporting(false)} />}
       {data.length > 0 && (
         <SearchField label={t("shell:search")} value={search} onChange={setSearch} />
@@ -118,9 +121,11 @@ function PupilRow({ classId, pupil }: { classId: string; pupil: Pupil }) {
           >
             {t("pupils.removeText")}
           </Confirm>
-          <Button aria-label={`${t("common:edit")}: ${name}`} onPress={() => setEditing(true)}>
-            {t("common:edit")}
-          </Button>
+          <NotForReaders>
+            <Button aria-label={`${t("common:edit")}: ${name}`} onPress={() => setEditing(true)}>
+              {t("common:edit")}
+            </Button>
+          </NotForReaders>
           {isEditing && (
             <PupilDialog classId={classId} pupil={pupil} onClose={() => setEditing(false)} />
           )}

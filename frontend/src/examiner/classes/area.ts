@@ -2,7 +2,7 @@ import { School } from "lucide-react";
 
 import type { Area } from "../areas";
 
-const access = "examiner";
+const access = "reader";
 
 export default {
   navigation: {
@@ -16,7 +16,7 @@ export default {
   screens: [
     { path: "/classes", access, load: () => import("./ListScreen") },
     { path: "/classes/$id", access, load: () => import("./ClassScreen") },
-    { path: "/classes/$id/cards", access, load: () => import("./CardsScreen") },
+    { path: "/classes/$id/cards", access: "examiner", load: () => import("./CardsScreen") },
     { path: "/classes/$id/term", access, load: () => import("./TermScreen") },
     {
       path: "/classes/$id/results/$assignment",

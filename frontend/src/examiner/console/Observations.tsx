@@ -8,6 +8,7 @@ import { Card, Hint } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { LongTextField } from "../../ui/LongTextField";
 import { NoteTaker } from "../../ui/NoteTaker";
+import { NotForReaders, useIsReader } from "../access/readers";
 import { api, useChange } from "../api";
 import { useInstrumentTexts } from "../sessions/instruments";
 import type { Session } from "../sessions/records";
@@ -93,13 +94,15 @@ export function Observations({ session }: { session: Session }) {
                 .join(" · ")}
               actions={
                 <>
-                  <Button
-                    variant="quiet"
-                    aria-label={`${t("common:edit")}: ${words}`}
-                    onPress={() => setEditing(note)}
-                  >
-                    {t("common:edit")}
-                  </Button>
+                  <NotForReaders>
+                    <Button
+                      variant="quiet"
+                      aria-label={`${t("common:edit")}: ${words}`}
+                      onPress={() => setEditing(note)}
+                    >
+                      {t("common:edit")}
+                    </Button>
+                  </NotForReaders>
                   <Confirm
                     label={t("common:delete")}
                     subject={words.slice(0, 40)}
@@ -157,6 +160,7 @@ function EditDialog({
 
 export function NotesCard({ session, canAdd }: { session: Session; canAdd: boolean }) {
   const { t } = useTranslation("console");
+  if (useIsReader()) return <Observations session={session} />;
   return (
     <Card title={t("notes")}>
       <Observations session={session} />

@@ -12,11 +12,11 @@ export default {
     order: 10,
   },
   screens: [
-    { path: "/norms", access: "examiner", load: () => import("./ListScreen") },
+    { path: "/norms", access: "reader", load: () => import("./ListScreen") },
     { path: "/norms/import", access: "admin", load: () => import("./ImportScreen") },
     { path: "/norms/local", access: "admin", load: () => import("./LocalScreen") },
     { path: "/norms/pool", access: "admin", load: () => import("./PoolScreen") },
     { path: "/norms/retest", access: "admin", load: () => import("./RetestScreen") },
-    { path: "/norms/$id", access: "examiner", load: () => import("./NormsScreen") },
+    { path: "/norms/$id", access: "reader", load: () => import("./NormsScreen") },
   ],
 } satisfies Area;

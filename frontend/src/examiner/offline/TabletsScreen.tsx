@@ -18,6 +18,7 @@ import { List, ListRow } from "../../ui/List";
 import { Loading } from "../../ui/Loading";
 import { Badge, Notice } from "../../ui/Notice";
 import { Pager } from "../../ui/Pager";
+import { useIsReader } from "../access/readers";
 import { useMe } from "../access/useMe";
 import { api, PAGE_SIZE } from "../api";
 import { Confirm } from "../shell/Confirm";
@@ -31,10 +32,10 @@ import { UnsentTests } from "./UnsentTests";
 
 export default function TabletsScreen() {
   const { t } = useTranslation("offline");
-  const { id, role } = useMe();
+  const { id } = useMe();
   const tablet = useTablet();
   const isAnothers = tablet?.preparation && tablet.preparation.examinerId !== id;
-  const mayTest = role !== "reader";
+  const mayTest = !useIsReader();
   return (
     <Page title={t("title")} subtitle={t("about")}>
       {tablet && (tablet.preparation || tablet.unsent.length > 0) && <ThisTablet tablet={tablet} />}

@@ -9,6 +9,7 @@ import { Button } from "../../ui/Button";
 import { TextField } from "../../ui/Field";
 import { Card, Hint, Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { api } from "../api";
 import { sharingQuery } from "../sharing/records";
 import { download } from "../shell/download";
@@ -34,10 +35,12 @@ export function PersonalData({ taker }: { taker: TestTaker }) {
             <Download />
             {t("personal.download")}
           </Button>
-          <Button onPress={() => setErasing(true)}>
-            <Trash2 />
-            {t("erase.open")}
-          </Button>
+          <NotForReaders>
+            <Button onPress={() => setErasing(true)}>
+              <Trash2 />
+              {t("erase.open")}
+            </Button>
+          </NotForReaders>
         </Row>
       )}
       <ErrorNotice error={error ?? save.error} />

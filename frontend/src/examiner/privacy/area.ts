@@ -12,6 +12,6 @@ export default {
   },
   screens: [
     { path: "/retention", access: "admin", load: () => import("./RetentionScreen") },
-    { path: "/erased", access: "examiner", load: () => import("./ErasedScreen") },
+    { path: "/erased", access: "reader", load: () => import("./ErasedScreen") },
   ],
 } satisfies Area;

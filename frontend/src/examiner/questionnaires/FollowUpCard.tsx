@@ -5,6 +5,7 @@ import { useTranslation } from "react-i18next";
 import { unwrap } from "../../api/client";
 import { Button, buttonClass } from "../../ui/Button";
 import { Card, Row } from "../../ui/Layout";
+import { useIsReader } from "../access/readers";
 import { api } from "../api";
 import { WATCH_INTERVAL_MS } from "../sessions/records";
 import { ErrorNotice } from "../shell/ErrorNotice";
@@ -28,9 +29,11 @@ export function FollowUpCard({ testId }: { testId: string }) {
     mutationFn: () => unwrap(api.POST(ROUTE, { params })),
     onSuccess: ({ id }) => navigate({ to: `/sessions/${id}/report` }),
   });
+  const isReader = useIsReader();
   if (!data) return <ErrorNotice error={error} />;
 
   const { session } = data;
+  if (isReader && !session) return null;
   return (
     <Card title={t("uas:name")}>
       <p>{t(`followUp.${session?.status ?? "none"}`)}</p>

@@ -8,6 +8,7 @@ import { Button, buttonClass } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { useMe } from "../access/useMe";
 import { api } from "../api";
 import { download } from "../shell/download";
@@ -49,9 +50,14 @@ export default function SummaryScreen({ id = "uas" }: { id?: string }) {
       <p>{t(`${name}:description`)}</p>
       <Row>
         {isRated && (
-          <Link to={`/questionnaires/${name}/rate`} className={buttonClass({ variant: "primary" })}>
-            {t("rating.open")}
-          </Link>
+          <NotForReaders>
+            <Link
+              to={`/questionnaires/${name}/rate`}
+              className={buttonClass({ variant: "primary" })}
+            >
+              {t("rating.open")}
+            </Link>
+          </NotForReaders>
         )}
         {!isEmpty && (
           <Button isPending={csv.isPending} onPress={() => csv.mutate()}>

@@ -12,8 +12,8 @@ export default {
     order: 20,
   },
   screens: [
-    { path: "/questionnaires", access: "examiner", load: () => import("./SummaryScreen") },
-    { path: "/questionnaires/$id", access: "examiner", load: () => import("./SummaryScreen") },
+    { path: "/questionnaires", access: "reader", load: () => import("./SummaryScreen") },
+    { path: "/questionnaires/$id", access: "reader", load: () => import("./SummaryScreen") },
     { path: "/questionnaires/$id/rate", access: "examiner", load: () => import("./RatingScreen") },
     { path: "/questionnaires/$id/wording", access: "admin", load: () => import("./WordingScreen") },
   ],

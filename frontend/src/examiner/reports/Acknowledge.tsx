@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { unwrap } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Card, Row } from "../../ui/Layout";
+import { NotForReaders } from "../access/readers";
 import { api, useChange } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 
@@ -21,11 +22,13 @@ export function Acknowledge({ id, alertedAt }: { id: string; alertedAt: string }
     <Card>
       <p>{t("flagged.text")}</p>
       <ErrorNotice error={acknowledge.error} namespace="reports" />
-      <Row>
-        <Button isPending={acknowledge.isPending} onPress={() => acknowledge.mutate()}>
-          {t("flagged.takenUp")}
-        </Button>
-      </Row>
+      <NotForReaders>
+        <Row>
+          <Button isPending={acknowledge.isPending} onPress={() => acknowledge.mutate()}>
+            {t("flagged.takenUp")}
+          </Button>
+        </Row>
+      </NotForReaders>
     </Card>
   );
 }

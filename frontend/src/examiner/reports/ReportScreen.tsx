@@ -8,6 +8,7 @@ import { unwrap } from "../../api/client";
 import { isQuestionnaire } from "../../instruments/quiz/name";
 import { Button, buttonClass } from "../../ui/Button";
 import { Loading } from "../../ui/Loading";
+import { useIsReader } from "../access/readers";
 import { api } from "../api";
 import { ConsoleCard } from "../console/ConsoleCard";
 import { NotesCard } from "../console/Observations";
@@ -40,6 +41,7 @@ export default function ReportScreen({ id }: { id: string }) {
   const isTraining = session.instrument === "training";
   const isRunning = session.status === "running";
   const [wasRunning] = useState(isRunning);
+  const isReader = useIsReader();
   const isTest = Boolean(code) && !isOpinion && !isTraining;
   // Each reading is audited, so the report is read again only when the session has moved on.
   const report = useQuery({
@@ -79,7 +81,7 @@ export default function ReportScreen({ id }: { id: string }) {
       actions={
         report.data && (
           <>
-            {code && !isRunning && (
+            {code && !isRunning && !isReader && (
               <Link to={`/test-takers/${session.test_taker_id}/start`} className={buttonClass()}>
                 <Play />
                 {t("another")}
@@ -99,10 +101,10 @@ export default function ReportScreen({ id }: { id: string }) {
     >
       <ErrorNotice error={pdf.error ?? report.error ?? watchError} />
       {report.isError && <Button onPress={() => void report.refetch()}>{t("shell:retry")}</Button>}
-      {isRunning && code && !isTraining && <RunningSession session={session} />}
+      {isRunning && code && !isTraining && !isReader && <RunningSession session={session} />}
       {/* It stays when the test ends, so that a note in the making is not lost. */}
       <Suspense>
-        {wasRunning && isTest && session.examiner && (
+        {wasRunning && isTest && session.examiner && !isReader && (
           <ConsoleCard session={session} canSkip canStop={false} />
         )}
       </Suspense>

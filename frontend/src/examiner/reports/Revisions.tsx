@@ -10,6 +10,7 @@ import { Card, Hint, Row } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
 import { useFields } from "../../ui/useFields";
+import { useIsReader } from "../access/readers";
 import { api, useChange } from "../api";
 import { type Version, versionsQuery } from "../calibration/records";
 import { useVersionText } from "../calibration/texts";
@@ -40,7 +41,10 @@ export function Revisions({ session, shown, onShow }: Props) {
   const latest = revisions.at(-1);
   const subject = { instrument: session.instrument, form: session.title ? null : session.form };
   const versions = useQuery({ ...versionsQuery(subject), enabled: Boolean(latest?.version) }).data;
-  const others = (versions ?? []).filter(({ number }) => number !== latest?.version);
+  const isReader = useIsReader();
+  const others = (isReader ? [] : (versions ?? [])).filter(
+    ({ number }) => number !== latest?.version,
+  );
   if (revisions.length < 2 && others.length === 0) return null;
 
   const row = (revision: Revision) => (

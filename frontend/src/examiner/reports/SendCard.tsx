@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button, buttonClass } from "../../ui/Button";
 import { Card, Row } from "../../ui/Layout";
+import { NotForReaders } from "../access/readers";
 import { api, useChange } from "../api";
 import type { Session } from "../sessions/records";
 import { download } from "../shell/download";
@@ -34,7 +35,11 @@ export function SendCard({ session, isTest, revision }: Props) {
   );
   return (
     <Card title={t("send.title")}>
-      {isTest && <p>{t("send.about")}</p>}
+      {isTest && (
+        <NotForReaders>
+          <p>{t("send.about")}</p>
+        </NotForReaders>
+      )}
       <Row>
         {sittings?.[0] && (
           <Link to={`/sittings/${sittings[0].id}`} className={buttonClass()}>
@@ -43,10 +48,12 @@ export function SendCard({ session, isTest, revision }: Props) {
           </Link>
         )}
         {sittings?.length === 0 && (
-          <Button isPending={write.isPending} onPress={() => write.mutate()}>
-            <Signature />
-            {t("send.write")}
-          </Button>
+          <NotForReaders>
+            <Button isPending={write.isPending} onPress={() => write.mutate()}>
+              <Signature />
+              {t("send.write")}
+            </Button>
+          </NotForReaders>
         )}
         <Button onPress={() => setChoosing(true)}>
           <Download />

@@ -2,6 +2,6 @@ import type { Area } from "../areas";
 
 export default {
   screens: [
-    { path: "/sessions/$id/report", access: "examiner", load: () => import("./ReportScreen") },
+    { path: "/sessions/$id/report", access: "reader", load: () => import("./ReportScreen") },
   ],
 } satisfies Area;

@@ -11,7 +11,7 @@ export default {
     order: 20,
   },
   screens: [
-    { path: "/sessions", access: "examiner", load: () => import("./ListScreen") },
+    { path: "/sessions", access: "reader", load: () => import("./ListScreen") },
     { path: "/test-takers/$id/start", access: "examiner", load: () => import("./StartScreen") },
   ],
 } satisfies Area;

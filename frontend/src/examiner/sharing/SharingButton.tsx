@@ -11,6 +11,7 @@ import { Hint } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { Loading } from "../../ui/Loading";
 import { Badge } from "../../ui/Notice";
+import { useIsReader } from "../access/readers";
 import { useChange } from "../api";
 import { Confirm } from "../shell/Confirm";
 import { ErrorNotice } from "../shell/ErrorNotice";
@@ -43,16 +44,19 @@ function SharingDialog({ kind, id, onClose }: Props & { onClose: () => void }) {
   const [chosen, setChosen] = useState("");
   const { change } = sharingOf(kind, id);
   const save = useChange(change, () => setChosen(""));
+  // An owner may have been made a reader since.
+  const isReader = useIsReader();
+  const canManage = data?.can_manage && !isReader;
   const hasIt = (user: Colleague) => user.access !== "none" || user.inherited;
   const holders = data?.colleagues.filter(hasIt) ?? [];
   const others = data?.colleagues.filter((user) => !hasIt(user)) ?? [];
 
   function actions(user: Colleague) {
     const subject = user.name ?? user.email;
-    if (!data?.can_manage || user.access !== "shared") return <></>;
+    if (!canManage || user.access !== "shared") return <></>;
     return (
       <>
-        {data.takes_owner && user.active && (
+        {data?.takes_owner && user.active && (
           <Confirm
             label={t("makeOwner")}
             subject={subject}
@@ -90,7 +94,7 @@ function SharingDialog({ kind, id, onClose }: Props & { onClose: () => void }) {
           ))}
         </List>
       )}
-      {data?.can_manage && others.length > 0 && (
+      {canManage && others.length > 0 && (
         <SelectField
           label={t("colleague")}
           options={[{ value: "", label: t("choose") }, ...others.map(asOption)]}
@@ -98,11 +102,11 @@ function SharingDialog({ kind, id, onClose }: Props & { onClose: () => void }) {
           onChange={setChosen}
         />
       )}
-      {data && <Hint>{t(data.can_manage ? "linksEnd" : "askOwner")}</Hint>}
+      {data && <Hint>{t(canManage ? "linksEnd" : "askOwner")}</Hint>}
       <ErrorNotice error={error ?? save.error} namespace="sharing" />
       <DialogActions>
         <Button onPress={onClose}>{t("common:close")}</Button>
-        {data?.can_manage && others.length > 0 && (
+        {canManage && others.length > 0 && (
           <Button
             variant="primary"
             isPending={save.isPending}

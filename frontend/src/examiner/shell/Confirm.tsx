@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 
 import { Button, type ButtonLook } from "../../ui/Button";
-import { useMe } from "../access/useMe";
+import { useIsReader } from "../access/readers";
 import { useChange } from "../api";
 import { FormDialog } from "./FormDialog";
 
@@ -25,7 +25,7 @@ export function Confirm<Output>({ label, subject, action, onDone, ...props }: Pr
     setOpen(false);
     onDone?.(output);
   });
-  if (useMe().role === "reader") return null;
+  if (useIsReader()) return null;
   const title = subject ? `${label}: ${subject}` : label;
   return (
     <>

@@ -51,7 +51,7 @@ export function Shell({ children }: { children: ReactNode }) {
           </Dialog>
         </Modal>
       </ModalOverlay>
-      <main tabIndex={-1} className={styles.main} data-role={role}>
+      <main tabIndex={-1} className={styles.main}>
         <HoldNotice />
         {role === "reader" && <p className={styles.readOnly}>{t("errors.read_only")}</p>}
         <Suspense fallback={<Loading />}>

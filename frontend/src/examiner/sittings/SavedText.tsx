@@ -1,7 +1,10 @@
 import { useEffect, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
+import { Hint } from "../../ui/Layout";
 import { LongTextField } from "../../ui/LongTextField";
+import { PlainText } from "../../ui/PlainText";
+import { useIsReader } from "../access/readers";
 import { useChange } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { UnsavedGuard } from "../shell/UnsavedGuard";
@@ -35,6 +38,17 @@ export function SavedText({ sitting, name, rows }: Props) {
     return () => clearTimeout(timer);
   }, [typed, isSaved, save.isPending]);
 
+  if (useIsReader()) {
+    const text = sitting[name];
+    return (
+      text && (
+        <div>
+          <Hint>{t(name)}</Hint>
+          <PlainText text={text} />
+        </div>
+      )
+    );
+  }
   return (
     <div
       onFocus={() => setLeft(false)}

@@ -10,7 +10,9 @@ import { Disclosure } from "../../ui/Disclosure";
 import { Form } from "../../ui/Form";
 import { Card, Columns } from "../../ui/Layout";
 import { Loading } from "../../ui/Loading";
+import { Locked } from "../../ui/Locked";
 import { useFields } from "../../ui/useFields";
+import { NotForReaders, useIsReader } from "../access/readers";
 import { useChange } from "../api";
 import { RestField } from "../batteries/RestField";
 import { ConsoleCard } from "../console/ConsoleCard";
@@ -53,22 +55,28 @@ export default function SittingScreen({ id }: { id: string }) {
     >
       <ErrorNotice error={error} />
       {/* It stays when the last test ends, so that a note in the making is not lost. */}
-      <Suspense fallback={<Loading />}>
-        {latest && state !== "closed" && (
-          <ConsoleCard session={latest} canSkip={!sitting.at_home} />
-        )}
-      </Suspense>
+      <NotForReaders>
+        <Suspense fallback={<Loading />}>
+          {latest && state !== "closed" && (
+            <ConsoleCard session={latest} canSkip={!sitting.at_home} />
+          )}
+        </Suspense>
+      </NotForReaders>
       <Suspense fallback={<Loading />}>
         <Tests sitting={sitting} />
       </Suspense>
-      <Suspense>
-        {isOpen && (isRunning || sitting.tests_left > 0) && <Give sitting={sitting} />}
-      </Suspense>
+      <NotForReaders>
+        <Suspense>
+          {isOpen && (isRunning || sitting.tests_left > 0) && <Give sitting={sitting} />}
+        </Suspense>
+      </NotForReaders>
       <Record sitting={sitting} />
       <Suspense fallback={<Loading />}>
         {latest && !isRunning && <ReportCard sitting={sitting} />}
       </Suspense>
-      <NextSteps sitting={sitting} />
+      <NotForReaders>
+        <NextSteps sitting={sitting} />
+      </NotForReaders>
     </Page>
   );
 }
@@ -130,10 +138,14 @@ function Give({ sitting }: { sitting: Sitting }) {
 function Record({ sitting }: { sitting: Sitting }) {
   const { t } = useTranslation("sittings");
   const [{ hand = null, circumstances = [] }, change] = useSettings(sitting);
+  const isReader = useIsReader();
+  const noted = (
+    <Circumstances hand={hand} circumstances={circumstances} onChange={change.mutate} />
+  );
   return (
     <Card title={t("record")}>
       <SavedText sitting={sitting} name="question" rows={2} />
-      <Circumstances hand={hand} circumstances={circumstances} onChange={change.mutate} />
+      {isReader ? <Locked>{noted}</Locked> : noted}
       <ErrorNotice error={change.error} namespace="sittings" />
       <SavedText sitting={sitting} name="remarks" rows={2} />
       <Suspense>

@@ -9,6 +9,7 @@ import { SelectField } from "../../ui/Field";
 import { Row } from "../../ui/Layout";
 import { List } from "../../ui/List";
 import { WaitingTests } from "../../ui/WaitingTests";
+import { useIsReader } from "../access/readers";
 import { api, useChange } from "../api";
 import { TaskOptions } from "../batteries/BatteryEditor";
 import { InstrumentIcon, instrumentsQuery, useInstrumentTexts } from "../sessions/instruments";
@@ -27,6 +28,7 @@ export function Tests({ sitting: { id, given, waiting, state } }: { sitting: Sit
     return unwrap(api.PATCH("/api/v1/sittings/{sitting_id}/tests/{test_key}", { params, body }));
   });
   const withRespondent = useWithRespondent();
+  const isReader = useIsReader();
   const tests = waiting.map((test) => ({
     ...test,
     name: withRespondent(textsOf(test.instrument).name, test.options?.respondent),
@@ -42,7 +44,8 @@ export function Tests({ sitting: { id, given, waiting, state } }: { sitting: Sit
           ))}
         </List>
       )}
-      {state !== "closed" && (
+      {state !== "closed" && isReader && <WaitingTests tests={tests} />}
+      {state !== "closed" && !isReader && (
         <>
           <WaitingTests tests={tests} onChange={(key, body) => change.mutate({ key, body })} />
           <ErrorNotice error={change.error} namespace="sittings" />

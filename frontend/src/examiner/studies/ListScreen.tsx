@@ -1,15 +1,14 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { FlaskConical, Plus } from "lucide-react";
+import { FlaskConical } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
-import { Button } from "../../ui/Button";
-import { EmptyState } from "../../ui/EmptyState";
 import { ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
 import { api, everyPage } from "../api";
+import { AddButton, NothingYet } from "../shell/AddButton";
 import { ArchivableList } from "../shell/ArchivableList";
 import { Page } from "../shell/Page";
 import { NewStudyDialog } from "./dialogs";
@@ -29,18 +28,13 @@ export default function ListScreen() {
   const lists = { current: useStudies(false), archived: useStudies(true) };
   const [isAdding, setAdding] = useState(false);
   const isEmpty = lists.current.length === 0;
-  const add = (
-    <Button variant="primary" onPress={() => setAdding(true)}>
-      <Plus />
-      {t("add")}
-    </Button>
-  );
+  const add = <AddButton label={t("add")} onPress={() => setAdding(true)} />;
   return (
     <Page title={t("title")} actions={!isEmpty && add}>
       {isEmpty && (
-        <EmptyState Icon={FlaskConical} title={t("empty.title")} text={t("empty.text")}>
+        <NothingYet Icon={FlaskConical} title={t("empty.title")} text={t("empty.text")}>
           {add}
-        </EmptyState>
+        </NothingYet>
       )}
       <ArchivableList
         {...lists}

@@ -4,6 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { ExportButton } from "../exports/ExportButton";
 import { SharingButton } from "../sharing/SharingButton";
 import { Page } from "../shell/Page";
@@ -25,10 +26,12 @@ export function StudyPage({ study, children }: { study: Study; children: ReactNo
         <>
           {study.frozen_at && <ExportButton selection={{ study_id: study.id }} />}
           <SharingButton kind="study" id={study.id} />
-          <Button onPress={() => setEditing(true)}>
-            <Pencil />
-            {t("common:edit")}
-          </Button>
+          <NotForReaders>
+            <Button onPress={() => setEditing(true)}>
+              <Pencil />
+              {t("common:edit")}
+            </Button>
+          </NotForReaders>
         </>
       }
     >

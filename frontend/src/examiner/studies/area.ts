@@ -2,7 +2,7 @@ import { FlaskConical } from "lucide-react";
 
 import type { Area } from "../areas";
 
-const access = "examiner";
+const access = "reader";
 
 export default {
   navigation: {
@@ -19,7 +19,11 @@ export default {
     { path: "/studies/$id/protocol", access, load: () => import("./protocol/ProtocolScreen") },
     { path: "/studies/$id/online", access, load: () => import("./online/OnlineScreen") },
     { path: "/studies/$id/summary", access, load: () => import("./summary/SummaryScreen") },
-    { path: "/studies/$id/sheet", access, load: () => import("./participants/SheetScreen") },
+    {
+      path: "/studies/$id/sheet",
+      access: "examiner",
+      load: () => import("./participants/SheetScreen"),
+    },
     {
       path: "/studies/$id/participants/$participant",
       access,

@@ -6,6 +6,7 @@ import { useTranslation } from "react-i18next";
 import { Button, buttonClass } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { Card, Facts } from "../../ui/Layout";
+import { NotForReaders } from "../access/readers";
 import { Changes } from "../change/Changes";
 import { PersonalData } from "../privacy/PersonalData";
 import { SessionList } from "../sessions/SessionList";
@@ -41,15 +42,17 @@ export default function HistoryScreen({ id }: { id: string }) {
       actions={
         <>
           <SharingButton kind="testTaker" id={id} />
-          <Button onPress={() => setEditing(true)}>
-            <Pencil />
-            {t("common:edit")}
-          </Button>
-          <BatteryLink takerId={id} />
-          <Link to={`/test-takers/${id}/start`} className={buttonClass({ variant: "primary" })}>
-            <Play />
-            {t("start")}
-          </Link>
+          <NotForReaders>
+            <Button onPress={() => setEditing(true)}>
+              <Pencil />
+              {t("common:edit")}
+            </Button>
+            <BatteryLink takerId={id} />
+            <Link to={`/test-takers/${id}/start`} className={buttonClass({ variant: "primary" })}>
+              <Play />
+              {t("start")}
+            </Link>
+          </NotForReaders>
         </>
       }
     >

@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Play, Plus, SearchX, UsersRound } from "lucide-react";
+import { Play, SearchX, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
-import { Button, buttonClass } from "../../ui/Button";
+import { buttonClass } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { SelectField } from "../../ui/Field";
 import { List, ListRow } from "../../ui/List";
@@ -14,8 +14,9 @@ import { Badge } from "../../ui/Notice";
 import { Pager } from "../../ui/Pager";
 import { SearchField } from "../../ui/SearchField";
 import { useSettled } from "../../ui/useSettled";
-import { useMe } from "../access/useMe";
+import { useIsReader } from "../access/readers";
 import { api, PAGE_SIZE } from "../api";
+import { AddButton, NothingYet } from "../shell/AddButton";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
@@ -26,7 +27,7 @@ import { TestTakerDialog } from "./TestTakerDialog";
 
 export default function ListScreen() {
   const { t } = useTranslation("test-takers");
-  const isReader = useMe().role === "reader";
+
   const [isAdding, setAdding] = useState(false);
   // The search stays out of the address, or the browser's history would keep people's codes.
   const [typed, setTyped] = useState("");
@@ -45,12 +46,7 @@ export default function ListScreen() {
   });
 
   const hasNobody = data?.total === 0 && !data.search && !data.origin;
-  const add = (
-    <Button variant="primary" onPress={() => setAdding(true)}>
-      <Plus />
-      {t("add")}
-    </Button>
-  );
+  const add = <AddButton label={t("add")} onPress={() => setAdding(true)} />;
 
   return (
     <Page title={t("title")} actions={(data || error) && !hasNobody && add}>
@@ -69,11 +65,10 @@ export default function ListScreen() {
       </div>
       <ErrorNotice error={error} />
       {!data && !error && <Loading />}
-      {hasNobody && isReader && <EmptyState Icon={UsersRound} text={t("empty.reader")} />}
-      {hasNobody && !isReader && (
-        <EmptyState Icon={UsersRound} title={t("empty.title")} text={t("empty.text")}>
+      {hasNobody && (
+        <NothingYet Icon={UsersRound} title={t("empty.title")} text={t("empty.text")}>
           {add}
-        </EmptyState>
+        </NothingYet>
       )}
       {data?.total === 0 && !hasNobody && (
         <div role="status">
@@ -101,6 +96,7 @@ export default function ListScreen() {
 function TestTakerRow({ taker }: { taker: TestTaker }) {
   const { t } = useTranslation("test-takers");
   const { day } = useDates();
+  const isReader = useIsReader();
   const details = [
     taker.age_years !== null && t("common:years", { count: taker.age_years }),
     taker.last_session_at
@@ -113,14 +109,16 @@ function TestTakerRow({ taker }: { taker: TestTaker }) {
       badge={taker.origin !== "added" && <Badge>{t(`origin.${taker.origin}`)}</Badge>}
       detail={details.filter(Boolean).join(" · ")}
       actions={
-        <Link
-          to={`/test-takers/${taker.id}/start`}
-          aria-label={`${t("start")}: ${taker.code}`}
-          className={buttonClass()}
-        >
-          <Play />
-          {t("start")}
-        </Link>
+        !isReader && (
+          <Link
+            to={`/test-takers/${taker.id}/start`}
+            aria-label={`${t("start")}: ${taker.code}`}
+            className={buttonClass()}
+          >
+            <Play />
+            {t("start")}
+          </Link>
+        )
       }
     />
   );

@@ -11,7 +11,7 @@ export default {
     order: 10,
   },
   screens: [
-    { path: "/test-takers", access: "examiner", load: () => import("./ListScreen") },
-    { path: "/test-takers/$id", access: "examiner", load: () => import("./HistoryScreen") },
+    { path: "/test-takers", access: "reader", load: () => import("./ListScreen") },
+    { path: "/test-takers/$id", access: "reader", load: () => import("./HistoryScreen") },
   ],
 } satisfies Area;

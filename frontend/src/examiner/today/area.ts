@@ -11,5 +11,5 @@ export default {
     serves: ["clinic"],
     order: 5,
   },
-  screens: [{ path: "/today", access: "examiner", load: () => import("./TodayScreen") }],
+  screens: [{ path: "/today", access: "reader", load: () => import("./TodayScreen") }],
 } satisfies Area;

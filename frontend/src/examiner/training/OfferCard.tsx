@@ -7,6 +7,7 @@ import { unwrap } from "../../api/client";
 import { Button, buttonClass } from "../../ui/Button";
 import { Choices } from "../../ui/Choices";
 import { Card, Hint, Row } from "../../ui/Layout";
+import { useIsReader } from "../access/readers";
 import { api } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 
@@ -28,7 +29,9 @@ export function OfferCard({ assessmentId }: { assessmentId: string }) {
     mutationFn: () => unwrap(api.POST(ROUTE, { params, body: { length: Number(length) } })),
     onSuccess: ({ id }) => navigate({ to: `/training/${id}` }),
   });
+  const isReader = useIsReader();
   if (!data || data.obstacle === "not_trainable") return <ErrorNotice error={error} />;
+  if (isReader && !data.plan_id) return null;
 
   return (
     <Card title={t("title")}>

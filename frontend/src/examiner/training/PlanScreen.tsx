@@ -6,6 +6,7 @@ import { unwrap } from "../../api/client";
 import { buttonClass } from "../../ui/Button";
 import { List, ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
+import { NotForReaders } from "../access/readers";
 import { api } from "../api";
 import { useInstrumentTexts } from "../sessions/instruments";
 import { useDates } from "../shell/dates";
@@ -46,7 +47,9 @@ export default function PlanScreen({ id }: { id: string }) {
         </>
       }
     >
-      <Access plan={plan} />
+      <NotForReaders>
+        <Access plan={plan} />
+      </NotForReaders>
       <Progress standing={plan.standing} />
       <h2>{t("sessions")}</h2>
       {begun.length === 0 && <p>{t("noSessions")}</p>}

@@ -1,10 +1,10 @@
 import { Link } from "@tanstack/react-router";
-import { Plus, Webhook } from "lucide-react";
+import { Webhook } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../../api/client";
-import { Button, buttonClass } from "../../ui/Button";
+import { buttonClass } from "../../ui/Button";
 import { Checkboxes } from "../../ui/Checkboxes";
 import { EmptyState } from "../../ui/EmptyState";
 import { TextField } from "../../ui/Field";
@@ -12,6 +12,7 @@ import { List, ListRow } from "../../ui/List";
 import { Badge } from "../../ui/Notice";
 import { useFields } from "../../ui/useFields";
 import { api, useChange } from "../api";
+import { AddButton } from "../shell/AddButton";
 import { Confirm } from "../shell/Confirm";
 import { FormDialog } from "../shell/FormDialog";
 import { Page } from "../shell/Page";
@@ -30,12 +31,7 @@ export default function ListScreen() {
   const { t } = useTranslation("webhooks");
   const [isAdding, setAdding] = useState(false);
   const webhooks = useWebhooks();
-  const add = (
-    <Button variant="primary" onPress={() => setAdding(true)}>
-      <Plus />
-      {t("add")}
-    </Button>
-  );
+  const add = <AddButton label={t("add")} onPress={() => setAdding(true)} />;
   return (
     <Page title={t("title")} actions={webhooks.length > 0 && add}>
       {webhooks.length === 0 ? (

@@ -9,6 +9,7 @@ import { Card, Columns, Hint } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
 import { Switch } from "../../../ui/Switch";
 import { useFields } from "../../../ui/useFields";
+import { NotForReaders } from "../../access/readers";
 import { api, useChange } from "../../api";
 import { useLanguage } from "../../shell/language";
 import { BankPage } from "../BankPage";
@@ -18,7 +19,7 @@ import { LENGTH_RANGE, ofBank, useBank, useTopics } from "../records";
 import { FoldedSettings } from "../settings/FoldedSettings";
 import { changeOf, typedSettings } from "../settings/typed";
 import { Designs } from "./Designs";
-import { Run, whileRunning } from "./Run";
+import { NotRun, Run, whileRunning } from "./Run";
 
 const PATH = "/api/v1/banks/{bank_id}/simulation";
 
@@ -55,64 +56,67 @@ export default function DesignScreen({ id }: { id: string }) {
   });
   return (
     <BankPage bank={bank}>
-      <Form onSubmit={() => start.isPending || start.mutate()}>
-        <Card>
-          <Hint>{t("design.about")}</Hint>
-          <Columns>
-            <WholeNumberField
-              {...bindCrowd("people")}
-              min={1}
-              max={20_000}
-              label={t("design.people")}
-              isRequired
-            />
-            <DecimalField
-              {...bindCrowd("mean")}
-              range={{ min: -4, max: 4 }}
-              label={t("design.mean")}
-              isRequired
-            />
-            <DecimalField
-              {...bindCrowd("sd")}
-              range={{ min: 0, max: 3 }}
-              label={t("design.sd")}
-              isRequired
-            />
-          </Columns>
-          <Switch label={t("design.compare")} isSelected={compares} onChange={setCompares} />
-          {compares && (
-            <>
-              <Columns>
-                <WholeNumberField
-                  {...bind("longest")}
-                  {...LENGTH_RANGE}
-                  label={t("settings.longest")}
-                  isRequired
-                />
-                {!other.isQuestionnaire && (
-                  <DecimalField
-                    {...bind("passPercent")}
-                    range={{ min: 1, max: 99 }}
-                    label={t("settings.passMark")}
+      <NotForReaders>
+        <Form onSubmit={() => start.isPending || start.mutate()}>
+          <Card>
+            <Hint>{t("design.about")}</Hint>
+            <Columns>
+              <WholeNumberField
+                {...bindCrowd("people")}
+                min={1}
+                max={20_000}
+                label={t("design.people")}
+                isRequired
+              />
+              <DecimalField
+                {...bindCrowd("mean")}
+                range={{ min: -4, max: 4 }}
+                label={t("design.mean")}
+                isRequired
+              />
+              <DecimalField
+                {...bindCrowd("sd")}
+                range={{ min: 0, max: 3 }}
+                label={t("design.sd")}
+                isRequired
+              />
+            </Columns>
+            <Switch label={t("design.compare")} isSelected={compares} onChange={setCompares} />
+            {compares && (
+              <>
+                <Columns>
+                  <WholeNumberField
+                    {...bind("longest")}
+                    {...LENGTH_RANGE}
+                    label={t("settings.longest")}
+                    isRequired
                   />
-                )}
-              </Columns>
-              <FoldedSettings bind={bind} topics={topics} />
-            </>
-          )}
-          <Run
-            check={latest}
-            label={t("design.start")}
-            start={start}
-            cancel={() => unwrap(api.DELETE(PATH, ofBank(id)))}
-          />
-        </Card>
-      </Form>
+                  {!other.isQuestionnaire && (
+                    <DecimalField
+                      {...bind("passPercent")}
+                      range={{ min: 1, max: 99 }}
+                      label={t("settings.passMark")}
+                    />
+                  )}
+                </Columns>
+                <FoldedSettings bind={bind} topics={topics} />
+              </>
+            )}
+            <Run
+              check={latest}
+              label={t("design.start")}
+              start={start}
+              cancel={() => unwrap(api.DELETE(PATH, ofBank(id)))}
+            />
+          </Card>
+        </Form>
+      </NotForReaders>
       {latest.result &&
         latest.ended_at &&
         Date.parse(latest.ended_at) < Date.parse(bank.updated_at) && (
           <Notice tone="caution">{t("design.outdated")}</Notice>
         )}
+      <NotRun check={latest} />
       {latest.result && <Designs {...latest.result} />}
     </BankPage>
   );

@@ -9,13 +9,14 @@ import { Form } from "../../../ui/Form";
 import { Card, Hint } from "../../../ui/Layout";
 import { Badge, Notice } from "../../../ui/Notice";
 import { Table } from "../../../ui/Table";
+import { NotForReaders } from "../../access/readers";
 import { api, useChange } from "../../api";
 import { useFigures } from "../../calibration/texts";
 import { useDates } from "../../shell/dates";
 import { Paged } from "../../shell/Paged";
 import { BankPage } from "../BankPage";
 import { ofBank, useBank } from "../records";
-import { Run, whileRunning } from "./Run";
+import { NotRun, Run, whileRunning } from "./Run";
 
 const PATH = "/api/v1/banks/{bank_id}/monitor";
 const GROUPINGS = ["none", "gender", "nationality", "class"] as const;
@@ -35,23 +36,29 @@ export default function MonitorScreen({ id }: { id: string }) {
   );
   return (
     <BankPage bank={bank}>
-      <Form onSubmit={() => start.isPending || start.mutate()}>
-        <Card>
-          <Hint>{t("monitor.about")}</Hint>
-          <SelectField
-            label={t("monitor.by")}
-            options={GROUPINGS.map((value) => ({ value, label: t(`monitor.groupings.${value}`) }))}
-            value={by}
-            onChange={setBy}
-          />
-          <Run
-            check={latest}
-            label={t("monitor.start")}
-            start={start}
-            cancel={() => unwrap(api.DELETE(PATH, ofBank(id)))}
-          />
-        </Card>
-      </Form>
+      <NotForReaders>
+        <Form onSubmit={() => start.isPending || start.mutate()}>
+          <Card>
+            <Hint>{t("monitor.about")}</Hint>
+            <SelectField
+              label={t("monitor.by")}
+              options={GROUPINGS.map((value) => ({
+                value,
+                label: t(`monitor.groupings.${value}`),
+              }))}
+              value={by}
+              onChange={setBy}
+            />
+            <Run
+              check={latest}
+              label={t("monitor.start")}
+              start={start}
+              cancel={() => unwrap(api.DELETE(PATH, ofBank(id)))}
+            />
+          </Card>
+        </Form>
+      </NotForReaders>
+      <NotRun check={latest} />
       <Findings bank={id} {...latest} />
     </BankPage>
   );

@@ -3,7 +3,9 @@ import { useTranslation } from "react-i18next";
 import { ApiError, type Schemas } from "../../../api/client";
 import { Button } from "../../../ui/Button";
 import { Row } from "../../../ui/Layout";
+import { Notice } from "../../../ui/Notice";
 import { Progress } from "../../../ui/Progress";
+import { useIsReader } from "../../access/readers";
 import { useChange } from "../../api";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 
@@ -44,4 +46,10 @@ export function Run({ check, label, start, cancel }: Props) {
       </Row>
     </>
   );
+}
+
+/** A reader gets no form, so their screen would be blank. */
+export function NotRun({ check }: { check: { result?: unknown } }) {
+  const { t } = useTranslation("banks");
+  return useIsReader() && !check.result && <Notice>{t("checks.notRun")}</Notice>;
 }

@@ -11,6 +11,7 @@ import { List, ListRow } from "../../../ui/List";
 import { Loading } from "../../../ui/Loading";
 import { Badge, Confirmation, Notice } from "../../../ui/Notice";
 import { Pager } from "../../../ui/Pager";
+import { NotForReaders } from "../../access/readers";
 import { api, useChange } from "../../api";
 import { subjectPath } from "../../calibration/records";
 import { useDates } from "../../shell/dates";
@@ -72,26 +73,28 @@ function Publish({ bank }: { bank: Bank }) {
         </>
       )}
       <ErrorNotice error={error ?? publish.error} namespace="banks" />
-      <Row>
-        {upToDate ? (
-          <Link
-            to={isQuiz ? "/classes" : "/test-takers"}
-            className={buttonClass({ variant: "primary" })}
-          >
-            {isQuiz ? t("publishing.toClasses") : t("publishing.toTestTakers")}
-          </Link>
-        ) : (
-          <Button
-            variant="primary"
-            isDisabled={!data?.can_publish}
-            isPending={publish.isPending}
-            onPress={() => publish.mutate()}
-          >
-            <Send />
-            {t("publishing.publish", { number: number + 1 })}
-          </Button>
-        )}
-      </Row>
+      <NotForReaders>
+        <Row>
+          {upToDate ? (
+            <Link
+              to={isQuiz ? "/classes" : "/test-takers"}
+              className={buttonClass({ variant: "primary" })}
+            >
+              {isQuiz ? t("publishing.toClasses") : t("publishing.toTestTakers")}
+            </Link>
+          ) : (
+            <Button
+              variant="primary"
+              isDisabled={!data?.can_publish}
+              isPending={publish.isPending}
+              onPress={() => publish.mutate()}
+            >
+              <Send />
+              {t("publishing.publish", { number: number + 1 })}
+            </Button>
+          )}
+        </Row>
+      </NotForReaders>
       <Hint>{t("publishing.hint")}</Hint>
     </Card>
   );

@@ -5,6 +5,7 @@ import { Button } from "../../../ui/Button";
 import { Card, Hint, Row } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
 import { Table } from "../../../ui/Table";
+import { NotForReaders } from "../../access/readers";
 import { api, useChange } from "../../api";
 import { useDates } from "../../shell/dates";
 import { ErrorNotice } from "../../shell/ErrorNotice";
@@ -41,12 +42,14 @@ export function Training({ bank: { id, training } }: { bank: Bank }) {
         </>
       )}
       <ErrorNotice error={train.error} namespace="banks" />
-      <Row>
-        <Button isPending={train.isPending} onPress={() => train.mutate()}>
-          {t("training.train")}
-        </Button>
-        <span role="status">{train.isPending && t("training.running")}</span>
-      </Row>
+      <NotForReaders>
+        <Row>
+          <Button isPending={train.isPending} onPress={() => train.mutate()}>
+            {t("training.train")}
+          </Button>
+          <span role="status">{train.isPending && t("training.running")}</span>
+        </Row>
+      </NotForReaders>
     </Card>
   );
 }

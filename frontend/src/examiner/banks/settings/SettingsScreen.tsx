@@ -5,7 +5,9 @@ import { Button } from "../../../ui/Button";
 import { TextField } from "../../../ui/Field";
 import { Form } from "../../../ui/Form";
 import { Card, Columns, Hint, Row } from "../../../ui/Layout";
+import { Locked } from "../../../ui/Locked";
 import { Confirmation } from "../../../ui/Notice";
+import { useIsReader } from "../../access/readers";
 import { useChange } from "../../api";
 import { Confirm } from "../../shell/Confirm";
 import { ErrorNotice } from "../../shell/ErrorNotice";
@@ -38,22 +40,33 @@ export default function SettingsScreen({ id }: { id: string }) {
     () => keep(null),
   );
 
+  const fields = (
+    <>
+      <Card>
+        <Columns>
+          <TextField
+            {...bind("title")}
+            label={t("settings.title")}
+            maxLength={MAX_NAME}
+            isRequired
+          />
+          <LanguageField {...bind("language")} label={t("settings.language")} />
+        </Columns>
+        {!typed.isQuestionnaire && <QuizFields bank={bank} bind={bind} topics={topics} />}
+      </Card>
+      {typed.isQuestionnaire && <QuestionnaireFields bank={id} bind={bind} topics={topics} />}
+    </>
+  );
+  if (useIsReader())
+    return (
+      <BankPage bank={bank}>
+        <Locked>{fields}</Locked>
+      </BankPage>
+    );
   return (
     <BankPage bank={bank}>
       <Form onSubmit={() => save.isPending || save.mutate()}>
-        <Card>
-          <Columns>
-            <TextField
-              {...bind("title")}
-              label={t("settings.title")}
-              maxLength={MAX_NAME}
-              isRequired
-            />
-            <LanguageField {...bind("language")} label={t("settings.language")} />
-          </Columns>
-          {!typed.isQuestionnaire && <QuizFields bank={bank} bind={bind} topics={topics} />}
-        </Card>
-        {typed.isQuestionnaire && <QuestionnaireFields bank={id} bind={bind} topics={topics} />}
+        {fields}
         <ErrorNotice error={save.error} namespace="banks" />
         <Row>
           <Button type="submit" variant="primary" isPending={save.isPending}>

@@ -7,6 +7,7 @@ import { useResultWords } from "../../../instruments/quiz/result/words";
 import { Button } from "../../../ui/Button";
 import { Hint } from "../../../ui/Layout";
 import { Table } from "../../../ui/Table";
+import { NotForReaders } from "../../access/readers";
 import { api } from "../../api";
 import { Confirm } from "../../shell/Confirm";
 import { useDates } from "../../shell/dates";
@@ -62,13 +63,15 @@ export function ByPupil({ place, results: { assignment, pupils } }: Props) {
     const isLimited = assignment.mode === "exam" || assignment.attempts;
     return (
       <div className={styles.actions}>
-        <Button
-          variant="quiet"
-          aria-label={`${t("override.title")}: ${nameOf(pupil)}`}
-          onPress={() => setMarking(line)}
-        >
-          {t("override.title")}
-        </Button>
+        <NotForReaders>
+          <Button
+            variant="quiet"
+            aria-label={`${t("override.title")}: ${nameOf(pupil)}`}
+            onPress={() => setMarking(line)}
+          >
+            {t("override.title")}
+          </Button>
+        </NotForReaders>
         {isLimited && attempts > 0 && !in_progress && !retake_allowed && (
           <Confirm
             label={t("results.retake")}

@@ -7,6 +7,7 @@ import { Button } from "../../../ui/Button";
 import { Hint, Row } from "../../../ui/Layout";
 import { Badge } from "../../../ui/Notice";
 import { Table } from "../../../ui/Table";
+import { NotForReaders } from "../../access/readers";
 import { Paged } from "../../shell/Paged";
 import type { Place } from "../records";
 import { CorrectDialog } from "./CorrectDialog";
@@ -32,9 +33,11 @@ export function ByQuestion({ place, results }: { place: Place; results: Schemas[
     it.wrong_answers.map(({ answer, pupils }, at) => (
       <RichText key={at} text={`${pupils} × ${answer.join("; ") || t("quiz:dontKnow")}`} />
     )),
-    <Button aria-label={`${t("correct.open")}: ${it.text}`} onPress={() => setOpen(it)}>
-      {t("correct.open")}
-    </Button>,
+    <NotForReaders>
+      <Button aria-label={`${t("correct.open")}: ${it.text}`} onPress={() => setOpen(it)}>
+        {t("correct.open")}
+      </Button>
+    </NotForReaders>,
   ];
   const suspectFirst = results.questions.toSorted(
     (a, b) => Number(!a.likelier_key) - Number(!b.likelier_key),
@@ -59,11 +62,13 @@ export function ByQuestion({ place, results }: { place: Place; results: Schemas[
       </Paged>
       {policy !== "fixed" && <Hint>{t("results.questionHint")}</Hint>}
       {latest_version > 1 && (
-        <Row>
-          <Button onPress={() => setOpen("version")}>
-            {t("regrade.byVersion", { number: latest_version })}
-          </Button>
-        </Row>
+        <NotForReaders>
+          <Row>
+            <Button onPress={() => setOpen("version")}>
+              {t("regrade.byVersion", { number: latest_version })}
+            </Button>
+          </Row>
+        </NotForReaders>
       )}
       {open === "version" ? (
         <RegradeDialog

@@ -10,6 +10,7 @@ import { Choices } from "../../../ui/Choices";
 import { EmptyState } from "../../../ui/EmptyState";
 import { Card, Row, Stack } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
+import { NotForReaders } from "../../access/readers";
 import { api } from "../../api";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { Page } from "../../shell/Page";
@@ -65,16 +66,18 @@ export default function ResultsScreen({ id }: { id: string }) {
       back={{ to: `/classes/${id}`, label: schoolClass.name }}
       actions={
         <>
-          <Button onPress={() => setDialog("terms")}>
-            <Pencil />
-            {t("common:edit")}
-          </Button>
-          {pupils.length > 0 && (
-            <Button onPress={() => setDialog("allowances")}>
-              <UserCog />
-              {t("allow.title")}
+          <NotForReaders>
+            <Button onPress={() => setDialog("terms")}>
+              <Pencil />
+              {t("common:edit")}
             </Button>
-          )}
+            {pupils.length > 0 && (
+              <Button onPress={() => setDialog("allowances")}>
+                <UserCog />
+                {t("allow.title")}
+              </Button>
+            )}
+          </NotForReaders>
           <Button isPending={isFetching} onPress={() => void refetch()}>
             <RotateCw />
             {t("results.refresh")}
@@ -125,7 +128,9 @@ export default function ResultsScreen({ id }: { id: string }) {
           {view === "live" && <Live place={place} isAdaptive={assignment.policy !== "fixed"} />}
         </Card>
       )}
-      <Controls place={place} results={data} isLive={view === "live"} />
+      <NotForReaders>
+        <Controls place={place} results={data} isLive={view === "live"} />
+      </NotForReaders>
       {view !== "live" && <RegradeTrail regrades={data.regrades} />}
       {dialog === "terms" && (
         <TermsDialog schoolClass={schoolClass} assignment={assignment} onClose={close} />

@@ -4,6 +4,7 @@ import type { Schemas } from "../../../api/client";
 import { Button } from "../../../ui/Button";
 import { Hint } from "../../../ui/Layout";
 import { Badge } from "../../../ui/Notice";
+import { NotForReaders } from "../../access/readers";
 import { useChange } from "../../api";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { allow, nameOf, type Place } from "../records";
@@ -28,13 +29,15 @@ export function Standing({ place, line: { pupil, standing, is_admitted, extra_se
     return (
       <>
         <Hint>{t("results.late")}</Hint>
-        <Button
-          aria-label={`${t("results.admit")}: ${nameOf(pupil)}`}
-          isPending={admit.isPending}
-          onPress={() => admit.mutate()}
-        >
-          {t("results.admit")}
-        </Button>
+        <NotForReaders>
+          <Button
+            aria-label={`${t("results.admit")}: ${nameOf(pupil)}`}
+            isPending={admit.isPending}
+            onPress={() => admit.mutate()}
+          >
+            {t("results.admit")}
+          </Button>
+        </NotForReaders>
         <ErrorNotice error={admit.error} />
       </>
     );

@@ -13,6 +13,7 @@ import { unwrap } from "../../../api/client";
 import { Button } from "../../../ui/Button";
 import { Card, Facts, Row } from "../../../ui/Layout";
 import { Loading } from "../../../ui/Loading";
+import { NotForReaders } from "../../access/readers";
 import { api } from "../../api";
 import { useFileChoices } from "../../reports/FileChoices";
 import { Sections } from "../../reports/ReportDocument";
@@ -62,14 +63,16 @@ export function ReportCard({ sitting }: { sitting: Sitting }) {
         <SavedText key={written} sitting={sitting} name={written} rows={6} />
         <ErrorNotice error={draft.error ?? file.error} namespace="reports" />
         <Row>
-          <Button
-            variant="primary"
-            isPending={signing === "wanted"}
-            onPress={() => setSigning("wanted")}
-          >
-            <Signature />
-            {amended ? t("sign.amend") : t("sign.title")}
-          </Button>
+          <NotForReaders>
+            <Button
+              variant="primary"
+              isPending={signing === "wanted"}
+              onPress={() => setSigning("wanted")}
+            >
+              <Signature />
+              {amended ? t("sign.amend") : t("sign.title")}
+            </Button>
+          </NotForReaders>
           {(["pdf", "docx"] as const).map((kind) => (
             <Button
               key={kind}

@@ -10,6 +10,7 @@ import { Card, Columns, Hint, Row } from "../../../ui/Layout";
 import { Confirmation, Notice } from "../../../ui/Notice";
 import { Switch } from "../../../ui/Switch";
 import { useFields } from "../../../ui/useFields";
+import { NotForReaders, useIsReader } from "../../access/readers";
 import { api, useChange } from "../../api";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { UnsavedGuard } from "../../shell/UnsavedGuard";
@@ -22,14 +23,17 @@ const ROUTE = "/api/v1/studies/{study_id}/open-link";
 
 export default function OnlineScreen({ id }: { id: string }) {
   const study = useStudy(id);
+  const isReader = useIsReader();
   const saved = useSuspenseQuery({
     queryKey: ["studies", id, "open-link"],
     queryFn: () => unwrap(api.GET(ROUTE, ofStudy(id))),
   }).data;
   return (
     <StudyPage study={study}>
-      <LinkForm study={study} {...saved} />
-      {study.enrolled > 0 && <Review study={study} />}
+      <NotForReaders>
+        <LinkForm study={study} {...saved} />
+      </NotForReaders>
+      {(study.enrolled > 0 || isReader) && <Review study={study} />}
     </StudyPage>
   );
 }

@@ -13,6 +13,7 @@ import { Pager } from "../../../ui/Pager";
 import { SearchField } from "../../../ui/SearchField";
 import { Table } from "../../../ui/Table";
 import { useSettled } from "../../../ui/useSettled";
+import { NotForReaders, useIsReader } from "../../access/readers";
 import { api, PAGE_SIZE } from "../../api";
 import { FOLLOW_INTERVAL_MS } from "../../shell/queries";
 import { ErrorNotice } from "../../shell/ErrorNotice";
@@ -28,8 +29,10 @@ export default function GridScreen({ id }: { id: string }) {
   const { t } = useTranslation("studies");
   const study = useStudy(id);
   const { isEdited } = useDraft(study).form;
+  const isReader = useIsReader();
   function content() {
     if (study.frozen_at) return <Grid study={study} />;
+    if (isReader) return <EmptyState Icon={Users} text={t("enrolled", { number: 0 })} />;
     if (isEdited || !study.protocol.consent?.text) {
       return (
         <EmptyState
@@ -79,13 +82,15 @@ function Grid({ study }: { study: Study }) {
   if (!data) return error ? <ErrorNotice error={error} /> : <Loading />;
   return (
     <>
-      <Row>
-        <Enrol study={study} />
-        <Link to={`/studies/${study.id}/sheet`} className={buttonClass()}>
-          <QrCode />
-          {t("sheet.title")}
-        </Link>
-      </Row>
+      <NotForReaders>
+        <Row>
+          <Enrol study={study} />
+          <Link to={`/studies/${study.id}/sheet`} className={buttonClass()}>
+            <QrCode />
+            {t("sheet.title")}
+          </Link>
+        </Row>
+      </NotForReaders>
       <Card>
         <Table
           caption={t("grid.counts")}

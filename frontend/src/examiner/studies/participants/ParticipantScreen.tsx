@@ -7,6 +7,7 @@ import { unwrap } from "../../../api/client";
 import { Button, buttonClass } from "../../../ui/Button";
 import { Card, Facts, Row } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
+import { NotForReaders } from "../../access/readers";
 import { api, useChange } from "../../api";
 import { Confirm } from "../../shell/Confirm";
 import { useDates } from "../../shell/dates";
@@ -61,7 +62,9 @@ export default function ParticipantScreen({ id }: { id: string }) {
           <Link to={`/test-takers/${person.id}`} className={buttonClass()}>
             {t("person.record")}
           </Link>
-          <Button onPress={() => setGroup(person.group ?? "")}>{t("person.regroup")}</Button>
+          <NotForReaders>
+            <Button onPress={() => setGroup(person.group ?? "")}>{t("person.regroup")}</Button>
+          </NotForReaders>
           {!withdrawn_at && (
             <Confirm
               label={t("person.withdraw")}

@@ -9,6 +9,7 @@ import { Card, Facts, Hint, Row } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
 import { PlainText } from "../../../ui/PlainText";
 import { Table } from "../../../ui/Table";
+import { NotForReaders, useIsReader } from "../../access/readers";
 import { useDates } from "../../shell/dates";
 import { Paged } from "../../shell/Paged";
 import { NewStudyDialog } from "../dialogs";
@@ -21,20 +22,17 @@ import { useTaskName } from "./useTaskName";
 
 export default function ProtocolScreen({ id }: { id: string }) {
   const study = useStudy(id);
+  const isReader = useIsReader();
   return (
     <StudyPage study={study}>
-      {study.frozen_at ? (
-        <Frozen study={study} since={study.frozen_at} />
-      ) : (
-        <ProtocolEditor study={study} />
-      )}
+      {study.frozen_at || isReader ? <Overview study={study} /> : <ProtocolEditor study={study} />}
       <Schedules study={study} />
     </StudyPage>
   );
 }
 
-function Frozen({ study, since }: { study: Study; since: string }) {
-  const { protocol } = study;
+function Overview({ study }: { study: Study }) {
+  const { protocol, frozen_at } = study;
   const { t } = useTranslation("studies");
   const { day } = useDates();
   const [isCopying, setCopying] = useState(false);
@@ -45,7 +43,7 @@ function Frozen({ study, since }: { study: Study; since: string }) {
   }));
   return (
     <>
-      <Notice>{t("protocol.frozen", { day: day(since) })}</Notice>
+      {frozen_at && <Notice>{t("protocol.frozen", { day: day(frozen_at) })}</Notice>}
       {form.isEdited && (
         <Notice tone="caution">
           <p>{t("protocol.editsLeftOut")}</p>
@@ -72,12 +70,14 @@ function Frozen({ study, since }: { study: Study; since: string }) {
         <Disclosure title={t("protocol.consentText")}>
           <PlainText text={protocol.consent?.text ?? ""} />
         </Disclosure>
-        <Row>
-          <Button onPress={() => setCopying(true)}>
-            <Copy />
-            {t("protocol.copy")}
-          </Button>
-        </Row>
+        <NotForReaders>
+          <Row>
+            <Button onPress={() => setCopying(true)}>
+              <Copy />
+              {t("protocol.copy")}
+            </Button>
+          </Row>
+        </NotForReaders>
       </Card>
       {isCopying && (
         <NewStudyDialog
