@@ -1,8 +1,8 @@
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
+import { useFigures } from "../shell/figures";
 import styles from "./CurveChart.module.css";
-import { useFigures } from "./texts";
 
 type Curve = Schemas["Curve"];
 

@@ -3,9 +3,10 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import { Card, Facts, Hint } from "../../ui/Layout";
 import { Table } from "../../ui/Table";
+import { useFigures } from "../shell/figures";
 import { isMixture, isShareOfKind } from "./mixture";
 import type { Review } from "./records";
-import { useFigures, useParameterName } from "./texts";
+import { useParameterName } from "./texts";
 
 function useOldAndNew() {
   const { t } = useTranslation("calibration");

@@ -14,6 +14,7 @@ import { Card, Columns, Hint, Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
 import { Switch } from "../../ui/Switch";
 import { api, sending, useChange } from "../api";
+import { isWholeDay, midnight } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { fitPath, nameOf, type Subject } from "./records";
 
@@ -37,14 +38,6 @@ const DEFAULTS = {
 };
 
 type Selection = typeof DEFAULTS;
-
-/** Midnight on this device, `later` days after the one that a date field holds. */
-function midnight(day: string, later = 0): string | undefined {
-  if (!day) return undefined;
-  const moment = new Date(`${day}T00:00`);
-  moment.setDate(moment.getDate() + later);
-  return moment.toISOString();
-}
 
 export function NewFit({ subject }: { subject: Subject }) {
   const { t } = useTranslation("calibration");
@@ -152,7 +145,7 @@ function SelectionFields(props: { value: Selection; onChange: (value: Selection)
       value={value[name]}
       onChange={(day) => change({ [name]: day })}
       validate={(day) => {
-        if (day && !/^2\d{3}-/.test(day)) return t("new.badYear");
+        if (day && !isWholeDay(day)) return t("new.badYear");
         return name === "to" && day && day < value.from ? t("new.badOrder") : null;
       }}
     />

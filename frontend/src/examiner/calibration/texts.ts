@@ -3,7 +3,6 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import { useInstrumentTexts } from "../sessions/instruments";
 import { useDates } from "../shell/dates";
-import { useLanguage } from "../shell/language";
 import type { SubjectName, Version } from "./records";
 
 type Titled = SubjectName & { title: string | null };
@@ -29,24 +28,6 @@ export function useVersionText(): (version: Version) => string {
           day: day(`${calibration.note.date}T12:00`),
         })
       : t("versions.defaults");
-}
-
-export function useFigures() {
-  const language = useLanguage();
-  const format = (value: number | null | undefined, options: Intl.NumberFormatOptions) =>
-    value === null || value === undefined
-      ? "–"
-      : value.toLocaleString(language, options).replace("-", "−");
-  return {
-    number: (value: number | null | undefined, digits = 2) =>
-      format(value, {
-        minimumFractionDigits: digits,
-        maximumFractionDigits: digits,
-        signDisplay: "negative",
-      }),
-    percent: (value: number | null | undefined, digits = 0) =>
-      format(value, { style: "percent", maximumFractionDigits: digits }),
-  };
 }
 
 export function useParameterName(): (parameter: Schemas["ParameterChange"]) => string {

@@ -13,9 +13,9 @@ import { ReadableCode } from "../../ui/ReadableCode";
 import { QrCode, ShareLink } from "../../ui/ShareLink";
 import { Switch } from "../../ui/Switch";
 import { api, useChange } from "../api";
-import { LOOPBACK } from "../sessions/LinkDialog";
 import { Confirm } from "../shell/Confirm";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { isLocal } from "../shell/links";
 import { addressOf } from "../shell/Slips";
 import styles from "./Joining.module.css";
 import { changeClass, classQuery, ofClass, type SchoolClass } from "./records";
@@ -37,9 +37,7 @@ export function Joining({ schoolClass }: { schoolClass: SchoolClass }) {
           {t("joining.project")}
         </Button>
       </Row>
-      {LOOPBACK.test(new URL(join_link).hostname) && (
-        <Notice tone="caution">{t("joining.local")}</Notice>
-      )}
+      {isLocal(join_link) && <Notice tone="caution">{t("joining.local")}</Notice>}
       <Switch
         label={t("joining.open")}
         hint={t("joining.openHint")}

@@ -12,7 +12,6 @@ import { Card, Hint, Row } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { ReadableCode } from "../../ui/ReadableCode";
 import { SearchField } from "../../ui/SearchField";
-import { ShareLink } from "../../ui/ShareLink";
 import { Switch } from "../../ui/Switch";
 import { useFields } from "../../ui/useFields";
 import { NotForReaders } from "../access/readers";
@@ -21,6 +20,7 @@ import { Confirm } from "../shell/Confirm";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
+import { LinkToShare } from "../shell/links";
 import { Paged } from "../shell/Paged";
 import { ClassListDialog } from "./ClassListDialog";
 import { nameOf, ofClass, type Pupil, type SchoolClass } from "./records";
@@ -133,7 +133,7 @@ function PupilRow({ classId, pupil }: { classId: string; pupil: Pupil }) {
             <Dialog title={name} onClose={() => setWayBack(undefined)}>
               <p>{t("pupils.handOver")}</p>
               <ReadableCode code={wayBack.return_code} />
-              <ShareLink link={wayBack.return_link} />
+              <LinkToShare link={wayBack.return_link} />
               <DialogActions>
                 <Button onPress={() => setWayBack(undefined)}>{t("common:close")}</Button>
               </DialogActions>

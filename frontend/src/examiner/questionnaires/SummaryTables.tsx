@@ -4,7 +4,7 @@ import type { Schemas } from "../../api/client";
 import { languageNames } from "../../i18n/languages";
 import { Card, Hint } from "../../ui/Layout";
 import { Table } from "../../ui/Table";
-import { useLanguage } from "../shell/language";
+import { useFigures } from "../shell/figures";
 import styles from "./Questionnaires.module.css";
 import { useSubjectName } from "./useSubjectName";
 
@@ -13,22 +13,14 @@ type Key = Schemas["ScoringKey"];
 
 const figures = (title: string) => ({ title, align: "end" as const });
 
-function useFigure() {
-  const language = useLanguage();
-  return (value: number, signDisplay: "auto" | "exceptZero" = "auto") =>
-    value
-      .toLocaleString(language, { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay })
-      .replace("-", "−");
-}
-
 /** `n` is shown where it is less than the number of people in the column. */
 function Score(props: { of: Schemas["ItemScore" | "ScaleScore"] | undefined; people: number }) {
-  const figure = useFigure();
+  const { number } = useFigures();
   if (typeof props.of?.score !== "number") return "–";
   const { score, grade, n } = props.of;
   return (
     <>
-      {figure(score)} <span className={styles.grade}>{grade?.replace("-", "−")}</span>
+      {number(score)} <span className={styles.grade}>{grade?.replace("-", "−")}</span>
       {n < props.people && <span className={styles.aside}>n = {n}</span>}
     </>
   );
@@ -80,7 +72,7 @@ export function SummaryTables({ summary }: { summary: Schemas["QuestionnaireSumm
 
 function Items({ title, group, scoring }: { title: string; group: Group; scoring: Key }) {
   const { t } = useTranslation("questionnaires");
-  const figure = useFigure();
+  const { signed } = useFigures();
   const wordingName = useWordingName()(group);
   const { periods, changes, stopped, wording } = group;
   const items = scoring.items.map(({ negative }, at) => [
@@ -117,7 +109,7 @@ function Items({ title, group, scoring }: { title: string; group: Group; scoring
             <p key={scale}>
               {t("change", {
                 scale: t(`scales.${scale}`),
-                points: figure(points, "exceptZero"),
+                points: signed(points),
                 count: n,
               })}
             </p>

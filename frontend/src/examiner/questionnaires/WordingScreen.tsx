@@ -11,7 +11,7 @@ import { TextField } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { Card, Hint, Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
-import { api, useChange } from "../api";
+import { api, sending, useChange } from "../api";
 import { download } from "../shell/download";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
@@ -95,15 +95,7 @@ function WordingForm({ path, current: { key, wording } }: FormProps) {
     mutationFn: () => download(api.GET(`${WORDING}/file`, { params, parseAs: "blob" })),
   });
   const upload = useMutation({
-    mutationFn: (file: File) =>
-      unwrap(
-        api.POST(`${WORDING}/file`, {
-          params,
-          body: "",
-          bodySerializer: () => file,
-          headers: { "Content-Type": "application/octet-stream" },
-        }),
-      ),
+    mutationFn: (file: File) => unwrap(api.POST(`${WORDING}/file`, { params, ...sending(file) })),
     onSuccess: ({ statements }) => bind("statements").onChange(statements),
   });
 

@@ -7,7 +7,8 @@ import { Disclosure } from "../../ui/Disclosure";
 import { SelectField, TextField } from "../../ui/Field";
 import { Columns } from "../../ui/Layout";
 import { SearchField } from "../../ui/SearchField";
-import { type Filters, isWholeDay } from "./filters";
+import { isWholeDay } from "../shell/dates";
+import { type Filters } from "./filters";
 import { instrumentsQuery, useInstrumentTexts } from "./instruments";
 
 const STATUSES = ["all", "running", "completed", "stopped"] as const;

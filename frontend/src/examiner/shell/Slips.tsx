@@ -2,9 +2,8 @@ import { Printer } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { Button } from "../../ui/Button";
-import { Notice } from "../../ui/Notice";
 import { QrCode } from "../../ui/ShareLink";
-import { LOOPBACK } from "../sessions/LinkDialog";
+import { LocalWarning } from "./links";
 import styles from "./Slips.module.css";
 
 export const SLIPS_AT_ONCE = 240;
@@ -33,12 +32,9 @@ export function PrintButton() {
 
 /** To be cut apart. Nothing else on their page is printed. */
 export function Slips({ slips }: { slips: Slip[] }) {
-  const { t } = useTranslation("sessions");
   return (
     <>
-      {slips[0] && LOOPBACK.test(new URL(slips[0].link).hostname) && (
-        <Notice tone="caution">{t("link.local")}</Notice>
-      )}
+      {slips[0] && <LocalWarning link={slips[0].link} />}
       <ul className={styles.sheet}>
         {slips.map(({ link, name, remark, detail, howToType, code }) => (
           <li key={link}>

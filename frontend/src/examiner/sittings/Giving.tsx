@@ -5,14 +5,11 @@ import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
 import { Button } from "../../ui/Button";
-import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Columns, Hint, Row } from "../../ui/Layout";
-import { Confirmation, Notice } from "../../ui/Notice";
-import { ShareLink } from "../../ui/ShareLink";
 import { handOverTo } from "../sessions/handOver";
-import { LOOPBACK } from "../sessions/LinkDialog";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { RevocableLinkDialog } from "../shell/links";
 import { linkTo } from "./records";
 
 interface Given {
@@ -79,29 +76,19 @@ export function GivingButtons({ giving, onShown, children }: Props) {
   );
 }
 
-function LinkDialog({ id, at_home, onClose, ...first }: Given & { onClose: () => void }) {
+function LinkDialog({ id, at_home, link, onClose }: Given & { onClose: () => void }) {
   const { t } = useTranslation(["sittings", "sessions"]);
   const { day } = useDates();
-  const replace = useMutation({ mutationFn: () => linkTo(id, { at_home, revoke_earlier: true }) });
-  const { link, expires_at } = replace.data ?? first.link;
   return (
-    <Dialog title={at_home ? t("give.home") : t("sessions:link.title")} onClose={onClose}>
-      <p>{at_home ? t("give.homeIntro") : t("sessions:link.intro")}</p>
-      {LOOPBACK.test(new URL(link).hostname) && (
-        <Notice tone="caution">{t("sessions:link.local")}</Notice>
-      )}
-      <ShareLink key={link} link={link} />
-      <Hint>{t("give.validity", { until: day(expires_at) })}</Hint>
-      {replace.isSuccess && <Confirmation>{t("sessions:link.replaced")}</Confirmation>}
-      <ErrorNotice error={replace.error} namespace="sittings" />
-      <DialogActions>
-        <Button variant="quiet" isPending={replace.isPending} onPress={() => replace.mutate()}>
-          {t("sessions:link.replace")}
-        </Button>
-        <Button variant="primary" onPress={onClose}>
-          {at_home ? t("common:close") : t("give.toConsole")}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    <RevocableLinkDialog
+      title={at_home ? t("give.home") : t("sessions:link.title")}
+      intro={at_home ? t("give.homeIntro") : t("sessions:link.intro")}
+      first={link}
+      replace={() => linkTo(id, { at_home, revoke_earlier: true })}
+      validity={({ expires_at }) => t("give.validity", { until: day(expires_at) })}
+      namespace="sittings"
+      closeLabel={at_home ? undefined : t("give.toConsole")}
+      onClose={onClose}
+    />
   );
 }

@@ -4,16 +4,14 @@ import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../../api/client";
 import { Button } from "../../ui/Button";
-import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Card, Columns, Hint, Row } from "../../ui/Layout";
-import { Confirmation, Notice } from "../../ui/Notice";
-import { ShareLink } from "../../ui/ShareLink";
+import { Notice } from "../../ui/Notice";
 import { api, useChange } from "../api";
 import { handOver } from "../sessions/handOver";
-import { LOOPBACK } from "../sessions/LinkDialog";
 import { Confirm } from "../shell/Confirm";
 import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
+import { RevocableLinkDialog } from "../shell/links";
 
 const NAMESPACE = "training-plans";
 const ROUTE = "/api/v1/training-plans/{plan_id}";
@@ -27,7 +25,7 @@ export function Access({ plan }: { plan: Schemas["TrainingPlanDetail"] }) {
     unwrap(api.POST(`${ROUTE}/link`, { params, body: { revoke_earlier } }));
   const setClosed = (closed: boolean) => unwrap(api.PATCH(ROUTE, { params, body: { closed } }));
   const link = useMutation({ mutationFn: () => getLink(false) });
-  const replace = useMutation({ mutationFn: () => getLink(true) });
+
   const reopen = useChange(() => setClosed(false));
   const here = useMutation({
     async mutationFn() {
@@ -35,12 +33,6 @@ export function Access({ plan }: { plan: Schemas["TrainingPlanDetail"] }) {
       await handOver(ticket, ticket.token);
     },
   });
-  const shared = link.data && (replace.data ?? link.data);
-
-  function closeDialog() {
-    link.reset();
-    replace.reset();
-  }
 
   if (plan.closed_at) {
     return (
@@ -75,24 +67,15 @@ export function Access({ plan }: { plan: Schemas["TrainingPlanDetail"] }) {
       </Columns>
       <ErrorNotice error={link.error ?? here.error} namespace={NAMESPACE} />
       <Hint>{t("sessions:handOver")}</Hint>
-      {shared && (
-        <Dialog title={t("access.link")} onClose={closeDialog}>
-          <p>{t("access.linkIntro", { day: day(shared.expires_at) })}</p>
-          {LOOPBACK.test(new URL(shared.link).hostname) && (
-            <Notice tone="caution">{t("sessions:link.local")}</Notice>
-          )}
-          <ShareLink key={shared.link} link={shared.link} />
-          {replace.isSuccess && <Confirmation>{t("sessions:link.replaced")}</Confirmation>}
-          <ErrorNotice error={replace.error} namespace={NAMESPACE} />
-          <DialogActions>
-            <Button variant="quiet" isPending={replace.isPending} onPress={() => replace.mutate()}>
-              {t("sessions:link.replace")}
-            </Button>
-            <Button variant="primary" onPress={closeDialog}>
-              {t("common:close")}
-            </Button>
-          </DialogActions>
-        </Dialog>
+      {link.data && (
+        <RevocableLinkDialog
+          title={t("access.link")}
+          first={link.data}
+          replace={() => getLink(true)}
+          validity={({ expires_at }) => t("access.linkIntro", { day: day(expires_at) })}
+          namespace={NAMESPACE}
+          onClose={link.reset}
+        />
       )}
     </Card>
   );

@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
-import { ShareLink } from "../../ui/ShareLink";
 import { useDates } from "../shell/dates";
+import { LinkToShare } from "../shell/links";
 
 interface Props {
   title: string;
@@ -19,7 +19,7 @@ export function LinkDialog({ title, email, made, onClose }: Props) {
   return (
     <Dialog title={title} onClose={onClose}>
       <p>{t("passOn", { email, moment: dayAndTime(made.expires_at) })}</p>
-      <ShareLink link={made.link} />
+      <LinkToShare link={made.link} />
       <DialogActions>
         <Button variant="primary" onPress={onClose}>
           {t("common:close")}

@@ -5,7 +5,7 @@ import { Disclosure } from "../../../ui/Disclosure";
 import { Card, Hint } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
 import { Table } from "../../../ui/Table";
-import { useFigures } from "../../calibration/texts";
+import { useFigures } from "../../shell/figures";
 import { Paged } from "../../shell/Paged";
 import styles from "../banks.module.css";
 import { LineChart, LineLegend } from "./LineChart";

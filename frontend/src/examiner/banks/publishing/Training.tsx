@@ -9,6 +9,7 @@ import { NotForReaders } from "../../access/readers";
 import { api, useChange } from "../../api";
 import { useDates } from "../../shell/dates";
 import { ErrorNotice } from "../../shell/ErrorNotice";
+import { useFigures } from "../../shell/figures";
 import { type Bank, ofBank } from "../records";
 
 const MODELS = ["rasch", "two_pl", "hybrid"] as const;
@@ -55,9 +56,9 @@ export function Training({ bank: { id, training } }: { bank: Bank }) {
 }
 
 function Comparison({ comparison }: { comparison: Schemas["HeldOutComparison"] }) {
-  const { t, i18n } = useTranslation("banks");
-  const digits = { minimumFractionDigits: 4, maximumFractionDigits: 4 };
-  const { format } = new Intl.NumberFormat(i18n.language, digits);
+  const { t } = useTranslation("banks");
+  const { number } = useFigures();
+  const format = (value: number) => number(value, 4);
   const { people, answers_seen, choice_gain, choice_gain_standard_error } = comparison;
   const gain = { gain: format(comparison.gain), error: format(comparison.gain_standard_error) };
   return (

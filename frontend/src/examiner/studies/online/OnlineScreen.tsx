@@ -13,6 +13,7 @@ import { useFields } from "../../../ui/useFields";
 import { NotForReaders, useIsReader } from "../../access/readers";
 import { api, useChange } from "../../api";
 import { ErrorNotice } from "../../shell/ErrorNotice";
+import { LocalWarning } from "../../shell/links";
 import { UnsavedGuard } from "../../shell/UnsavedGuard";
 import { ofStudy, type Study, useStudy } from "../records";
 import { StudyPage } from "../StudyPage";
@@ -72,6 +73,7 @@ function LinkForm({ study, settings, link }: { study: Study } & Schemas["OpenLin
   return (
     <Card title={t("online.title")}>
       {link ? <NamedCopyField label={t("online.link")} value={link} /> : <p>{t("online.about")}</p>}
+      {link && <LocalWarning link={link} />}
       <Form onSubmit={() => save.mutate()}>
         <Columns>
           <SelectField

@@ -7,13 +7,11 @@ import { Button } from "../../../ui/Button";
 import { Dialog, DialogActions } from "../../../ui/Dialog";
 import { TextField } from "../../../ui/Field";
 import { Card, Columns, Hint, Row } from "../../../ui/Layout";
-import { Notice } from "../../../ui/Notice";
-import { ShareLink } from "../../../ui/ShareLink";
 import { useFields } from "../../../ui/useFields";
 import { api, useChange } from "../../api";
-import { LOOPBACK } from "../../sessions/LinkDialog";
 import { Confirm } from "../../shell/Confirm";
 import { FormDialog } from "../../shell/FormDialog";
+import { LinkToShare } from "../../shell/links";
 import { useTaskName } from "../protocol/useTaskName";
 import type { Study, Visit } from "../records";
 import styles from "../studies.module.css";
@@ -76,10 +74,7 @@ export function VisitCard(props: Props) {
       )}
       {open === "link" && link && (
         <Dialog title={`${person.code} · ${title}`} onClose={close}>
-          {LOOPBACK.test(new URL(link).hostname) && (
-            <Notice tone="caution">{t("sessions:link.local")}</Notice>
-          )}
-          <ShareLink link={link} />
+          <LinkToShare link={link} />
           <DialogActions>
             <Button onPress={close}>{t("common:close")}</Button>
           </DialogActions>

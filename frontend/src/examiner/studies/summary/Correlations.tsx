@@ -5,11 +5,11 @@ import { Card, Hint } from "../../../ui/Layout";
 import { Table } from "../../../ui/Table";
 import { useInstrumentTexts } from "../../sessions/instruments";
 import { useWithRespondent } from "../../sessions/Respondent";
-import { useFigures } from "./figures";
+import { useStatistics } from "./figures";
 
 export function Correlations({ correlations }: { correlations: Schemas["ScoreCorrelation"][] }) {
   const { t } = useTranslation("studies");
-  const { number, interval } = useFigures();
+  const { number, interval } = useStatistics();
   const textsOf = useInstrumentTexts(correlations.map((it) => it.performance.instrument));
   const withRespondent = useWithRespondent();
 

@@ -13,7 +13,7 @@ import { useTaskName } from "../protocol/useTaskName";
 import { ofStudy, type Study, useStudy } from "../records";
 import { StudyPage } from "../StudyPage";
 import { Correlations } from "./Correlations";
-import { useFigures } from "./figures";
+import { useStatistics } from "./figures";
 
 type Task = Schemas["TaskSummary"];
 
@@ -43,7 +43,7 @@ export default function SummaryScreen({ id }: { id: string }) {
 
 function Tables({ study, summary }: { study: Study; summary: Schemas["StudySummary"] }) {
   const { t } = useTranslation("studies");
-  const { number, interval, spread, test } = useFigures();
+  const { number, interval, spread, test } = useStatistics();
   const taskName = useTaskName(study.protocol);
   const nameOf = ({ instrument, scoring }: Task, policy: string | null = null) =>
     taskName({ instrument, policy }) + (scoring === "paper" ? ` (${t("summary.paper")})` : "");

@@ -1,15 +1,10 @@
 import type { Schemas } from "../../../api/client";
-import { useLanguage } from "../../shell/language";
+import { useFigures } from "../../shell/figures";
 
 const NONE = "–";
 
-export function useFigures() {
-  const language = useLanguage();
-  function number(value: number | null | undefined, digits = 2): string {
-    if (value == null) return NONE;
-    const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-    return value.toLocaleString(language, options).replace("-", "−");
-  }
+export function useStatistics() {
+  const { number } = useFigures();
   const interval = ([low, high]: number[], digits = 2) =>
     `[${number(low, digits)}; ${number(high, digits)}]`;
   return {
