@@ -25,11 +25,17 @@ export function SavedText({ sitting, name, rows }: Props) {
   // Only while it is being edited, so that otherwise it follows the server.
   const [typed, setTyped] = useState<string | null>(null);
   const [isLeft, setLeft] = useState(false);
-  const save = useChange((text: string) => changeSitting(sitting.id, { [name]: text }));
+  // One at a time, so that an earlier text cannot arrive after a later one.
+  const lastSent = useRef<Promise<unknown>>(Promise.resolve());
+  const save = useChange((text: string) => {
+    const send = () => changeSitting(sitting.id, { [name]: text });
+    return (lastSent.current = lastSent.current.then(send, send));
+  });
   const isSaved = typed === null || (save.isSuccess && save.variables === typed);
   if (isSaved && isLeft && typed !== null) setTyped(null);
 
-  const flush = () => !isSaved && !save.isPending && save.mutate(typed);
+  const isUnsent = !isSaved && !(save.isPending && save.variables === typed);
+  const flush = () => isUnsent && save.mutate(typed);
   const latestFlush = useRef(flush);
   latestFlush.current = flush;
   useEffect(() => {
@@ -66,7 +72,7 @@ export function SavedText({ sitting, name, rows }: Props) {
         rows={rows}
       />
       <ErrorNotice error={save.error} namespace="sittings" />
-      <UnsavedGuard when={!isSaved && !save.isPending} />
+      <UnsavedGuard when={isUnsent} />
     </div>
   );
 }
