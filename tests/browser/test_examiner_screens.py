@@ -214,7 +214,7 @@ def test_a_test_is_started_by_keyboard_alone(records, sign_in):
     page.keyboard.press("Tab")  # to the months, which are optional
     page.keyboard.press("Tab")
     page.keyboard.type("KEYS-1")
-    tab_to(takers.button("Save and start test"))
+    page.keyboard.press("Enter")  # acts as the main button, though "Save" comes before it
     expect(StartPage(page).heading).to_be_focused()
     tab_to(takers.button("Start on this device"))
 

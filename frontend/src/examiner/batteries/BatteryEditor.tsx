@@ -32,6 +32,14 @@ function withPolicy(task: Task, policy: string): Task {
   return { ...task, policy, options: allowed ?? task.options };
 }
 
+/** Rows keep their places and swap their contents, so the focus must follow the task that moved. */
+function focusRowAbove(button: Element) {
+  const above = button.closest(`.${styles.task}`)?.previousElementSibling;
+  (
+    above?.querySelector<HTMLElement>("[data-earlier]:enabled") ?? above?.querySelector("select")
+  )?.focus();
+}
+
 interface Props {
   tasks: Task[];
   onChange: (tasks: Task[]) => void;
@@ -105,7 +113,11 @@ export function BatteryEditor({ tasks, onChange, forStudy = false, onSaved, chil
             size="icon"
             aria-label={t("battery.earlier", { number })}
             isDisabled={place === 0}
-            onPress={() => onChange(others.toSpliced(place - 1, 0, task))}
+            data-earlier
+            onPress={({ target, pointerType }) => {
+              onChange(others.toSpliced(place - 1, 0, task));
+              if (pointerType === "keyboard") focusRowAbove(target);
+            }}
           >
             <ArrowUp />
           </Button>

@@ -122,7 +122,13 @@ function Editor({ battery, onClose }: { battery?: Battery; onClose: () => void }
   return (
     <Form onSubmit={() => save.mutate()}>
       <Card>
-        <TextField {...bind("name")} label={t("common:name")} isRequired maxLength={120} />
+        <TextField
+          {...bind("name")}
+          label={t("common:name")}
+          isRequired
+          maxLength={120}
+          autoFocus
+        />
         <BatteryEditor tasks={body.tests} onChange={bind("tests").onChange} />
         <RestField {...bind("rest_seconds")} />
       </Card>

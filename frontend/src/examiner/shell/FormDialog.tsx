@@ -36,6 +36,8 @@ export function FormDialog({ change, onClose, ...props }: Props) {
         onType={() => setTyped(true)}
         onSubmit={(button) => change.isPending || props.onSubmit(button)}
       >
+        {/* Enter in a field presses the first submit button, which must act as the main one. */}
+        {props.otherButton && <button type="submit" hidden />}
         {props.children}
         <ErrorNotice error={change.error} namespace={props.namespace} />
         <DialogActions>

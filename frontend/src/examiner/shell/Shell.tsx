@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { Menu, X } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
 import { Dialog, Modal, ModalOverlay } from "react-aria-components";
 import { useTranslation } from "react-i18next";
 
@@ -10,6 +10,7 @@ import { Logo } from "../../ui/Logo";
 import { IdleGuard } from "../access/IdleGuard";
 import { useMe } from "../access/useMe";
 import { HoldNotice } from "../restores/HoldNotice";
+import { keepFocus } from "./keepFocus";
 import { showLanguage } from "./language";
 import { Navigation, useNavigationTexts } from "./Navigation";
 import styles from "./Shell.module.css";
@@ -23,11 +24,13 @@ export function Shell({ children }: { children: ReactNode }) {
   const [isOpen, setOpen] = useState(false);
   useNavigationTexts();
   useEffect(() => showLanguage(language), [language]);
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => (main.current ? keepFocus(main.current) : undefined), []);
 
   return (
     <div className={styles.shell}>
       <header className={styles.bar}>
-        <Button className={styles.skip} onPress={() => document.querySelector("main")?.focus()}>
+        <Button className={styles.skip} onPress={() => main.current?.focus()}>
           {t("skip")}
         </Button>
         <Link to="/" className={styles.home}>
@@ -51,7 +54,7 @@ export function Shell({ children }: { children: ReactNode }) {
           </Dialog>
         </Modal>
       </ModalOverlay>
-      <main tabIndex={-1} className={styles.main}>
+      <main ref={main} tabIndex={-1} className={styles.main}>
         <HoldNotice />
         {role === "reader" && <p className={styles.readOnly}>{t("errors.read_only")}</p>}
         <Suspense fallback={<Loading />}>

@@ -1,5 +1,5 @@
 import { Extension, Mark, Node } from "@tiptap/core";
-import { TableKit } from "@tiptap/extension-table";
+import { Table, TableKit } from "@tiptap/extension-table";
 import type { ParseRule } from "@tiptap/pm/model";
 import { type NodeViewProps, NodeViewWrapper, ReactNodeViewRenderer } from "@tiptap/react";
 import StarterKit from "@tiptap/starter-kit";
@@ -7,7 +7,7 @@ import StarterKit from "@tiptap/starter-kit";
 import { Picture, Recording } from "../../../../instruments/quiz/content/Picture";
 import type { Style } from "../../../../instruments/quiz/content/rich";
 
-export const COLOURS = ["red", "orange", "green", "blue", "purple"] as const;
+const COLOURS = ["red", "orange", "green", "blue", "purple"] as const;
 
 const mark = (name: Style, tag = "span", rules: ParseRule[] = [], excludes: string = name) =>
   Mark.create({
@@ -60,6 +60,13 @@ const Indent = Extension.create({
   ],
 });
 
+/** Tab in the last cell would add rows for ever, and never reach the buttons under the field. */
+const LeavableTable = Table.extend({
+  addKeyboardShortcuts() {
+    return { ...this.parent?.(), Tab: () => this.editor.commands.goToNextCell() };
+  },
+});
+
 export const EXTENSIONS = [
   StarterKit.configure({
     code: false,
@@ -68,7 +75,8 @@ export const EXTENSIONS = [
     horizontalRule: false,
     blockquote: false,
   }),
-  TableKit,
+  TableKit.configure({ table: false }),
+  LeavableTable,
   Media,
   Indent,
   mark("raised", "sup", [{ style: "vertical-align=super" }], "raised lowered"),
