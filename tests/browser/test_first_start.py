@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.devices import LANDSCAPE, check_accessibility
 from tests.browser.pages.examiner import SetupPage
+from tests.browser.pages.teacher import ClassesPage
 from tests.servers import one_process
 
 
@@ -23,10 +24,16 @@ def test_a_teacher_gets_a_teachers_menu_and_a_first_task_and_can_ask_for_more(
         screen.link("Make a quiz").tap()
         expect(page.get_by_role("heading", name="Question banks")).to_be_visible()
 
+        screen.link("Classes").tap()
+        ClassesPage(page).add("7B")
+        screen.link("Halfsplit").tap()
+        expect(screen.heading).to_have_text("Classes")
+
         screen.link("Show more").tap()
         page.get_by_label("Research studies").check()
         check_accessibility(page)
         screen.button("Change my menu").tap()
+        expect(page.get_by_text("Your menu has been changed.")).to_be_visible()
         expect(menu.get_by_role("link", name="Studies")).to_be_visible()
         page.reload()
         expect(menu.get_by_role("link", name="Studies")).to_be_visible()

@@ -1,3 +1,4 @@
+import { Link } from "@tanstack/react-router";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -9,10 +10,8 @@ import { useFields } from "../../ui/useFields";
 import { CurrentPasswordField, NewPasswordFields } from "../access/AccountFields";
 import { useMe } from "../access/useMe";
 import { api, useChange } from "../api";
-import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
 import { Page } from "../shell/Page";
-import { PurposesField } from "../shell/purposes";
 import { LinkCard } from "../sign-on/LinkCard";
 import { TwoSteps } from "./TwoSteps";
 
@@ -34,26 +33,12 @@ export default function AccountScreen() {
       </Card>
       <TwoSteps />
       <LinkCard />
-      <MenuCard />
+      <p>
+        <Link to="/menu">{t("shell:purposes.save")}</Link>
+      </p>
+
       {idle_minutes > 0 && <Hint>{t("idle", { count: idle_minutes })}</Hint>}
     </Page>
-  );
-}
-
-function MenuCard() {
-  const { t } = useTranslation("shell");
-  const [purposes, setPurposes] = useState(useMe().purposes);
-  const save = useChange(() => unwrap(api.PATCH("/api/v1/me", { body: { purposes } })));
-  return (
-    <Card title={t("menu")}>
-      <PurposesField value={purposes} onChange={setPurposes} />
-      <ErrorNotice error={save.error} />
-      <Row>
-        <Button isPending={save.isPending} onPress={() => save.mutate()}>
-          {t("purposes.save")}
-        </Button>
-      </Row>
-    </Card>
   );
 }
 

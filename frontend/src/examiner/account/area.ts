@@ -1,5 +1,8 @@
 import type { Area } from "../areas";
 
 export default {
-  screens: [{ path: "/account", access: "reader", load: () => import("./AccountScreen") }],
+  screens: [
+    { path: "/account", access: "reader", load: () => import("./AccountScreen") },
+    { path: "/menu", access: "reader", load: () => import("./MenuScreen") },
+  ],
 } satisfies Area;

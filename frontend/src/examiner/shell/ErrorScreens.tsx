@@ -43,7 +43,7 @@ function DeadEnd({ title, ...state }: { Icon: LucideIcon; title: string; text: s
   return (
     <Page title={title}>
       <EmptyState {...state}>
-        <Link to="/" className={buttonClass({ variant: "primary" })}>
+        <Link to="/test-takers" className={buttonClass({ variant: "primary" })}>
           {t("home")}
         </Link>
       </EmptyState>

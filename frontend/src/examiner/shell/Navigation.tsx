@@ -58,7 +58,7 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
       <nav aria-label={t("shell:menu")} className={styles.entries}>
         {GROUPS.filter((group) => group !== "administration" || role === "admin").map(section)}
         {purposes.length > 0 && (
-          <Link to="/account" onClick={onNavigate} className={styles.entry}>
+          <Link to="/menu" onClick={onNavigate} className={styles.entry}>
             <ListPlus />
             {t("shell:purposes.more")}
           </Link>

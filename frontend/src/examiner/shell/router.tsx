@@ -1,16 +1,11 @@
-import {
-  createRootRoute,
-  createRoute,
-  createRouter,
-  redirect,
-  useParams,
-} from "@tanstack/react-router";
+import { createRootRoute, createRoute, createRouter, useParams } from "@tanstack/react-router";
 import { lazy } from "react";
 
 import { Loading } from "../../ui/Loading";
 import { useMe } from "../access/useMe";
 import { allows, type Screen, screens } from "../areas";
 import { ErrorScreen, ForbiddenScreen, NotFoundScreen } from "./ErrorScreens";
+import { Home } from "./Home";
 import { SignedIn } from "./SignedIn";
 
 const root = createRootRoute();
@@ -36,9 +31,7 @@ function routeFor({ path, access, load }: Screen) {
 const home = createRoute({
   getParentRoute: () => signedIn,
   path: "/",
-  beforeLoad() {
-    throw redirect({ to: "/test-takers", replace: true });
-  },
+  component: Home,
 });
 const unknown = createRoute({
   getParentRoute: () => signedIn,
