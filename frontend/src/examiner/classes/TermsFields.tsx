@@ -8,6 +8,7 @@ import { Columns, Hint, Row } from "../../ui/Layout";
 import type { fieldsOf } from "../../ui/useFields";
 import { useChange } from "../api";
 import { MAX_NAME, MINUTES_RANGE } from "../banks/records";
+import { ErrorNotice } from "../shell/ErrorNotice";
 import { type Counted, CountedField } from "./Gradebook";
 import { type Assignment, changeClass, OWN_TIME_ZONE, type SchoolClass, wallTime } from "./records";
 
@@ -63,6 +64,7 @@ export function DateFields(props: { schoolClass: SchoolClass; opens: Bound; clos
           </Button>
         </Row>
       )}
+      <ErrorNotice error={adopt.error} />
     </>
   );
 }

@@ -9,7 +9,7 @@ import { api } from "../api";
 import { addSitting } from "../sittings/records";
 import { ofTablet } from "./records";
 
-export interface Wanted {
+interface Wanted {
   examinerId: string;
   name: string;
   pin: string;

@@ -1,5 +1,5 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
-import { Plus, School } from "lucide-react";
+import { School } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -12,6 +12,7 @@ import { TextField } from "../../ui/Field";
 import { Card, Facts, Hint, Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
 import { api, useChange } from "../api";
+import { AddButton } from "../shell/AddButton";
 import { Confirm } from "../shell/Confirm";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { FormDialog } from "../shell/FormDialog";
@@ -33,12 +34,7 @@ export default function ListScreen() {
     (body: Schemas["NewPlatform"]) => unwrap(api.POST("/api/v1/platforms", { body })),
     close,
   );
-  const add = (
-    <Button variant="primary" onPress={() => setName("")}>
-      <Plus />
-      {t("add")}
-    </Button>
-  );
+  const add = <AddButton label={t("add")} onPress={() => setName("")} />;
   return (
     <Page title={t("title")} actions={platforms.length > 0 && add}>
       {platforms.length === 0 && (

@@ -3,7 +3,7 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import { Switch } from "../../ui/Switch";
 
-export type Accommodation = NonNullable<Schemas["NewSession"]["accommodations"]>[number];
+type Accommodation = NonNullable<Schemas["NewSession"]["accommodations"]>[number];
 
 interface Props {
   value: Accommodation[];

@@ -13,7 +13,7 @@ const RichEditor = lazy(() => import("./rich/RichEditor"));
 
 const FORMATTING = /<(b|strong|i|em|u|sup|sub|table|li|pre|img)[\s>]/i;
 
-export interface Written {
+interface Written {
   text: string;
   rich?: Block[] | null | undefined;
 }

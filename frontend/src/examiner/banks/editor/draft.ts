@@ -11,7 +11,7 @@ export type Option = Schemas["AnswerOption"] & {
 };
 
 /** `first` and `second` are a value and its tolerance, or the two ends of a range. */
-export interface TypedNumber extends Pick<
+interface TypedNumber extends Pick<
   Schemas["AcceptedNumber"],
   "feedback" | "feedback_rich" | "credit"
 > {
@@ -21,13 +21,13 @@ export interface TypedNumber extends Pick<
 }
 
 /** One with no prompt is an answer that matches nothing. */
-export interface Pair {
+interface Pair {
   prompt: Shown;
   answer: string;
 }
 
 export const PARAMETERS = ["difficulty", "discrimination", "guess", "slip", "thresholds"] as const;
-export type TypedParameters = Partial<Record<(typeof PARAMETERS)[number], string>>;
+type TypedParameters = Partial<Record<(typeof PARAMETERS)[number], string>>;
 
 /** A question as it is typed. It holds answers for every kind, so changing the kind loses none. */
 export interface Draft extends Omit<Question, "id" | "numbers"> {
