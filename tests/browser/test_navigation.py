@@ -26,6 +26,7 @@ def test_the_menu_fits_a_tablet_on_its_side_and_unfolds_by_keyboard(sign_in):
     users = UsersPage(page)
     page.reload()
     expect(users.link("Users")).to_have_attribute("aria-current", "page")
+    expect(users.heading).to_have_text("Users")
     check_accessibility(page)
 
 
