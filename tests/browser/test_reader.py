@@ -12,11 +12,12 @@ HARMLESS = {
     *("Download PDF", "Another PDF", "Draft as PDF", "Draft for Word", "The report’s language"),
     *("Referrer", "Family", "Technical", "Pupil", "Topic", "Question", "Live", "Level", "Kind"),
     *("Show", "Visit", "Test-taker’s record", "Calibrate from pupils’ answers"),
-    *("Several reports in one PDF", "Go to test-takers"),
+    *("Several reports in one PDF", "Go to test-takers", "Open its sitting"),
+    *("Problem", "Play", "Next step", "Previous step"),
 }
 CONTROLS = """() => [...document.querySelectorAll(
     "main :is(button, input:not([type=search]), select, textarea, a[class*=button]):not(:disabled)"
-)].map((it) => (it.ariaLabel ?? (it.labels?.[0] ?? it).innerText).trim().split("\\n")[0])"""
+)].map((it) => (it.ariaLabel ?? (it.labels?.[0] ?? it).innerText).trim().split(/\\n| \\d/)[0])"""
 
 
 def shared_screens(records, reader):
