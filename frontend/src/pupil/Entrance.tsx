@@ -10,6 +10,7 @@ import { Form } from "../ui/Form";
 import { Card } from "../ui/Layout";
 import { Notice } from "../ui/Notice";
 import { api, Failure, useRequest } from "./api";
+import { CodeField } from "./CodeField";
 import { pupilLanguage } from "./language";
 import { memberships } from "./memberships";
 
@@ -88,17 +89,12 @@ export function Entrance({ onEnter, ...arrival }: Arrival & { onEnter: OnEnter }
               autoComplete="off"
             />
           ) : (
-            <TextField
+            <CodeField
               key={String(returning)}
               label={returning ? t("return.code") : t("join.code")}
               hint={returning ? t("return.hint") : t("join.hint")}
               value={code}
               onChange={setCode}
-              isRequired
-              maxLength={40}
-              autoComplete="off"
-              autoCorrect="off"
-              spellCheck="false"
             />
           )}
           <Failure error={request.error} />

@@ -3,6 +3,7 @@ import { useCallback, useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { ApiError, type Schemas, unwrap } from "../api/client";
+import { bearer } from "../runner/session/token";
 import { Button } from "../ui/Button";
 import { Dialog, DialogActions } from "../ui/Dialog";
 import { Disclosure } from "../ui/Disclosure";
@@ -12,7 +13,7 @@ import { Notice } from "../ui/Notice";
 import { ReadableCode } from "../ui/ReadableCode";
 import { ShareLink } from "../ui/ShareLink";
 import { useLoaded } from "../ui/useLoaded";
-import { api, bearer, Failure } from "./api";
+import { api, Failure } from "./api";
 import { canMakeIcon, MakeIcon } from "./Icon";
 import { pupilLanguage } from "./language";
 import { forget, remember } from "./memberships";

@@ -3,11 +3,12 @@ import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../api/client";
 import { RichText } from "../instruments/quiz/content/RichText";
+import { bearer } from "../runner/session/token";
 import { Card, Hint, Row } from "../ui/Layout";
 import { Loading } from "../ui/Loading";
 import { Badge } from "../ui/Notice";
 import { useLoaded } from "../ui/useLoaded";
-import { api, bearer, Failure } from "./api";
+import { api, Failure } from "./api";
 import styles from "./pupil.module.css";
 
 export function OwnAnswers({ token, session }: { token: string; session: string }) {

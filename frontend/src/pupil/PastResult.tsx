@@ -4,11 +4,12 @@ import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../api/client";
 import { Result } from "../instruments/quiz/result/Result";
+import { bearer } from "../runner/session/token";
 import { Button } from "../ui/Button";
 import { Row } from "../ui/Layout";
 import { Loading } from "../ui/Loading";
 import { useLoaded } from "../ui/useLoaded";
-import { api, bearer, Failure } from "./api";
+import { api, Failure } from "./api";
 import { Mark } from "./Mark";
 import { OwnAnswers } from "./OwnAnswers";
 

@@ -3,13 +3,14 @@ import { useTranslation } from "react-i18next";
 import { type Schemas, unwrap } from "../api/client";
 import { pickLanguage } from "../i18n/languages";
 import { LEVELS } from "../instruments/quiz/name";
+import { bearer } from "../runner/session/token";
 import { Button } from "../ui/Button";
 import { Disclosure } from "../ui/Disclosure";
 import { SelectField } from "../ui/Field";
 import { Card, Columns, Hint, Row } from "../ui/Layout";
 import { Badge } from "../ui/Notice";
 import { useFields } from "../ui/useFields";
-import { api, bearer, Failure, useRequest } from "./api";
+import { api, Failure, useRequest } from "./api";
 import { Mark } from "./Mark";
 
 interface Props {

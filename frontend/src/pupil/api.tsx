@@ -6,8 +6,6 @@ import { Notice } from "../ui/Notice";
 
 export const api = createApi({ credentials: "omit" });
 
-export const bearer = (token: string) => ({ Authorization: `Bearer ${token}` });
-
 /** Runs one request at a time. */
 export function useRequest() {
   const [state, setState] = useState<{ isPending?: boolean; error?: unknown }>({});

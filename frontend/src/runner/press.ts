@@ -1,6 +1,6 @@
-import type { KeyboardEvent, MouseEvent, PointerEvent } from "react";
+import { type KeyboardEvent, type MouseEvent, type PointerEvent, useRef } from "react";
 
-import type { Gesture } from "./session/types";
+import type { Gesture, InputKind } from "./session/types";
 
 /** Longer than a busy page keeps an event waiting. */
 const OLDEST_EVENT_MS = 5000;
@@ -14,15 +14,27 @@ export function timeOf({ timeStamp }: Event): number {
   return isPlausible ? timeStamp : performance.now();
 }
 
+const inputOf = ({ pointerType }: PointerEvent): InputKind =>
+  pointerType === "touch" || pointerType === "pen" ? pointerType : "mouse";
+
+/** How a form was last used, and the props by which the form notices. */
+export function useLastInput() {
+  const input = useRef<InputKind>("keyboard");
+  const noticing = {
+    onKeyDownCapture: () => (input.current = "keyboard"),
+    onPointerDownCapture: (event: PointerEvent) => (input.current = inputOf(event)),
+  };
+  return [input, noticing] as const;
+}
+
 /**
  * Props for a button that answers on contact. Waiting for the release would add to response times,
  * and would lose the long or sliding presses of small children and of people with a tremor.
  */
 export function onContact(act: (gesture: Gesture) => void) {
   return {
-    onPointerDown({ button, pointerType, nativeEvent }: PointerEvent) {
-      const input = pointerType === "touch" || pointerType === "pen" ? pointerType : "mouse";
-      if (button === 0) act({ time: timeOf(nativeEvent), input });
+    onPointerDown(event: PointerEvent) {
+      if (event.button === 0) act({ time: timeOf(event.nativeEvent), input: inputOf(event) });
     },
     onKeyDownCapture(event: KeyboardEvent) {
       // A key that is held down would press the button again and again.

@@ -1,5 +1,6 @@
 /** Whenever the server can be reached: logs go up in order, and the tablet learns what to forget. */
-import { ApiError, createApi, type Schemas, unwrap } from "../api/client";
+import { ApiError, type Schemas, unwrap } from "../api/client";
+import { apiFor } from "../runner/session/token";
 import { forgetPreparation, isExpired } from "./preparation";
 import { change, read, type Sender, type Unsent } from "./storage";
 
@@ -8,8 +9,7 @@ export type Post = (body: Schemas["SealedLog"]) => Promise<Schemas["LogReceipt"]
 const EVERY_MS = 20_000;
 const TIMEOUT_MS = 120_000;
 
-export const asTablet = ({ token }: Sender) =>
-  createApi({ headers: { Authorization: `Bearer ${token}` }, credentials: "omit" });
+export const asTablet = ({ token }: Sender) => apiFor(token);
 
 export const bodyOf = ({ sender, sealed }: Unsent) => ({ tablet_id: sender.id, sealed });
 

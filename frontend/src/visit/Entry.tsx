@@ -3,8 +3,8 @@ import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../api/client";
 import { api, Failure, useRequest } from "../pupil/api";
+import { CodeField } from "../pupil/CodeField";
 import { Button } from "../ui/Button";
-import { TextField } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Card } from "../ui/Layout";
 
@@ -20,17 +20,7 @@ export function Entry() {
   return (
     <Card>
       <Form onSubmit={() => request.run(enter)}>
-        <TextField
-          label={t("entry.code")}
-          hint={t("entry.hint")}
-          value={code}
-          onChange={setCode}
-          isRequired
-          maxLength={40}
-          autoComplete="off"
-          autoCorrect="off"
-          spellCheck="false"
-        />
+        <CodeField label={t("entry.code")} hint={t("entry.hint")} value={code} onChange={setCode} />
         <Failure error={request.error} namespace="visit" />
         <Button type="submit" variant="primary" size="large" isPending={request.isPending}>
           {t("entry.open")}

@@ -4,10 +4,11 @@ import { useTranslation } from "react-i18next";
 
 import { ApiError, type Schemas, unwrap } from "../api/client";
 import { api, Failure, useRequest } from "../pupil/api";
+import { CodeField } from "../pupil/CodeField";
 import { deviceKind } from "../runner/session/device";
 import { Button } from "../ui/Button";
 import { Disclosure } from "../ui/Disclosure";
-import { TextField, WholeNumberField } from "../ui/Field";
+import { WholeNumberField } from "../ui/Field";
 import { Form } from "../ui/Form";
 import { Card, Hint } from "../ui/Layout";
 import { Loading } from "../ui/Loading";
@@ -18,6 +19,7 @@ import { useLoaded } from "../ui/useLoaded";
 import { suits, WrongDevice } from "./devices";
 import { goToVisit } from "./link";
 import { keptFor } from "./returnCodes";
+import { Unavailable } from "./Unavailable";
 
 export function OpenStudy({
   linkKey: key,
@@ -35,14 +37,7 @@ export function OpenStudy({
   }, [key, translated]);
   const { data, error, reload } = useLoaded(read);
   if (data) return <Arrival linkKey={key} study={data} />;
-  if (!error) return <Loading />;
-  return (
-    <>
-      <h1>{t("title")}</h1>
-      <Failure error={error} namespace="visit" />
-      <Button onPress={reload}>{t("retry")}</Button>
-    </>
-  );
+  return error ? <Unavailable error={error} retry={reload} /> : <Loading />;
 }
 
 function Arrival({ linkKey: key, study }: { linkKey: string; study: Schemas["StudyInvitation"] }) {
@@ -78,14 +73,11 @@ function Arrival({ linkKey: key, study }: { linkKey: string; study: Schemas["Stu
 
   const byCode = (
     <Form onSubmit={() => returning.run(() => comeBack(typed))}>
-      <TextField
+      <CodeField
         label={t("open.returnCode")}
         hint={t("open.lostCode")}
         value={typed}
         onChange={setTyped}
-        maxLength={40}
-        autoComplete="off"
-        isRequired
       />
       <Failure error={returning.error} namespace="visit" />
       <Button type="submit" isPending={returning.isPending}>

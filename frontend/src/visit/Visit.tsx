@@ -1,17 +1,17 @@
-import { folderOf } from "../instruments/quiz/name";
 import { Circle, CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { ApiError, type Schemas, unwrap } from "../api/client";
+import { folderOf } from "../instruments/quiz/name";
 import { api, Failure, useRequest } from "../pupil/api";
+import { deviceKind } from "../runner/session/device";
 import { Button } from "../ui/Button";
 import { Dialog, DialogActions } from "../ui/Dialog";
 import { Disclosure } from "../ui/Disclosure";
 import { Card, Hint } from "../ui/Layout";
 import { Notice } from "../ui/Notice";
 import { PlainText } from "../ui/PlainText";
-import { deviceKind } from "../runner/session/device";
 import { suits, WrongDevice } from "./devices";
 import { Ending } from "./Ending";
 import { headers } from "./link";

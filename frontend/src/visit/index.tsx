@@ -5,15 +5,15 @@ import { useTranslation } from "react-i18next";
 import { ApiError, unwrap } from "../api/client";
 import { startTranslations } from "../i18n";
 import { pickLanguage } from "../i18n/languages";
-import { api, Failure } from "../pupil/api";
+import { api } from "../pupil/api";
 import styles from "../pupil/pupil.module.css";
-import { Button } from "../ui/Button";
 import { Loading } from "../ui/Loading";
 import { Logo } from "../ui/Logo";
 import { useLoaded } from "../ui/useLoaded";
 import { Entry } from "./Entry";
 import { forgetLink, headers, openKey } from "./link";
 import { OpenStudy } from "./OpenStudy";
+import { Unavailable } from "./Unavailable";
 import { Visit } from "./Visit";
 
 const translated = startTranslations(pickLanguage([...navigator.languages]));
@@ -55,12 +55,6 @@ function OwnVisit() {
       </>
     );
   }
-  if (!error) return data ? <Visit visit={data} reload={reload} /> : <Loading />;
-  return (
-    <>
-      <h1>{t("title")}</h1>
-      <Failure error={error} namespace="visit" />
-      <Button onPress={reload}>{t("retry")}</Button>
-    </>
-  );
+  if (error) return <Unavailable error={error} retry={reload} />;
+  return data ? <Visit visit={data} reload={reload} /> : <Loading />;
 }

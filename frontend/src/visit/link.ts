@@ -1,5 +1,5 @@
-import { bearer } from "../pupil/api";
 import { forgetTicket, takeTicket } from "../runner/session/ticket";
+import { bearer, tokenIn } from "../runner/session/token";
 
 const KEY = "halfsplit.visit";
 
@@ -16,8 +16,8 @@ if (ticket?.visit) forgetTicket(ticket);
 
 const token = sessionStorage.getItem(KEY);
 
-/** None if this tab was opened without a link. Mail programs add brackets and full stops. */
-export const headers = token ? bearer(token.match(/^[\w.-]*[\w-]/)?.[0] ?? "-") : undefined;
+/** None if this tab was opened without a link. */
+export const headers = token ? bearer(tokenIn(token)) : undefined;
 
 export const forgetLink = () => sessionStorage.removeItem(KEY);
 

@@ -4,8 +4,7 @@ import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
 import type { Language } from "../../i18n/languages";
-import { now } from "../../runner/press";
-import type { InputKind } from "../../runner/session/types";
+import { now, useLastInput } from "../../runner/press";
 import { Button } from "../../ui/Button";
 import { Progress } from "../../ui/Progress";
 import type { ItemViewProps } from "../plugin";
@@ -27,7 +26,7 @@ export function PageView({ item, ticket, active, send, answer, dismiss }: ItemVi
     () => new Map(page.replies.map((reply) => [reply.id, entryOf(reply, language)])),
   );
   const [showsFaults, setShowsFaults] = useState(false);
-  const input = useRef<InputKind>("keyboard");
+  const [input, noticing] = useLastInput();
   const form = useRef<HTMLFormElement>(null);
   const pictures = useCallback((id: string) => readPicture(ticket, id), [ticket]);
   const rows = page.items.map((each) => {
@@ -52,7 +51,7 @@ export function PageView({ item, ticket, active, send, answer, dismiss }: ItemVi
       clearTimeout(timer);
       removeEventListener("visibilitychange", save, { capture: true });
     };
-  }, [active, written, sent, send]);
+  }, [active, written, sent, send, input]);
 
   function leave(then: "next" | "back") {
     if (!active) return;
@@ -77,10 +76,7 @@ export function PageView({ item, ticket, active, send, answer, dismiss }: ItemVi
       className={styles.page}
       data-matrix={rows.length > 1 || undefined}
       onSubmit={submit}
-      onKeyDownCapture={() => (input.current = "keyboard")}
-      onPointerDownCapture={({ pointerType }) =>
-        (input.current = pointerType === "touch" || pointerType === "pen" ? pointerType : "mouse")
-      }
+      {...noticing}
     >
       <div className={styles.progress}>
         <Progress label={t(`about.${page.respondent}`)} share={page.progress} />

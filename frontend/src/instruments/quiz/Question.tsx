@@ -4,8 +4,9 @@ import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
 import { readAloudLanguage } from "../../runner/presentation";
+import { now, useLastInput } from "../../runner/press";
 import { BackToClass } from "../../runner/screens/Notices";
-import type { Action, InputKind } from "../../runner/session/types";
+import type { Action } from "../../runner/session/types";
 import { Button } from "../../ui/Button";
 import { Checkbox } from "../../ui/Checkbox";
 import { Notice } from "../../ui/Notice";
@@ -35,7 +36,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   );
   const [text, setText] = useState(given?.text ?? "");
   const [parts, setParts] = useState(() => given?.parts ?? firstParts(question));
-  const input = useRef<InputKind>("keyboard");
+  const [input, noticing] = useLastInput();
   const sentText = useRef<string>(null);
   const pictures = useCallback((id: string) => readPicture(ticket, id), [ticket]);
 
@@ -62,7 +63,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   };
 
   function give(action: Action) {
-    view.answer(action, { time: performance.now(), input: input.current });
+    view.answer(action, { ...now(), input: input.current });
   }
 
   function onScreen(): Schemas["SheetAnswer"] {
@@ -102,14 +103,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   }
 
   return (
-    <form
-      className={styles.question}
-      onSubmit={submit}
-      onKeyDownCapture={() => (input.current = "keyboard")}
-      onPointerDownCapture={({ pointerType }) =>
-        (input.current = pointerType === "touch" || pointerType === "pen" ? pointerType : "mouse")
-      }
-    >
+    <form className={styles.question} onSubmit={submit} {...noticing}>
       <div className={styles.progress}>
         {ticket.pupil && <BackToClass compact />}
         {!item.training && (

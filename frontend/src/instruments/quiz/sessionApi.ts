@@ -1,13 +1,9 @@
-import { createApi, unwrap } from "../../api/client";
+import { unwrap } from "../../api/client";
 import { standIns } from "../../runner/session/server";
 import type { Ticket } from "../../runner/session/ticket";
+import { apiFor } from "../../runner/session/token";
 
-const api = createApi({ credentials: "omit" });
-
-const access = ({ token }: Ticket) => ({
-  headers: { Authorization: `Bearer ${token}` },
-  signal: AbortSignal.timeout(60_000),
-});
+const TIMEOUT_MS = 60_000;
 
 export async function readPicture(ticket: Ticket, picture_id: string): Promise<Blob> {
   const [, type, held] =
@@ -15,8 +11,8 @@ export async function readPicture(ticket: Ticket, picture_id: string): Promise<B
   // The page's policy lets `fetch` read no data: address.
   if (held) return new Blob([Uint8Array.from(atob(held), (it) => it.charCodeAt(0))], { type });
   return unwrap(
-    api.GET("/api/v1/sessions/{session_id}/pictures/{picture_id}", {
-      ...access(ticket),
+    apiFor(ticket.token).GET("/api/v1/sessions/{session_id}/pictures/{picture_id}", {
+      signal: AbortSignal.timeout(TIMEOUT_MS),
       params: { path: { session_id: ticket.session, picture_id } },
       parseAs: "blob",
     }),
@@ -25,8 +21,8 @@ export async function readPicture(ticket: Ticket, picture_id: string): Promise<B
 
 export function readResult(ticket: Ticket) {
   return unwrap(
-    api.GET("/api/v1/sessions/{session_id}/quiz-result", {
-      ...access(ticket),
+    apiFor(ticket.token).GET("/api/v1/sessions/{session_id}/quiz-result", {
+      signal: AbortSignal.timeout(TIMEOUT_MS),
       params: { path: { session_id: ticket.session } },
     }),
   );

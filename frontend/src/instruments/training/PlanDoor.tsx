@@ -2,14 +2,12 @@ import { Play } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { ApiError, createApi, unwrap } from "../../api/client";
+import { ApiError, unwrap } from "../../api/client";
 import { present } from "../../runner/presentation";
 import { BigButton, Notice, Waiting } from "../../runner/screens/Notices";
+import { apiFor } from "../../runner/session/token";
 
 type Door = "open" | "unreachable" | "finished" | "shut";
-
-const clientFor = (token: string) =>
-  createApi({ headers: { Authorization: `Bearer ${token}` }, credentials: "omit" });
 
 /** Where a plan's link leads. The link stays in the address bar, so that it can be bookmarked. */
 export default function PlanDoor({ plan, token }: { plan: string; token: string }) {
@@ -19,7 +17,7 @@ export default function PlanDoor({ plan, token }: { plan: string; token: string 
   // A link that no longer works says so at once, and greets nobody.
   useEffect(() => {
     const params = { path: { plan_id: plan } };
-    unwrap(clientFor(token).GET("/api/v1/training-plans/{plan_id}/next-session", { params })).then(
+    unwrap(apiFor(token).GET("/api/v1/training-plans/{plan_id}/next-session", { params })).then(
       ({ presentation }) => {
         present(presentation);
         setDoor("open");
@@ -29,7 +27,7 @@ export default function PlanDoor({ plan, token }: { plan: string; token: string 
   }, [plan, token]);
 
   async function begin() {
-    const client = clientFor(token);
+    const client = apiFor(token);
     const params = { path: { plan_id: plan } };
     const next = await unwrap(client.POST("/api/v1/training-plans/{plan_id}/sessions", { params }));
     const door = location.hash.slice(1);

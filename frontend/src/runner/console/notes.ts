@@ -2,6 +2,7 @@ import type { Schemas } from "../../api/client";
 import { newKey } from "../../api/idempotency";
 import { standIns } from "../session/server";
 import type { Ticket } from "../session/ticket";
+import { bearer } from "../session/token";
 
 /** An examiner's note that has not reached the server. It outlives this page and this test. */
 interface Waiting {
@@ -30,7 +31,7 @@ async function send(note: Waiting, ticket: Ticket | null): Promise<Fate> {
   const reply = await fetch(`/api/v1/sessions/${encodeURIComponent(note.session)}/observations`, {
     method: "POST",
     headers: {
-      Authorization: `Bearer ${token}`,
+      ...bearer(token),
       "Content-Type": "application/json",
       "Idempotency-Key": note.key,
     },

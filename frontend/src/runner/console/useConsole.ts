@@ -1,9 +1,9 @@
 import { useEffect, useRef } from "react";
 
-import { createApi } from "../../api/client";
 import { now } from "../press";
 import type { Run, RunState } from "../session/run";
 import type { Ticket } from "../session/ticket";
+import { apiFor } from "../session/token";
 import { sendNotes } from "./notes";
 import { obey, screenOf } from "./screen";
 
@@ -21,10 +21,7 @@ export function useConsole(run: Run, state: RunState, ticket: Ticket, isVisible:
 
   useEffect(() => {
     if (!isOn) return;
-    const client = createApi({
-      headers: { Authorization: `Bearer ${ticket.token}` },
-      credentials: "omit",
-    });
+    const client = apiFor(ticket.token);
     let timer: number | undefined;
     let isOver = false;
     let obeyed = "";

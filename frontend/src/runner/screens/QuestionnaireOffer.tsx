@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { createApi, unwrap } from "../../api/client";
+import { unwrap } from "../../api/client";
 import { Face } from "../../instruments/statement/Face";
 import { Button } from "../../ui/Button";
 import type { Ticket } from "../session/ticket";
+import { apiFor } from "../session/token";
 import styles from "./QuestionnaireOffer.module.css";
 
 /** Under the closing message. Nothing is stored unless it is accepted. */
@@ -15,9 +16,8 @@ export function QuestionnaireOffer({ ticket }: { ticket: Ticket }) {
   async function accept() {
     setStage("opening");
     const { id, token, language } = await unwrap(
-      createApi({ credentials: "omit" }).POST("/api/v1/sessions/{session_id}/questionnaire", {
+      apiFor(ticket.token).POST("/api/v1/sessions/{session_id}/questionnaire", {
         params: { path: { session_id: ticket.session } },
-        headers: { Authorization: `Bearer ${ticket.token}` },
         signal: AbortSignal.timeout(15_000),
       }),
     );

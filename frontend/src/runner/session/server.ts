@@ -1,8 +1,9 @@
-import { createApi, type Schemas } from "../../api/client";
+import type { Schemas } from "../../api/client";
 import { deviceKind } from "./device";
 import { ageOf } from "./moment";
 import type { LateSteps } from "./storage";
 import type { Ticket } from "./ticket";
+import { apiFor, bearer } from "./token";
 import type { NextItem, Outcome, Step } from "./types";
 
 /** All calls but `peek` keep trying until the server gives a definite answer. */
@@ -54,10 +55,7 @@ export function connect(
   onReachable: (reachable: boolean) => void,
   givenUp?: AbortSignal,
 ): Server {
-  const client = createApi({
-    headers: { Authorization: `Bearer ${ticket.token}` },
-    credentials: "omit",
-  });
+  const client = apiFor(ticket.token);
   const path = { session_id: ticket.session };
   let askedWait = 0;
   client.use({
@@ -101,10 +99,7 @@ export function connect(
         const response = await fetch(
           new Request(`${address}/late-steps`, {
             method: "POST",
-            headers: {
-              Authorization: `Bearer ${ticket.token}`,
-              "Content-Type": "application/json",
-            },
+            headers: { ...bearer(ticket.token), "Content-Type": "application/json" },
             credentials: "omit",
             body: JSON.stringify({ seq, steps: aged }),
             signal,

@@ -20,6 +20,13 @@ it("takes the token out of the address, and finds it again in a new tab", () => 
   expect(open("")).toBeNull();
 });
 
+it.each([".", ").", ">"])(
+  "leaves out the %s that a mail program took for part of the link",
+  (end) => {
+    expect(open(`#session=a&token=x.y-z_${end}`).token).toBe("x.y-z_");
+  },
+);
+
 it("stays with its own session when another tab opens another", () => {
   open("#session=a&token=1");
   sessionStorage.clear();

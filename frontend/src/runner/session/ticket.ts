@@ -1,3 +1,5 @@
+import { tokenIn } from "./token";
+
 /** All that the test-taker's device holds: the right to take one session. */
 export interface Ticket {
   session: string;
@@ -30,7 +32,12 @@ export function takeTicket(): Ticket | null {
   const token = link.get("token");
   if (session && token) {
     const report = link.get("report") ?? undefined;
-    const ticket: Ticket = { session, token, here: link.get("here") === "1", report };
+    const ticket: Ticket = {
+      session,
+      token: tokenIn(token),
+      here: link.get("here") === "1",
+      report,
+    };
     if (link.get("pupil") === "1") ticket.pupil = true;
     if (link.get("visit") === "1") ticket.visit = true;
     if (link.get("home") === "1") ticket.home = true;

@@ -4,6 +4,7 @@ import { isInUse } from "../../tablet/inUse";
 import { useLoaded } from "../../ui/useLoaded";
 import { Waiting } from "../screens/Notices";
 import { forgetTicket, takeTicket } from "../session/ticket";
+import { tokenIn } from "../session/token";
 import { serversDoor } from "./door";
 import { SittingDoor } from "./SittingDoor";
 
@@ -11,8 +12,7 @@ import { SittingDoor } from "./SittingDoor";
 export default function LinkedDoor({ link }: { link: URLSearchParams }) {
   const id = link.get("sitting") ?? "";
   const load = useCallback(async () => {
-    // Mail programs add brackets and full stops.
-    const token = link.get("token")?.match(/^[\w.-]*[\w-]/)?.[0] ?? "-";
+    const token = tokenIn(link.get("token"));
     const door = serversDoor(link, token);
     if (!isInUse()) return door;
     return import("../../tablet/doorStandby")

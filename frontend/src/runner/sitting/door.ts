@@ -1,4 +1,5 @@
-import { createApi, type Schemas, unwrap } from "../../api/client";
+import { type Schemas, unwrap } from "../../api/client";
+import { apiFor } from "../session/token";
 
 type Standing = Schemas["SittingDoor"];
 
@@ -11,7 +12,7 @@ export interface Door {
 }
 
 export function serversDoor(link: URLSearchParams, token: string): Door {
-  const client = createApi({ headers: { Authorization: `Bearer ${token}` }, credentials: "omit" });
+  const client = apiFor(token);
   return {
     read: () => unwrap(client.GET("/api/v1/sitting")),
     async begin({ at_home }, beforeLeaving) {
