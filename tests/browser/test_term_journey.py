@@ -109,7 +109,11 @@ def sit_with_second_thoughts(quiz, while_sitting):
     pick("1")
     quiz.button("Next").tap()
     quiz.question(2)
-    pick("2")
+    with quiz.page.expect_response(lambda reply: "choice" in (reply.request.post_data or "")):
+        pick("2")
+    quiz.page.reload()
+    quiz.question(2)
+    expect(quiz.form.get_by_role("radio", name="2")).to_be_checked()
     quiz.button("Hand in").tap()
     dialog.get_by_role("button", name="Hand in").tap()
     expect(quiz.page.get_by_role("definition").nth(1)).to_have_text("4 of 5")

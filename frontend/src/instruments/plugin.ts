@@ -22,6 +22,8 @@ export interface ItemViewProps {
   elapsedAt: (time: number) => number;
   /** A step that leaves the item open. */
   send: (action: Action, gesture: Gesture) => void;
+  /** An answer that may still change. The server takes it as given, and shows the item again. */
+  draft: (action: Action, gesture: Gesture) => void;
   /** The item's last step. */
   answer: (action: Action, gesture: Gesture) => void;
   /** After `answer`, when any feedback has been seen. */

@@ -65,6 +65,7 @@ export function Stage({ run, instrument, showing, paused, menuOpen, latest, tick
     active: inView && !guarded && !menuOpen,
     elapsedAt: (time) => clock.elapsedAt(time),
     send: useCallback<ItemViewProps["send"]>((action, gesture) => run.send(action, gesture), [run]),
+    draft: (action, gesture) => run.draft(action, gesture),
     answer: (action, gesture) => run.answer(action, gesture),
     dismiss: useCallback(() => run.dismiss(), [run]),
   };

@@ -1,10 +1,11 @@
 import { ArrowLeft, ArrowRight } from "lucide-react";
-import { type FormEvent, useCallback, useEffect, useRef, useState } from "react";
+import { type FormEvent, useCallback, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
 import type { Language } from "../../i18n/languages";
 import { now, useLastInput } from "../../runner/press";
+import { useSettled } from "../../runner/useSettled";
 import { Button } from "../../ui/Button";
 import { Progress } from "../../ui/Progress";
 import type { ItemViewProps } from "../plugin";
@@ -14,9 +15,6 @@ import { readPicture } from "../quiz/sessionApi";
 import { ItemField } from "./ItemField";
 import styles from "./questionnaire.module.css";
 import { BLANK, entryOf, faultOf, replyOf } from "./replies";
-
-/** Arrow keys pass over options on their way, and those must not count as chosen. */
-const SETTLED_MS = 1000;
 
 export function PageView({ item, ticket, active, send, answer, dismiss }: ItemViewProps) {
   const { t, i18n } = useTranslation("questionnaire");
@@ -34,24 +32,11 @@ export function PageView({ item, ticket, active, send, answer, dismiss }: ItemVi
     return { each, entry, fault: faultOf(each, entry, language) };
   });
   const replies = rows.flatMap(({ each, entry }) => replyOf(each, entry, language) ?? []);
-  const written = JSON.stringify(replies);
-  const [sent, setSent] = useState(written);
 
   // A page that is never finished still counts as far as it got, and a flagged answer is seen.
-  useEffect(() => {
-    if (!active || written === sent) return;
-    function save() {
-      const page = { replies: JSON.parse(written) as typeof replies, then: "stay" as const };
-      send({ page }, { ...now(), input: input.current });
-      setSent(written);
-    }
-    const timer = setTimeout(save, SETTLED_MS);
-    addEventListener("visibilitychange", save, { capture: true, once: true });
-    return () => {
-      clearTimeout(timer);
-      removeEventListener("visibilitychange", save, { capture: true });
-    };
-  }, [active, written, sent, send, input]);
+  useSettled(JSON.stringify(replies), active, () =>
+    send({ page: { replies, then: "stay" } }, { ...now(), input: input.current }),
+  );
 
   function leave(then: "next" | "back") {
     if (!active) return;

@@ -7,6 +7,7 @@ import { readAloudLanguage } from "../../runner/presentation";
 import { now, useLastInput } from "../../runner/press";
 import { BackToClass } from "../../runner/screens/Notices";
 import type { Action } from "../../runner/session/types";
+import { useSettled } from "../../runner/useSettled";
 import { Button } from "../../ui/Button";
 import { Checkbox } from "../../ui/Checkbox";
 import { Notice } from "../../ui/Notice";
@@ -48,12 +49,15 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
 
   const typed = question.options.length === 0;
   const hasParts = parts.length > 0;
-  const ready = hasParts ? parts.some(isGiven) : typed ? text.trim() !== "" : picked.length > 0;
   const written = JSON.stringify([picked, text, parts]);
   const [atFirst] = useState(written);
-  // An ordering question is ready before it is touched, and may be right by chance.
+  // An order that nobody has touched may be right by chance, so a fixed exam asks if it is meant.
+  const isAsDrawn = question.kind === "ordering" && sheet && !given && written === atFirst;
   const [agrees, setAgrees] = useState(false);
-  const isChanged = agrees || written !== atFirst;
+  const isFilled = hasParts ? parts.some(isGiven) : typed ? text.trim() !== "" : picked.length > 0;
+  const ready = isAsDrawn ? agrees : isFilled;
+  const [isDrafted, setDrafted] = useState(false);
+  const isChanged = agrees || isDrafted || written !== atFirst;
   const ofParts = {
     question,
     parts,
@@ -63,16 +67,23 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   };
 
   function give(action: Action) {
+    sentText.current = written;
     view.answer(action, { ...now(), input: input.current });
   }
 
   function onScreen(): Schemas["SheetAnswer"] {
-    sentText.current = written;
     if (!ready) return {};
     if (hasParts) return { parts };
     if (typed) return { text };
     return question.kind === "multiple" ? { choices: picked } : { choice: picked[0] };
   }
+
+  // A teacher may end a fixed exam at any moment, and what is on the screen must count.
+  useSettled(`${agrees}${written}`, Boolean(sheet) && active && !answered, () => {
+    const stay = { go_to: question.number, answer: onScreen() };
+    view.draft({ sheet: stay }, { ...now(), input: input.current });
+    setDrafted(true);
+  });
 
   const confirm = () => give(onScreen());
   const ofSheet: SheetProps | undefined = sheet
@@ -126,7 +137,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
           <>
             {question.prompts && <Matching {...ofParts} />}
             {question.kind === "ordering" && <Ordering {...ofParts} />}
-            {question.kind === "ordering" && sheet && !given && written === atFirst && (
+            {isAsDrawn && (
               <Checkbox label={t("sheet.sameOrder")} checked={agrees} onChange={setAgrees} />
             )}
             {refusal && (

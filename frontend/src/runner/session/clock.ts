@@ -17,6 +17,11 @@ export class ItemClock {
     this.runningSince = null;
   }
 
+  restart(time: number): void {
+    this.banked = 0;
+    if (this.runningSince !== null) this.runningSince = time;
+  }
+
   elapsedAt(time: number): number {
     // An event can be older than the paint that started the clock.
     const running = this.runningSince === null ? 0 : Math.max(0, time - this.runningSince);

@@ -69,3 +69,12 @@ it("learns of a stop while it is paused", async () => {
   expect(run.snapshot()).toMatchObject({ showing: null, paused: false });
   expect(api.late).toEqual([]);
 });
+
+it("hands over only the last of the drafts that waited", async () => {
+  const run = await openTab();
+  api.take(STOP);
+  run.draft({ choice: 0 }, at(0));
+  run.draft({ choice: 1 }, at(0));
+  await settled(run);
+  expect(api.lateAnswers).toEqual([1]);
+});

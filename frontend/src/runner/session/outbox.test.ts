@@ -193,3 +193,26 @@ it.each([
   await openTab();
   expect(api.log.at(-1)).toEqual({ event: "interruption", elapsed_ms: 0, unseen });
 });
+
+it("stays on an item through its drafts, and counts its time once", async () => {
+  api.answersPerItem = 1;
+  const run = await openTab();
+  run.appeared(0);
+  api.faults = [problem(422, "not_a_number")];
+  run.draft({ choice: 0 }, at(1000));
+  run.draft({ choice: 1 }, at(3000));
+  await settled(run);
+  expect(run.snapshot().showing).toMatchObject({ stage: "open", outcome: null, refusal: null });
+  run.answer({ choice: 2 }, at(3500));
+  await settled(run);
+  expect(api.log).toMatchObject([{ elapsed_ms: 2000 }, { elapsed_ms: 500 }]);
+});
+
+it("sends an answer that waited behind a draft", async () => {
+  api.answersPerItem = 1;
+  const run = await openTab();
+  run.draft({ choice: 0 }, at(0));
+  run.answer({ choice: 1 }, at(0));
+  await settled(run);
+  expect(api.answers).toEqual([0, 1]);
+});

@@ -6,6 +6,8 @@ import type { NextItem, Outcome, Step } from "./types";
 /** Why this tab cannot go on without opening the session afresh. */
 export type Halt = "elsewhere" | "refused" | "unsent" | "storage" | "locked" | "expired" | "broken";
 
+export type Role = "draft" | "last";
+
 export interface OutboxListener {
   changed(): void;
   judged(outcome: Outcome): void;
@@ -40,11 +42,12 @@ export class Outbox {
     private readonly listener: OutboxListener,
   ) {}
 
-  /** `closesItem`: the server will move on to an item that is not yet on screen. */
-  add(step: Step, closesItem = false): void {
+  /** After a `last` step, the server moves on to an item that is not yet on screen. */
+  add(step: Step, role?: Role): void {
     if (this.halted || this.queue.confirmed.status !== "running") return;
-    const waiting = [...this.queue.waiting, { step, made: thisMoment() }];
-    this.update({ waiting, ...(closesItem && { unseen: true }) });
+    const added = { step, made: thisMoment(), ...(role === "draft" && { isDraft: true }) };
+    const waiting = [...this.queue.waiting, added];
+    this.update({ waiting, ...(role === "last" && { unseen: true }) });
     void this.drain();
   }
 
@@ -76,7 +79,8 @@ export class Outbox {
 
   /** Takes the server's word for where the session stands, and sets aside what no longer fits. */
   confirm(confirmed: NextItem, waiting: Waiting[] = [], ...unfit: LateSteps[]): void {
-    const late = [...this.queue.late, ...unfit.filter(({ steps }) => steps.some(isAnswer))];
+    const owed = unfit.filter(({ steps }) => steps.some(isAnswer)).map(withoutOldDrafts);
+    const late = [...this.queue.late, ...owed];
     this.update({ confirmed, waiting, late });
   }
 
@@ -98,16 +102,17 @@ export class Outbox {
     else if (reply === "refused") await this.abandon(confirmed, rest, "refused");
     else if ("unreadable" in reply) {
       this.confirm(confirmed, rest);
-      this.listener.returned(reply.unreadable);
+      if (!sent.isDraft) this.listener.returned(reply.unreadable);
     } else {
       const { next, outcome } = reply;
-      const closedItem = !isControl(sent) && outcome.verdict !== "in_progress";
+      const isJudged = !isControl(sent) && !sent.isDraft;
+      const closedItem = isJudged && outcome.verdict !== "in_progress";
       if (next.status !== "running") this.confirm(next, [], { seq: next.seq, steps: rest });
       // An answer meant for one item must never land on the next.
       else if (closedItem) this.confirm(next, rest.filter(isControl), voided(confirmed, rest));
       else this.confirm(next, rest);
       if (outcome.quiz?.late) this.listener.tooLate();
-      if (!isControl(sent)) this.listener.judged(outcome);
+      if (isJudged) this.listener.judged(outcome);
     }
   }
 
@@ -159,6 +164,12 @@ export class Outbox {
     this.halted = true;
     this.listener.halted(reason);
   }
+}
+
+/** The server counts only the first late answer to an item, which must be the one that stands. */
+function withoutOldDrafts({ seq, steps }: LateSteps): LateSteps {
+  const last = steps.findLast(isAnswer);
+  return { seq, steps: steps.filter((waiting) => !waiting.isDraft || waiting === last) };
 }
 
 /** Without their times, the server keeps answers but never counts them. */

@@ -1,5 +1,5 @@
 import { ItemClock } from "./clock";
-import { isSent, Outbox, type Halt } from "./outbox";
+import { isSent, Outbox, type Halt, type Role } from "./outbox";
 import type { Server } from "./server";
 import { QueueStorage, type Waiting } from "./storage";
 import type { Action, Gesture, Item, NextItem, Outcome } from "./types";
@@ -120,10 +120,18 @@ export class Run {
     if (this.state.showing?.stage === "open") this.add(action, gesture);
   }
 
+  /** The server adds up the times of an item's answers, so each counts from the one before. */
+  draft(action: Action, gesture: Gesture): void {
+    const { showing } = this.state;
+    if (showing?.stage !== "open") return;
+    this.add(action, gesture, "draft");
+    showing.clock.restart(gesture.time);
+  }
+
   /** The item's last step. It stays on screen until it is dismissed. */
   answer(action: Action, gesture: Gesture): void {
     if (this.state.showing?.stage !== "open") return;
-    this.add(action, gesture, true);
+    this.add(action, gesture, "last");
     this.setShowing({ stage: "answered", refusal: null });
   }
 
@@ -179,13 +187,13 @@ export class Run {
     });
   }
 
-  private add(action: Action, { time, input }: Gesture, closesItem = false): void {
+  private add(action: Action, { time, input }: Gesture, role?: Role): void {
     const { showing } = this.state;
     // Once an item is answered, the server is on the next one, which has not yet appeared.
     const elapsed_ms = showing?.stage === "open" ? showing.clock.elapsedAt(time) : 0;
     const unseen = action.event === "interruption" && this.outbox?.queue.unseen;
     const step = { ...action, elapsed_ms, ...(input && { input }), ...(unseen && { unseen }) };
-    this.outbox?.add(step, closesItem);
+    this.outbox?.add(step, role);
     const broken = action.event === "pause" || action.event === "interruption";
     if (broken && showing?.stage === "open" && isTimedBlock(showing.item)) {
       this.setShowing({ stage: "dismissed" });

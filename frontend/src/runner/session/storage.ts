@@ -6,6 +6,8 @@ import type { NextItem, Step } from "./types";
 export interface Waiting {
   step: Step;
   made?: Moment;
+  /** An answer after which the same item stays on screen. */
+  isDraft?: boolean;
 }
 
 /** Steps that the log cannot take. `seq` is the number that the first would have had. */
