@@ -75,4 +75,6 @@ def test_an_answer_given_offline_after_the_end_is_said_not_to_count(exam, record
     quiz.button("Answer").tap()
     quiz.page.context.set_offline(False)
     expect(quiz.page.get_by_text("arrived too late to count")).to_be_visible()
+    expect(quiz.result).to_be_visible()
+    expect(quiz.page.get_by_text("when your teacher releases")).to_have_count(0)
     assert records.get(report)["counts"]["correct"] == 0

@@ -174,7 +174,8 @@ def test_an_exam_tells_nothing_and_ends_at_the_servers_deadline(records, open_de
     loaded = phone.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
     check_accessibility(phone)
     expect(phone.get_by_text("Time ran out.")).to_be_visible()
-    expect(phone.get_by_text("Questions with no answer count as wrong: 24.")).to_be_visible()
+    expect(phone.get_by_text("24 questions have no answer, and count as wrong.")).to_be_visible()
+    expect(phone.get_by_text("The estimate after each question")).to_have_count(0)
     quiz.button("My quizzes").tap()
     expect(phone.get_by_text("You have taken this quiz.")).to_be_visible()
 

@@ -42,7 +42,7 @@ export function PastResult({ token, session, quiz, onBack }: Props) {
       <Failure error={error} />
       {quiz && <Mark quiz={quiz} />}
       {data ? (
-        <Result result={saysVerdict ? { ...data, passed: null } : data} />
+        <Result result={saysVerdict ? { ...data, passed: null } : data} isInClass />
       ) : (
         !error && <Loading />
       )}

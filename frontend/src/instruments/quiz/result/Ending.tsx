@@ -27,7 +27,7 @@ export default function Ending({ ticket, tooLate, children }: Props) {
       <Stack>
         {tooLate && <Notice role="status">{t("runner:too_late")}</Notice>}
         {data ? (
-          <Result result={data} />
+          <Result result={data} isInClass={Boolean(ticket.pupil)} />
         ) : error instanceof ApiError && error.code === "marks_held" ? (
           <>
             <h1>{t("result.over")}</h1>

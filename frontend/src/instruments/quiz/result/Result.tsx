@@ -12,7 +12,8 @@ import { useResultWords } from "./words";
 
 type Props = { result: Schemas["QuizSummary"] };
 
-export function Result({ result }: Props) {
+/** Outside a class, nobody ever releases the detail of an exam. */
+export function Result({ result, isInClass }: Props & { isInClass: boolean }) {
   const { t } = useTranslation("quiz");
   const { verdict } = useResultWords();
   return (
@@ -25,7 +26,7 @@ export function Result({ result }: Props) {
         <Notice>
           {result.ending === "time" && `${t("result.ranOut")} `}
           {result.ending === null && `${t("result.ended")} `}
-          {t("result.unreached", { number: result.unreached })}
+          {t("result.unreached", { count: result.unreached })}
         </Notice>
       ) : (
         result.unreached == null && (
@@ -50,11 +51,12 @@ export function Result({ result }: Props) {
             <>
               <Standing result={result} />
               {result.topics.length > 0 && <Topics result={result} />}
-              {!result.detail_is_held && <Course result={result} />}
+              {/* It has no point for an unanswered question, and would end above the level. */}
+              {!result.detail_is_held && !result.unreached && <Course result={result} />}
               <Hint>{t("result.limits")}</Hint>
             </>
           )}
-          {result.detail_is_held && <Notice>{t("result.detailHeld")}</Notice>}
+          {result.detail_is_held && isInClass && <Notice>{t("result.detailHeld")}</Notice>}
         </>
       )}
     </Stack>
@@ -92,9 +94,10 @@ function Standing({ result }: Props) {
   );
 }
 
-function Topics({ result: { topics, topics_to_study } }: Props) {
+function Topics({ result: { topics, topics_to_study, unreached } }: Props) {
   const { t } = useTranslation("quiz");
   const weakest = topics_to_study.flatMap((name) => topics.filter(({ topic }) => topic === name));
+  if (weakest.length === 0 && unreached) return null;
   return (
     <Card title={t("result.toStudy")}>
       {weakest.length === 0 ? (
