@@ -12,6 +12,7 @@ import { Badge } from "../ui/Notice";
 import { useFields } from "../ui/useFields";
 import { api, Failure, useRequest } from "./api";
 import { Mark } from "./Mark";
+import styles from "./pupil.module.css";
 
 interface Props {
   token: string;
@@ -65,7 +66,7 @@ export function QuizCard({ token, quiz, timeZone, onResult }: Props) {
         {seconds && <span>{t("quiz:minutes", { minutes: seconds / 60 })}</span>}
       </Row>
       {isAhead && (
-        <div>
+        <div className={styles.terms}>
           {quiz.obstacle && quiz.opens_at && <p>{t("opens", { when: when(quiz.opens_at) })}</p>}
           {quiz.closes_at && <p>{t("closes", { when: when(quiz.closes_at) })}</p>}
           {quiz.extra_seconds > 0 && <p>{t("extraTime", { minutes: quiz.extra_seconds / 60 })}</p>}

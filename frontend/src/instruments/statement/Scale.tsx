@@ -15,7 +15,7 @@ interface Props {
 
 export function Scale({ labels, faces, chosen, onChoose }: Props) {
   return (
-    <div className={styles.scale}>
+    <div className={styles.scale} data-numbered={!faces || undefined}>
       {labels.map((label, choice) => (
         <button
           key={choice}
