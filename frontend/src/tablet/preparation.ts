@@ -52,7 +52,7 @@ export function forgetPreparation(id?: string): Promise<void> {
 }
 
 /** It doubles with each wrong PIN. Wiping the tablet would let any child end the examiner's day. */
-export function waitAfterWrongPins({ wrongPins, lastWrongAt }: Preparation): number {
+function waitAfterWrongPins({ wrongPins, lastWrongAt }: Preparation): number {
   if (wrongPins < FREE_TRIES) return 0;
   const wait = Math.min(FIRST_WAIT_MS * 2 ** (wrongPins - FREE_TRIES), LONGEST_WAIT_MS);
   return Math.max(0, wait - Math.abs(Date.now() - lastWrongAt));

@@ -84,7 +84,7 @@ async function checkIn(): Promise<void> {
   });
 }
 
-export async function synchronise(): Promise<void> {
+async function synchronise(): Promise<void> {
   const preparation = await read((stores) => stores.preparation.get("only"));
   if (preparation && isExpired(preparation)) await forgetPreparation(preparation.sender.id);
   // First, so that a log that the server cannot take holds up no revocation.

@@ -28,7 +28,6 @@ export function OpenStudy({
   linkKey: string;
   translated: Promise<unknown>;
 }) {
-  const { t } = useTranslation("visit");
   const read = useCallback(async () => {
     const study = await unwrap(api.POST("/api/v1/visit/study-preview", { body: { key } }));
     await translated;

@@ -13,7 +13,7 @@ import { RichText } from "./content/RichText";
 import styles from "./Question.module.css";
 
 type Question = Schemas["QuizItem"];
-export type Part = Schemas["PartAnswer"];
+type Part = Schemas["PartAnswer"];
 
 interface Props {
   question: Question;

@@ -16,7 +16,7 @@ export const pegX = (peg: Peg) => 116 + 184 * peg;
 /** A peg ends just above its last bead, so its length shows how many it holds. */
 export const pegTop = (peg: Peg) => BASE_Y - CAPACITY[peg] * BEAD.height - 20;
 export const beadY = (height: number) => BASE_Y - (height + 0.5) * BEAD.height;
-export const hoverY = (peg: Peg) => pegTop(peg) - BEAD.height / 2 - 10;
+const hoverY = (peg: Peg) => pegTop(peg) - BEAD.height / 2 - 10;
 
 export interface Place extends Point {
   bead: Bead;
