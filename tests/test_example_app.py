@@ -4,6 +4,7 @@ import subprocess
 import httpx
 import pytest
 
+from tests.api.catalogue.question_files.samples import EVERYTHING
 from tests.api.clinic import bearer, ok
 from tests.needs import ROOT, need
 from tests.servers import environment, one_process
@@ -25,7 +26,8 @@ def test_the_example_takes_every_kind_of_question_through_a_generated_client(tmp
             base_url=f"{server.url}/api/v1", headers=signed_in, timeout=60, trust_env=False
         )
         bank = ok(api.post("/banks", json={"title": "One of each kind"}))
-        ok(api.post(f"/banks/{bank['id']}/imports", content=api.get("/question-template").content))
+        for file in (api.get("/question-template").content, EVERYTHING):
+            ok(api.post(f"/banks/{bank['id']}/imports", content=file))
         ok(api.post(f"/banks/{bank['id']}/versions"))
         key = ok(
             api.post("/api-keys", json={"app": "Example", "instruments": [bank["instrument"]]})
@@ -42,4 +44,4 @@ def test_the_example_takes_every_kind_of_question_through_a_generated_client(tmp
         [session] = ok(api.get("/sessions"))["items"]
 
     assert session["status"] == "completed"
-    assert f"{session['counts']['correct']} of 5 right." in run.stdout
+    assert f"{session['counts']['correct']} of 9 right." in run.stdout

@@ -1,7 +1,7 @@
 // The part that runs on the phone. It holds only one session's token.
 import { connect, type Schemas, send } from "./client.js";
 
-export type Answer = Pick<Schemas["Step"], "choice" | "choices" | "text" | "dont_know">;
+export type Answer = Pick<Schemas["Step"], "choice" | "choices" | "parts" | "text" | "dont_know">;
 
 export interface Screen {
   ask(question: Schemas["QuizItem"]): Promise<Answer>;

@@ -8,11 +8,17 @@ declare const process: { env: Record<string, string | undefined> };
 const { SERVER_URL = "http://127.0.0.1:8000", API_KEY, QUIZ } = process.env;
 if (!API_KEY || !QUIZ) throw new Error("Set API_KEY, and QUIZ to a published quiz's instrument.");
 
+const firstOrOne = (options: unknown[]) => (options.length > 0 ? { choice: 0 } : { text: "1" });
+
 const screen: Screen = {
   async ask(question) {
     console.log(`${question.number}. ${question.text}`);
+    if (question.kind === "ordering")
+      return { parts: question.options.map((_, choice) => ({ choice })) };
+    if (question.prompts) return { parts: question.prompts.map(() => ({ choice: 0 })) };
+    if (question.gaps) return { parts: question.gaps.map(({ options }) => firstOrOne(options)) };
     if (question.kind === "multiple") return { choices: [0] };
-    return question.options.length > 0 ? { choice: 0 } : { text: "1" };
+    return firstOrOne(question.options);
   },
   tell: (outcome) => console.log(`   ${outcome.verdict}`),
 };
