@@ -105,7 +105,7 @@ def test_slips_fill_their_pages_and_their_code_can_be_typed(records, sign_in, op
     check_accessibility(phone)
     phone.get_by_label("Code from your slip").fill(code.lower())
     phone.get_by_role("button", name="Open the visit").tap()
-    expect(phone.get_by_text(f"Visit 1 of 2 · Your code: S{tag}-0")).to_be_visible()
+    expect(phone.get_by_text(f"Visit 1 of 2 · Participant S{tag}-0")).to_be_visible()
 
 
 def test_a_plan_follows_its_sessions_and_a_revoked_link_greets_nobody(
