@@ -145,6 +145,15 @@ def test_a_wrong_key_and_an_item_that_does_not_rise_steadily_are_named(model):
     assert ("item_misfit", "10") in found
 
 
+def test_sound_items_are_seldom_said_to_misfit():
+    alarms = 0
+    for rng in map(np.random.default_rng, range(30)):
+        bank = Logistic(rng.normal(size=40), rng.lognormal(0.2, 0.3, 40))
+        fit = ItemFit(Answers.from_table(scores_of(bank, rng.normal(size=600), rng)), "2pl")
+        alarms += any(code == "item_misfit" for code, _ in findings(fit))
+    assert alarms <= 5
+
+
 @pytest.mark.parametrize("anchored", [False, True])
 def test_the_derivatives_of_right_or_wrong_items_are_the_numerical_ones(anchored):
     rng, nodes = np.random.default_rng(0), np.linspace(-6, 6, 13)

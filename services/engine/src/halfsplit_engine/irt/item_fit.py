@@ -47,7 +47,8 @@ def check_items(fit: ItemFit) -> list[ItemCheck]:
         at_nodes = posteriors.sum(axis=0)
         distance = np.sqrt((residuals.sum(axis=0) ** 2 / at_nodes).sum() / len(scores))
         centred = fit.abilities - at_nodes @ fit.abilities / len(scores)
-        misfit_p = _misfit_p(residuals, centred, fitted=1 if fit.model == "rasch" else 2)
+        powers = np.vander(centred, 3 if fit.model == "rasch" else 4, increasing=True)
+        misfit_p = _misfit_p(residuals, without, probabilities, powers)
         shares = scores / top
         checks.append(ItemCheck(others, shares, *_trend(others, shares), misfit_p, distance))
     return checks
@@ -61,13 +62,26 @@ def _trend(abilities: Floats, scores: Floats) -> tuple[float, float]:
     return r, float(stdtr(freedom, r * np.sqrt(freedom / max(1 - r * r, 1e-12))))
 
 
-def _misfit_p(residuals: Floats, abilities: Floats, fitted: int) -> float:
-    """A score test of two more powers of ability than the `fitted` ones of the item's logit."""
+def _misfit_p(residuals: Floats, without: Floats, probabilities: Floats, powers: Floats) -> float:
+    """A score test of the last two `powers` of ability, beyond those in the item's logit.
+
+    Its variance is the model's, given each person's other answers. The observed one is too small
+    whenever the rare surprising answers did not come up, and then flags sound items.
+    """
     if len(residuals) < 5 * ANSWERS_NEEDED:
         return 1.0
-    terms = residuals @ np.vander(abilities, fitted + 2, increasing=True)
-    basis = np.linalg.qr(terms)[0]
-    return float(chdtrc(2, (basis[:, fitted:].sum(axis=0) ** 2).sum()))
+    scores = np.arange(len(probabilities))
+    deviations = (scores[:, None] - scores @ probabilities) / scores[-1]
+    others = without / without.sum(axis=1, keepdims=True)
+    variance = np.zeros((powers.shape[1],) * 2)
+    for chances, deviation in zip(probabilities, deviations, strict=True):
+        terms = others @ ((chances * deviation)[:, None] * powers)
+        variance += terms.T @ (terms / np.maximum(others @ chances, 1e-30)[:, None])
+    total = residuals.sum(axis=0) @ powers
+    whole, fitted = (
+        total[:end] @ np.linalg.lstsq(variance[:end, :end], total[:end])[0] for end in (None, -2)
+    )
+    return float(chdtrc(2, max(whole - fitted, 0.0)))
 
 
 def miskeyed(check: ItemCheck) -> bool:
