@@ -12,14 +12,14 @@ from tests.reporting import cases
 LANGUAGES = ("en", "it", "uk")
 
 
-def _report(sitting, language="en"):
+def _report(sitting, language="en", **facts):
     outcome = sitting.session.result()
     status = (
         "completed" if outcome.complete else "stopped" if outcome.stopped_because else "running"
     )
     session = {"instrument": "quiz", "form": "1", "policy": sitting.setup.policy, "status": status}
     return build_report(
-        cases.changed(cases.request(), session=session, outcome=outcome, language=language)
+        cases.changed(cases.request(), session=session | facts, outcome=outcome, language=language)
     )
 
 
@@ -39,6 +39,11 @@ def test_every_value_that_a_result_can_hold_has_its_words(language):
         "mode": bank.QuizMode,
     }
     assert {f"{k}.{value}" for k, kind in kinds.items() for value in get_args(kind)} <= words.keys()
+
+
+def test_a_banks_version_is_not_said_to_have_default_parameters():
+    facts = _report(Sitting(compiled()), version=3).facts
+    assert {fact.label: fact.value for fact in facts}["Version"] == "3"
 
 
 def test_the_report_gives_the_level_the_topic_to_study_and_the_estimate_after_each_question():

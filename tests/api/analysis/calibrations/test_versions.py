@@ -54,7 +54,7 @@ async def test_a_published_calibration_reaches_new_sessions_only(clinic, fitted)
         assert abs(item["parameters"][0]["new"] - used[item["id"]]) < 1e-3
     await take(running)
     assert not ok(await clinic.http.get(f"{running.path}/report"))["result"]["calibrated"]
-    assert await version_in_report(clinic, running) == "1, with default parameters"
+    assert await version_in_report(clinic, running) == "1"
     assert ok(await clinic.http.get(f"{ended.path}/report")) == report
     later = await clinic.start(instrument=bank["instrument"])
     assert (await version_in_report(clinic, later)).startswith("2, calibrated on 150 people (")
