@@ -1,7 +1,7 @@
 """`halfsplit bank`: question files, without a server."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Work with question files.", no_args_is_help=True)
 
+_ANSWERS = {"model_ambiguous": '{"model": "graded"}', "letters_ambiguous": '{"letters": "options"}'}
 
 ReadingOption = Annotated[
     str, typer.Option(help='What a table of parameters leaves open, such as {"model": "graded"}.')
@@ -25,16 +26,22 @@ ReadingOption = Annotated[
 def _read(file: Path, reading: str) -> "ImportedBank":
     from halfsplit_api.catalogue.question_files.parameter_columns import Reading
     from halfsplit_api.catalogue.question_files.reading import read_bank
+    from halfsplit_engine.contract.errors import Refused
     from halfsplit_engine.kit.archives import MAX_UNPACKED_BYTES
 
-    with _naming_faults("--reading"):
+    with _naming_faults("--reading", Reading.model_fields):
         answers = Reading.model_validate_json(reading, extra="forbid")
-    with file.open("rb") as source:
-        return read_bank(source.read(MAX_UNPACKED_BYTES + 1), reading=answers)
+    try:
+        with file.open("rb") as source:
+            return read_bank(source.read(MAX_UNPACKED_BYTES + 1), reading=answers)
+    except Refused as error:
+        if example := _ANSWERS.get(error.code):
+            raise Refused(error.code, f"{error} For example: --reading '{example}'") from None
+        raise
 
 
 @contextmanager
-def _naming_faults(option: str) -> Iterator[None]:
+def _naming_faults(option: str, names: Iterable[str]) -> Iterator[None]:
     from pydantic import ValidationError
 
     from halfsplit_api.catalogue.question_files.collecting import cause_of
@@ -43,7 +50,10 @@ def _naming_faults(option: str) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise Refused("bad_option", f"{option}: {cause_of(error)}.") from None
+        cause, first = cause_of(error), error.errors()[0]
+        if first["type"] == "extra_forbidden" and len(first["loc"]) == 1:
+            cause = f"{first['loc'][0]!r} is not one of {', '.join(names)}"
+        raise Refused("bad_option", f"{option}: {cause}.") from None
 
 
 def quiz_contents(file: Path, reading: str, designs: "list[JsonObject]") -> "list[JsonObject]":
@@ -56,7 +66,7 @@ def quiz_contents(file: Path, reading: str, designs: "list[JsonObject]") -> "lis
         typer.echo(f"Skipped, {notice.place}: {notice.reason} {notice.text}".rstrip(), err=True)
     of_file = bank.settings_for(QuizSettings()).model_dump(include={"questionnaire"})
     for design in designs:
-        with _naming_faults("The settings"):
+        with _naming_faults("The settings", QuizSettings.model_fields):
             settings = QuizSettings(
                 **{"model": bank.parameters and bank.parameters.model} | of_file | design
             )
