@@ -182,13 +182,13 @@ def _real_row(name, people):
     return [str(n), *_shares(*changed), f"{shift:+.2f}", f"{ratio:.2f}"]
 
 
-_BY_ABILITY = ["Policy", *(f"{each:+g} SD" for each in ABILITIES), "RMSE", "Against 0.1"]
+_BY_ABILITY = ["Policy", *(f"{each:+g} SD" for each in ABILITIES), "RMSE", "Beside a normal prior"]
 TABLES = {
     "coverage": (_BY_ABILITY, _coverage_row),
     "other-policy": (_BY_ABILITY, _other_policy_row),
     "kinds": ([*KINDS, "Speed"], _kinds_row),
     "power": (["1 SD", "2 SD", "3 SD"], _power_row),
-    "struggling": (["Hardest, 0.1", "Hardest", "At chance", "Bound holds"], _struggling_row),
+    "struggling": (["Hardest, unguarded", "Hardest", "At chance", "Bound holds"], _struggling_row),
     "real": (["People", "Error alone", "With the day", "Mean shift", "SD ratio"], _real_row),
 }
 
