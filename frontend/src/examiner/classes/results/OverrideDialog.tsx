@@ -25,9 +25,11 @@ export function OverrideDialog({ place, line, onClose }: Props) {
   const { dayAndTime } = useDates();
   const words = useResultWords();
   const isSet = Boolean(line.mark?.reason);
+  // Correcting the figure must not undo a pass or fail that the teacher chose.
+  const chosen = isSet ? line.overrides.at(-1)?.passed : null;
   const [fields, bind] = useFields({
     percent: isSet ? String(line.mark?.percent) : "",
-    verdict: "byMark" as keyof typeof VERDICTS,
+    verdict: (chosen == null ? "byMark" : chosen ? "passed" : "failed") as keyof typeof VERDICTS,
     reason: "",
   });
   const save = useChange(() => {
