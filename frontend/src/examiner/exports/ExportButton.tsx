@@ -72,7 +72,6 @@ function ExportDialog({ selection, onClose }: { selection: Selection; onClose: (
             onChange={setFormat}
           />
           {isRedcap && projectFields}
-          {!preview.formats.includes("spss") && <Hint>{t("errors.spss_not_installed")}</Hint>}
           {!start.isSuccess && <Hint>{t("personal")}</Hint>}
         </>
       )}
