@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID, uuid4
 
+from pydantic import BaseModel
 from sqlalchemy import ColumnElement, RowMapping, Select, bindparam, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -51,20 +52,28 @@ def _opened(keys: Keys, row: RowMapping | None) -> TestTaker:
     )
 
 
-def _sealed(keys: Keys, caller: Actor, taker: TestTaker) -> dict[str, str | bytes]:
-    personal = Personal.model_validate(dict(taker), extra="ignore")
+def sealed_columns(
+    keys: Keys, caller: Actor, its_id: UUID, code: str, person: BaseModel
+) -> dict[str, str | bytes]:
+    """`person` is anything that has the fields of `Personal`."""
+    personal = Personal.model_validate(dict(person), extra="ignore")
     return {
-        "personal": keys.seal(test_takers.c.personal, taker.id, personal),
-        **codes.sealed(keys, caller, taker.id, taker.code),
+        "personal": keys.seal(test_takers.c.personal, its_id, personal),
+        **codes.sealed(keys, caller, its_id, code),
     }
 
 
+class CodeTaken(ApiError):
+    def __init__(self) -> None:
+        super().__init__(409, "code_taken", "Another test-taker already has this code.")
+
+
 @contextmanager
-def _unique_code() -> Iterator[None]:
+def unique_code() -> Iterator[None]:
     try:
         yield
     except IntegrityError:
-        raise ApiError(409, "code_taken", "Another test-taker already has this code.") from None
+        raise CodeTaken from None
 
 
 def _newcomer(context: Context, origin: Origin, code: str | None, personal: Personal) -> TestTaker:
@@ -84,11 +93,11 @@ async def _store(
 ) -> None:
     rows = [
         taker.model_dump(include={"id", "origin", "created_at"})
-        | _sealed(context.keys, actor, taker)
+        | sealed_columns(context.keys, actor, taker.id, taker.code, taker)
         for taker in takers
     ]
     owned = {"organisation_id": actor.organisation_id, "created_by": actor.user_id}
-    with _unique_code():
+    with unique_code():
         await connection.execute(test_takers.insert().values(owned), rows)
 
 
@@ -177,9 +186,11 @@ async def change(
     async with context.database.write() as connection:
         row = (await connection.execute(locked)).mappings().first()
         taker = _opened(context.keys, row).aged(wanted.age_years).model_copy(update=values)
-        with _unique_code():
+        with unique_code():
             await connection.execute(
-                test_takers.update().where(this_one).values(_sealed(context.keys, caller, taker))
+                test_takers.update()
+                .where(this_one)
+                .values(sealed_columns(context.keys, caller, taker.id, taker.code, taker))
             )
         await record(context, connection, caller, "test_taker.change", taker.id, fields=[*values])
     return taker

@@ -12,6 +12,7 @@ from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import codes
 from halfsplit_api.access.test_takers.schemas import Personal
+from halfsplit_api.access.test_takers.service import CodeTaken
 from halfsplit_api.access.test_takers.tables import test_takers as takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
@@ -159,7 +160,7 @@ async def enrol(context: Context, caller: Staff, study_id: UUID, roster: Roster)
             if study.pins is None:
                 await freeze(context, connection, study_id, pinning)
             await newcomers.insert(context, connection, caller, study, sealed)
-    except (_Overtaken, newcomers.CodeTaken):
+    except (_Overtaken, CodeTaken):
         return await enrol(context, caller, study_id, roster)
     return review.shown()
 

@@ -7,16 +7,13 @@ from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 from sqlalchemy import Table, literal, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
-from halfsplit_api.access.test_takers import codes
-from halfsplit_api.access.test_takers.schemas import Personal
+from halfsplit_api.access.test_takers.service import sealed_columns, unique_code
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.delivery.studies.protocol import Protocol
 from halfsplit_api.delivery.studies.schemas import NewParticipant
@@ -25,11 +22,6 @@ from halfsplit_api.delivery.studies.tables import participants, visits
 from halfsplit_api.delivery.studies.windows import planned_windows
 
 _SMALLEST_BLOCK = 4  # With fewer, the next person's schedule could be foreseen.
-
-
-class CodeTaken(ApiError):
-    def __init__(self) -> None:
-        super().__init__(409, "code_taken", "Another test-taker already has this code.")
 
 
 class Newcomer(NamedTuple):
@@ -43,12 +35,7 @@ def sealed(keys: Keys, actor: Actor, people: Sequence[NewParticipant]) -> list[N
     """In the order of their ids, so that a large roster fills each page of an index in one go."""
 
     def one(person: NewParticipant, its_id: UUID) -> Newcomer:
-        personal = Personal.model_validate(dict(person), extra="ignore")
-        row = {
-            "id": its_id,
-            "personal": keys.seal(test_takers.c.personal, its_id, personal),
-            **codes.sealed(keys, actor, its_id, person.code),
-        }
+        row = {"id": its_id, **sealed_columns(keys, actor, its_id, person.code, person)}
         return Newcomer(its_id, person.group or "", sealed_group(keys, its_id, person.group), row)
 
     return list(map(one, people, sorted(uuid4() for _ in people)))
@@ -107,12 +94,10 @@ async def insert(
     now, protocol, before = context.now(), study.protocol, study.enrolment
     made = {"organisation_id": actor.organisation_id, "created_by": actor.user_id}
     records = [person.test_taker for person in people]
-    try:
+    with unique_code():
         await _insert_all(
             connection, test_takers, records, **made, origin="participant", created_at=now
         )
-    except IntegrityError:
-        raise CodeTaken from None
 
     schedules, after = _allocate(protocol, before, [person.group for person in people])
     rows = [
