@@ -61,8 +61,7 @@ class Marginal:
         # A batch also costs a table of cells by nodes, so it holds at least as many people.
         size = max(_NUMBERS_AT_ONCE // len(log_weights), cells, _FEWEST_AT_ONCE)
         self._people = [order[at : at + size] for at in range(0, people, size)]
-        rows = for_products(counts)
-        self._batches = [rows[each] for each in self._people]
+        self._batches = [for_products(counts[each]) for each in self._people]
 
     def _posteriors(self, table: Floats, least: float) -> Iterator[tuple[float, slice, Floats]]:
         """Each batch's log-likelihood, its nodes, and their weights as rows, which sum quicker."""

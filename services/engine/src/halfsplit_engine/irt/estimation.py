@@ -112,7 +112,7 @@ class Scoring:
         self._check(answer.item, answer.score)
         items, scores = (*ability.items, answer.item), (*ability.scores, answer.score)
         curves = ability.curves + self._added(ability, answer)
-        if self.method == "eap":  # as scalars, which cost a tenth of arrays of one
+        if self.method == "eap":  # as scalars, which are quicker than arrays of one
             theta, error = self.prior.mean_and_sd(curves[0])
         else:
             theta, error = self.estimates(curves[:, None], np.array([items]))

@@ -41,7 +41,8 @@ def check_items(fit: ItemFit) -> list[ItemCheck]:
         posteriors = fit.posteriors[answers.person[order[begin:end]]]
         probabilities = np.exp(fit.log_probabilities[item])
         without = posteriors / np.maximum(probabilities[scores], 1e-30)
-        others = without @ fit.abilities / without.sum(axis=1)
+        without /= without.sum(axis=1, keepdims=True)
+        others = without @ fit.abilities
         expected = np.arange(len(probabilities)) @ probabilities
         residuals = posteriors * (scores[:, None] - expected) / top
         at_nodes = posteriors.sum(axis=0)
@@ -72,11 +73,10 @@ def _misfit_p(residuals: Floats, without: Floats, probabilities: Floats, powers:
         return 1.0
     scores = np.arange(len(probabilities))
     deviations = (scores[:, None] - scores @ probabilities) / scores[-1]
-    others = without / without.sum(axis=1, keepdims=True)
     variance = np.zeros((powers.shape[1],) * 2)
     for chances, deviation in zip(probabilities, deviations, strict=True):
-        terms = others @ ((chances * deviation)[:, None] * powers)
-        variance += terms.T @ (terms / np.maximum(others @ chances, 1e-30)[:, None])
+        terms = without @ ((chances * deviation)[:, None] * powers)
+        variance += terms.T @ (terms / np.maximum(without @ chances, 1e-30)[:, None])
     total = residuals.sum(axis=0) @ powers
     whole, fitted = (
         total[:end] @ np.linalg.lstsq(variance[:end, :end], total[:end])[0] for end in (None, -2)

@@ -63,7 +63,7 @@ def simulate(
 
 
 def _coarsest(scoring: Scoring, length: int) -> Prior:
-    """Sums on a grid as fine as the posterior's SD and the steepest curve are right to 1e-8."""
+    """A grid as fine as the posterior's SD and the steepest curve gives EAP to six decimals."""
     bank, prior = scoring.bank, scoring.prior
     slopes = np.sort(bank.discrimination * bank.top_score)[-length:]
     most_information = prior.sd**-2 + slopes @ slopes / 4
