@@ -1,11 +1,9 @@
-import { Pencil } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { NotForReaders } from "../access/readers";
 import { SharingButton } from "../sharing/SharingButton";
+import { EditButton } from "../shell/EditButton";
 import { Page } from "../shell/Page";
 import { Assignments } from "./Assignments";
 import { ClassDialog } from "./ClassDialog";
@@ -26,12 +24,7 @@ export default function ClassScreen({ id }: { id: string }) {
       actions={
         <>
           <SharingButton kind="class" id={id} />
-          <NotForReaders>
-            <Button onPress={() => setEditing(true)}>
-              <Pencil />
-              {t("common:edit")}
-            </Button>
-          </NotForReaders>
+          <EditButton onPress={() => setEditing(true)} />
         </>
       }
     >

@@ -1,12 +1,10 @@
-import { Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { NotForReaders } from "../access/readers";
 import { ExportButton } from "../exports/ExportButton";
 import { SharingButton } from "../sharing/SharingButton";
+import { EditButton } from "../shell/EditButton";
 import { Page } from "../shell/Page";
 import { Tabs } from "../shell/Tabs";
 import { EditStudyDialog } from "./dialogs";
@@ -26,12 +24,7 @@ export function StudyPage({ study, children }: { study: Study; children: ReactNo
         <>
           {study.frozen_at && <ExportButton selection={{ study_id: study.id }} />}
           <SharingButton kind="study" id={study.id} />
-          <NotForReaders>
-            <Button onPress={() => setEditing(true)}>
-              <Pencil />
-              {t("common:edit")}
-            </Button>
-          </NotForReaders>
+          <EditButton onPress={() => setEditing(true)} />
         </>
       }
     >

@@ -1,9 +1,9 @@
 import { Link } from "@tanstack/react-router";
-import { ClipboardList, Pencil, Play } from "lucide-react";
+import { ClipboardList, Play } from "lucide-react";
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
-import { Button, buttonClass } from "../../ui/Button";
+import { buttonClass } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { Card, Facts } from "../../ui/Layout";
 import { NotForReaders } from "../access/readers";
@@ -12,6 +12,7 @@ import { PersonalData } from "../privacy/PersonalData";
 import { SessionList } from "../sessions/SessionList";
 import { SharingButton } from "../sharing/SharingButton";
 import { useDates } from "../shell/dates";
+import { EditButton } from "../shell/EditButton";
 import { Page } from "../shell/Page";
 import { BatteryLink, SittingsOf } from "../sittings/SittingList";
 import { PlanList } from "../training/PlanList";
@@ -42,11 +43,8 @@ export default function HistoryScreen({ id }: { id: string }) {
       actions={
         <>
           <SharingButton kind="testTaker" id={id} />
+          <EditButton onPress={() => setEditing(true)} />
           <NotForReaders>
-            <Button onPress={() => setEditing(true)}>
-              <Pencil />
-              {t("common:edit")}
-            </Button>
             <BatteryLink takerId={id} />
             <Link to={`/test-takers/${id}/start`} className={buttonClass({ variant: "primary" })}>
               <Play />

@@ -1,6 +1,6 @@
 import { useSuspenseQuery } from "@tanstack/react-query";
 import { useParams } from "@tanstack/react-router";
-import { Pencil, RotateCw, UserCog, UsersRound } from "lucide-react";
+import { RotateCw, UserCog, UsersRound } from "lucide-react";
 import { startTransition, useState } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -12,6 +12,7 @@ import { Card, Row, Stack } from "../../../ui/Layout";
 import { Notice } from "../../../ui/Notice";
 import { NotForReaders } from "../../access/readers";
 import { api } from "../../api";
+import { EditButton } from "../../shell/EditButton";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { Page } from "../../shell/Page";
 import { AssignmentBadges, useTermsInBrief } from "../Assignments";
@@ -66,11 +67,8 @@ export default function ResultsScreen({ id }: { id: string }) {
       back={{ to: `/classes/${id}`, label: schoolClass.name }}
       actions={
         <>
+          <EditButton onPress={() => setDialog("terms")} />
           <NotForReaders>
-            <Button onPress={() => setDialog("terms")}>
-              <Pencil />
-              {t("common:edit")}
-            </Button>
             {pupils.length > 0 && (
               <Button onPress={() => setDialog("allowances")}>
                 <UserCog />
