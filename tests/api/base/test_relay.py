@@ -1,13 +1,14 @@
 import asyncio
 import pickle
+import random
 
 import httpx
 import pytest
 from starlette.requests import Request
-from starlette.responses import StreamingResponse
+from starlette.responses import Response, StreamingResponse
 
 from halfsplit_api.serving.listening import listen
-from halfsplit_api.serving.relay import Broken, Door, Relay
+from halfsplit_api.serving.relay import PIECE_BYTES, Broken, Door, Relay
 
 SCOPE = {"type": "http", "asgi": {"spec_version": "2.3"}}
 
@@ -40,6 +41,23 @@ async def test_the_caller_and_a_large_body_cross_whole_in_both_directions(door):
     assert reply.status_code == 201
     assert reply.headers["x-seen"] == "192.0.2.7 https://clinic.invalid/a?b=c"
     assert reply.content == b"".join([part async for part in parts()])
+
+
+@pytest.mark.parametrize("size", [0, PIECE_BYTES, PIECE_BYTES + 1, 3 * PIECE_BYTES])
+async def test_a_whole_file_crosses_in_pieces_and_ends_once(door, size):
+    file, messages = random.randbytes(size), []
+
+    async def send(message):
+        messages.append(message)
+
+    async with asyncio.timeout(30), door.open_to(Response(file)):
+        await Relay(door)(SCOPE, never, send)
+
+    start, *pieces = messages
+    assert (b"content-length", b"%d" % size) in start["headers"]
+    assert b"".join(piece["body"] for piece in pieces) == file
+    assert max(len(piece["body"]) for piece in pieces) <= PIECE_BYTES
+    assert [piece for piece in pieces if not piece.get("more_body")] == pieces[-1:]
 
 
 async def test_a_download_stops_being_made_when_its_reader_leaves(door):

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from halfsplit_api.serving.listening import FINISHING_SECONDS
 
+PIECE_BYTES = 2**18
 _LENGTH_BYTES = 8
 _GREETING_SECONDS = 10
 _MOST_IDLE = 32
@@ -40,6 +41,16 @@ class _Line:
             self.writer.write(len(data).to_bytes(_LENGTH_BYTES) + data)
             with suppress(OSError):
                 await self.writer.drain()
+
+    async def put_reply(self, message: Message) -> None:
+        """In pieces, since the other side also takes steps, and must not copy 100 MB at once."""
+        body, start = message.get("body", b""), 0
+        while len(body) - start > PIECE_BYTES:
+            await self.put(
+                {**message, "body": body[start : start + PIECE_BYTES], "more_body": True}
+            )
+            start += PIECE_BYTES
+        await self.put({**message, "body": body[start:]} if start else message)
 
     async def get(self) -> Any:
         """None once the other side has left."""
@@ -123,7 +134,7 @@ async def _answer(app: ASGIApp, line: _Line, scope: Scope, first: Message | None
         return message
 
     try:
-        await app(scope, receive, line.put)
+        await app(scope, receive, line.put_reply)
         await line.put(_END)
     finally:
         if listening:

@@ -1,9 +1,7 @@
-from collections.abc import AsyncIterator
 from typing import Annotated
 from uuid import UUID
 
 from fastapi import Path, Query, Request, Response
-from fastapi.responses import StreamingResponse
 
 from halfsplit_api.access.auth.callers import Examiner
 from halfsplit_api.base.context import AppContext
@@ -32,7 +30,6 @@ router = make_router("banks", max_body=MAX_UNPACKED_BYTES)
 
 PictureId = Annotated[str, Path(pattern=r"^[0-9a-f]{1,64}$")]
 
-_PIECE_BYTES = 2**18
 _EXTENSIONS = {
     "csv": "csv",
     "parameters": "csv",
@@ -97,20 +94,13 @@ async def list_export_losses(
     return await exporting.export_losses(context, caller, bank_id, query)
 
 
-async def _pieces(file: bytes) -> AsyncIterator[bytes]:
-    """The process that passes a reply on also takes steps, and must not copy 100 MB at once."""
-    for start in range(0, len(file), _PIECE_BYTES):
-        yield file[start : start + _PIECE_BYTES]
-
-
 @router.get("/banks/{bank_id}/export", **gives_file("text/csv", "text/plain", "application/xml"))
 async def export_bank(
     context: AppContext, caller: Examiner, bank_id: UUID, query: Annotated[DownloadQuery, Query()]
 ) -> Response:
     """Refusals: `export_incomplete` (409) if losses were not accepted, `export_too_large` (422)."""
     file = await exporting.export(context, caller, bank_id, query)
-    whole = download(file, f"questions-{bank_id.hex[:8]}", _EXTENSIONS[query.format])
-    return StreamingResponse(_pieces(file), headers=whole.headers)
+    return download(file, f"questions-{bank_id.hex[:8]}", _EXTENSIONS[query.format])
 
 
 @router.get("/question-template", **gives_file(MEDIA_TYPES["xlsx"], "text/csv"))
