@@ -97,6 +97,8 @@ def test_entities_and_feedback_in_moodles_formats():
         ("question;answer\nHow many?;2.718", "2.718"),
         ("domanda;risposta\nQuanti?;1.250", "ambiguous_number"),
         ("question;answer\nHow many?;7.000", "ambiguous_number"),
+        ("domanda;risposta\nQuanto?;3.1420", "3.142"),
+        ("question;answer\nHow much?;3,1420", "3.142"),
     ],
 )
 def test_thousands_are_read_or_asked_about(table, expected):

@@ -89,8 +89,8 @@ MESSAGES: dict[str, str] = {
     "answer_not_found": "The answer “{}” is neither an option's letter nor its text.",
     "ambiguous_answer": "The answer “{}” could mean different options. Write the right option's "
     "letter with a bracket, such as B).",
-    "ambiguous_number": "The comma in “{}” could mark decimals or thousands. Use a decimal point, "
-    "or no separator.",
+    "ambiguous_number": "The separator in “{}” could mark decimals or thousands. Write thousands "
+    "without it (1250), or add a 0 to the decimals (1.2500).",
     "not_a_number": "“{}” is not a number.",
     "retyped_cell": "The spreadsheet holds the cell under “{}” as a date, a formatted value or an "
     "error. Format it as Text and type it again.",
