@@ -3,6 +3,8 @@
 import pytest
 
 from halfsplit_api.catalogue.question_files.reading import read_bank
+from halfsplit_api.catalogue.question_files.writing import write_bank
+from tests.api.catalogue.question_files.samples import only_question, picture, read
 from tests.api.clinic import ok, refusal
 from tests.api.school import add_bank, sums
 from tests.api.ward import SHEET, add_questionnaire, answered, report_of
@@ -89,6 +91,70 @@ def test_a_dictionarys_sums_become_scales_and_what_cannot_be_kept_is_named():
         (None, False, "([a] + (4 - [b])) > 3"),
         *[(None, False, None)] * 2,
     ]
+
+
+@pytest.mark.parametrize(("count", "scales"), [(300, {"Total": 300}), (2000, {})])
+def test_a_long_sum_is_kept_whole_or_not_at_all(count, scales):
+    names = [f"everyday_item_{number:03}" for number in range(300)]
+    formula = " + ".join(f"[{name}]" for name in (names * 7)[:count])
+    rows = [*(RATED.format(name, "") for name in names), f"total,f,calc,Total,{formula},,\n"]
+    assert read(HEADER + "".join(rows)).as_questionnaire().scales == scales
+
+
+@pytest.mark.parametrize(
+    ("cell", "texts"),
+    [
+        ("Yes, often | No, never", ["Yes, often", "No, never"]),
+        ("Так, часто | Ні, ніколи", ["Так, часто", "Ні, ніколи"]),
+        ("1,000 or less | 2,000 or more", ["1,000 or less", "2,000 or more"]),
+        ("0,Never | 1,1 time", ["Never", "1 time"]),
+        ("A, apples | B, pears", ["apples", "pears"]),
+        ("yes, Yes | no, No", ["Yes", "No"]),
+        ("Home = at home | Work = at work", ["at home", "at work"]),
+        ("a, Low {0.3333333} | b, High {1234567} | c, Tiny {0.00001}", ["Low", "High", "Tiny"]),
+    ],
+)
+def test_a_sheets_options_keep_their_words_and_points_through_an_export(cell, texts):
+    item = only_question(f'question,options\nHow much?,"{cell}"')
+    assert [option.text for option in item.options] == texts
+    again = only_question(write_bank([item], {}, "csv", "en"))
+    assert [(it.text, it.value) for it in again.options] == [
+        (it.text, it.value) for it in item.options
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "flag"),
+    [
+        ("No, never {0} | Yes, once {1} | Yes, often {5}", "Yes, once; Yes, often"),
+        ("0, Never | 1, Once | 5, Often", "1, often"),
+    ],
+)
+def test_flags_and_points_find_options_with_or_without_codes(options, flag):
+    item = only_question(f'question,options,flag\nHurt?,"{options}","{flag}"')
+    assert [(it.value, it.flagged) for it in item.options] == [(0, None), (1, True), (5, True)]
+
+
+async def test_a_dictionary_follows_its_renamed_fields_and_loses_just_what_it_names(clinic):
+    sheet = (
+        "code,question,kind,options,show_if,tags\n"
+        '1a,Where?,checklist,"h, Home | w, Work",,\n'
+        'Sleep-2,Slept?,rating,"0, No | 1, Yes",[1a(h)] = 1,night\n'
+        "why,Why?,free_text,,[sleep-2] = 0,\n"
+    )
+    bank = await add_questionnaire(clinic, sheet, publish=False)
+    shown = ok(await clinic.http.post("/pictures", content=picture()))
+    pictured = {"kind": "free_text", "text": "What is this?", "picture": shown}
+    ok(await clinic.http.post(f"{bank['path']}/questions", json=pictured))
+
+    file = await clinic.http.get(f"{bank['path']}/export?format=redcap&accept_losses=true")
+    assert [(it.code, it.asking.show_if) for it in read(file.content).questions] == [
+        ("q_1a", None),
+        ("sleep_2", "[q_1a(h)] = 1"),
+        ("why", "[sleep_2] = 0"),
+    ]
+    lost = ok(await clinic.http.get(f"{bank['path']}/export-losses?format=redcap"))
+    assert [it["code"] for it in lost] == ["design_not_held", "picture_not_held"]
 
 
 @pytest.mark.parametrize("language", ["en", "it", "uk"])

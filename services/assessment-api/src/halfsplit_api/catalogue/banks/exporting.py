@@ -25,7 +25,7 @@ from halfsplit_api.catalogue.banks.schemas import (
 )
 from halfsplit_api.catalogue.question_files.notices import Notice
 from halfsplit_api.catalogue.question_files.redcap import write_dictionary
-from halfsplit_api.catalogue.question_files.writing import losses, write_bank
+from halfsplit_api.catalogue.question_files.writing import held, losses, write_bank
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 from halfsplit_engine.contract.instruments.quiz.rich import media_in
@@ -69,7 +69,8 @@ async def export(context: Context, caller: Actor, bank_id: UUID, query: Download
             )
             raise ApiError(409, "export_incomplete", detail)
         if query.format == "redcap" and (own := service.settings_of(bank).questionnaire):
-            file = await in_bulk(write_dictionary, questions, bank["title"], own.record_field)
+            items = await in_bulk(held, questions, query.format)
+            file = await in_bulk(write_dictionary, items, bank["title"], own.record_field)
         else:
             holds_pictures = query.format in ("gift", "moodle_xml")
             rasters = await _embedded(context, caller, questions) if holds_pictures else {}

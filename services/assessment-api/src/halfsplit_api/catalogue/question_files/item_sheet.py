@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from halfsplit_api.catalogue.question_files.choices import (
+    Option,
     read_choices,
     without_points,
-    write_choices,
+    write_points,
+    write_sheet_choices,
 )
 from halfsplit_api.catalogue.question_files.collecting import ImportedBank
 from halfsplit_api.catalogue.question_files.entry import Entry
@@ -56,8 +58,8 @@ def _figure(record: Record, column: str) -> float | None:
         raise Skip("not_a_number", record.text(column)) from None
 
 
-def _options(entry: Entry, record: Record, cell: str, kind: str) -> list[dict[str, Any]]:
-    options = read_choices(cell)
+def _options(entry: Entry, record: Record, cell: str, kind: str) -> list[Option]:
+    options = read_choices(cell, may_lack_codes=True)
     if kind == "rating" and all(option.get("value") is None for option in options):
         entry.warn("points_assumed")
         options = [option | {"value": points} for points, option in enumerate(options)]
@@ -65,14 +67,23 @@ def _options(entry: Entry, record: Record, cell: str, kind: str) -> list[dict[st
         options = without_points(options)
     elif kind == "checklist" and "{" not in cell:  # Its codes only number the boxes.
         options = [option | {"value": 1} for option in options]
-    for named in _listed(record.text("flag")):
-        by_code = [it for it in options if name_key(it.get("code", "")) == name_key(named)]
-        if not (
-            found := by_code or [it for it in options if name_key(it["text"]) == name_key(named)]
-        ):
-            raise Skip("answer_not_found", named)
-        found[0]["flagged"] = True
+    _flag(options, record.text("flag"))
     return options
+
+
+def _flag(options: list[Option], cell: str) -> None:
+    """By code, or else by text, which may have a comma of its own."""
+    known = {
+        name_key(option[name]): option
+        for name in ("text", "code")
+        for option in reversed(options)
+        if option.get(name)
+    }
+    for part in cell.split(";"):
+        for named in [part] if name_key(part) in known else _listed(part):
+            if name_key(named) not in known:
+                raise Skip("answer_not_found", named)
+            known[name_key(named)]["flagged"] = True
 
 
 def _read_row(entry: Entry, record: Record, options_above: str) -> None:
@@ -141,9 +152,9 @@ def read_items(data: bytes, bank: ImportedBank) -> None:
 def _cells(item: Question, model: ItemModel | None) -> dict[str, str | float | None]:
     asking = item.asking or Asking()
     flagged = (code for code, it in zip(item.option_codes, item.options, strict=True) if it.flagged)
-    options = write_choices(item, with_points=True)
+    options = write_sheet_choices(item)
     if item.kind == "checklist" and item.points_range and "{" not in options:
-        options += f" {{{item.options[-1].value:g}}}"  # so that its codes count as points
+        options += write_points(item.options[-1].value)  # so that its codes count as points
     return {
         "code": item.code,
         "question": item.text,

@@ -1,7 +1,7 @@
 """A REDCap data dictionary as a questionnaire, and back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -10,7 +10,7 @@ from halfsplit_api.catalogue.question_files import redcap_scales
 from halfsplit_api.catalogue.question_files.choices import (
     read_choices,
     without_points,
-    write_choices,
+    write_redcap_choices,
 )
 from halfsplit_api.catalogue.question_files.collecting import ImportedBank
 from halfsplit_api.catalogue.question_files.entry import Entry
@@ -70,6 +70,7 @@ _NOT_FILLED_IN = {
 }
 _PIPED = re.compile(r"\[[a-z][\w-]*(?:[:(][^]]*)?\]|\{[a-z]\w*(?::\w+)?\}")
 _REFERENCE = re.compile(r"\[(\w+)\]")
+_NAMED_ITEM = re.compile(r"(?<=\[)[^][()]+(?=[](])")
 _TYPES = {
     "checklist": "checkbox",
     "slider": "slider",
@@ -152,7 +153,9 @@ class _Dictionary:
             known = self._formulas.get(name_key(found[1]), "")
             return f"({known})" if 0 < len(known) < MAX_LOGIC else found[0]
 
-        return _REFERENCE.sub(formula, " ".join(logic.split())[: MAX_LOGIC + 1])
+        logic = " ".join(logic.split())
+        # A longer one could grow without bound. It is never cut, as the start of a sum is a sum.
+        return _REFERENCE.sub(formula, logic) if len(logic) <= MAX_LOGIC else logic
 
     def _branching(self, entry: Entry, logic: str) -> dict[str, Any]:
         if not (condition := self._written_out(logic)):
@@ -231,7 +234,14 @@ def form_of(item: Question, title: str) -> str:
     return plain if plain[:1].isalpha() else f"questionnaire_{plain}".rstrip("_")
 
 
-def _field(item: Question, title: str, above: Question | None) -> dict[str, str | float | None]:
+def _with_variables(condition: str, variables: Mapping[str, str]) -> str:
+    """An item whose code REDCap would not take goes by another name there."""
+    return _NAMED_ITEM.sub(lambda it: variables.get(name_key(it[0]), it[0]), condition)
+
+
+def _field(
+    item: Question, title: str, above: Question | None, variables: Mapping[str, str]
+) -> dict[str, str | float | None]:
     asking = item.asking or Asking()
     is_same_section = above and above.asking and above.asking.heading == asking.heading
     validation = {"number": "integer" if asking.step == 1 else "number", "date": "date_ymd"}
@@ -242,7 +252,7 @@ def _field(item: Question, title: str, above: Question | None) -> dict[str, str 
         "type": _TYPES.get(item.kind, "radio" if item.options else "text"),
         "label": escape(item.text, quote=False),
         "choices": escape(
-            write_choices(item, False) or " | ".join(asking.labels or ()), quote=False
+            write_redcap_choices(item) or " | ".join(asking.labels or ()), quote=False
         ),
         "note": escape(asking.note or "", quote=False),
         "validation": validation.get(item.kind),
@@ -250,14 +260,16 @@ def _field(item: Question, title: str, above: Question | None) -> dict[str, str 
             end: None if it is None else f"{it:.15g}"
             for end, it in (("low", asking.low), ("high", asking.high))
         },
-        "logic": asking.show_if,
+        "logic": asking.show_if and _with_variables(asking.show_if, variables),
         "required": None if asking.is_optional or item.kind == "instruction" else "y",
         "matrix": asking.matrix and re.sub(r"[^a-z0-9]+", "_", asking.matrix.lower()),
     }
 
 
 def write_dictionary(items: Sequence[Question], title: str, record_field: str) -> bytes:
-    fields = [_field(it, title, above) for it, above in zip(items, [None, *items], strict=False)]
+    variables = {name_key(item.code): item.variable for item in items if item.code}
+    pairs = zip(items, [None, *items], strict=False)
+    fields = [_field(item, title, above, variables) for item, above in pairs]
     form = fields[0]["form"] if fields else "questionnaire"
     first = {"variable": record_field, "form": form, "type": "text", "label": "Record ID"}
     rows = ([field.get(name) for name in _HEADINGS] for field in [first, *fields])

@@ -2,15 +2,22 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from itertools import pairwise
 
 from halfsplit_api.catalogue.question_files.collecting import ImportedBank
 from halfsplit_api.catalogue.question_files.notices import Place, notice
 from halfsplit_engine.contract.instruments.quiz.questions import Question
-from halfsplit_engine.contract.instruments.quiz.unkeyed import MAX_SCALES, Asking, ScaleRule
+from halfsplit_engine.contract.instruments.quiz.unkeyed import (
+    MAX_ITEMS,
+    MAX_SCALES,
+    Asking,
+    ScaleRule,
+)
 from halfsplit_engine.kit import logic
 from halfsplit_engine.kit.cell_types import name_key
 
+_LONGEST_FORMULA = 40 * MAX_ITEMS  # characters
 _Terms = list[tuple[str, float | None]]  # each item, and what it is subtracted from
 
 
@@ -65,10 +72,10 @@ def _name(bank: ImportedBank, label: str) -> str | None:
 
 
 def from_formula(bank: ImportedBank, place: Place, label: str, formula: str) -> None:
-    try:
-        method, terms = _as_scale(logic.parse(formula))
-    except logic.BadLogic:
-        method, terms = "sum", None
+    method, terms = "sum", None
+    if len(formula) <= _LONGEST_FORMULA:
+        with suppress(logic.BadLogic):
+            method, terms = _as_scale(logic.parse(formula))
     places = {name_key(item.code or ""): at for at, item in enumerate(bank.questions)}
     members = {
         places[name]: top is not None

@@ -5,7 +5,7 @@ from typing import Literal
 
 from halfsplit_api.catalogue.banks.images import Raster
 from halfsplit_api.catalogue.banks.review import picture_ids
-from halfsplit_api.catalogue.question_files.choices import write_choices
+from halfsplit_api.catalogue.question_files.choices import own_points
 from halfsplit_api.catalogue.question_files.gift_writing import reads_as_matching, write_gift
 from halfsplit_api.catalogue.question_files.item_sheet import write_items
 from halfsplit_api.catalogue.question_files.letters import write_key
@@ -39,12 +39,17 @@ def write_bank(
     """Holds everything but what `losses` names. `parameters` is meant to hold only those."""
     if file_format == "parameters":
         return write_parameters(questions, model)
-    kept = [it for it in questions if _LEFT_OUT.isdisjoint(_lost(it, file_format))]
+    kept = held(questions, file_format)
     if file_format == "gift":
         return write_gift(kept, pictures, language)
     if file_format == "moodle_xml":
         return write_moodle_xml(kept, pictures, language)
     return (write_items if any(it.is_item for it in questions) else _write_table)(kept, model)
+
+
+def held(questions: Sequence[Question], file_format: ExportFormat) -> list[Question]:
+    """Without those that `losses` says are left out."""
+    return [it for it in questions if _LEFT_OUT.isdisjoint(_lost(it, file_format))]
 
 
 def losses(questions: Sequence[Question], file_format: ExportFormat) -> list[Notice]:
@@ -77,6 +82,7 @@ def _lost_in_a_table(question: Question, file_format: ExportFormat) -> dict[Loss
     is_formatted = any(it and it.rich for it in shown) or question.feedback_rich
     return {
         "picture_not_held": picture_ids(question),
+        "design_not_held": file_format == "redcap" and (question.tags or question.enemies),
         "rules_not_held": file_format == "redcap" and _has_own_rules(question),
         "feedback_not_held": any(_answer_feedback(question)[len(LETTERS) :]),
         "formatting_not_held": is_formatted or any(it.feedback_rich for it in answers),
@@ -101,10 +107,10 @@ def _lost_in_moodle(question: Question, file_format: ExportFormat) -> dict[LossC
 
 def _has_own_rules(item: Question) -> bool:
     asking = item.asking or Asking()
-    are_codes = write_choices(item, with_points=True) == write_choices(item, with_points=False)
+    has_points = any(own_points(item))
     is_flagged = any(option.flagged for option in item.options)
     by_respondent = asking.wordings or "[respondent]" in (asking.show_if or "").casefold()
-    return bool(asking.scales or asking.is_reversed or by_respondent or is_flagged or not are_codes)
+    return bool(asking.scales or asking.is_reversed or by_respondent or is_flagged or has_points)
 
 
 def _answer_feedback(question: Question) -> list[str | None]:
@@ -149,17 +155,14 @@ def _write_table(questions: Sequence[Question], model: ItemModel | None) -> byte
     used = {name for row in rows for name, cell in row.items() if cell} | {"question", "answer"}
     used |= {"prerequisites"} if "code" in used else set()  # without which codes are not read
     order = ["code", "question", *LETTERS, "answer", "topic", "difficulty", "prerequisites"]
+    order += ["skills", "tags", "enemies", "unscored", "feedback", "kind", "shuffle"]
     order += [
-        "skills",
-        "tags",
-        "enemies",
-        "unscored",
-        "feedback",
-        "kind",
-        "shuffle",
         "case sensitive",
+        "passage",
+        "partial credit",
+        "feedback if right",
+        "feedback if wrong",
     ]
-    order += ["passage", "partial credit", "feedback if right", "feedback if wrong"]
     order += [f"{name} {letter}" for name in ("feedback", "partial") for letter in LETTERS]
     header = [name for name in order if name in used]
     header += dict.fromkeys(name for row in rows for name in row if name.startswith("irt_"))
