@@ -7,6 +7,7 @@ from halfsplit_api.base.background import repeating
 from halfsplit_api.catalogue.banks import drafts, pictures, unused_pictures
 from halfsplit_api.sessions import deadlines
 from halfsplit_engine.contract.instruments.quiz.hybrid import TrainingRequest
+from tests.api.catalogue.editing import edit, questions
 from tests.api.catalogue.question_files.samples import picture, read
 from tests.api.clinic import ok, refusal
 from tests.api.school import add_bank, sums, take
@@ -15,15 +16,6 @@ from tests.api.school import add_bank, sums, take
 def choice(text, *options, **more):
     listed = [{"text": option, "correct": at == 0} for at, option in enumerate(options)]
     return {"kind": "single", "text": text, "options": listed, **more}
-
-
-async def questions(clinic, bank, **query):
-    return ok(await clinic.http.get(f"{bank['path']}/questions", params=query))
-
-
-async def edit(clinic, bank, draft, **changes):
-    body = {"revision": draft["revision"], "question": {**draft["question"], **changes}}
-    return await clinic.http.put(f"{bank['path']}/questions/{draft['question']['id']}", json=body)
 
 
 async def test_a_preview_stores_nothing_and_an_import_adds_each_question_once(clinic):

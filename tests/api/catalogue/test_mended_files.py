@@ -4,6 +4,7 @@ import io
 
 from pypdf import PdfReader
 
+from tests.api.catalogue.editing import drafts, edit
 from tests.api.catalogue.question_files.samples import EVERYTHING, picture
 from tests.api.clinic import ok, refusal
 from tests.api.school import add_bank
@@ -16,19 +17,9 @@ def table(**changed):
     return "\n".join(["question,A,B,C,answer", *rows])
 
 
-async def drafts(clinic, bank):
-    return ok(await clinic.http.get(f"{bank['path']}/questions"))["items"]
-
-
 async def imported(clinic, bank, file, route="imports", **query):
     found = ok(await clinic.http.post(f"{bank['path']}/{route}", content=file, params=query))
     return [found[name] for name in ("added", "changed", "edits_kept", "already_in_bank")]
-
-
-async def edit(clinic, bank, draft, **fields):
-    body = {"revision": draft["revision"], "question": draft["question"] | fields}
-    path = f"{bank['path']}/questions/{draft['question']['id']}"
-    return ok(await clinic.http.put(path, json=body))["question"]
 
 
 async def test_a_mended_key_option_or_slip_updates_its_question(clinic):
@@ -51,7 +42,7 @@ async def test_a_mended_key_option_or_slip_updates_its_question(clinic):
 
 async def test_an_edit_made_here_is_undone_only_when_asked(clinic):
     bank = await add_bank(clinic, table())
-    await edit(clinic, bank, (await drafts(clinic, bank))[0], text="Reworded", tags=["Mine"])
+    ok(await edit(clinic, bank, (await drafts(clinic, bank))[0], text="Reworded", tags=["Mine"]))
     assert await imported(clinic, bank, table()) == [0, 0, 0, 6]
     mended = table(row0=ROWS[0][:-1] + "B")
     assert await imported(clinic, bank, mended) == [0, 0, 1, 5]
@@ -85,12 +76,30 @@ async def test_a_new_bank_is_made_only_by_confirming_its_file(clinic):
 async def test_a_passage_changes_everywhere_and_an_app_that_edits_plain_text_is_obeyed(clinic):
     bank = await add_bank(clinic, EVERYTHING)
     first = (await drafts(clinic, bank))[0]
-    assert await edit(clinic, bank, first) == first["question"]
-    await edit(clinic, bank, first, passage=first["question"]["passage"] | {"text": "Short."})
+    assert ok(await edit(clinic, bank, first)) == first
+    ok(await edit(clinic, bank, first, passage=first["question"]["passage"] | {"text": "Short."}))
     [listed] = ok(await clinic.http.get(f"{bank['path']}/passages"))
     passages = [it["question"]["passage"] for it in await drafts(clinic, bank)]
     assert passages == [listed["passage"]] * 4 and listed["questions"] == 4
     assert (passages[0]["text"], passages[0].get("rich")) == ("Short.", None)
+
+
+async def test_a_file_that_is_imported_again_does_not_bring_back_an_edited_passage(clinic):
+    def about_a_kite(*rows):
+        return "\n".join(["question,A,B,C,answer,passage", *(f"{it},A kyte flew." for it in rows)])
+
+    bank = await add_bank(clinic, about_a_kite(*ROWS[:3]))
+    first = (await drafts(clinic, bank))[0]
+    mended = first["question"]["passage"] | {"text": "A kite flew."}
+    ok(await edit(clinic, bank, first, passage=mended))
+
+    assert await imported(clinic, bank, about_a_kite(*ROWS[:4])) == [1, 0, 0, 3]
+    assert [it["question"]["passage"] for it in await drafts(clinic, bank)] == [mended] * 4
+    assert await imported(clinic, bank, about_a_kite(*ROWS[:4])) == [0, 0, 0, 4]
+
+    rekeyed = about_a_kite(ROWS[0][:-1] + "B", *ROWS[1:4])
+    assert await imported(clinic, bank, rekeyed, overwrite_edits=True) == [0, 1, 0, 3]
+    assert [it["question"]["passage"] for it in await drafts(clinic, bank)] == [mended] * 4
 
 
 async def test_a_pupil_gets_only_the_media_that_they_have_come_to_and_the_pdf_draws_it(clinic):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from halfsplit_engine.calibration.models import calibrate
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.files.answers import read_answers
 from halfsplit_engine.kit.spreadsheets import write_xlsx
@@ -57,6 +58,12 @@ def test_names_that_look_the_same_are_one_item_and_one_person():
 
 def test_scores_that_look_like_the_numbered_header_are_still_a_person():
     assert read_answers(b"1,2,3\n1,2,3\n0,1,1\n").table().tolist() == [[1, 2, 3], [0, 1, 1]]
+
+
+def test_a_fit_leaves_out_what_is_known_about_people_and_names_it():
+    rows = (f"{n},{n % 2},{n % 2},{n // 2 % 2},{n // 4 % 2}" for n in range(40))
+    fit = calibrate("rasch", "\n".join(["id,Sex,a,b,c", *rows]).encode())
+    assert [it.item for it in fit.findings if it.code == "item_unknown"] == ["Sex"]
 
 
 def test_numbers_may_name_items_and_stay_as_written():

@@ -4,6 +4,7 @@ from halfsplit_api.catalogue.question_files.markup import read_markup
 from tests.api.catalogue.question_files.samples import (
     encoded,
     keys,
+    moodle_question,
     only_question,
     picture,
     read,
@@ -11,11 +12,8 @@ from tests.api.catalogue.question_files.samples import (
 )
 
 
-def moodle_xml(kind, body, stem="Which?"):
-    return (
-        f'<quiz><question type="{kind}"><questiontext format="html"><text><![CDATA[{stem}]]></text>'
-        f"</questiontext>{body}</question></quiz>"
-    )
+def moodle_xml(kind, body):
+    return f"<quiz>{moodle_question(kind, 'Which?', body)}</quiz>"
 
 
 def answer(text, fraction, more=""):

@@ -5,7 +5,6 @@ import pytest
 from halfsplit_api.catalogue.banks.cli import outline
 from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.reading import read_bank
-from halfsplit_engine.calibration.models import calibrate
 from tests.api.catalogue.question_files.samples import (
     moodle_answers,
     moodle_question,
@@ -189,12 +188,6 @@ def test_a_description_is_the_passage_up_to_the_next_category_unless_that_is_und
 def test_questions_go_with_a_passage_that_cannot_be_read():
     bank = read(f"[html]{STORY}<video></video>\n\nWhere? {{T}}")
     assert [it.code for it in bank.skipped] == ["unsupported_content", "passage_lost"]
-
-
-def test_a_fit_leaves_out_what_is_known_about_people_and_names_it():
-    rows = (f"{n},{n % 2},{n % 2},{n // 2 % 2},{n // 4 % 2}" for n in range(40))
-    fit = calibrate("rasch", "\n".join(["id,Sex,a,b,c", *rows]).encode())
-    assert [it.item for it in fit.findings if it.code == "item_unknown"] == ["Sex"]
 
 
 def test_dollar_formulas_in_a_sheet_are_typeset_or_warned_of():

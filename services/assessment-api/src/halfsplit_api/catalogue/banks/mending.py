@@ -98,8 +98,23 @@ def _over(old: Question, new: Question) -> Question:
     return Question(**fields)
 
 
+def _with_drafts_passages(
+    questions: Sequence[Question], draft: Sequence[Held]
+) -> tuple[list[Question], list[Held]]:
+    """A passage keeps its id when it is edited here, and all its questions must show one text."""
+    passages = {it.question.passage.id: it.question.passage for it in draft if it.question.passage}
+
+    def current(question: Question) -> Question:
+        passage = question.passage and passages.get(question.passage.id)
+        return question.model_copy(update={"passage": passage}) if passage else question
+
+    held = [Held(it.question, it.unedited and current(it.unedited)) for it in draft]
+    return list(map(current, questions)), held
+
+
 def mend(questions: Sequence[Question], draft: Sequence[Held], file_size: int) -> Mending:
     """Neither list holds the questions that are word for word in both."""
+    questions, draft = _with_drafts_passages(questions, draft)
     file, held, matched = dict(enumerate(questions)), set(draft), dict[int, Held]()
 
     def match(key: Callable[[Question], Hashable], likeness: Callable[..., float]) -> None:
