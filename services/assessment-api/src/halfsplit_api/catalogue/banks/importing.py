@@ -132,7 +132,7 @@ async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) ->
     rows = await context.database.all(stored)
 
     def compare() -> None:
-        in_file, in_draft = ({row["digest"] for row in each} for each in (upload.rows, rows))
+        in_file, drafted = ({row["digest"] for row in each} for each in (upload.rows, rows))
         held = [
             Held(
                 formats.read(Question, it["question"]),
@@ -142,7 +142,7 @@ async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) ->
             if it["digest"] not in in_file
         ]
         pairs = zip(file.questions, upload.rows, strict=True)
-        differing = [question for question, row in pairs if row["digest"] not in in_draft]
+        differing = [question for question, row in pairs if row["digest"] not in drafted]
         mending = mend(differing, held, len(file.questions))
         upload.rows, upload.changes = drafts.new_rows(mending.new), mending.changes
 

@@ -108,9 +108,8 @@ def problems(
 
 
 def check(found: Sequence[BankProblem]) -> None:
-    for problem in found[:1]:
-        if problem.blocks_publishing:
-            raise Refused("bank_has_problems", f"{problem.reason} {problem.text}".strip())
+    if first := next((problem for problem in found if problem.blocks_publishing), None):
+        raise Refused("bank_has_problems", f"{first.reason} {first.text}".strip())
 
 
 def _problem(code: ProblemCode, value: str = "", question: Question | None = None) -> BankProblem:

@@ -15,7 +15,7 @@ from halfsplit_engine.contract.instruments.quiz.rich import Formatted, media_in,
 from halfsplit_engine.kit import logic
 from halfsplit_engine.kit.cell_types import name_key
 
-Fault = Literal["identical_options", "several_keys", "order_matters"]
+FaultCode = Literal["identical_options", "several_keys", "order_matters"]
 
 # Postgres, XML or both refuse these.
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -144,7 +144,7 @@ def twin_of_key(question: Question) -> str | None:
     )
 
 
-def faults(question: Question) -> Iterator[tuple[Fault, str]]:
+def faults(question: Question) -> Iterator[tuple[FaultCode, str]]:
     texts = [option.text for option in question.options]
     shown = Counter(map(look_of, question.options) if len(set(texts)) < len(texts) else ())
     if repeated := [it.text for it in question.options if shown and shown[look_of(it)] > 1]:

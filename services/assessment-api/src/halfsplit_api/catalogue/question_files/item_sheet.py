@@ -16,6 +16,7 @@ from halfsplit_api.catalogue.question_files.entry import Entry
 from halfsplit_api.catalogue.question_files.notices import Place, Skip, notice
 from halfsplit_api.catalogue.question_files.parameter_columns import ParameterColumns
 from halfsplit_api.catalogue.question_files.parameter_table import parameter_cells
+from halfsplit_api.catalogue.question_files.spreadsheet import skip_if_retyped
 from halfsplit_api.catalogue.question_files.words import meaning, spellings
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.bank import ItemModel
@@ -89,8 +90,7 @@ def _flag(options: list[Option], cell: str) -> None:
 def _read_row(entry: Entry, record: Record, options_above: str) -> None:
     if record.has_extra_cells:
         raise Skip("extra_cells")
-    for name in filter(record.is_retyped, record.sheet.places):
-        raise Skip("retyped_cell", record.sheet.heading(name))
+    skip_if_retyped(record)
     if not record.text("question"):
         raise Skip("no_text")
     if _word(record, "identifier", "switch") == "yes":
@@ -131,7 +131,6 @@ def read_items(data: bytes, bank: ImportedBank) -> None:
     if others:
         raise Refused("several_tables", "Several sheets hold a questionnaire. Keep only one.")
     bank.is_questionnaire, options_above = True, ""
-    bank.warnings.clear()  # of the search for questions
     reading = bank.reading.model_copy(update={"letters": "parameters"})
     parameters = ParameterColumns.of(table, reading, _COLUMNS.meaning)
     sheet = _COLUMNS.match(parameters.without_them() if parameters else table)

@@ -37,7 +37,6 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def read_parameters(data: bytes, bank: ImportedBank) -> None:
-    bank.warnings.clear()  # of the search for questions
     table, *others = read_tables(data, bank.noting_titles(_is_header), MAX_QUESTIONS)
     if others:
         raise Refused("several_tables", "Several sheets hold item parameters. Keep only one.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from halfsplit_api.catalogue.question_files import qti
 from halfsplit_api.catalogue.question_files.aiken import ANSWER_LINE, read_aiken
@@ -103,21 +104,24 @@ def _read_file(data: bytes, bank: ImportedBank, find_file: FindFile) -> None:
             data = decode_text(data, bank.encoding).encode("utf-8-sig")
         # Parameters come last, since a line of any text can look like their header.
         if not (
-            _has_header(lambda: read_spreadsheet(data, bank, find_file))
-            or _has_header(lambda: read_dictionary(data, bank))
-            or _has_header(lambda: read_items(data, bank))
+            _has_header(partial(read_spreadsheet, find_file=find_file), data, bank)
+            or _has_header(read_dictionary, data, bank)
+            or _has_header(read_items, data, bank)
             or (bank.format == "csv" and _read_text(decode_text(data), bank, find_file))
-            or _has_header(lambda: read_parameters(data, bank))
+            or _has_header(read_parameters, data, bank)
         ):
             raise Refused("unknown_format", _UNKNOWN)
 
 
-def _has_header(read: Callable[[], None]) -> bool:
+def _has_header(
+    read: Callable[[bytes, ImportedBank], None], data: bytes, bank: ImportedBank
+) -> bool:
     try:
-        read()
+        read(data, bank)
     except Refused as error:
         if error.code != "no_header":
             raise
+        bank.warnings.clear()  # about the sheets that this reader passed over
         return False
     return True
 

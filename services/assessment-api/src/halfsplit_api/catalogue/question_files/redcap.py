@@ -19,7 +19,7 @@ from halfsplit_api.catalogue.question_files.notices import Place, Skip
 from halfsplit_api.catalogue.question_files.words import truth_labels, words
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.instruments.quiz.questions import Question
-from halfsplit_engine.contract.instruments.quiz.unkeyed import MAX_LOGIC, Asking
+from halfsplit_engine.contract.instruments.quiz.unkeyed import MAX_LOGIC, VARIABLE, Asking
 from halfsplit_engine.kit.cell_types import BadCell, as_written, decimal, name_key
 from halfsplit_engine.kit.columns import Column, Columns, Record
 from halfsplit_engine.kit.spreadsheets import write_csv
@@ -208,13 +208,10 @@ def _answer(entry: Entry, record: Record, kind: str) -> dict[str, Any]:
 def read_dictionary(data: bytes, bank: ImportedBank) -> None:
     records = [record for sheet in _COLUMNS.read(data, _MOST_FIELDS) for record in sheet.records()]
     bank.format, bank.is_questionnaire = "redcap", True
-    bank.warnings.clear()  # of the search for questions
     # A project's first field is its record's id. A single form's dictionary may have none.
     first = records[0].text("variable").casefold() if records else ""
-    is_id = re.fullmatch(r"[a-z][a-z0-9_]{0,99}", first) and records[0].text(
-        "type"
-    ).casefold().startswith("text")
-    if is_id and not records[0].text("logic"):
+    is_typed = records and records[0].text("type").casefold().startswith("text")
+    if is_typed and re.fullmatch(VARIABLE, first) and not records[0].text("logic"):
         bank.record_field, records = first, records[1:]
     bank.forms = list(dict.fromkeys(record.text("form") for record in records))
     if (wanted := bank.reading.form) and wanted not in bank.forms:

@@ -144,7 +144,11 @@ def _key_is_elsewhere(row: Row, cells: Cells) -> bool:
 def _check_row(record: Record, habits: _Habits) -> None:
     if record.has_extra_cells and not (habits.is_of_a_game and "typing" in record.row.cells):
         raise Skip("extra_cells")
-    for name in filter(record.is_retyped, record.sheet.places if record.row.retyped else ()):
+    skip_if_retyped(record)
+
+
+def skip_if_retyped(record: Record) -> None:
+    if record.row.retyped and (name := next(filter(record.is_retyped, record.sheet.places), None)):
         raise Skip("retyped_cell", record.sheet.heading(name))
 
 

@@ -1,7 +1,7 @@
 """A question, with its key.
 
 Every text is plain, never HTML, and may have its formatting beside it.
- Mathematics is TeX between \\( \\) or \\[ \\].
+Mathematics is TeX between \\( \\) or \\[ \\].
 """
 
 import re
@@ -238,21 +238,13 @@ class Question(Schema):
         asking, kind = self.asking or Asking(), self.kind
         keyed = (it.correct or it.credit or it.feedback for it in self.options)
         of_quizzes = (self.accepted, self.numbers, self.feedback, self.level, self.unscored)
+        of_their_structure = self.prerequisites, self.skills, self.prompts, self.gaps, self.passage
         steps = len(self.parameters.thresholds or [0]) if self.parameters else 0
         has_values = any(option.value is not None for option in self.options)
         has_bounds = any(it is not None for it in (asking.low, asking.high, asking.step))
         faults = {
             "an item takes no key, feedback, level or prerequisites": any(keyed)
-            or any(
-                [
-                    *of_quizzes,
-                    self.prerequisites,
-                    self.skills,
-                    self.prompts,
-                    self.gaps,
-                    self.passage,
-                ]
-            ),
+            or any([*of_quizzes, *of_their_structure]),
             f"a {kind} needs two options or more": kind in _WITH_OPTIONS
             and len(self.options) < 2 - (kind == "checklist"),
             f"a {kind} takes no options": kind not in _WITH_OPTIONS and self.options,
@@ -267,8 +259,9 @@ class Question(Schema):
             f"its parameters are for a rating with {steps + 1} different `value`s": steps
             and (kind != "rating" or steps != self.top_score),
         }
-        for cause in (cause for cause, is_found in faults.items() if is_found):
-            raise ValueError(cause)
+        for cause, is_found in faults.items():
+            if is_found:
+                raise ValueError(cause)
         if (asking.scales or asking.is_reversed) and not self.points_range:
             raise ValueError("to be scored, it needs options with `value`s, or `low` and `high`")
         return self

@@ -10,6 +10,7 @@ from halfsplit_engine.contract.base import Respondent, Schema, absent_if_blank, 
 MAX_ITEMS = 1000
 MAX_SCALES = 50
 MAX_LOGIC = 4000
+VARIABLE = r"^[a-z][a-z0-9_]{0,99}$"  # a field's name in REDCap
 
 ItemKind = Literal[
     "rating", "choice", "checklist", "number", "slider", "free_text", "date", "instruction"
@@ -111,6 +112,6 @@ class QuestionnaireSettings(Schema):
     t_score_bands: Bands = []
     record_field: str = Field(
         default="record_id",
-        pattern=r"^[a-z][a-z0-9_]{0,99}$",
+        pattern=VARIABLE,
         description="The first field of its REDCap project.",
     )
