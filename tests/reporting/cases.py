@@ -1,4 +1,4 @@
-"""Report requests for sessions that the real engine has run."""
+"""Report requests for sessions that the real engine has run, and ways to read a report."""
 
 from datetime import UTC, datetime
 from functools import cache
@@ -11,6 +11,8 @@ from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.instruments.tower import Move
 from halfsplit_engine.contract.service import LoggedStep
 from halfsplit_engine.contract.steps import make_step
+from halfsplit_engine.instruments.matrices.skills import skills_of
+from halfsplit_engine.instruments.matrices.templates import TEMPLATES
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.tower import board
 from halfsplit_engine.sessions.session import Session
@@ -18,6 +20,9 @@ from halfsplit_engine.sessions.simulation import take
 from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.printing import Printing, part_of
 from halfsplit_reporting.schemas import ReportRequest, SessionFacts, TakerFacts
+from tests.engine.instruments.matrices.sitting import Sitting as MatricesSitting
+from tests.engine.instruments.tasks.sitting import Guesser
+from tests.engine.instruments.tasks.sitting import Sitting as TaskSitting
 
 _AGES = {"4-8": 6, "9-13": 11, "14+": 42}
 
@@ -67,7 +72,7 @@ def _misbehave(session, taker):
 
 
 @cache
-def outcome(case, form_name, policy):
+def _tower_outcome(case, form_name, policy):
     _, form = _form(form_name)
     session = Session(form, Setup(seed=7, policy=policy, tutorial=case in ("completed", "empty")))
     if case in ("floor", "ceiling"):
@@ -106,7 +111,65 @@ def request(case="completed", form="14+", policy="default", language="en"):
             organisation="Example Clinic",
             examiner="examiner@example.org",
         ),
-        outcome=outcome(case, form, policy),
+        outcome=_tower_outcome(case, form, policy),
+    )
+
+
+def _lacks_rotation_and_logic(name):
+    return not {"rotation", "or"} & set(skills_of(TEMPLATES[name]))
+
+
+@cache
+def _matrices_outcome(case, form, policy):
+    sitting = MatricesSitting(form, policy, tutorial=case == "eventful")
+    if case == "eventful":
+        while sitting.shown.item.phase != "test":
+            sitting.answer(False) if sitting.shown.item.matrices else sitting.send(proceed=True)
+        for action in ({"skip": "unable"}, {"skip": "disturbed"}, {"event": "interruption"}):
+            sitting.send(**action)
+        while sitting.shown:
+            sitting.send(500, choice=0)
+    elif case in ("stopped", "empty"):
+        for right in [True, False, True] * (case == "stopped"):
+            sitting.answer(right)
+        sitting.send(stop="fatigue")
+    else:
+        solves = {"floor": lambda _: False, "ceiling": lambda _: True}
+        sitting.finish(solves.get(case, _lacks_rotation_and_logic))
+    return sitting.session.result()
+
+
+def matrices_request(case="completed", form="4-11", policy="default", language="en"):
+    base = request("stopped" if case in ("stopped", "empty") else "completed", language=language)
+    facts = {"instrument": "matrices", "form": form, "policy": policy}
+    return changed(base, session=facts, outcome=_matrices_outcome(case, form, policy))
+
+
+@cache
+def _task_outcome(name, case, policy):
+    sitting = TaskSitting(name, policy, seed=5)
+    if case == "eventful":
+        sitting.send(device={"frame_ms": 1000 / 30, "late_share": 0.3})
+        sitting.respond(sitting.right_responses()[:1], ms=20, lost_focus=True, dropped_frames=1)
+        sitting.send(event="interruption")
+        sitting.respond(sitting.right_responses(), lost_focus=True, dropped_frames=1)
+        sitting.send(skip="disturbed")
+        sitting.every_block()
+    if case == "silent":
+        sitting.every_block(lambda block: [None] * len(block.trials))
+    if case == "empty":
+        sitting.send(stop="refusal")
+    elif case == "guessing":
+        sitting.simulate(kind=Guesser)
+    else:
+        sitting.simulate()
+    return sitting.session.result()
+
+
+def task_request(name, case="completed", policy="fixed", language="en"):
+    facts = {"instrument": name, "form": "standard", "policy": policy}
+    return changed(
+        request(language=language), session=facts, outcome=_task_outcome(name, case, policy)
     )
 
 
@@ -125,6 +188,31 @@ def pdf_of(report):
 
 def section(report, section_id):
     return next(each for each in report.sections if each.id == section_id)
+
+
+def tables(report, section_id):
+    return [
+        [[cell.text for cell in row] for row in block.table.rows]
+        for block in section(report, section_id).blocks
+        if block.table
+    ]
+
+
+def chart(report, section_id):
+    return next(block.chart for block in section(report, section_id).blocks if block.chart)
+
+
+def lead(report):
+    blocks = report.sections[0].blocks
+    return next(each.text.text for each in blocks if each.text and each.text.style == "lead")
+
+
+def prose(report, section_id):
+    return " ".join(texts(section(report, section_id)))
+
+
+def rows(report, section_id):
+    return tables(report, section_id)[0]
 
 
 def texts(*sections):

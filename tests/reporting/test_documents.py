@@ -2,6 +2,8 @@
 
 import io
 import re
+from datetime import timedelta
+from xml.etree import ElementTree
 
 import pytest
 from pypdf import PdfReader
@@ -16,18 +18,12 @@ from halfsplit_reporting.schemas import (
     ObservationFacts,
     SittingFacts,
 )
+from tests.engine.instruments.questionnaire.answering import Respondent, compiled, item
 from tests.engine.instruments.tasks.sitting import TASKS
-from tests.reporting import test_task_reports as tasks
-from tests.reporting.cases import changed, request, texts
-from tests.reporting.test_matrices_report import matrices_request
+from tests.reporting.cases import changed, chart, matrices_request, request, task_request, texts
 
 LANGUAGES = ["en", "it", "uk"]
 PROSE = "The person worked steadily and with good humour, and asked for one break. "
-
-
-def task_request(name, case="completed"):
-    asked = changed(request(), session={"instrument": name, "form": "standard", "policy": "fixed"})
-    return asked.model_copy(update={"outcome": tasks.outcome(name, case, "fixed")})
 
 
 def composed(audience, language, reports, **written):
@@ -85,6 +81,66 @@ def test_a_test_with_no_valid_result_is_neither_a_finding_nor_on_the_chart(audie
     printing = composed(audience, "en", [asked])
     assert not any(block.chart for it in printing.parts[0].sections for block in it.blocks)
     assert not re.search("expected to get|Solves|slips|were hard", words_of(printing))
+
+
+@pytest.mark.parametrize("case", ["stopped", "silent", "guessing"])
+def test_a_family_is_not_told_that_nothing_was_hard_in_a_test_with_no_result(case):
+    asked = request(case) if case == "stopped" else task_request("cpt", case)
+    sections = composed("family", "en", [asked]).parts[0].sections
+    assert [each.id for each in sections] == ["done", "signature"]
+
+
+def on_two_days():
+    first = request()
+    later = {"id": "later", "started_at": first.session.started_at + timedelta(days=200)}
+    return [first, changed(request("floor"), session=later)]
+
+
+def test_a_family_can_tell_which_of_two_sittings_a_finding_is_from():
+    words = words_of(composed("family", "en", on_two_days()))
+    assert "Planning ahead (17 September 2026): Even puzzles that need 1 move were hard" in words
+    assert "Planning ahead:" not in words
+
+
+def names_on_the_chart(printing):
+    root = ElementTree.fromstring(chart(printing.parts[0], "results").picture.svg)
+    return " ".join(it.text for it in root.findall("{*}text") if it.get("x") == "0")
+
+
+def test_the_chart_keeps_the_days_of_a_test_that_was_given_twice():
+    names = names_on_the_chart(composed("referrer", "uk", on_two_days()))
+    assert "1 березня 2026" in names and "17 вересня 2026" in names
+
+
+def questionnaire_request(scales, title="Mood"):
+    form = compiled(*(item(f"i{n}", scales=[f"Scale {n // 2}"]) for n in range(2 * scales)))
+    person = Respondent(form).finish({f"i{n}": 1 for n in range(2 * scales)})
+    facts = {"instrument": "questionnaire", "title": title, "policy": "fixed"}
+    return changed(request(), session=facts, outcome=person.session.result())
+
+
+def test_a_referrer_reads_every_scale_of_a_questionnaire_or_is_told_how_many_are_left():
+    six, twelve = (
+        words_of(composed("referrer", "en", [questionnaire_request(n)])) for n in (6, 12)
+    )
+    assert "Scale 5: 2 " in six and "Further scales" not in six
+    assert "Scale 9: 2 " in twelve and "in the technical report: 2." in twelve
+
+
+@pytest.mark.parametrize("title", ["Mood", "A very long title " * 10])
+def test_the_chart_names_the_scale_that_it_shows(title):
+    printing = composed("referrer", "en", [questionnaire_request(2, title)])
+    assert names_on_the_chart(printing).endswith(": Scale 0")
+
+
+def test_a_few_lines_never_get_the_second_page_to_themselves():
+    lengths = []
+    for lines in range(10, 34, 2):
+        printing = composed("referrer", "en", [request()], conclusion="A line.\n" * lines)
+        pages = PdfReader(io.BytesIO(render_pdf(printing))).pages
+        assert "Signature" in pages[-1].extract_text()
+        lengths.append(len(pages))
+    assert lengths == sorted(lengths) and set(lengths) == {1, 2}
 
 
 @pytest.mark.parametrize("asked", [request, matrices_request])

@@ -15,9 +15,7 @@ from halfsplit_engine.sessions.session import Session
 from halfsplit_engine.sessions.simulation import take
 from halfsplit_reporting.comparison.figures import score_and_interval
 from halfsplit_reporting.report import build_report, wording_for
-from tests.reporting.cases import changed, request
-from tests.reporting.test_matrices_report import matrices_request, rows
-from tests.reporting.test_tower_report import chart, lead, prose
+from tests.reporting.cases import changed, chart, lead, matrices_request, prose, request, rows
 
 
 @cache

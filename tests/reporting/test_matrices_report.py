@@ -1,49 +1,10 @@
-from functools import cache
 from xml.etree import ElementTree
 
 import pytest
 
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.instruments.matrices.skills import skills_of
-from halfsplit_engine.instruments.matrices.templates import TEMPLATES
 from halfsplit_reporting.report import build_report
-from tests.engine.instruments.matrices.sitting import Sitting
-from tests.reporting.cases import changed, pdf_of, request, section, texts
-
-
-def lacks_rotation_and_logic(name):
-    return not {"rotation", "or"} & set(skills_of(TEMPLATES[name]))
-
-
-@cache
-def outcome(case, form, policy):
-    sitting = Sitting(form, policy, tutorial=case == "eventful")
-    if case == "eventful":
-        while sitting.shown.item.phase != "test":
-            sitting.answer(False) if sitting.shown.item.matrices else sitting.send(proceed=True)
-        for action in ({"skip": "unable"}, {"skip": "disturbed"}, {"event": "interruption"}):
-            sitting.send(**action)
-        while sitting.shown:
-            sitting.send(500, choice=0)
-    elif case in ("stopped", "empty"):
-        for right in [True, False, True] * (case == "stopped"):
-            sitting.answer(right)
-        sitting.send(stop="fatigue")
-    else:
-        solves = {"floor": lambda _: False, "ceiling": lambda _: True}
-        sitting.finish(solves.get(case, lacks_rotation_and_logic))
-    return sitting.session.result()
-
-
-def matrices_request(case="completed", form="4-11", policy="default", language="en"):
-    base = request("stopped" if case in ("stopped", "empty") else "completed", language=language)
-    facts = {"instrument": "matrices", "form": form, "policy": policy}
-    return changed(base, session=facts, outcome=outcome(case, form, policy))
-
-
-def rows(report, section_id):
-    table = next(block.table for block in section(report, section_id).blocks if block.table)
-    return [[cell.text for cell in row] for row in table.rows]
+from tests.reporting.cases import changed, matrices_request, pdf_of, rows, section, texts
 
 
 def test_the_summary_names_the_count_and_the_skills_to_learn_next():

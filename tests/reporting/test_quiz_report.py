@@ -7,7 +7,7 @@ from halfsplit_reporting.report import build_report
 from halfsplit_reporting.wording import catalogue
 from tests.engine.instruments.quiz.sitting import Sitting, compiled, single
 from tests.engine.instruments.quiz.test_knowledge import knowing, sit, strands
-from tests.reporting import cases
+from tests.reporting.cases import changed, pdf_of, prose, request, section
 
 LANGUAGES = ("en", "it", "uk")
 
@@ -19,12 +19,8 @@ def _report(sitting, language="en", **facts):
     )
     session = {"instrument": "quiz", "form": "1", "policy": sitting.setup.policy, "status": status}
     return build_report(
-        cases.changed(cases.request(), session=session | facts, outcome=outcome, language=language)
+        changed(request(), session=session | facts, outcome=outcome, language=language)
     )
-
-
-def _text(report, section):
-    return " ".join(cases.texts(cases.section(report, section)))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -50,13 +46,13 @@ def test_the_report_gives_the_level_the_topic_to_study_and_the_estimate_after_ea
     sitting = Sitting(compiled(pass_mark=0.65))
     sitting.finish(lambda item: item.topic != "Topic 1")
     result, report = sitting.result, _report(sitting)
-    summary = _text(report, "summary")
+    summary = prose(report, "summary")
     assert f"The estimated level is {result.level}." in summary
     assert f"Points: {result.points} of {result.points_possible}." in summary
     assert "To study next: “Topic 1”." in summary
     assert "but not clearly" in summary
-    assert "not measured on people" in _text(report, "certainty")
-    rows = cases.section(report, "selection").blocks[-1].table.rows
+    assert "not measured on people" in prose(report, "certainty")
+    rows = section(report, "selection").blocks[-1].table.rows
     shown = [float(row[-1].text.split()[0].replace("−", "-")) for row in rows]
     assert shown == [round(record.estimate, 2) for record in result.records]
 
@@ -76,14 +72,23 @@ def test_a_quiz_without_answers_shows_no_level(language):
     assert not any(block.chart for block in sections[0].blocks)
 
 
+@pytest.mark.parametrize("mode", ["practice", "exam"])
+def test_the_report_says_truly_whether_questions_left_open_count_as_wrong(mode):
+    sitting = Sitting(compiled(time_limit_seconds=60, max_length=6), mode=mode)
+    sitting.answer()
+    sitting.send(at=61_000, check_time=True)
+    said = prose(_report(sitting), "answers")
+    assert ("count as wrong" in said, "not scored" in said) == (mode == "exam", mode == "practice")
+
+
 def test_a_stopped_quiz_gives_no_pass():
     sitting = Sitting(compiled(pass_mark=0.9, estimator="ml"))
     for _ in range(6):
         sitting.answer(elapsed_ms=200)
     sitting.send(stop="technical")
     report = _report(sitting)
-    assert "Too little of the quiz was done" in _text(report, "summary")
-    assert "may be guesses" in _text(report, "validity")
+    assert "Too little of the quiz was done" in prose(report, "summary")
+    assert "may be guesses" in prose(report, "validity")
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -93,7 +98,7 @@ def test_teachers_text_stays_text_in_the_pdf(language):
         compiled([single(1, topic=topic, text="Is \\(x^2\\) even? " + "long " * 999)])
     )
     sitting.answer(right=False)
-    pages = cases.pdf_of(_report(sitting, language)).pages
+    pages = pdf_of(_report(sitting, language)).pages
     printed = " ".join(" ".join(page.extract_text() for page in pages).split())
     assert topic in printed
     assert "Is x^2 even?" in printed
@@ -104,7 +109,7 @@ def test_a_knowledge_space_quiz_reports_mastery_and_its_map_in_place_of_a_level(
     sitting = sit(strands())
     sitting.finish(knowing(range(8)))
     report = _report(sitting)
-    summary = _text(report, "summary")
+    summary = prose(report, "summary")
     assert f"mastered {report.score.value:.0f} of the 18 questions" in summary
     assert (
         "95%, the number mastered is from {:.0f} to {:.0f}".format(*report.score.interval)
@@ -112,7 +117,7 @@ def test_a_knowledge_space_quiz_reports_mastery_and_its_map_in_place_of_a_level(
     )
     assert "though the answers leave doubt: C8 and C12." in summary
     assert "level" not in summary
-    drawn, listed = cases.section(report, "map").blocks
+    drawn, listed = section(report, "map").blocks
     assert ">C17<" in drawn.chart.picture.svg
     standings = [row[2].text for row in listed.table.rows]
     # One right answer to C7 may have been a guess, so it is not sure that C8 comes next.
@@ -122,7 +127,7 @@ def test_a_knowledge_space_quiz_reports_mastery_and_its_map_in_place_of_a_level(
 def test_questions_are_called_ready_to_learn_where_several_answers_agree():
     sitting = sit([single(n, skills=[f"Skill {n // 3}"]) for n in range(18)], min_length=18)
     sitting.finish(knowing(range(15)))
-    summary = _text(_report(sitting), "summary")
+    summary = prose(_report(sitting), "summary")
     assert "ready to learn, as named in the map: 16, 17 and 18." in summary
     assert "Skills to learn next: “Skill 5”." in summary
     assert "leave doubt" not in summary
@@ -133,6 +138,6 @@ def test_an_unfinished_knowledge_space_quiz_with_a_tall_map_fits_on_pages(langua
     sitting = sit(strands(1, 24))
     sitting.answer()
     report = _report(sitting, language)
-    assert [block.kind for block in cases.section(report, "map").blocks].count("chart") == 2
-    assert "mastered 1" not in _text(report, "summary")
-    assert len(cases.pdf_of(report).pages) > 2
+    assert [block.kind for block in section(report, "map").blocks].count("chart") == 2
+    assert "mastered 1" not in prose(report, "summary")
+    assert len(pdf_of(report).pages) > 2

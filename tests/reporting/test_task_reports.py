@@ -1,41 +1,17 @@
 import inspect
 import re
-from functools import cache
 
 import pytest
 
 from halfsplit_engine.instruments.tasks import validity
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.wording import Wording
-from tests.engine.instruments.tasks.sitting import TASKS, Guesser, Sitting
-from tests.reporting.cases import changed, pdf_of, request, section, texts
-
-
-@cache
-def outcome(name, case, policy):
-    sitting = Sitting(name, policy, seed=5)
-    if case == "eventful":
-        sitting.send(device={"frame_ms": 1000 / 30, "late_share": 0.3})
-        sitting.respond(sitting.right_responses()[:1], ms=20, lost_focus=True, dropped_frames=1)
-        sitting.send(event="interruption")
-        sitting.respond(sitting.right_responses(), lost_focus=True, dropped_frames=1)
-        sitting.send(skip="disturbed")
-        sitting.every_block()
-    if case == "silent":
-        sitting.every_block(lambda block: [None] * len(block.trials))
-    if case == "empty":
-        sitting.send(stop="refusal")
-    elif case == "guessing":
-        sitting.simulate(kind=Guesser)
-    else:
-        sitting.simulate()
-    return sitting.session.result()
+from tests.engine.instruments.tasks.sitting import TASKS
+from tests.reporting.cases import lead, pdf_of, rows, task_request, texts
 
 
 def report_of(name, case="completed", policy="adaptive", language="en"):
-    session = {"instrument": name, "form": "standard", "policy": policy}
-    asked = changed(request(language=language), session=session)
-    return build_report(asked.model_copy(update={"outcome": outcome(name, case, policy)}))
+    return build_report(task_request(name, case, policy, language))
 
 
 @pytest.mark.parametrize("name", TASKS)
@@ -49,8 +25,8 @@ def test_every_kind_of_session_has_a_report_with_no_gap_in_its_words(name, langu
 @pytest.mark.parametrize("name", TASKS)
 def test_a_report_opens_with_what_the_person_can_do_then_the_estimate_and_gives_no_percentile(name):
     report = report_of(name)
-    lead, *rest = texts(report.sections[0])
-    assert "%" in lead and not re.search(r"\d\.\d\d|probit|d′", lead)
+    opening, *rest = texts(report.sections[0])
+    assert "%" in opening and not re.search(r"\d\.\d\d|probit|d′", opening)
     for value in (report.result["estimate"], *report.result["interval"]):
         assert f"{value:.2f}".replace("-", "−") in " ".join(rest)
     words = " ".join(texts(*report.sections))
@@ -71,8 +47,7 @@ def test_an_invalid_run_shows_no_score(name, case):
 
 
 def measures(report):
-    table = next(block.table for block in section(report, "measures").blocks if block.table)
-    return {name.text: (value.text, span.text) for name, value, span in table.rows}
+    return {name: (value, span) for name, value, span in rows(report, "measures")}
 
 
 @pytest.mark.parametrize(
@@ -85,20 +60,26 @@ def measures(report):
     ],
 )
 def test_a_report_has_speed_and_the_task_s_own_measures(name, wanted):
-    report, speed = report_of(name, policy="fixed"), outcome(name, "completed", "fixed").speed
-    rows = measures(report)
+    report, speed = report_of(name, policy="fixed"), task_request(name).outcome.speed
+    found = measures(report)
     value, span = f"{speed.value:.2f}", "{:.2f} to {:.2f}".format(*speed.interval)
-    assert rows["Speed, in responses a second"] == (value, span)
+    assert found["Speed, in responses a second"] == (value, span)
     assert f"{value} responses a second (95% interval: {span})" in " ".join(
         texts(report.sections[0])
     )
     for start in ("Variability", *wanted):
-        assert any(row.startswith(start) for row in rows), start
+        assert any(row.startswith(start) for row in found), start
+
+
+def test_targets_marked_in_the_wrong_place_are_told_beside_those_that_were_missed():
+    report = report_of("cpt")
+    assert (count := report.result["wrong_places"]) > 1
+    assert f"Also marked {count} targets in the wrong place." in lead(report)
 
 
 def test_a_printed_difference_is_that_of_its_printed_sides():
-    rows = measures(report_of("flanker", policy="fixed"))
-    value = rows["Flanker effect on time, ms"][0]
+    found = measures(report_of("flanker", policy="fixed"))
+    value = found["Flanker effect on time, ms"][0]
     difference, compared, baseline = map(int, re.findall(r"\d+", value))
     assert difference == compared - baseline > 0
 
@@ -107,21 +88,17 @@ def test_a_printed_difference_is_that_of_its_printed_sides():
 def test_the_summary_and_the_table_give_the_score_s_own_interval(name):
     report = report_of(name)
     span = "{:.2f} to {:.2f}".format(*report.score.interval).replace("-", "−")
-    table = next(block.table for block in section(report, "certainty").blocks if block.table)
-    assert table.rows[0][-1].text == span
+    assert rows(report, "certainty")[0][-1] == span
     assert span in " ".join(texts(report.sections[0]))
 
 
 def test_the_tables_show_each_condition_and_each_block():
     report = report_of("cpt", "eventful", "fixed")
-    conditions, path = (
-        next(block.table for block in section(report, name).blocks if block.table)
-        for name in ("conditions", "path")
-    )
-    assert [row[0].text for row in conditions.rows] == ["67 ms", "167 ms", "267 ms*", "367 ms*"]
-    assert [row[3].text for row in path.rows[:3]] == ["Interrupted", "8 of 8", "Skipped"]
-    assert len(path.rows) == 17
-    assert path.rows[-1][4].text == f"{report.result['estimate']:.2f}"
+    conditions, path = rows(report, "conditions"), rows(report, "path")
+    assert [row[0] for row in conditions] == ["67 ms", "167 ms", "267 ms*", "367 ms*"]
+    assert [row[3] for row in path[:3]] == ["Interrupted", "8 of 8", "Skipped"]
+    assert len(path) == 17
+    assert path[-1][4] == f"{report.result['estimate']:.2f}"
 
 
 @pytest.mark.parametrize("language", ["en", "it", "uk"])

@@ -7,28 +7,7 @@ import pytest
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.results import Flag
 from halfsplit_reporting.report import build_report
-from tests.reporting.cases import changed, request, section, texts
-
-
-def tables(report, section_id):
-    return [
-        [[cell.text for cell in row] for row in block.table.rows]
-        for block in section(report, section_id).blocks
-        if block.table
-    ]
-
-
-def chart(report, section_id):
-    return next(block.chart for block in section(report, section_id).blocks if block.chart)
-
-
-def lead(report):
-    blocks = report.sections[0].blocks
-    return next(each.text.text for each in blocks if each.text and each.text.style == "lead")
-
-
-def prose(report, section_id):
-    return " ".join(texts(section(report, section_id)))
+from tests.reporting.cases import changed, chart, lead, prose, request, tables
 
 
 def with_flags(*flags):

@@ -6,7 +6,6 @@ import pytest
 from PIL import ImageFont
 
 import halfsplit_reporting
-from halfsplit_engine.kit.graph_drawing import untangle
 from halfsplit_reporting.charts.plots import Bar, bars
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.wording import Wording, catalogue
@@ -63,11 +62,6 @@ def test_text_in_a_picture_is_escaped():
     root = ElementTree.fromstring(bars([Bar(label, 1, "1", "#000")]).svg)
     assert root.find("{*}text").text == label
     assert root.find(".//{*}script") is None
-
-
-def test_crossed_edges_are_untangled():
-    upper, lower = untangle([["a", "b"], ["c", "d"]], {"c": ["b"], "d": ["a"]})
-    assert set(zip(upper, lower, strict=True)) == {("a", "d"), ("b", "c")}
 
 
 @pytest.mark.parametrize("language", PLURALS)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Brief:
-    """`finding` is for a referrer. The rest is for a family, with no figures but small counts."""
+    """`finding` and `scale` are for a referrer. The rest is for a family, with no statistics."""
 
     finding: Sequence[str] = ()
     went_well: Sequence[str] = ()
     hard: Sequence[str] = ()
     practise: Sequence[str] = ()
+    scale: str = ""  # what the main score is of, where the test's name does not say

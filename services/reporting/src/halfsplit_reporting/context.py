@@ -43,6 +43,10 @@ class Context:
         """Whether it may be summed up, and set beside norms or other results."""
         return self.valid and not self.partial
 
+    @property
+    def near_chance(self) -> bool:
+        return any(flag.code == "near_chance" for flag in self.request.outcome.flags)
+
     def provisional(self, caption: str) -> str:
         """Marked as such if the test is unfinished."""
         return self.say("provisional", caption=caption) if self.partial else caption

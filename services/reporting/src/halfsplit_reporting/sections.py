@@ -9,7 +9,8 @@ from halfsplit_reporting.schemas import Block, Section
 _VERDICT_COLOURS = {"correct": TEAL, "incorrect": AMBER, "unanswered": GREY}
 
 
-def answers_section(context: Context) -> Section:
+def answers_section(context: Context, on_unanswered: str = "answers.unanswered") -> Section:
+    """`on_unanswered` is the key of the text that says how those are scored."""
     say, counts = context.say, context.request.outcome.counts.model_dump()
     total = sum(counts.values())
     if not total:
@@ -20,7 +21,7 @@ def answers_section(context: Context) -> Section:
     ]
     adaptive = context.request.session.policy != "fixed"
     blocks = [
-        text(say("answers.adaptive" if adaptive else "answers.fixed"), say("answers.unanswered")),
+        text(say("answers.adaptive" if adaptive else "answers.fixed"), say(on_unanswered)),
         table(
             say("answers.table"),
             [say("answers.verdict"), figures(say("answers.number")), figures(say("answers.share"))],

@@ -25,8 +25,16 @@ from halfsplit_reporting.wording import Wording
 @dataclass(frozen=True)
 class Test:
     context: Context
-    title: str  # with its day or its number, if that is needed to tell it from another
+    instrument_title: str
+    occasion: str  # its day or its number, if that is needed to tell it from another
     day: date
+
+    @property
+    def title(self) -> str:
+        return self._with_occasion(self.instrument_title)
+
+    def _with_occasion(self, name: str) -> str:
+        return f"{name} ({self.occasion})" if self.occasion else name
 
     @property
     def score(self) -> MainScore | None:
@@ -64,10 +72,19 @@ class Test:
     def caveats(self) -> list[str]:
         return list(getattr(self._plug_in, "caveats", lambda context: [])(self.context))
 
-    def plain(self, key: str) -> str:
-        """An everyday name or description, which an added instrument need not have."""
+    @property
+    def domain(self) -> str:
+        """What it measures, as a referrer would call it."""
+        return self._called("plain.domain")
+
+    @property
+    def everyday_name(self) -> str:
+        return self._called("plain.name")
+
+    def _called(self, key: str) -> str:
+        """An instrument that a user made has only its title."""
         say = self.context.say
-        return say(f"plain.{key}", title=self.title) if f"plain.{key}" in say else self.title
+        return self._with_occasion(say(key)) if key in say else self.title
 
 
 class Case:
@@ -88,14 +105,14 @@ class Case:
         sessions = [report.session for report in reports]
         titles = [self.title_of(it.instrument, it.title, it.informant) for it in sessions]
         days = [it.session.started_at.astimezone(self.zone).date() for it in reports]
+        on_one_day = Counter(zip(titles, days, strict=True))
         for report, title, day in zip(reports, titles, days, strict=True):
             seen[title] += 1
-            if list(zip(titles, days, strict=True)).count((title, day)) > 1:
-                title = f"{title} ({seen[title]})"
-            elif titles.count(title) > 1:
-                title = f"{title} ({self.say.day(day)})"
+            occasion = self.say.day(day) if titles.count(title) > 1 else ""
+            if on_one_day[title, day] > 1:
+                occasion = str(seen[title])
             say = wording_for(self.language, report.session.instrument)
-            yield Test(Context(report, say), title, day)
+            yield Test(Context(report, say), title, occasion, day)
 
     def changes(self) -> Iterator[tuple[Series, Account, Comparison]]:
         """Of each score here that can be set beside an earlier one."""
@@ -106,7 +123,7 @@ class Case:
                 yield series, account, compared
 
     def section(self, name: str, blocks: list[Block]) -> list[Section]:
-        """None, if it would be empty."""
+        """One section, or none if it would be empty."""
         title = self.say(f"section.{name}")
         return [Section(id=name, title=title, blocks=blocks)] if blocks else []
 

@@ -9,9 +9,15 @@ from halfsplit_reporting.schemas import Block, Document
 _USUAL, _NOT_RARE = (16, 84), (5, 100)  # percentiles
 
 
-def _has_tasks(case: Case) -> bool:
-    """Of a questionnaire alone, "nothing stood out" would be a false comfort."""
-    return any(test.context.request.session.instrument != "questionnaire" for test in case.tests)
+def _is_task(test: Test) -> bool:
+    return test.context.request.session.instrument != "questionnaire"
+
+
+def _has_findings(case: Case) -> bool:
+    """Of a questionnaire, or tasks with no result, "nothing stood out" would be a false comfort."""
+    return any(
+        _is_task(it) and it.brief.finding and not it.context.near_chance for it in case.tests
+    )
 
 
 def _beside_others(test: Test) -> str | None:
@@ -32,26 +38,26 @@ def _findings(case: Case, kind: str, *comparisons: str) -> Iterator[Block]:
         if (compared := _beside_others(test)) in comparisons:
             sentences.append(case.say(f"family.{compared}"))
         if sentences:
-            yield point(f"{test.plain('name')}:", *sentences)
+            yield point(f"{test.everyday_name}:", *sentences)
 
 
 def _done(case: Case) -> Iterator[Block]:
     say = case.say
-    if _has_tasks(case):
+    if any(map(_is_task, case.tests)):
         yield text(say("family.about"))
     for test in case.tests:
         context, remarks = test.context, []
         if context.partial:
             remarks.append(say("family.unfinished"))
-        elif not context.valid or any(flag.code == "near_chance" for flag in context.flags):
+        elif not context.valid or context.near_chance:
             remarks.append(say("family.no_result"))
         elif any(flag.severity == "caution" for flag in context.flags):
             remarks.append(say("family.less_sure"))
         is_paper = context.request.session.policy == "fixed" and "plain.done_fixed" in context.say
-        done = "done_fixed" if is_paper else "done"
-        described = [test.plain(done)] if "plain.done" in context.say else []
+        done = "plain.done_fixed" if is_paper else "plain.done"
+        described = [context.say(done)] if done in context.say else []
         yield point(
-            f"{test.plain('name')}:" if described or remarks else test.title, *described, *remarks
+            f"{test.everyday_name}:" if described or remarks else test.title, *described, *remarks
         )
 
 
@@ -61,7 +67,7 @@ def _changes(case: Case) -> Iterator[Block]:
         test = by_session[compared.later]
         can_be_told = not (series.of_speed or compared.differences or compared.training_sessions)
         if can_be_told and compared.change and (test.brief.went_well or test.brief.hard):
-            yield point(f"{test.plain('name')}:", case.say(f"family.change.{compared.verdict}"))
+            yield point(f"{test.everyday_name}:", case.say(f"family.change.{compared.verdict}"))
 
 
 def document(case: Case) -> Document:
@@ -82,6 +88,6 @@ def document(case: Case) -> Document:
     sections = [
         *case.section("family_words", paragraphs(case.sitting.family_words)),
         *case.section("done", list(_done(case))),
-        *(findings if _has_tasks(case) else []),
+        *(findings if _has_findings(case) else []),
     ]
     return case.document(say("family.title"), sections, [say("family.limits")])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil, floor
 from statistics import NormalDist
+from textwrap import wrap
 from xml.etree.ElementTree import Element
 
 from halfsplit_engine.contract.norms import Standing
@@ -25,7 +26,7 @@ from halfsplit_reporting.schemas import Picture
 from halfsplit_reporting.wording import Wording
 
 _WIDTH, _LEFT, _RIGHT, _ROW = 760, 290, 640, 25
-_LONGEST_NAME = 38
+_ONE_LINE, _SMALL_LINE = 32, 42  # characters of a name
 _REACH = 3  # SDs, to each side
 _PERCENTILES, _USUAL = (1, 5, 16, 50, 84, 95, 99), (16, 84)
 # Where nearly all of an open scale's scores lie. A row widens to hold its own interval.
@@ -41,9 +42,10 @@ class _Row:
 
 
 def _rows(case: Case) -> Iterator[_Row]:
-    domains = [test.plain("domain") for test in case.tests]
-    for test, domain in zip(case.tests, domains, strict=True):
-        name, say = domain if domains.count(domain) == 1 else test.title, test.context.say
+    domains = [test.domain for test in case.tests]
+    for test in case.tests:
+        name, say = test.domain if domains.count(test.domain) == 1 else test.title, test.context.say
+        name = ": ".join(filter(None, [name, test.brief.scale]))
         if test.score:
             yield _Row(name, test.score, test.standing, say)
         if test.speed and test.speed_standing:
@@ -62,11 +64,21 @@ def _x_of_percentile(percentile: float) -> float:
     return _x(NormalDist().inv_cdf(min(max(percentile / 100, 1e-6), 1 - 1e-6)), -_REACH, _REACH)
 
 
+def _name(name: str, y: float) -> list[Element]:
+    """A long one loses its middle, since its end may be all that tells it from the next."""
+    if len(name) <= _ONE_LINE:
+        return [label(0, y, name)]
+    lines = wrap(name, _SMALL_LINE)
+    if len(lines) > 2:
+        lines = [lines[0], "…" + name[1 - _SMALL_LINE :]]
+    top = y - 5.5 * (len(lines) - 1)
+    return [label(0, top + 11 * at, words, font_size=11) for at, words in enumerate(lines)]
+
+
 def _marks(row: _Row, y: float, places: list[float], colour: str, figure: str) -> list[Element]:
     value, low, high = places
-    name = row.name if len(row.name) <= _LONGEST_NAME else row.name[: _LONGEST_NAME - 1] + "…"
     return [
-        label(0, y, name),
+        *_name(row.name, y),
         line([(low, y), (high, y)], colour, 4),
         shape("circle", cx=value, cy=y, r=6.5, fill=colour, stroke=WHITE, stroke_width=1.5),
         label(_WIDTH - 2, y, figure, "end", font_weight="bold"),

@@ -48,11 +48,7 @@ def _observations(case: Case) -> Iterator[Block]:
 
 def _row(case: Case, test: Test) -> list[str]:
     say, own, context = case.say, test.context.say, test.context
-    name = (
-        test.title
-        if (domain := test.plain("domain")) == test.title
-        else f"{domain}\n({test.title})"
-    )
+    name = test.title if test.domain == test.title else f"{test.domain}\n({test.instrument_title})"
     score = context.request.outcome.score
     if context.partial:
         return [name, say("referrer.unfinished"), "–", "–"]
@@ -62,13 +58,13 @@ def _row(case: Case, test: Test) -> list[str]:
         return [name, " ".join(test.brief.finding), "–", "–"]
     if test.score is None:
         return [name, say("referrer.no_score" if context.valid else "referrer.invalid"), "–", "–"]
-    scores, standings = [shown.with_unit(own, test.score)], []
+    score_text, standings = shown.with_unit(own, test.score), []
     if test.standing:
         standings.append(shown.standing(own, test.standing))
     if test.speed_standing:
         standings.append(say("referrer.speed", figure=shown.standing(own, test.speed_standing)))
     percentiles = "\n".join(standings).replace(" (", "\n(")
-    return [name, " ".join(test.brief.finding), "\n".join(scores), percentiles or "–"]
+    return [name, " ".join(test.brief.finding), score_text, percentiles or "–"]
 
 
 def _results(case: Case) -> Iterator[Block]:
@@ -130,7 +126,7 @@ def _changes(case: Case) -> list[Block]:
     }
     if said := [case.say(key) for key, applies in caveats.items() if applies]:
         blocks.append(text(*said, style="small"))
-    return blocks or [text(case.say("referrer.first_time"))]
+    return blocks or [text(case.say("referrer.not_compared"))]
 
 
 def _small_print(case: Case) -> list[str]:

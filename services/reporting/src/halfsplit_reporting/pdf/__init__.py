@@ -17,6 +17,7 @@ from halfsplit_reporting.wording import Wording
 
 _FOLDER = Path(__file__).parent
 _SIZES = (1, 0.94, 0.88, 0.82)  # of the type, down to the smallest that reads well
+_SMALLEST_FOR_SPILL = 0.88  # to which it is reduced to save a last page of a few lines
 _TOO_LONG = "too many pages"  # as report.typ says it
 _FOOTER_LENGTH = 76
 _BITMAP_PPI = 180
@@ -86,7 +87,7 @@ def _with_formulas_drawn(part: Report | Document) -> dict[str, Any]:
 
 
 def render_pdf(printing: Printing) -> bytes:
-    """One with a limit on its pages is set smaller until it fits."""
+    """One with a limit on its pages is set smaller until it fits, with no nearly empty page."""
     say, letterhead = Wording(printing.language, ["halfsplit_reporting"]), printing.letterhead
     whose = _printable(printing.footer)
     content = {
@@ -104,7 +105,9 @@ def render_pdf(printing: Printing) -> bytes:
     printable = _printable(content)
     for size in _SIZES:
         try:
-            source = json.dumps(printable | {"size": size})
+            source = json.dumps(
+                printable | {"size": size, "avoids_spill": size > _SMALLEST_FOR_SPILL}
+            )
             return bytes(_compile("report.typ", source, pdf_standards="ua-1"))
         except typst.TypstError as error:
             if _TOO_LONG not in error.message:

@@ -68,7 +68,7 @@
 #let draw-table(content) = {
   set text(size: 8.5 * point)
   // The column of words with the longest text takes up the spare width, unless a few short
-  // columns would then be left far apart.
+  // columns would then be left far apart. Other long ones wrap, and leave it room.
   let lengths = content.columns.enumerate().map(((index, column)) => {
     if column.align == "end" { return 0 }
     calc.max(0, ..content.rows.map(row => row.at(index).text.clusters().len()))
@@ -81,7 +81,7 @@
     set table.cell(breakable: content.rows.flatten().any(cell => "formatted" in cell))
     table(
       columns: range(lengths.len()).map(index => {
-        if index == widest { 2fr } else if sparse { 1fr } else { auto }
+        if index == widest { 2fr } else if sparse or lengths.at(index) > 30 { 1fr } else { auto }
       }),
       align: content.columns.map(column => horizon + if column.align == "end" { end } else { start }),
       inset: (x: 5pt, y: 3.5pt),
@@ -148,7 +148,11 @@
     draw-facts(part.facts)
     for section in part.sections { draw-section(section, if index == 0 { 1 } else { 2 }) }
     if report.most_pages != none {
-      context assert(counter(page).final().first() <= report.most_pages, message: "too many pages")
+      context {
+        let pages = counter(page).final().first()
+        let spills = report.avoids_spill and pages > 1 and here().position().y < 46mm
+        assert(pages <= report.most_pages and not spills, message: "too many pages")
+      }
     }
   })
 }

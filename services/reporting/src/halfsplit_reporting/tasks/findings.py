@@ -35,16 +35,15 @@ def _finding(context: Context, result: TaskResult) -> list[Block]:
         span=_span(result, say),
     )
     lead = expectation(result, say)
-    in_doubt = any(flag.code == "near_chance" for flag in context.flags)
     picture = ability_scale(
         result.estimate, result.interval, say("measure"), lambda value: signed(value, say), score
     )
     return [
-        *([text(say("summary.near_chance"), style="lead")] if in_doubt else []),
+        *([text(say("summary.near_chance"), style="lead")] if context.near_chance else []),
         text(
             context.provisional(lead),
             *particulars(result, say),
-            style="body" if in_doubt else "lead",
+            style="body" if context.near_chance else "lead",
         ),
         text(say("summary.about"), score),
         chart(say("summary.chart"), picture),

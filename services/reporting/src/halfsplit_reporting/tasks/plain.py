@@ -32,6 +32,8 @@ def particulars(result: TaskResult, say: Wording) -> Iterator[str]:
     if result.commissions is not None and result.responses_due and result.withholdings_due:
         names = {"omissions", "responses_due", "commissions", "withholdings_due"}
         yield say("plain.errors", **result.model_dump(include=names))
+    if result.wrong_places:
+        yield say("plain.wrong_places", count=result.wrong_places)
     if (sides := result.left_less_right_hits) and _is_clear(sides):
         yield say(
             "plain.sides", left=say.percent(sides.compared), right=say.percent(sides.baseline)
@@ -42,7 +44,7 @@ def particulars(result: TaskResult, say: Wording) -> Iterator[str]:
 
 def brief(context: Context) -> Brief:
     result, say = context.result(TaskResult), context.say
-    if any(flag.code == "near_chance" for flag in context.flags):
+    if context.near_chance:
         return Brief([say("summary.near_chance")])
     finding = [expectation(result, say), *particulars(result, say)]
     if time := result.typical_response_ms:

@@ -11,6 +11,8 @@ from halfsplit_reporting.sections import method_section
 
 CATALOGUES = (__name__,)
 
+_MOST_IN_BRIEF = 10  # scales
+
 
 def alerts(context: Context) -> list[str]:
     """Whatever else a file leaves out, it prints these."""
@@ -26,7 +28,11 @@ def alerts(context: Context) -> list[str]:
 
 def brief(context: Context) -> Brief:
     """Nothing for a family: what a score means to them is the clinician's to say."""
-    return Brief([*scores.findings(context.say, context.result(QuestionnaireResult))][:4])
+    say, result = context.say, context.result(QuestionnaireResult)
+    findings = list(scores.findings(say, result))
+    if (left_out := len(findings) - _MOST_IN_BRIEF) > 0:
+        findings[_MOST_IN_BRIEF:] = [say("finding.more", count=left_out)]
+    return Brief(findings, scale=next((it.name for it in scores.scores_of(say, result)), ""))
 
 
 def _method(context: Context, result: QuestionnaireResult) -> Section:

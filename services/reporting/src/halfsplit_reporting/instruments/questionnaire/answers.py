@@ -36,11 +36,12 @@ def answers_section(context: Context, result: QuestionnaireResult) -> Section | 
     say = context.say
     rows = [
         [
-            _item(context, it),
+            # An item that was given no code has a made-up one, which tells a reader nothing.
+            _item(context, it) if context.request.shows_items else f"{place}. {it.variable}",
             _answer(say, it),
             "–" if it.points is None else trimmed(say, it.points),
         ]
-        for it in result.records
+        for place, it in enumerate(result.records, 1)
     ]
     columns = [say("answers.item"), say("answers.answer")]
     block = table(say("answers.table"), [*columns, figures(say("answers.points"))], rows)

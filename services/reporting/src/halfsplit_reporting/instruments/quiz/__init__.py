@@ -37,6 +37,11 @@ def _method(context: Context, result: QuizResult) -> Section:
     )
 
 
+def _answers(context: Context, result: QuizResult) -> Section:
+    key = "answers.unreached" if result.unreached else "answers.unanswered"
+    return answers_section(context, key)
+
+
 def _knowledge_sections(context: Context, result: QuizResult) -> list[Section]:
     found = KnowledgeSections(context, result)
     return [
@@ -44,7 +49,7 @@ def _knowledge_sections(context: Context, result: QuizResult) -> list[Section]:
         found.certainty(),
         validity_section(context),
         found.map(),
-        answers_section(context),
+        _answers(context, result),
         questions_section(context, result),
         found.selection(),
         _method(context, result),
@@ -65,7 +70,7 @@ def sections(context: Context) -> list[Section]:
         certainty_section(context.say, result) if valid else None,
         validity_section(context),
         topics_section(context.say, result) if valid and result.topics else None,
-        answers_section(context),
+        _answers(context, result),
         questions_section(context, result) if result.records else None,
         selection_section(context, result) if valid else None,
         _method(context, result),
