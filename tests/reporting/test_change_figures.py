@@ -1,10 +1,12 @@
 from decimal import Decimal
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from halfsplit_engine.comparison.history import comparisons
 from halfsplit_engine.contract.scores import DayToDay
+from halfsplit_reporting.charts.svg import RULE
 from halfsplit_reporting.comparison.change import change_sections
 from halfsplit_reporting.schemas import HistoryRequest, Series
 from tests.engine.comparison.scores import score
@@ -56,3 +58,20 @@ def test_the_method_says_where_the_allowance_comes_from(measured, phrase):
     own = score(1, 0.1, measure="probit", day_to_day=DayToDay(sd=0.25, measured=measured))
     section = section_of([occasion(1, own), occasion(2, own)], instrument="flanker")
     assert f"an SD of 0.25. That figure {phrase}" in section.blocks[-1].text.text
+
+
+@pytest.mark.parametrize(
+    ("limits", "values"), [((-9, 9), (-7, 2)), ((0, 0.8), (0.2, 0.6)), ((1, 2.9), (1.2, 2.8))]
+)
+def test_the_chart_holds_the_scores_of_any_scale_that_an_author_made(limits, values):
+    own = (score(value, 0.05, measure="mean", limits=limits) for value in values)
+    section = section_of(
+        [occasion(*each) for each in enumerate(own, 1)], instrument="questionnaire"
+    )
+    [chart] = (block.chart for block in section.blocks if block.chart)
+    root = ElementTree.fromstring(chart.picture.svg)
+    rules = [
+        float(it.get("points").rpartition(",")[2]) for it in root.findall(f"*[@stroke='{RULE}']")
+    ]
+    dots = [float(dot.get("cy")) for dot in root.findall("{*}circle")]
+    assert len(dots) == 2 and all(min(rules) <= dot <= max(rules) for dot in dots)

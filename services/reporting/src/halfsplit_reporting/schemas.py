@@ -1,13 +1,7 @@
 """The report document, and the reporting service's requests.
 
-    POST /reports      ReportRequest -> Report
-    POST /reports/pdf  ReportRequest -> application/pdf
-    POST /reports/history  HistoryRequest -> list[Section]
-    POST /documents       DocumentRequest -> Document
-    POST /documents/pdf   DocumentRequest -> application/pdf, and /documents/docx likewise
-
-Callers send the service token as a bearer token. All text in a report is plain and already in the
-report's language, so the screen and the PDF only lay it out.
+All text in a report is plain and already in the report's language, so the screen and the PDF only
+lay it out.
 """
 
 from datetime import date, datetime

@@ -1,6 +1,6 @@
 """Bars, an estimate with its interval, and a course over time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -43,34 +43,46 @@ def bars(rows: Sequence[Bar]) -> Picture:
     return picture(WIDTH, height, parts, "; ".join(f"{row.label}: {row.shown}" for row in rows))
 
 
-def _ticks(maximum: int) -> list[int]:
+def count_ticks(maximum: int) -> list[int]:
     """Round numbers from 0, and the maximum itself."""
     step = 1 if maximum <= 8 else 5 * ceil(maximum / 40)
-    return [*(tick for tick in range(0, maximum, step) if maximum - tick > step / 2), maximum]
+    return [*(tick for tick in range(0, maximum, step) if maximum - tick > step * 0.7), maximum]
+
+
+def estimate_on_axis(
+    estimate: float | None,
+    bounds: tuple[float, float],
+    ticks: Sequence[float],
+    show: Callable[[float], str],
+    title: str,
+    alt: str,
+    overhang: float = 0,
+) -> Picture:
+    """`overhang` lengthens the interval's band at each end, in pixels."""
+
+    def x(value: float) -> float:
+        return 26 + (value - ticks[0]) / (ticks[-1] - ticks[0]) * (WIDTH - 52)
+
+    left, width = x(bounds[0]) - overhang, x(bounds[1]) - x(bounds[0]) + 2 * overhang
+    parts = [
+        shape("rect", x=left, y=22, width=width, height=20, rx=4, fill=PALE_TEAL, stroke=TEAL),
+        line([(x(ticks[0]), 48), (x(ticks[-1]), 48)], GREY),
+        label(WIDTH / 2, 84, title, "middle"),
+    ]
+    if estimate is not None:
+        parts.append(shape("circle", cx=x(estimate), cy=32, r=6, fill=TEAL))
+        parts.append(label(x(estimate), 10, show(estimate), "middle", font_weight="bold"))
+    for tick in ticks:
+        parts.append(line([(x(tick), 48), (x(tick), 53)], GREY))
+        parts.append(label(x(tick), 64, show(tick), "middle"))
+    return picture(WIDTH, 96, parts, alt)
 
 
 def interval(
     estimate: int | None, bounds: tuple[int, int], maximum: int, title: str, alt: str
 ) -> Picture:
-    def x(value: float) -> float:
-        return 20 + value / maximum * (WIDTH - 40)
-
-    low, high = bounds
-    span = x(high) - x(low) + 16
-    parts = [
-        shape("rect", x=x(low) - 8, y=22, width=span, height=20, rx=4, fill=PALE_TEAL, stroke=TEAL),
-        line([(x(0), 48), (x(maximum), 48)], GREY),
-        label(WIDTH / 2, 84, title, "middle"),
-    ]
-    if estimate is not None:
-        parts.append(shape("circle", cx=x(estimate), cy=32, r=6, fill=TEAL))
-        parts.append(label(x(estimate), 10, str(estimate), "middle", font_weight="bold"))
-    for tick in _ticks(maximum):
-        parts += [
-            line([(x(tick), 48), (x(tick), 53)], GREY),
-            label(x(tick), 64, str(tick), "middle"),
-        ]
-    return picture(WIDTH, 96, parts, alt)
+    """Of a count. Its band shows even where the interval is a single number."""
+    return estimate_on_axis(estimate, bounds, count_ticks(maximum), str, title, alt, overhang=8)
 
 
 def course(
@@ -88,7 +100,7 @@ def course(
         return bottom - value / maximum * (bottom - top)
 
     parts = [label(2, 10, titles[1]), label(WIDTH / 2, bottom + 40, titles[0], "middle")]
-    for tick in _ticks(maximum):
+    for tick in count_ticks(maximum):
         parts.append(line([(left, y(tick)), (WIDTH - 6, y(tick))], RULE))
         parts.append(label(left - 8, y(tick), str(tick), "end"))
     places = [(left + (step + 0.5) * pitch, y(value)) for step, (value, _) in enumerate(points)]

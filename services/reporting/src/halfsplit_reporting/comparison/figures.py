@@ -7,7 +7,7 @@ from halfsplit_engine.contract.scores import Measurement
 from halfsplit_reporting.wording import Wording
 
 
-def figure(say: Wording, value: float, decimals: int, signed: bool = False) -> str:
+def figure(say: Wording, value: float, decimals: int = 2, signed: bool = False) -> str:
     rounded = round(value, decimals)
     size = say.number(abs(rounded), decimals)
     return f"−{size}" if rounded < 0 else f"+{size}" if signed and rounded > 0 else size

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from halfsplit_engine.contract.norms import Ranged
 from halfsplit_engine.contract.scores import Measurement
+from halfsplit_reporting.charts.plots import count_ticks
 from halfsplit_reporting.charts.svg import (
     GREY,
     PALE_TEAL,
@@ -33,11 +34,10 @@ class Visit(NamedTuple):
     score: Measurement
 
 
-def _ticks(visits: Sequence[Visit]) -> list[float]:
-    if limits := visits[0].score.limits:
-        top = int(limits[1])
-        step = 1 if top <= 6 else 5 * ceil(top / 35)
-        return [*(tick for tick in range(0, top, step) if top - tick > step * 0.7), top]
+def _ticks(visits: Sequence[Visit]) -> Sequence[float]:
+    """From 0 to the scale's top if it has one and no negative part, or else around the scores."""
+    if (limits := visits[0].score.limits) and limits[0] >= 0:
+        return count_ticks(ceil(limits[1]))
     ends = [end for visit in visits for end in visit.score.interval or ()]
     unit = 0.5 * max(1, ceil((max(ends) - min(ends)) / 2.5))
     return [unit * tick for tick in range(floor(min(ends) / unit), ceil(max(ends) / unit) + 1)]
@@ -66,7 +66,7 @@ def over_time(
     parts = [label(2, 10, title)]
     for tick in ticks:
         parts.append(line([(_LEFT, y(tick)), (WIDTH - 4, y(tick))], RULE))
-        shown = figure(say, tick, 0 if visits[0].score.limits else 1)
+        shown = figure(say, tick, 0 if isinstance(tick, int) else 1)
         parts.append(label(_LEFT - 8, y(tick), shown, "end"))
     points = [(x, y(visit.score.value)) for x, visit in zip(places, visits, strict=True)]
     parts.append(line(points, GREY, 1.5))

@@ -63,11 +63,17 @@ def _ending(context: Context, result: KnowledgeResult) -> str:
     return context.say(f"ending.{result.stop_reason}")
 
 
-def model_sentences(context: Context, result: KnowledgeResult) -> list[str]:
+def model_sentences(
+    context: Context, result: KnowledgeResult, stop_probability: float | None
+) -> list[str]:
     """For the method, where those who want the model's own account look for it."""
     say, total = context.say, len(result.mastery)
     wrong = say("certainty.expected_wrong", expected_wrong=result.expected_wrong, total=total)
-    return [*mixture_sentences(result, say), wrong, _ending(context, result)]
+    found = [*mixture_sentences(result, say), wrong, _ending(context, result)]
+    sentences = found if context.valid else []
+    if stop_probability is not None:
+        sentences.append(say("ending.threshold", probability=say.chance(stop_probability)))
+    return sentences
 
 
 def certainty_section(context: Context, result: KnowledgeResult) -> Section:

@@ -7,9 +7,9 @@ from halfsplit_engine.contract.instruments.tasks import LevelSummary, TaskResult
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.charts.plots import Bar, bars
 from halfsplit_reporting.charts.svg import TEAL
+from halfsplit_reporting.comparison import figures as shown
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.schemas import Section, TableColumn
-from halfsplit_reporting.tasks.findings import signed
 from halfsplit_reporting.tasks.levels import level_name
 from halfsplit_reporting.tasks.pictures import estimate_path, level_path
 from halfsplit_reporting.wording import Wording
@@ -23,15 +23,15 @@ def _marked(each: LevelSummary | TrialRecord, say: Wording) -> str:
 
 def conditions_section(context: Context, result: TaskResult) -> Section:
     say, levels = context.say, result.levels
-    shown: dict[str, Callable[[float], str]] = {"trials": say.number, "accuracy": say.percent}
+    formats: dict[str, Callable[[float], str]] = {"trials": say.number, "accuracy": say.percent}
     if "column.score_rate" in say:
-        shown["score_rate"] = say.percent
-    shown["median_response_ms"] = say.number
+        formats["score_rate"] = say.percent
+    formats["median_response_ms"] = say.number
     notes = [say("conditions.reading")]
     if result.criterion:
-        shown |= dict.fromkeys(("hit_rate", "false_alarm_rate"), say.percent)
+        formats |= dict.fromkeys(("hit_rate", "false_alarm_rate"), say.percent)
     if result.criterion and context.valid:
-        shown |= dict.fromkeys(("d_prime", "criterion"), lambda value: signed(value, say))
+        formats |= dict.fromkeys(("d_prime", "criterion"), lambda value: shown.figure(say, value))
         notes.append(say("conditions.detection"))
     if not context.valid:
         notes.insert(0, say("conditions.invalid"))
@@ -39,11 +39,11 @@ def conditions_section(context: Context, result: TaskResult) -> Section:
         [_marked(level, say)]
         + [
             "–" if (value := getattr(level, name)) is None else show(value)
-            for name, show in shown.items()
+            for name, show in formats.items()
         ]
         for level in levels
     ]
-    columns = (figures(say(f"column.{name}")) for name in shown)
+    columns = (figures(say(f"column.{name}")) for name in formats)
     blocks = [text(*notes), table(say("conditions.table"), [say("condition"), *columns], rows)]
     if any(level.extrapolated for level in levels):
         blocks.append(text(say("conditions.extrapolated"), style="small"))
@@ -77,8 +77,8 @@ def _block_row(records: Sequence[TrialRecord], say: Wording) -> list[str]:
         _marked(last, say),
         say(f"why.{last.reason}"),
         outcome,
-        signed(last.estimate, say),
-        signed(last.standard_error, say),
+        shown.figure(say, last.estimate),
+        shown.figure(say, last.standard_error),
     ]
 
 
@@ -101,7 +101,7 @@ def path_section(context: Context, result: TaskResult) -> Section:
     )
     estimates = estimate_path(
         [(record.estimate, record.standard_error) for record in kept],
-        lambda value: signed(value, say),
+        lambda value: shown.figure(say, value),
         (say("path.trial"), say("measure")),
         say("path.estimates"),
     )

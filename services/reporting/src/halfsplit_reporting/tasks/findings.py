@@ -15,10 +15,6 @@ _Z_95 = 1.959964
 _ADULT = 18
 
 
-def signed(value: float, say: Wording) -> str:
-    return shown.figure(say, value, 2)
-
-
 def _span(each: Estimate | TaskResult, say: Wording) -> str:
     if isinstance(each, TaskResult):
         return shown.span(say, *each.interval, 2)
@@ -31,12 +27,16 @@ def _finding(context: Context, result: TaskResult) -> list[Block]:
     score = say(
         "summary.score",
         measure=say("measure"),
-        estimate=signed(result.estimate, say),
+        estimate=shown.figure(say, result.estimate),
         span=_span(result, say),
     )
     lead = expectation(result, say)
     picture = ability_scale(
-        result.estimate, result.interval, say("measure"), lambda value: signed(value, say), score
+        result.estimate,
+        result.interval,
+        say("measure"),
+        lambda value: shown.figure(say, value),
+        score,
     )
     return [
         *([text(say("summary.near_chance"), style="lead")] if context.near_chance else []),
@@ -56,7 +56,7 @@ def _in_place_of_a_finding(context: Context) -> list[Block]:
     say, score = context.say, context.request.outcome.score
     if score is None or score.at_most is None or context.partial:
         return [text(say("summary.invalid"), style="lead"), text(say("summary.about"))]
-    bound = say("summary.at_most", measure=say("measure"), bound=signed(score.at_most, say))
+    bound = say("summary.at_most", measure=say("measure"), bound=shown.figure(say, score.at_most))
     return [
         text(say("summary.no_estimate"), style="lead"),
         text(bound, say("summary.bound"), say("summary.about")),
@@ -87,8 +87,8 @@ def certainty_section(context: Context, result: TaskResult) -> Section:
     rows = [
         [
             say(name),
-            signed(each.estimate, say),
-            signed(each.standard_error, say),
+            shown.figure(say, each.estimate),
+            shown.figure(say, each.standard_error),
             _span(each, say),
         ]
         for name, each in measures.items()
@@ -97,7 +97,9 @@ def certainty_section(context: Context, result: TaskResult) -> Section:
     columns = (figures(say(f"column.{name}")) for name in ("estimate", "error", "interval"))
     basis = [say("certainty.basis", count=result.scored_trials), say("certainty.shrinkage")]
     if result.target_standard_error and result.stop_reason == "target_reached":
-        basis.append(say("certainty.target", target=signed(result.target_standard_error, say)))
+        basis.append(
+            say("certainty.target", target=shown.figure(say, result.target_standard_error))
+        )
     blocks = [
         text(*basis),
         table(say("certainty.table"), [say("column.measure"), *columns], rows),

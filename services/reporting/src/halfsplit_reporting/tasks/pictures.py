@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from math import ceil, floor
 from xml.etree.ElementTree import Element
 
+from halfsplit_reporting.charts.plots import estimate_on_axis
 from halfsplit_reporting.charts.svg import (
-    GREY,
-    PALE_TEAL,
     RULE,
     TEAL,
     WIDTH,
@@ -35,22 +34,7 @@ def ability_scale(
 ) -> Picture:
     low, high = interval
     ticks = _ticks(min(0, low), max(0, high + (high - low) / 2))
-
-    def x(value: float) -> float:
-        return 26 + (value - ticks[0]) / (ticks[-1] - ticks[0]) * (WIDTH - 52)
-
-    width = x(high) - x(low)
-    parts = [
-        shape("rect", x=x(low), y=22, width=width, height=20, rx=4, fill=PALE_TEAL, stroke=TEAL),
-        shape("circle", cx=x(estimate), cy=32, r=6, fill=TEAL),
-        label(x(estimate), 10, show(estimate), "middle", font_weight="bold"),
-        line([(x(ticks[0]), 48), (x(ticks[-1]), 48)], GREY),
-        label(WIDTH / 2, 86, title, "middle"),
-    ]
-    for tick in ticks:
-        parts.append(line([(x(tick), 48), (x(tick), 53)], GREY))
-        parts.append(label(x(tick), 64, show(tick), "middle"))
-    return picture(WIDTH, 98, parts, alt)
+    return estimate_on_axis(estimate, interval, ticks, show, title, alt)
 
 
 class _Frame:

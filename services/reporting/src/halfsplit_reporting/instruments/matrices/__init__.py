@@ -68,11 +68,7 @@ def _summary(context: Context, result: MatricesResult) -> Section:
 
 def _method(context: Context, result: MatricesResult) -> Section:
     say = context.say
-    model = [say("method.model")]
-    if context.valid:
-        model += model_sentences(context, result)
-    if result.stop_probability is not None:
-        model.append(say("method.threshold", probability=say.chance(result.stop_probability)))
+    model = [say("method.model"), *model_sentences(context, result, result.stop_probability)]
     return method_section(context, text(say("method.task")), text(*model))
 
 

@@ -50,13 +50,14 @@ def answers_section(context: Context, result: QuestionnaireResult) -> Section | 
 
 def side_by_side(context: Context, own: QuestionnaireResult) -> Section | None:
     say, request = context.say, context.request
-    if not request.others or not context.is_finding:
-        return None
-    forms = [(request.session.started_at, own)] + [
+    others = [
         (other.taken_at, QuestionnaireResult.model_validate(other.outcome.result))
         for other in request.others
         if all(flag.severity != "invalid" for flag in other.outcome.flags)
     ]
+    if not others or not context.is_finding:
+        return None
+    forms = [(request.session.started_at, own), *others]
     forms.sort(key=lambda form: get_args(Respondent).index(form[1].respondent))
     zone = time_zone(request.time_zone)
     titles = [

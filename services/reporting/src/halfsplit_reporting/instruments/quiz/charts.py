@@ -24,10 +24,6 @@ from halfsplit_reporting.wording import Wording
 _LEVEL_SHADES = {"low": "#f4f6f8", "medium": "#e4e8ec", "high": "#f4f6f8"}
 
 
-def logits(say: Wording, value: float, decimals: int = 2) -> str:
-    return figure(say, value, decimals)
-
-
 def _reach(values: list[float]) -> int:
     """Half the axis: 3 logits, or what the values need."""
     return max(3, ceil(max(map(abs, values))))
@@ -55,19 +51,19 @@ def ability_scale(say: Wording, result: QuizResult) -> Picture:
     ]
     for tick in _ticks(reach):
         parts.append(line([(x(tick), 78), (x(tick), 83)], GREY))
-        parts.append(label(x(tick), 94, logits(say, tick, 0), "middle"))
+        parts.append(label(x(tick), 94, figure(say, tick, 0), "middle"))
     height = 106
     if result.pass_ability is not None:
         cut, height = x(result.pass_ability), 126
         parts.append(line([(cut, 46), (cut, 84)], AMBER, 2.5))
         caption_at = min(max(cut, 70), WIDTH - 70)
         parts.append(label(caption_at, 114, say("pass.label"), "middle", fill=AMBER))
-    estimate = logits(say, result.estimate)
+    estimate = figure(say, result.estimate)
     parts += [
         shape("circle", cx=x(result.estimate), cy=58, r=6, fill=TEAL),
         label(x(result.estimate), 35, estimate, "middle", font_weight="bold"),
     ]
-    bounds = {"low": logits(say, result.interval_low), "high": logits(say, result.interval_high)}
+    bounds = {"low": figure(say, result.interval_low), "high": figure(say, result.interval_high)}
     return picture(WIDTH, height, parts, say("summary.alt", estimate=estimate, **bounds))
 
 
@@ -90,7 +86,7 @@ def estimates_by_question(say: Wording, result: QuizResult) -> Picture:
         )
     for tick in _ticks(reach):
         parts.append(line([(left, y(tick)), (WIDTH - 6, y(tick))], RULE))
-        parts.append(label(left - 8, y(tick), logits(say, tick, 0), "end"))
+        parts.append(label(left - 8, y(tick), figure(say, tick, 0), "end"))
     places = [(left + (step + 0.5) * pitch, y(r.estimate)) for step, r in enumerate(records)]
     parts.append(line(places, GREY, 1.5))
     for step, (place, record) in enumerate(zip(places, records, strict=True)):

@@ -3,9 +3,10 @@
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 from halfsplit_reporting.blocks import chart, figures, table, text
 from halfsplit_reporting.brief import Brief
+from halfsplit_reporting.comparison.figures import figure
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.flags import caution_reminder, opening_flags
-from halfsplit_reporting.instruments.quiz.charts import ability_scale, logits
+from halfsplit_reporting.instruments.quiz.charts import ability_scale
 from halfsplit_reporting.schemas import Section
 from halfsplit_reporting.wording import Wording
 
@@ -83,10 +84,10 @@ def pass_or_fail(context: Context, result: QuizResult) -> list[str]:
 def certainty_section(say: Wording, result: QuizResult) -> Section:
     estimate = say(
         "certainty.estimate",
-        estimate=logits(say, result.estimate),
+        estimate=figure(say, result.estimate),
         error=say.number(result.standard_error, 2),
-        low=logits(say, result.interval_low),
-        high=logits(say, result.interval_high),
+        low=figure(say, result.interval_low),
+        high=figure(say, result.interval_high),
     )
     ending = [say(f"ending.{result.ending}")] if result.ending else []
     blocks = [

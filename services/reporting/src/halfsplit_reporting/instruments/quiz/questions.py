@@ -6,8 +6,9 @@ from html import escape
 from halfsplit_engine.contract.instruments.quiz.results import QuestionRecord, QuizResult
 from halfsplit_engine.contract.instruments.quiz.rich import Formatted, media_in
 from halfsplit_reporting.blocks import chart, figures, table, text
+from halfsplit_reporting.comparison.figures import figure
 from halfsplit_reporting.context import Context
-from halfsplit_reporting.instruments.quiz.charts import estimates_by_question, logits
+from halfsplit_reporting.instruments.quiz.charts import estimates_by_question
 from halfsplit_reporting.schemas import Cell, Picture, Section, TableColumn
 from halfsplit_reporting.wording import Wording
 
@@ -110,7 +111,7 @@ def selection_section(context: Context, result: QuizResult) -> Section:
             say(f"level.{record.level}"),
             say(f"why.{record.why}"),
             _outcome(say, record),
-            f"{logits(say, record.estimate)}\xa0±\xa0{say.number(record.standard_error, 2)}",
+            f"{figure(say, record.estimate)}\xa0±\xa0{say.number(record.standard_error, 2)}",
         ]
         for record in result.records
     ]

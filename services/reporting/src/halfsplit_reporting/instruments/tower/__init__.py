@@ -76,10 +76,7 @@ def _map(context: Context, result: TowerResult, scored: set[str]) -> Section:
 def _method(context: Context, result: TowerResult) -> Section:
     say = context.say
     model = [say("method.model"), say(f"method.planning.{result.planning}")]
-    if context.valid:
-        model += model_sentences(context, result)
-    if result.stop_probability is not None:
-        model.append(say("method.threshold", probability=say.chance(result.stop_probability)))
+    model += model_sentences(context, result, result.stop_probability)
     return method_section(context, text(say("method.task")), text(*model))
 
 
