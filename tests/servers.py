@@ -30,6 +30,13 @@ def environment(**settings):
     return {**inherited, "OPENBLAS_NUM_THREADS": "1", **given}
 
 
+def wait_until(condition, explain=str):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, explain()
+        time.sleep(0.1)
+
+
 def family(popen):
     """A process, and those that it has started."""
     own = psutil.Process(popen.pid)

@@ -20,7 +20,7 @@ from tests.faults.audit import find_faults
 from tests.faults.devices import Device
 from tests.needs import need
 from tests.people import open_office
-from tests.servers import one_process
+from tests.servers import one_process, wait_until
 
 TOKEN = "m" * 32
 STEP = "/api/v1/sessions/{session_id}/steps/{seq}"
@@ -43,13 +43,6 @@ def answered(server, route):
 
 def on_duty(server):
     return {it.labels["process"] for it in samples(server, "halfsplit_requests_in_progress")}
-
-
-def wait_until(is_so):
-    deadline = time.monotonic() + 120
-    while not is_so():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def have_ended(processes):

@@ -12,13 +12,12 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.needs import ROOT, need
-from tests.servers import HALFSPLIT, environment
+from tests.servers import HALFSPLIT, environment, wait_until
 
 SECRETS = ("POSTGRES_PASSWORD", "HALFSPLIT_SECRET_KEY", "HALFSPLIT_SERVICE_TOKEN")
 _AS_POSTGRES = {"user": "postgres"} if os.geteuid() == 0 else {}  # It refuses to run as root.
@@ -46,13 +45,6 @@ def _free_ports(*wanted):
             port: held.enter_context(socket.create_server(("127.0.0.1", 0))) for port in wanted
         }
         return {port: each.getsockname()[1] for port, each in sockets.items()}
-
-
-def wait_until(condition, explain=str):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline, explain()
-        time.sleep(0.1)
 
 
 class Stack:

@@ -11,7 +11,8 @@ import pytest
 from sqlalchemy import make_url
 
 from tests.api.clinic import SKIP, bearer, ok
-from tests.deploy.stack import SECRETS, compose_config, new_dotenv, running_stack, wait_until
+from tests.deploy.stack import SECRETS, compose_config, new_dotenv, running_stack
+from tests.servers import wait_until
 
 CANARY = "canary"
 

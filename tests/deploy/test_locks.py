@@ -1,5 +1,6 @@
 """What the locks install, read from their files."""
 
+import re
 import tomllib
 
 import pytest
@@ -27,3 +28,12 @@ def test_the_locks_meet_the_projects_requirements(file, platform):
     locked = pins(file, platform)
     for needed in applying(PROJECT["dependencies"], platform):
         assert locked[needed.name] in needed.specifier, needed
+
+
+def test_a_tablet_has_the_servers_pydantic():
+    def pydantic_in(path):
+        return set(re.findall(r"^pydantic(?:-core)?==\S+", (ROOT / path).read_text(), re.MULTILINE))
+
+    assert (
+        pydantic_in("frontend/build/requirements.txt") == pydantic_in("requirements.txt") != set()
+    )

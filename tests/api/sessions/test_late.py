@@ -9,6 +9,7 @@ from halfsplit_api.base.problems import Unavailable
 from halfsplit_api.sessions import late, revisions
 from tests.api.clinic import ok, refusal
 from tests.api.school import add_bank, answer, take
+from tests.api.ward import report_of
 
 BEFORE, AFTER = 90_000, 30_000  # a stop that was made a minute ago
 PAUSE = {"elapsed_ms": 100, "event": "pause"}
@@ -25,7 +26,7 @@ async def hand_over(tablet, seq, *aged):
 
 
 async def report(clinic, tablet, **query):
-    found = ok(await clinic.http.get(f"{tablet.path}/report", params=query))
+    found = await report_of(clinic, tablet, **query)
     return found, {flag["code"]: flag["values"].get("count") for flag in found["flags"]}
 
 

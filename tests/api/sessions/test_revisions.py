@@ -8,6 +8,7 @@ from halfsplit_api.sessions.tables import sessions
 from tests.api.analysis.exports.files import exported
 from tests.api.clinic import ok, refusal
 from tests.api.school import Classroom, add_bank, take
+from tests.api.ward import report_of
 
 WHY = {"note": "The key of 0 + 1 was <wrong>"}
 
@@ -40,21 +41,17 @@ async def rescore(http, tablet, **body):
     return await http.post(f"{tablet.path}/revisions", json=WHY | body)
 
 
-async def report(clinic, tablet, **query):
-    return ok(await clinic.http.get(f"{tablet.path}/report", params=query))
-
-
 async def test_everything_uses_the_latest_result_and_the_first_never_changes(clinic, site, bank):
     taker = await clinic.add_test_taker()
     tablet = await sat(clinic, bank, taker)
     stored = select(sessions.c.result).filter_by(id=(await tablet.stored()).id)
-    first, sealed = await report(clinic, tablet), await site.context.database.first(stored)
+    first, sealed = await report_of(clinic, tablet), await site.context.database.first(stored)
     await edit_first_question(clinic, bank, move_the_key)
 
     revision = ok(await rescore(clinic.http, tablet))
     assert (revision["number"], revision["version"], revision["author"]) == (2, 2, clinic.email)
     assert (first["counts"]["correct"], revision["counts"]["correct"]) == (12, 11)
-    latest = await report(clinic, tablet)
+    latest = await report_of(clinic, tablet)
     assert (latest["revision"], latest["counts"]) == (2, revision["counts"])
     [said] = (fact["value"] for fact in latest["facts"] if fact["label"] == "Revision")
     assert WHY["note"] in said and clinic.email in said
@@ -65,7 +62,7 @@ async def test_everything_uses_the_latest_result_and_the_first_never_changes(cli
     [row] = (await exported(clinic))["scores"]
     assert (row["revision"], row["revision_reason"], row["correct"]) == ("2", "rescored", "11")
 
-    kept = await report(clinic, tablet, revision=1)
+    kept = await report_of(clinic, tablet, revision=1)
     assert (kept["result"], kept["score"]) == (first["result"], first["score"])
     assert "superseded" in [flag["code"] for flag in kept["flags"]]
     assert await site.context.database.first(stored) == sealed
@@ -97,7 +94,7 @@ async def test_answers_are_never_marked_against_a_question_that_was_not_asked(cl
     tablet = await sat(clinic, bank)
     await edit_first_question(clinic, bank, change)
     assert refusal(await rescore(clinic.http, tablet)) == (422, "cannot_rescore")
-    assert (await report(clinic, tablet))["latest_revision"] == 1
+    assert (await report_of(clinic, tablet))["latest_revision"] == 1
 
 
 async def test_what_cannot_be_rescored_is_refused_by_name(clinic, site, bank):

@@ -3,15 +3,11 @@ import pytest
 
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.service import DefinitionRequest
-from halfsplit_engine.instruments.registry import INSTRUMENTS, compile_definition, define
+from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.tasks.redesign import design_of, offered_levels
 from halfsplit_engine.sessions.session import Session
 from halfsplit_engine.sessions.simulation import take
-
-
-def form_of(name):
-    return compile_definition(define(DefinitionRequest(instrument=name, form="standard")))
+from tests.engine.instruments.tasks.sitting import form_of
 
 
 @pytest.mark.parametrize("name", [name for name, it in INSTRUMENTS.items() if it.family == "task"])

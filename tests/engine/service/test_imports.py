@@ -55,10 +55,3 @@ def test_whole_sessions_of_every_instrument_import_no_fitting_code():
     assert {f"halfsplit_engine.{name}" for name in known} <= set(
         filter(FITTING.match, with_calibration)
     )
-
-
-def test_a_tablet_has_the_servers_pydantic():
-    def pins(path):
-        return set(re.findall(r"^pydantic(?:-core)?==\S+", (ROOT / path).read_text(), re.MULTILINE))
-
-    assert pins("frontend/build/requirements.txt") == pins("requirements.txt") != set()
