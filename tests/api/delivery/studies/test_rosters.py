@@ -6,6 +6,7 @@ from sqlalchemy import select
 from halfsplit_api.base.storage.columns import metadata
 from halfsplit_api.delivery.studies import enrolment
 from halfsplit_api.delivery.studies.roster_file import MAX_ROWS, read_roster
+from halfsplit_api.delivery.studies.stored import known_spelling
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kit.spreadsheets import write_xlsx
 from tests.api.clinic import ok, refusal
@@ -96,6 +97,19 @@ async def test_a_roster_is_stored_whole_or_not_at_all_and_can_be_sent_again_long
     assert refusal(await lab.upload("code,age\nP1,66")) == (422, "enrolled_differently")
     named = "code,age,group\n" + "".join(f"G{n},30,Name {n}\n" for n in range(21))
     assert refusal(await lab.upload(named)) == (422, "too_many_groups")
+
+
+async def test_spellings_of_a_group_that_differ_only_as_typing_does_are_one_group(clinic):
+    lab = await new_lab(clinic)
+    spellings = ["Group A", "group a.", "Ｇｒｏｕｐ Ａ", "Group\u200b A", "Group A.1"]
+    roster = "code,age,group\n" + "".join(f"P{n},30,{it}\n" for n, it in enumerate(spellings))
+    assert ok(await lab.upload(roster))["groups"] == {"Group A": 4, "Group A.1": 1}
+    assert ok(await lab.upload(roster))["already_enrolled"] == 5
+
+
+def test_groups_that_an_earlier_release_kept_apart_stay_apart():
+    groups = ["Control", "Control."]
+    assert [known_spelling(it, groups) for it in (*groups, "CONTROL.")] == [*groups, "Control."]
 
 
 def test_a_row_of_totals_is_not_enrolled():

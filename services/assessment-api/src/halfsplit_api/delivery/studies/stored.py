@@ -17,6 +17,7 @@ from halfsplit_api.delivery.studies.protocol import Protocol
 from halfsplit_api.delivery.studies.tables import participants, studies
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.base import Schema
+from halfsplit_engine.kit.cell_types import name_key
 
 MAX_GROUPS = 20
 
@@ -39,8 +40,12 @@ class Enrolment(Schema):
 
 
 def known_spelling(label: str | None, groups: list[str]) -> str | None:
-    """Labels that differ only in letter case are one group."""
-    return label and next((g for g in groups if g.casefold() == label.casefold()), label)
+    """Spellings of one name are one group, unless the study already has a group of each."""
+    if label is None:
+        return None
+    alike = [group for group in groups if name_key(group) == name_key(label)]
+    same = [group for group in alike if group.casefold() == label.casefold()]
+    return (same or alike or [label])[0]
 
 
 def sealed_group(keys: Keys, participant_id: UUID, label: str | None) -> bytes:
