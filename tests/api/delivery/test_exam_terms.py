@@ -156,6 +156,29 @@ async def test_ending_it_for_everyone_gives_verdicts_and_a_retake_then_works(roo
         assert refusal(await phone.ask_to_open(exam)) == (409, "assignment_closed")
 
 
+@pytest.mark.parametrize("was_closed", [False, True])
+async def test_a_retake_that_has_lapsed_is_no_longer_listed_and_can_be_allowed_again(
+    room, bank, clinic, was_closed
+):
+    async def allow():
+        ok(await clinic.http.put(f"{exam['path']}/retakes/{await room.id_of(phone)}"))
+
+    async def standing():
+        [line] = (await room.results(exam))["pupils"]
+        return line["retake_allowed"], (await phone.card(exam))["next_action"]
+
+    phone = await room.join()
+    exam = await room.assign(bank, "exam")
+    await phone.sit(exam)
+    await room.change(exam, open=not was_closed)
+    await allow()
+    assert await standing() == (True, "start")
+    await room.change(exam, open=False, end_attempts=was_closed)
+    assert await standing() == (False, "none")
+    await allow()
+    assert await standing() == (True, "start")
+
+
 @pytest.mark.parametrize("rule", ["latest", "first", "best"])
 async def test_a_fragment_never_displaces_a_full_attempt(room, bank, clock, rule):
     phone = await room.join()

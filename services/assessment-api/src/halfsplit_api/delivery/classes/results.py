@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import chain
 from uuid import UUID
 
@@ -23,10 +24,10 @@ from halfsplit_api.sessions.stored import WITH_RESULT, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.instruments.quiz.results import QuizResult
 
-Sitting = tuple[StoredSession, QuizResult | None]
+Taken = tuple[StoredSession, QuizResult | None]
 
 
-def _sitting(context: Context, row: RowMapping) -> Sitting:
+def _taken(context: Context, row: RowMapping) -> Taken:
     session = StoredSession.open(context, row)
     result = quiz_result(ended) if (ended := session.result()) else None
     return session, result if result and (result.answered or result.unreached) else None
@@ -50,22 +51,21 @@ async def get(
     counted = [entry.counted(rule or row["counted"]) for entry in entries]
     chosen = sessions.c.id.in_([attempt.session_id for attempt in counted if attempt])
     begun = await context.database.all(select(*WITH_RESULT).where(chosen))
-    opened = await in_background(lambda: readable(begun, lambda each: _sitting(context, each)))
+    opened = await in_background(lambda: readable(begun, lambda each: _taken(context, each)))
     keyed = await Keyed.load(context, row, [session for session, _ in opened])
     trail = await regrading.trail(context, assignment_id)
     await record_alone(context, caller, "assignment.results", assignment_id)
 
     def summarise() -> ClassResults:
-        sittings = {each[0].id: each for each in opened}
-        in_order = (sittings.get(attempt.session_id) for attempt in counted if attempt)
-        results = [each[1] for each in in_order if each and each[1]]
+        by_id = {session.id: (session, result) for session, result in opened}
+        taken = [by_id.get(attempt.session_id) if attempt else None for attempt in counted]
+        results = [each[1] for each in taken if each and each[1]]
+        now = context.now()
         return ClassResults(
             assignment=assignments.opened(context, row),
             pupils=[
-                _of_pupil(
-                    terms, entry, attempt, sittings.get(attempt.session_id) if attempt else None
-                )
-                for terms, entry, attempt in zip(every, entries, counted, strict=True)
+                _of_pupil(now, *theirs)
+                for theirs in zip(every, entries, counted, taken, strict=True)
             ],
             topics=by_topic(counted),
             questions=by_question(results, keyed, caller.language),
@@ -76,16 +76,25 @@ async def get(
     return await in_background(summarise)
 
 
+def _may_retake(last: marks.Attempt, terms: Terms, now: datetime) -> bool:
+    """A retake that was allowed while the quiz was open ends when it closes."""
+    return last.retake_allowed and (last.reopened or terms.phase(now) != "closed")
+
+
 def _of_pupil(
-    terms: Terms, entry: marks.Entry, counted: marks.Attempt | None, sitting: Sitting | None
+    now: datetime,
+    terms: Terms,
+    entry: marks.Entry,
+    counted: marks.Attempt | None,
+    taken: Taken | None,
 ) -> PupilResult:
-    session, result = sitting or (None, None)
+    session, result = taken or (None, None)
     summary, attempts = result.summary() if result else None, entry.attempts
     return PupilResult(
         pupil=terms.pupil,
         attempts=len(attempts),
         in_progress=any(attempt.status == "running" for attempt in attempts),
-        retake_allowed=bool(attempts) and attempts[-1].retake_allowed,
+        retake_allowed=bool(attempts) and _may_retake(attempts[-1], terms, now),
         counted=counted.past() if counted else None,
         result=summary,
         expected_percent=summary.expected_percent if summary else None,
