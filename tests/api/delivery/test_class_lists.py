@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from halfsplit_engine.kit.spreadsheets import write_xlsx
@@ -58,6 +60,24 @@ async def test_only_the_chosen_columns_are_kept_encrypted_and_a_card_lets_its_pu
         for it in (before, await every_row(site))
     )
     assert new - old and not any("Maria" in row or "Rossi" in row for row in new - old)
+
+
+async def test_a_card_never_bears_a_code_that_has_ended(room, clinic):
+    async def printed():
+        cards = ok(await clinic.http.get(f"{room.path}/joining-cards"))
+        return [card["return_code"] for card in cards]
+
+    ok(await send(room, REGISTER))
+    leaver, theirs = await clinic.add_user("admin")
+    ok(await theirs.post(f"{room.path}/pupils/{(await room.pupils())[0]['id']}/return-code"))
+    ended, kept = await printed()
+    ok(await clinic.http.patch(f"/users/{leaver['id']}", json={"active": False}))
+
+    first, second = await asyncio.gather(printed(), printed())
+    assert first == second and first[0] != ended and first[1] == kept
+    assert [(await room.come_back(code)).joined["number"] for code in first] == [1, 2]
+    old = await clinic.site.browser().post("/pupil/return", json={"return_code": ended})
+    assert refusal(old) == (404, "unknown_code")
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,22 @@
 """A class's pupils, as their teacher sees and helps them."""
 
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
-from sqlalchemy import RowMapping, Select, select
+from sqlalchemy import RowMapping, Select, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.audit.service import record, record_alone
+from halfsplit_api.access.audit.service import audit_entry, record, record_alone
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import NotFound
+from halfsplit_api.base.storage.database import Change, execute_together
 from halfsplit_api.delivery.classes import codes
 from halfsplit_api.delivery.classes.schemas import JoiningCard, Pupil, PupilChange, ReturnCode
 from halfsplit_api.delivery.classes.tables import classes, pupils
 from halfsplit_api.sessions import passes
 from halfsplit_api.sessions.passes import Pass, Subject
+from halfsplit_api.sessions.tables import passes as pass_rows
 from halfsplit_engine.contract.base import Schema
 
 
@@ -32,6 +34,9 @@ class Identity(Schema):
             "identity": context.keys.seal(pupils.c.identity, pupil_id, self),
             "return_code_index": codes.index(context, "return", self.return_code),
         }
+
+    def with_new_code(self) -> Self:
+        return self.model_copy(update={"return_code": codes.new_code("return")})
 
     def way_back(self, origin: str) -> ReturnCode:
         link = f"{origin}/join#return={self.return_code}"
@@ -68,7 +73,28 @@ async def find(context: Context, caller: Actor, class_id: UUID, pupil_id: UUID) 
     return opened(context, row)
 
 
+async def _replace_ended_codes(context: Context, caller: Actor, class_id: UUID) -> None:
+    """A code ends with its pass: after a restore, or when the teacher who made it has left."""
+    held = select(pass_rows).where(pass_rows.c.test_taker_id == pupils.c.id)
+    shut_out = of_class(caller, class_id).where(~held.filter_by(purpose="pupil").exists())
+    if await context.database.first(shut_out.limit(1)) is None:
+        return
+    async with context.database.write() as connection:
+        await take_turns(connection, class_id)
+        rows = (await connection.execute(shut_out)).mappings().all()
+        update = pupils.update().filter_by(id=bindparam("pupil"))
+        changes: list[Change] = []
+        for row in rows:
+            sealed = identity_of(context, row).with_new_code().sealed(context, row["id"])
+            changes.append((update, {"pupil": row["id"], **sealed}))
+            changes.append(audit_entry(context, caller, "pupil.return_code", row["id"]))
+        await execute_together(connection, changes)
+        holders = {Subject("pupil", row["id"]): row["id"] for row in rows}
+        await passes.issue_all(context, connection, caller, holders)
+
+
 async def cards(context: Context, caller: Actor, class_id: UUID, origin: str) -> list[JoiningCard]:
+    await _replace_ended_codes(context, caller, class_id)
     rows = await context.database.all(of_class(caller, class_id).order_by(pupils.c.number))
     await record_alone(context, caller, "class.cards", class_id)
     return [
@@ -113,8 +139,7 @@ async def change(
 async def give_new_code(
     context: Context, connection: AsyncConnection, maker: Actor, pupil: RowMapping
 ) -> tuple[Identity, Pass]:
-    pupil_id, code = pupil["id"], codes.new_code("return")
-    identity = identity_of(context, pupil).model_copy(update={"return_code": code})
+    pupil_id, identity = pupil["id"], identity_of(context, pupil).with_new_code()
     await _revoke(connection, pupil_id, **identity.sealed(context, pupil_id))
     held = await passes.issue(context, connection, maker, Subject("pupil", pupil_id), pupil_id)
     return identity, held
