@@ -7,17 +7,17 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 from fastapi import Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor, Staff
+from halfsplit_api.access.auth.own_tokens import OwnToken
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.schemas import TestTaker
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
-from halfsplit_api.base.problems import ApiError, Forbidden, NotSignedIn
+from halfsplit_api.base.problems import ApiError, Forbidden
 from halfsplit_api.catalogue.banks.offers import list_published
 from halfsplit_api.catalogue.names import is_bank
 from halfsplit_api.delivery.batteries import sittings
@@ -40,7 +40,7 @@ from halfsplit_api.sessions.tables import passes as pass_rows
 
 LINK_LIFE = timedelta(days=30)
 
-_scheme = HTTPBearer(scheme_name="sittingToken", auto_error=False)
+_TOKEN = OwnToken("sitting", "the token of a sitting's link")
 
 
 @dataclass(frozen=True)
@@ -50,23 +50,13 @@ class Sitter(PassHolder):
     sitting_id: UUID
 
 
-async def _sitter(
-    context: AppContext, header: Annotated[HTTPAuthorizationCredentials | None, Depends(_scheme)]
-) -> Sitter:
-    if header is None:
-        raise NotSignedIn("not_signed_in", "Send the link's token in the Authorization header.")
-    return await sitter_with(context, header.credentials)
-
-
-async def sitter_with(context: Context, token: str) -> Sitter:
-    claims = tokens.verify(context, token, "sitting", "access", "session")
-    if claims["aud"] != "sitting":
-        raise Forbidden("This is for the token in a sitting's link only.")
+async def sitter_with(context: AppContext, token: Annotated[str, Depends(_TOKEN)]) -> Sitter:
+    claims = _TOKEN.claims(context, token)
     held = await passes.admit(context, claims)
     return Sitter("sitting_link", None, held.organisation_id, held.subject.id, pass_id=held.id)
 
 
-SittingCaller = Annotated[Sitter, Depends(_sitter)]
+SittingCaller = Annotated[Sitter, Depends(sitter_with)]
 
 
 async def link(

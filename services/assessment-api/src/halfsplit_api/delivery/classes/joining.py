@@ -7,18 +7,18 @@ from typing import Annotated
 from uuid import UUID, uuid4
 
 from fastapi import Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import RowMapping, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record, record_alone
 from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.auth.own_tokens import OwnToken
 from halfsplit_api.access.restores import holds
 from halfsplit_api.access.test_takers import service as test_takers
 from halfsplit_api.access.test_takers.codes import comparable
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
-from halfsplit_api.base.problems import ApiError, Forbidden, NotSignedIn
+from halfsplit_api.base.problems import ApiError
 from halfsplit_api.delivery.classes import codes
 from halfsplit_api.delivery.classes.assignment_schemas import MAX_PUPILS
 from halfsplit_api.delivery.classes.roster import Identity, identity_of
@@ -35,7 +35,7 @@ _ACTIVE_PUPILS = (
     .join(classes)
     .where(~pupils.c.removed, ~classes.c.archived)
 )
-_scheme = HTTPBearer(scheme_name="pupilToken", auto_error=False)
+_TOKEN = OwnToken("pupil", "a pupil's token")
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,8 @@ async def active_pupil(connection: AsyncConnection, pupil_id: UUID) -> RowMappin
     return row
 
 
-async def member_with(context: Context, token: str) -> Member:
-    claims = tokens.verify(context, token, "pupil", "access", "session")
-    if claims["aud"] != "pupil":
-        raise Forbidden("This is for a pupil's token only.")
+async def member_with(context: AppContext, token: Annotated[str, Depends(_TOKEN)]) -> Member:
+    claims = _TOKEN.claims(context, token)
     held = await passes.admit(context, claims)
     async with context.database.read() as connection:
         row = await active_pupil(connection, held.subject.id)
@@ -64,15 +62,7 @@ async def member_with(context: Context, token: str) -> Member:
     return Member("pupil", row["id"], row["organisation_id"], row, only, pass_id=held.id)
 
 
-async def _member(
-    context: AppContext, header: Annotated[HTTPAuthorizationCredentials | None, Depends(_scheme)]
-) -> Member:
-    if header is None:
-        raise NotSignedIn("not_signed_in", "Send the pupil's token in the Authorization header.")
-    return await member_with(context, header.credentials)
-
-
-PupilCaller = Annotated[Member, Depends(_member)]
+PupilCaller = Annotated[Member, Depends(member_with)]
 
 
 async def _pass_of(context: Context, pupil: RowMapping) -> Pass | None:

@@ -7,16 +7,16 @@ from typing import Annotated
 from uuid import UUID
 
 from fastapi import Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import ColumnElement, RowMapping, Update, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.auth.own_tokens import OwnToken
 from halfsplit_api.access.restores import holds
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
-from halfsplit_api.base.problems import ApiError, Forbidden, NotFound, NotSignedIn
+from halfsplit_api.base.problems import ApiError, NotFound, NotSignedIn
 from halfsplit_api.delivery.studies.schemas import VisitLink, VisitToken
 from halfsplit_api.delivery.studies.tables import participants, slots, studies, visits, walk_ins
 from halfsplit_api.sessions import passes, steps, typed_codes
@@ -24,7 +24,7 @@ from halfsplit_api.sessions.passes import PassHolder, Subject
 from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_api.sessions.tables import sessions
 
-_scheme = HTTPBearer(scheme_name="visitToken", auto_error=False)
+_TOKEN = OwnToken("visit", "the token of a visit's link")
 
 
 @dataclass(frozen=True)
@@ -86,10 +86,8 @@ async def admit(
     return row
 
 
-async def visitor_with(context: Context, token: str) -> Visitor:
-    claims = tokens.verify(context, token, "visit", "access", "session")
-    if claims["aud"] != "visit":
-        raise Forbidden("This is for the token in a visit's link only.")
+async def visitor_with(context: AppContext, token: Annotated[str, Depends(_TOKEN)]) -> Visitor:
+    claims = _TOKEN.claims(context, token)
     held, visit = await passes.admit(context, claims), claims["visit"]
     async with context.database.read() as connection:
         row = await admit(context, connection, held.subject.id, visit)
@@ -97,15 +95,7 @@ async def visitor_with(context: Context, token: str) -> Visitor:
     return Visitor("participant", *ids, visit, pass_id=held.id)
 
 
-async def _visitor(
-    context: AppContext, header: Annotated[HTTPAuthorizationCredentials | None, Depends(_scheme)]
-) -> Visitor:
-    if header is None:
-        raise NotSignedIn("not_signed_in", "Send the link's token in the Authorization header.")
-    return await visitor_with(context, header.credentials)
-
-
-VisitCaller = Annotated[Visitor, Depends(_visitor)]
+VisitCaller = Annotated[Visitor, Depends(visitor_with)]
 
 
 async def lock_participant(

@@ -6,18 +6,18 @@ from typing import Annotated, Any
 from uuid import UUID, uuid4
 
 from fastapi import Depends
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import RowMapping, Select, select
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.audit.tables import audit_log
 from halfsplit_api.access.auth.callers import Account, Actor, Staff, on_behalf_of
+from halfsplit_api.access.auth.own_tokens import OwnToken
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import examiner_name, users
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import AppContext, Context
 from halfsplit_api.base.fields import Paging
-from halfsplit_api.base.problems import ApiError, Forbidden, NotFound, NotSignedIn
+from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.delivery.batteries.offline import sealing
 from halfsplit_api.delivery.batteries.offline.schemas import (
     CheckIn,
@@ -36,10 +36,10 @@ from halfsplit_api.delivery.batteries.tables import sittings
 _TOKEN_LIFE = timedelta(days=3650)
 
 MAY_TEST = users.c.active & (users.c.role != "reader")
-_TABLETS = select(tablets, examiner_name.label("examiner"), MAY_TEST.label("may_test")).join(
+_TABLETS = select(tablets, examiner_name, MAY_TEST.label("may_test")).join(
     users, users.c.id == tablets.c.created_by
 )
-_scheme = HTTPBearer(scheme_name="tabletToken", auto_error=False)
+_TOKEN = OwnToken("tablet", "a prepared tablet's token")
 
 
 @dataclass(frozen=True)
@@ -86,15 +86,8 @@ async def own(context: Context, caller: Staff, tablet_id: UUID) -> Preparation:
     return found
 
 
-async def _calling(
-    context: AppContext, header: Annotated[HTTPAuthorizationCredentials | None, Depends(_scheme)]
-) -> Preparation:
-    if header is None:
-        raise NotSignedIn("not_signed_in", "Send the tablet's token in the Authorization header.")
-    claims = tokens.verify(context, header.credentials, "tablet", "access", "session")
-    if claims["aud"] != "tablet":
-        raise Forbidden("This is for the token of a prepared tablet only.")
-    if found := await find(context, UUID(claims["sub"])):
+async def _calling(context: AppContext, token: Annotated[str, Depends(_TOKEN)]) -> Preparation:
+    if found := await find(context, UUID(_TOKEN.claims(context, token)["sub"])):
         return found
     raise tokens.invalid_token()
 
@@ -187,9 +180,8 @@ async def check_in(context: Context, tablet: Preparation, held: CheckIn) -> Tabl
     held = held if tablet.state == "ready" else CheckIn()
     people = [place.test_taker_id for place in held.places]
     examiner = await on_behalf_of(context, tablet.row["created_by"])
-    gone = await erased_among(context, tablet, people) | await hidden_among(
-        context, examiner, people
-    )
+    gone = await erased_among(context, tablet, people)
+    gone |= await hidden_among(context, examiner, people)
     return TabletStanding(
         state=tablet.state,
         expires_at=tablet.row["expires_at"],
