@@ -114,11 +114,8 @@ async def add(context: Context, caller: Staff, new: NewSitting) -> Sitting:
     taker = await test_takers.find(context, caller, new.test_taker_id)
     await try_out(context, caller, new.tests, taker)
     sitting_id = uuid4()
-    content = SittingRecord(
-        **new.model_dump(include=_DETAILS),
-        language=new.language or caller.language,
-        waiting=[PlannedTest(**dict(test), key=key) for key, test in enumerate(new.tests, 1)],
-        last_key=len(new.tests),
+    content = SittingRecord.planning(
+        new.tests, **new.model_dump(include=_DETAILS), language=new.language or caller.language
     )
     async with context.database.write() as connection:
         if not await passes.take_turn(connection, [taker.id]):

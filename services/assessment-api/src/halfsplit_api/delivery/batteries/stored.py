@@ -1,5 +1,6 @@
 """A sitting as the database holds it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 from uuid import UUID
@@ -16,6 +17,7 @@ from halfsplit_api.base.problems import NotFound
 from halfsplit_api.delivery.batteries.schemas import PlannedTest, SittingDetails, SittingSummary
 from halfsplit_api.delivery.batteries.tables import sitting_slots, sittings
 from halfsplit_api.sessions import passes
+from halfsplit_api.sessions.batteries import BatteryTask
 from halfsplit_api.sessions.passes import Subject
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.base import Language
@@ -38,6 +40,11 @@ class SittingRecord(SittingDetails):
     at_home: bool = False
     waiting: list[PlannedTest]
     last_key: int
+
+    @classmethod
+    def planning(cls, tests: Sequence[BatteryTask], **details: Any) -> Self:
+        waiting = [PlannedTest(**dict(test), key=key) for key, test in enumerate(tests, 1)]
+        return cls(**details, waiting=waiting, last_key=len(tests))
 
     @property
     def to_give(self) -> list[PlannedTest]:

@@ -87,6 +87,7 @@ class Amendment:
         return cls({it["id"]: it for it in content["questions"]}, settings=content["settings"])
 
     def _drops(self, question: JsonObject) -> bool | None:
+        """None leaves it as it is, and False takes it back in."""
         if self.settings is None or question.get("unscored"):
             return self.dropped.get(question["id"])
         keyed = self.keyed.get(question["id"])
@@ -104,15 +105,19 @@ class Amendment:
 
         for question in content["questions"]:
             name, drops = question["id"], self._drops(question)
+            was_dropped = name in were_dropped
+            is_dropped = was_dropped if drops is None else drops
             if self.keyed.get(name, question) != question:
                 before = Question(**question)
                 if (after := rekeyed(before, Question(**self.keyed[name]))) != before:
                     note("key" if after else "reworded", before, after or before)
                     question = after.model_dump(mode="json") if after else question
-            if drops is not None and drops != (name in were_dropped):
-                note("dropped" if drops else "restored", *[Question(**question)] * 2)
+            if is_dropped != was_dropped:
+                asked = Question(**question)
+                note("dropped" if is_dropped else "restored", asked, asked)
             questions.append(question)
-            dropped += [name] * (name in were_dropped if drops is None else drops)
+            if is_dropped:
+                dropped.append(name)
         left_out = set(dropped)
         if all(it["id"] in left_out or it.get("unscored") for it in questions):
             raise ApiError(422, "nothing_left", "That would drop every question.")

@@ -1,37 +1,39 @@
 """Scoring an assignment's attempts again, under corrected keys."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from sqlalchemy import RowMapping, Select, func, select
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import RowMapping, Select, select
 
-from halfsplit_api.access.audit.service import record, record_alone
+from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
-from halfsplit_api.access.users.tables import examiner_name, users
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_bulk
-from halfsplit_api.base.problems import ApiError, NotFound
+from halfsplit_api.base.problems import ApiError
 from halfsplit_api.base.storage.readable import readable
-from halfsplit_api.catalogue.banks import drafts, offers, publishing
-from halfsplit_api.catalogue.banks import service as banks
-from halfsplit_api.catalogue.banks.schemas import QuestionChange
+from halfsplit_api.catalogue.banks import offers, publishing
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.catalogue.instruments.service import Offer
-from halfsplit_api.delivery.classes import assigning, assignments, marks, roster
-from halfsplit_api.delivery.classes.amending import Amendment, corrected, rekeyed
+from halfsplit_api.delivery.classes import (
+    assigning,
+    assignments,
+    bank_keys,
+    marks,
+    regrade_trail,
+    roster,
+)
+from halfsplit_api.delivery.classes.amending import Amendment, corrected
 from halfsplit_api.delivery.classes.keyed import Keyed, hash_of
 from halfsplit_api.delivery.classes.result_schemas import (
     MarkChange,
-    PastRegrade,
     Regrade,
     RegradeChanges,
     RegradeRequest,
 )
 from halfsplit_api.delivery.classes.schemas import Pupil
 from halfsplit_api.delivery.classes.tables import assignments as assigned
-from halfsplit_api.delivery.classes.tables import quiz_attempts, regrades
+from halfsplit_api.delivery.classes.tables import quiz_attempts
 from halfsplit_api.sessions import adjusting, creation, revisions
 from halfsplit_api.sessions.quiz_briefs import QuizBrief, brief_of
 from halfsplit_api.sessions.schemas import SessionChoices
@@ -39,8 +41,13 @@ from halfsplit_api.sessions.stored import COLUMNS, Correction, StoredSession
 from halfsplit_api.sessions.tables import sessions
 from halfsplit_engine.contract.instruments.quiz.questions import Question
 
-# By the hash of the definition that each replaces: its row for `definitions`, and its offer.
-Targets = Mapping[str, tuple[dict[str, Any], Offer]]
+
+class _Target(NamedTuple):
+    stored: dict[str, Any]  # its row for `definitions`
+    offer: Offer
+
+
+Targets = Mapping[str, _Target]  # by the hash of the definition that each replaces
 
 
 def _attempts(assignment_id: UUID) -> Select[Any]:
@@ -83,7 +90,7 @@ async def _targets(
             await creation.prepare(
                 context, None, offer, SessionChoices(instrument=version.instrument, options=options)
             )
-            targets[name] = stored, offer
+            targets[name] = _Target(stored, offer)
     return targets
 
 
@@ -95,7 +102,7 @@ async def _tried(
     for session in attempts:
         try:
             briefs[session.id] = brief_of(
-                session, await revisions.score(session, targets[hash_of(session)][1])
+                session, await revisions.score(session, targets[hash_of(session)].offer)
             )
         except revisions.CannotRescore:
             briefs[session.id] = None
@@ -126,7 +133,7 @@ async def _commit(
             await instruments.keep(context, connection, stored)
         for session in (it for it in attempts if hash_of(it) in targets):
             correction = Correction(
-                definition_hash=targets[hash_of(session)][1].definition_hash,
+                definition_hash=targets[hash_of(session)].offer.definition_hash,
                 version=changes.version or (session.adjusted.correction or session.scoring).version,
                 note=changes.note,
                 author=caller.id,
@@ -135,67 +142,20 @@ async def _commit(
         if due in targets:
             own = {
                 "version": offers.outline(row).number,
-                "definition_hash": targets[due][0]["hash"],
+                "definition_hash": targets[due].offer.definition_hash,
             }
             if changes.version and not row["definition_hash"]:
                 own = {"version": changes.version}
             await connection.execute(assigned.update().filter_by(id=row["id"]).values(own))
-        await _add_to_trail(context, connection, caller, row["id"], changes)
+        await regrade_trail.add(context, connection, caller, row["id"], changes)
     return True
 
 
-async def _add_to_trail(
-    context: Context,
-    connection: AsyncConnection,
-    caller: Staff,
-    assignment_id: UUID,
-    changes: RegradeChanges,
-) -> None:
-    earlier = select(func.count()).where(regrades.c.assignment_id == assignment_id)
-    number = (await connection.execute(earlier)).scalar_one() + 1
-    sealed = context.keys.seal(regrades.c.changes, f"{assignment_id}/{number}", changes)
-    made = {"number": number, "created_by": caller.id, "created_at": context.now()}
-    await connection.execute(
-        regrades.insert().values(assignment_id=assignment_id, changes=sealed, **made)
-    )
-    await record(context, connection, caller, "assignment.regrade", assignment_id, number=number)
-
-
-async def trail(context: Context, assignment_id: UUID) -> list[PastRegrade]:
-    author = select(examiner_name).where(users.c.id == regrades.c.created_by).label("author")
-    query = select(regrades, author).where(regrades.c.assignment_id == assignment_id)
-
-    def past(row: RowMapping) -> PastRegrade:
-        place = f"{assignment_id}/{row['number']}"
-        changes = context.keys.open(regrades.c.changes, place, row["changes"], RegradeChanges)
-        return PastRegrade(**dict(changes), author=row["author"], made_at=row["created_at"])
-
-    return list(map(past, await context.database.all(query.order_by(regrades.c.number))))
-
-
-async def _mend_bank(
-    context: Context, caller: Staff, row: RowMapping, amendment: Amendment, dry_run: bool
-) -> Literal["published", "draft", "unchanged"]:
-    bank, is_changed = await banks.find_row(context, caller, row["bank_id"]), False
-    for name, keyed in amendment.keyed.items():
-        try:
-            draft = await drafts.get(context, caller, bank["id"], name)
-            if (question := rekeyed(draft.question, Question(**keyed))) in (None, draft.question):
-                continue
-            if not dry_run:
-                change = QuestionChange(revision=draft.revision, question=dict(question or ()))
-                await drafts.change(context, caller, bank["id"], name, change)
-            is_changed = True
-        except (NotFound, banks.EditConflict):  # Its author has it in hand.
-            continue
-    if not is_changed or bank["changes"] != bank["published_changes"]:
-        return "draft" if is_changed else "unchanged"
-    if not dry_run:
-        try:
-            await publishing.publish(context, caller, bank["id"])
-        except ApiError:  # The bank's own page says why.
-            return "draft"
-    return "published"
+async def _follow_bank_again(context: Context, assignment_id: UUID, amended: str) -> None:
+    """Unless another regrade has replaced the `amended` definition meanwhile."""
+    as_regraded = assigned.update().filter_by(id=assignment_id, definition_hash=amended)
+    async with context.database.write() as connection:
+        await connection.execute(as_regraded.values(version=None, definition_hash=None))
 
 
 def _mark_changes(
@@ -246,14 +206,12 @@ async def regrade(
         briefs = await _stored(context, assignment_id)
     else:
         return await regrade(context, caller, class_id, assignment_id, wanted)
-    bank: Literal["published", "draft", "unchanged"] = "unchanged"
+    bank: bank_keys.Outcome = "unchanged"
     if wanted.corrections:
-        bank = await _mend_bank(context, caller, row, amendment, wanted.dry_run)
-    if bank == "published" and not (wanted.dry_run or row["version"] or amendment.dropped):
-        async with context.database.write() as connection:  # It can follow the bank again.
-            follows = assigned.update().values(version=None, definition_hash=None)
-            amended = targets.get(row["due"], ({"hash": ""},))[0]["hash"]
-            await connection.execute(follows.filter_by(id=assignment_id, definition_hash=amended))
+        bank = await bank_keys.mend(context, caller, row["bank_id"], amendment, wanted.dry_run)
+    bank_has_it_all = bank == "published" and not (wanted.dry_run or amendment.dropped)
+    if bank_has_it_all and not row["version"] and (due := targets.get(row["due"])):
+        await _follow_bank_again(context, assignment_id, due.offer.definition_hash)
     return Regrade(
         **dict(changes),
         applied=not wanted.dry_run,

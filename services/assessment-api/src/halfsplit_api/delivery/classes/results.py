@@ -13,7 +13,7 @@ from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
 from halfsplit_api.base.storage.readable import readable
-from halfsplit_api.delivery.classes import assignments, marks, regrading, roster
+from halfsplit_api.delivery.classes import assignments, marks, regrade_trail, roster
 from halfsplit_api.delivery.classes.assignment_schemas import CountedAttempt
 from halfsplit_api.delivery.classes.by_question import by_question
 from halfsplit_api.delivery.classes.keyed import Keyed
@@ -53,7 +53,7 @@ async def get(
     begun = await context.database.all(select(*WITH_RESULT).where(chosen))
     opened = await in_background(lambda: readable(begun, lambda each: _taken(context, each)))
     keyed = await Keyed.load(context, row, [session for session, _ in opened])
-    trail = await regrading.trail(context, assignment_id)
+    trail = await regrade_trail.read(context, assignment_id)
     await record_alone(context, caller, "assignment.results", assignment_id)
 
     def summarise() -> ClassResults:

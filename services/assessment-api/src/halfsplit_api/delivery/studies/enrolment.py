@@ -101,7 +101,7 @@ async def _review(
     has_forms = cache(partial(pinned.cover, study.protocol))
     for number, given in roster.people.items():
         person = given.model_copy(update={"group": known_spelling(given.group, groups)})
-        is_new_group = person.group is not None and person.group not in groups
+        new_group = None if person.group in groups else person.group
         if (index := indexes[number]) in seen:
             review.problems.append(problem(number, "code", "repeated_code"))
         elif (holder := taken.get(index)) and holder["study_id"] != study.id:
@@ -112,11 +112,12 @@ async def _review(
             review.already_enrolled += 1
         elif not has_forms(person.age_years):
             review.problems.append(problem(number, "age_years", "no_form_for_age"))
-        elif is_new_group and len(groups) == MAX_GROUPS:
+        elif new_group and len(groups) == MAX_GROUPS:
             review.problems.append(problem(number, "group", "too_many_groups"))
         else:
             review.newcomers.append(person)
-            groups += [str(person.group)] * is_new_group
+            if new_group:
+                groups.append(new_group)
         seen.add(index)
     _check_has_room(study, len(review.newcomers))
     return review

@@ -28,7 +28,7 @@ async def _faults(context: Context, row: RowMapping) -> list[str]:
     except Unreadable:
         return ["unreadable"]
     invalid = [flag.code for flag in result.flags if flag.severity == "invalid"]
-    return invalid or ["stopped"] * (not result.complete)
+    return invalid or ([] if result.complete else ["stopped"])
 
 
 async def page(context: Context, caller: Staff, study_id: UUID, query: ReviewQuery) -> ReviewPage:

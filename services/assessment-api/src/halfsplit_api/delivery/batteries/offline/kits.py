@@ -200,11 +200,8 @@ async def blank(
 ) -> OfflinePlace:
     tablet = await tablets.own(context, caller, tablet_id)
     await saved.try_out(context, caller, wanted.tests)
-    plan = SittingRecord(
-        language=wanted.language or caller.language,
-        rest_seconds=wanted.rest_seconds,
-        waiting=[PlannedTest(**dict(test), key=key) for key, test in enumerate(wanted.tests, 1)],
-        last_key=len(wanted.tests),
+    plan = SittingRecord.planning(
+        wanted.tests, language=wanted.language or caller.language, rest_seconds=wanted.rest_seconds
     )
     forms = {info.name: info.forms for info in await in_use.instruments(context, caller)}
     packing, sitting_id = _Packing(context, tablet, caller.id, uuid4(), wanted.known), uuid4()

@@ -19,7 +19,7 @@ from halfsplit_api.base.jobs.running import Attempt
 from halfsplit_api.base.storage.columns import UtcDateTime
 from halfsplit_api.base.storage.database import Change
 from halfsplit_api.catalogue.names import is_bank
-from halfsplit_api.delivery.classes import marks as gradebook
+from halfsplit_api.delivery.classes import marks as class_marks
 from halfsplit_api.delivery.classes import schedule
 from halfsplit_api.delivery.classes.lms.claims import SCORE_SCOPE
 from halfsplit_api.delivery.classes.lms.stored import StoredPlatform
@@ -160,7 +160,7 @@ class _Sender:
         context, now = self.context, self.context.now()
         assignment_id, pupil_id = row["assignment_id"], row["pupil_id"]
         last = context.keys.open(marks.c.sent, _place(row), row["sent"], _Sent)
-        book = await gradebook.read(context, [assignment_id], pupil_id)
+        book = await class_marks.read(context, [assignment_id], pupil_id)
         if book.unreadable:  # It must not pass for a mark that was taken away.
             return await self._store(row, last, due_at=None, failure="unreadable")
         entry = book.of(assignment_id, pupil_id)
