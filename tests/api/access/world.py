@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from tests.api.analysis.calibrations.lab import answers_file, drafts_of, upload
 from tests.api.catalogue.question_files.samples import picture
 from tests.api.clinic import SKIP, Clinic, new_email, ok
+from tests.api.delivery.apps import app_of, begin
 from tests.api.delivery.batteries.morning import STOP, Morning, battery
 from tests.api.delivery.studies.lab import new_lab
-from tests.api.delivery.test_app_results import app_of, begin
 from tests.api.school import Classroom, add_bank
 
 

@@ -2,22 +2,12 @@ import asyncio
 
 import pytest
 
-from tests.api.clinic import Tablet, ok, refusal
+from tests.api.clinic import ok, refusal
+from tests.api.delivery.apps import app_of, begin
 from tests.api.delivery.batteries.morning import STOP, Morning, pages_of
 from tests.api.school import add_bank, sums, take
 
 NOT_FOUND = (404, "not_found")
-
-
-async def app_of(clinic, name="App", instruments=("tower",), **rights):
-    body = {"app": name, "instruments": instruments, "reads_results": True, **rights}
-    return clinic.site.browser(ok(await clinic.http.post("/api-keys", json=body))["key"])
-
-
-async def begin(site, app, user="u1", instrument="tower"):
-    body = {"user_id": user, "instrument": instrument, "age_years": 30, "tutorial": False}
-    opened = ok(await app.post("/app-sessions", json=body))
-    return Tablet(site, opened, site.browser(opened["token"]))
 
 
 async def test_a_key_reads_what_its_app_began_and_nothing_that_staff_added(site, clinic):

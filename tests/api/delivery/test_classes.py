@@ -2,16 +2,15 @@ import asyncio
 import csv
 import io
 import json
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 from openpyxl import load_workbook
-from sqlalchemy import select
 
-from halfsplit_api.base.storage.columns import metadata
 from halfsplit_api.sessions import typed_codes
 from tests.api.catalogue.question_files.samples import picture
 from tests.api.clinic import ok, refusal
+from tests.api.operations.privacy.people import every_row
 from tests.api.school import Classroom, add_bank, sums, take
 from tests.api.spec_routes import filled, guarded_routes
 
@@ -271,8 +270,8 @@ async def test_names_and_codes_are_encrypted_and_a_removed_pupil_is_shut_out(roo
     path = f"{room.path}/pupils/{pupil['id']}"
     ok(await room.clinic.http.patch(path, json={"label": "Window seat"}))
     assert "Window" not in (await phone.http.get("/pupil")).text
-    raw = [await site.context.database.all(select(table)) for table in metadata.tables.values()]
-    dump = repr([list(row.values()) for rows in raw for row in rows])
+    dump = repr(await every_row(site))
+    assert repr(UUID(pupil["id"])) in dump
     for secret in ("Zebrafinch", "Window", phone.joined["return_code"], room.created["join_code"]):
         assert secret not in dump
     ok(await room.clinic.http.delete(path))

@@ -8,6 +8,13 @@ from dataclasses import dataclass
 from tests.api.clinic import ok
 from tests.servers import PASSWORD
 
+WRONG = (401, "wrong_otp")
+
+
+async def sign_in(site, email, code, password=PASSWORD):
+    form = {"username": email, "password": password, "otp": code}
+    return await site.browser().post("/auth/token", data=form)
+
 
 def code_at(secret, seconds):
     digest = hmac.digest(base64.b32decode(secret), int(seconds // 30).to_bytes(8), "sha1")

@@ -5,8 +5,7 @@ import asyncio
 from sqlalchemy import select
 
 from halfsplit_api.access.users.tables import users
-from tests.api.access.accounts.phone import Phone
-from tests.api.access.accounts.test_totp import WRONG, sign_in
+from tests.api.access.accounts.phone import WRONG, Phone, sign_in
 from tests.api.clinic import new_email, ok, refusal
 from tests.api.spec_routes import filled, guarded_routes
 from tests.servers import PASSWORD

@@ -9,21 +9,14 @@ from sqlalchemy import select
 from halfsplit_api.access.auth import totp
 from halfsplit_api.access.auth.attempts import NARROW_LIMIT
 from halfsplit_api.access.users.tables import users
-from tests.api.access.accounts.phone import Phone, code_at
+from tests.api.access.accounts.phone import WRONG, Phone, code_at, sign_in
 from tests.api.clinic import ok, refusal
 from tests.servers import PASSWORD
-
-WRONG = (401, "wrong_otp")
 
 
 @pytest.fixture(autouse=True)
 def _early_in_a_step(clock):
     clock.advance(seconds=31 - clock().timestamp() % 30)
-
-
-async def sign_in(site, email, code, password=PASSWORD):
-    form = {"username": email, "password": password, "otp": code}
-    return await site.browser().post("/auth/token", data=form)
 
 
 async def test_it_is_on_only_once_confirmed_and_then_a_password_is_not_enough(clinic, site, clock):

@@ -1,8 +1,7 @@
 """The server's clock is a year ahead for a while, and is then put right."""
 
 from halfsplit_api.access.auth.attempts import NARROW_LIMIT
-from tests.api.access.accounts.phone import Phone
-from tests.api.access.accounts.test_totp import sign_in
+from tests.api.access.accounts.phone import WRONG, Phone, sign_in
 from tests.api.clinic import new_email, ok, refusal
 from tests.servers import PASSWORD
 
@@ -23,7 +22,7 @@ async def test_a_code_from_next_year_does_not_use_up_todays(clinic, site, clock)
     ok(await sign_in(site, clinic.email, phone.code()))
     clock.advance(days=-365, seconds=60)
     ok(await sign_in(site, clinic.email, code := phone.code()))
-    assert refusal(await sign_in(site, clinic.email, code)) == (401, "wrong_otp")
+    assert refusal(await sign_in(site, clinic.email, code)) == WRONG
 
 
 async def test_no_sign_in_or_link_lasts_a_year(clinic, site, clock):

@@ -95,7 +95,7 @@ async def test_today_follows_a_sitting_from_its_date_to_its_signature(clinic):
     assert await today(clinic) == {"single_tests": [single.created["id"]]}
 
 
-async def test_a_saved_battery_is_checked_and_outlives_nothing_made_from_it(clinic):
+async def test_a_saved_battery_is_checked_and_its_sittings_outlive_it(clinic):
     body = {"name": "Attention", "tests": battery("cpt", "flanker"), "rest_seconds": 30}
     saved = ok(await clinic.http.post("/batteries", json=body))
     wrong = await clinic.http.post("/batteries", json=body | {"tests": battery("cpt", "nothing")})

@@ -1,9 +1,7 @@
 import logging
 
 import pytest
-from sqlalchemy import select
 
-from halfsplit_api.base.storage.columns import metadata
 from halfsplit_api.delivery.studies import enrolment
 from halfsplit_api.delivery.studies.roster_file import MAX_ROWS, read_roster
 from halfsplit_api.delivery.studies.stored import known_spelling
@@ -11,6 +9,7 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.kit.spreadsheets import write_xlsx
 from tests.api.clinic import ok, refusal
 from tests.api.delivery.studies.lab import new_lab
+from tests.api.operations.privacy.people import every_row
 
 CLEAN = b"code,age,gender,years of schooling\nP-01,34,female,12\nP-02,61,male,\n"
 
@@ -76,7 +75,7 @@ async def test_other_columns_are_named_and_neither_stored_nor_logged(clinic, sit
     assert ((await lab.get())["enrolled"], (await lab.get())["frozen_at"]) == (0, None)
 
     assert ok(await lab.upload(roster)) == preview
-    raw = repr([await site.context.database.all(select(t)) for t in metadata.tables.values()])
+    raw = repr(await every_row(site))
     assert not any(word in raw + caplog.text for word in ("Secret", "Surname", "Psychosis"))
     assert "Secret" not in repr([preview, await lab.get("/participants")])
 
