@@ -16,6 +16,8 @@ from halfsplit_api.sessions.tables import steps
 from tests.api.access.test_api_keys import ask
 from tests.api.analysis.calibrations.lab import state_of
 from tests.api.clinic import PAUSE, ok, refusal
+from tests.api.delivery.batteries.away import Away
+from tests.api.delivery.batteries.morning import Morning
 from tests.api.operations.privacy.people import add_people, every_row, rows_naming
 
 
@@ -75,6 +77,20 @@ async def test_an_export_is_readable_and_then_erasure_ends_every_way_in(clinic, 
     await people.lab.enrol("OKAPI-A")
     assert (await people.lab.get())["enrolled"] == 1
     assert (await people.lab.get("/summary"))["participants"] == 1
+
+
+async def test_an_export_withholds_the_keys_in_a_tablets_log_that_was_not_replayed(clinic):
+    away = await Away.prepare(clinic)
+    given = away.begin(await away.pack(await Morning.plan(clinic, "matrices"))).take()
+    entry = json.loads(given.entries[3])
+    entry["step"]["choice"] = 999
+    given.entries[3] = json.dumps(entry)
+    ok(await away.send(given.log()))
+
+    document, reply = await exported(clinic, ok(await clinic.http.get(given.path))["test_taker_id"])
+    [late] = document["records"]["late_steps"]
+    assert len(late["batch"]["steps"]) == len(given.entries) - 3
+    assert '"secret"' not in reply.text
 
 
 async def test_steps_that_race_an_erasure_leave_nothing(clinic, site):

@@ -1,6 +1,5 @@
 """All that is held about one person, as one JSON document."""
 
-import asyncio
 import json
 from collections.abc import AsyncIterator
 from typing import Any
@@ -28,6 +27,7 @@ from halfsplit_api.access.sharing.tables import TEST_TAKER
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.delivery.apps.tables import app_sessions, app_users
 from halfsplit_api.delivery.classes.lms.tables import learners
@@ -51,6 +51,7 @@ _WITHHELD: dict[tuple[Column[Any], tuple[str, ...]], str] = {
     (sessions.c.state, ("pending",)): _SECRET,
     (steps.c.entry, ("shown", "secret")): _SECRET,
     (late_steps.c.batch, ("entries",)): _SECRET,
+    (late_steps.c.batch, ("unreplayed",)): _SECRET,
     (pupils.c.identity, ("return_code",)): "Whoever has it can act as the pupil.",
     (test_takers.c.code_index, ()): _KEYED_HASH,
     (pupils.c.return_code_index, ()): _KEYED_HASH,
@@ -96,7 +97,7 @@ async def _array(
     separator = b"\n"
     yield b"["
     while rows := await context.database.all(page):
-        yield separator + await asyncio.to_thread(_lines, context.keys, table, rows)
+        yield separator + await in_bulk(_lines, context.keys, table, rows)
         page = query.where(tuple_(*key) > tuple(rows[-1][column.name] for column in key))
         separator = b",\n"
     yield b"]"
