@@ -5,13 +5,16 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from halfsplit_api.base.jobs.running import queue_waiting
 from halfsplit_api.operations.privacy import sweeping
 from tests.api.access.routes import all_routes
 from tests.api.access.test_every_route import PUBLIC
 from tests.api.access.world import new_world
 from tests.api.clinic import PAUSE, ok, refusal
+from tests.api.delivery.batteries.morning import STOP
 from tests.api.installations import Installation
 from tests.api.operations.privacy.people import add_people
+from tests.counterparts.stub import Stub
 from tests.databases import throwaway_database
 from tests.servers import PASSWORD
 
@@ -174,6 +177,24 @@ async def test_an_old_retention_period_erases_nobody_before_the_review(site, res
             assert await people_after_a_sweep() == 1
         await finish(await signed_in(site, clinic.email))
         assert await people_after_a_sweep() == 0
+
+
+async def test_a_webhook_that_was_sending_at_the_backup_waits_for_the_review(site, restored):
+    clinic = await site.add_clinic()
+    site.allow_loopback()
+    with Stub() as receiver:
+        wanted = {"url": receiver.url, "events": ["session.stopped"]}
+        hook = ok(await clinic.http.post("/webhooks", json=wanted))
+        await (await clinic.start()).send([STOP])
+        await queue_waiting(site.context)
+
+        async with restored() as site:
+            site.allow_loopback()
+            await site.send_what_waits(hook)
+            assert receiver.asked == []
+            await finish(await signed_in(site, clinic.email))
+            await site.send_what_waits(hook)
+            assert len(receiver.asked) == 1
 
 
 async def test_a_move_needs_no_review_and_lifts_none(site, restored):

@@ -27,7 +27,7 @@ _OPEN_ROUTES = {
     # These need a link or a sign-in, and a restore ends both.
     *("preview_account_link", "accept_invitation", "reset_password", "download_export"),
 }
-# A reviewer may read, correct and revoke, and may not test anyone or take data out.
+# A reviewer may read, correct and revoke, and may not test anyone or make a research export.
 _REVIEWED_SUBJECTS = {"restores", "users", "apps", "sharing", "privacy", "classes", "studies"}
 _REVOKING_ROUTES = {"issue_session_token", "stop_session", "get_training_link", "get_sitting_link"}
 

@@ -78,7 +78,8 @@ async def _send(context: Context, row: RowMapping) -> None:
 async def work(job: Attempt) -> None:
     context = job.context
     ours = select(deliveries, webhooks.c.target).join(webhooks).where(webhooks.c.id == job.id)
-    ours = ours.order_by(deliveries.c.due_at).limit(_AT_ONCE)
+    # A backup may hold this job under way, for a webhook that has been deleted since.
+    ours = ours.where(holds.is_clear(webhooks)).order_by(deliveries.c.due_at).limit(_AT_ONCE)
     while rows := await context.database.all(ours.where(deliveries.c.due_at <= context.now())):
         await asyncio.gather(*(_send(context, row) for row in rows))
 
