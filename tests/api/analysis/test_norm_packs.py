@@ -1,9 +1,11 @@
 import asyncio
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 from scipy import stats
+from sqlalchemy import case, select
 
+from halfsplit_api.analysis.norms.tables import members
 from halfsplit_api.catalogue.instruments.renewal import scoring_identity
 from halfsplit_engine.comparison.sums import shareable
 from halfsplit_engine.contract.norms import Person
@@ -39,6 +41,15 @@ async def local_norms(clinic):
     return ok(await clinic.http.post("/local-norms", json=NAMED | {"score": PLT, "group": {}}))
 
 
+async def rescore_members(context, norms, count):
+    """As if these norms had another revision of so many members' results than the latest."""
+    theirs = members.c.norms_id == UUID(norms["id"])
+    some = select(members.c.session_id).where(theirs).limit(count).correlate(None)
+    revision = case((members.c.session_id.in_(some), 2), else_=1)
+    async with context.database.write() as connection:
+        await connection.execute(members.update().where(theirs).values(revision=revision))
+
+
 async def invented_pack(context, norms):
     """From another site, for the same score as these norms."""
     score = norms["score"]
@@ -57,8 +68,8 @@ async def invented_pack(context, norms):
 async def test_a_pack_holds_no_score_and_pools_into_one_fit_on_everyone(site):
     there, here = await site.add_clinic(), await site.add_clinic()
     theirs, ours = await controls(there, range(20, 64, 2)), await controls(here, range(31, 80, 8))
-    path = f"/norms/{(await local_norms(there))['id']}/pack"
-    pack = ok(await there.http.get(path))
+    packed = await local_norms(there)
+    pack = ok(await there.http.get(f"/norms/{packed['id']}/pack"))
     assert set(pack["sums"]["ages"].values()) == {1} and len(pack["sums"]["powers"]) <= 9
     assert not any(str(value)[:8] in str(pack) for _, value in theirs)
 
@@ -82,6 +93,11 @@ async def test_a_pack_holds_no_score_and_pools_into_one_fit_on_everyone(site):
     assert report["norms"]["n"] == len(theirs + ours)
     assert report["norms"]["expected"] == pytest.approx(line.intercept + line.slope * 25)
     assert pack["site"] in words(report["sections"])
+
+    await rescore_members(site.context, packed, 3)
+    rescored = await there.http.get(f"/norms/{(await local_norms(there))['id']}/pack")
+    assert refusal(rescored) == (409, "pack_too_alike")
+    await rescore_members(site.context, packed, 0)
 
     assert await controls(there, [41, 43])
     one_more = await there.http.get(f"/norms/{(await local_norms(there))['id']}/pack")

@@ -51,11 +51,10 @@ async def _check_unlike_earlier(context: Context, caller: Staff, norms: StoredNo
         if other.score.scale != norms.score.scale:
             continue
         theirs = await _members(context, other.id)
-        # Erased members are no longer listed.
-        apart = len(ours.items() ^ theirs.items()) + abs(
-            norms.n - len(ours) - other.n + len(theirs)
-        )
-        if 0 < apart < FEWEST_PEOPLE:
+        # A member who was rescored between the two is still one person.
+        differing = {session_id for session_id, _ in ours.items() ^ theirs.items()}
+        our_erased, their_erased = norms.n - len(ours), other.n - len(theirs)
+        if 0 < len(differing) + abs(our_erased - their_erased) < FEWEST_PEOPLE:
             detail = (
                 f"A pack was made of “{other.name}”, which differs by under {FEWEST_PEOPLE} "
                 "people. Their scores could be worked out from the two."
