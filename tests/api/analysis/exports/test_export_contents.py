@@ -17,8 +17,9 @@ from halfsplit_engine.kit.spreadsheets import workbook_parts
 from halfsplit_engine.sessions.simulation import simulated_steps
 from tests.api.analysis.exports.files import csv_tables, download, exported
 from tests.api.clinic import SKIP, ok
-from tests.api.delivery.studies.lab import STOP, new_lab
+from tests.api.delivery.studies.lab import CONSENT, STOP, new_lab, protocol
 from tests.api.school import add_bank, take
+from tests.api.ward import LOUD, QUIET, add_questionnaire, fill_in
 
 COUNTS = ("correct", "incorrect", "unanswered")
 one_database = pytest.mark.parametrize("shared_database_url", ["sqlite"], indirect=True)
@@ -206,6 +207,39 @@ async def test_a_study_has_its_columns_and_nobody_who_withdrew(clinic, monkeypat
     assert len(everyone) == 4 and "Gone" not in everyone
     preview = ok(await clinic.http.get("/export/preview", params={"study_id": lab.id}))
     assert (preview["sessions"], preview["partial"], preview["withdrawn"]) == (3, 2, 1)
+
+
+@one_database
+async def test_a_participants_columns_keep_two_respondents_apart_in_any_order(clinic):
+    bank = await add_questionnaire(clinic)
+    battery = [
+        {"instrument": bank["instrument"], "options": {"respondent": respondent}}
+        for respondent in ("self", "parent")
+    ]
+    visit = {"opens_day": 0, "closes_day": 10, "battery": battery}
+    lab = await new_lab(clinic, {"language": "en", "consent": CONSENT, "visits": [visit]})
+    for code, answers in {"P1": (QUIET, LOUD), "P2": (LOUD, QUIET)}.items():
+        link = await (await lab.link(await lab.enrol(code))).consent()
+        for given in answers:
+            await fill_in(await link.task(), bank, given)
+
+    tables = await exported(clinic, study_id=lab.id)
+    taken = [json.loads(row["options"])["respondent"] for row in tables["scores"]]
+    assert taken == ["self", "parent", "parent", "self"]
+    for row in tables["participants"]:
+        assert [float(row[name]) for name in row if name.endswith("_score")] == [0, 5]
+
+
+@one_database
+async def test_a_filter_does_not_move_a_repeated_task_into_the_first_ones_columns(clinic):
+    lab = await new_lab(clinic, protocol("sopt", "sopt"))
+    link = await (await lab.link(await lab.enrol())).consent()
+    await link.stop_tasks(1)
+    second = await link.task()
+    await second.send(await second.plan())
+
+    [row] = (await exported(clinic, study_id=lab.id, status="completed"))["participants"]
+    assert (row["sopt_v1_validity"], bool(row["sopt_v1_2_validity"])) == ("", True)
 
 
 CODES = ["007", "=1+1", "@SUM(A1)", "-2+3", 'a;"b",<c>&', "Їжак", "_x0041_", "1e5"]

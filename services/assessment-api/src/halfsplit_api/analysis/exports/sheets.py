@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import chain, groupby, islice, repeat
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -169,10 +170,10 @@ def _long_rows(
         yield Rows(len(entries), tiers, [[*map(len, lists)]])
 
 
-def _slot_names(tasks: Iterable[tuple[str, int]]) -> Iterator[str]:
-    """Such as `cpt_v1`, and `cpt_v1_2` for a second one in that visit."""
+def _slot_names(protocol: Protocol, visit: int) -> Iterator[str]:
+    """In the protocol's order: `cpt_v1`, and `cpt_v1_2` for a second one in that visit."""
     seen: Counter[str] = Counter()
-    for instrument, visit in tasks:
+    for instrument in (task.instrument for task in protocol.visits[visit - 1].battery):
         kind, _, bank = instrument.partition("-")  # SPSS allows a name 64 letters
         short = f"{kind}_{bank[:8]}" if is_bank(instrument) else instrument.replace("-", "_")
         name = f"{short}_v{visit}"
@@ -180,17 +181,29 @@ def _slot_names(tasks: Iterable[tuple[str, int]]) -> Iterator[str]:
         yield name if seen[name] == 1 else f"{name}_{seen[name]}"
 
 
+def _slot_taken(protocol: Protocol, schedule: int, visit: int, position: int) -> str:
+    """Whatever the schedule's order, a name stands for one form and one set of options, such as a
+    parent's answers. Tasks that are alike in those take their names in the order given."""
+    *before, taken = protocol.batteries(schedule)[visit - 1][:position]
+    what = attrgetter("instrument", "form", "options")
+    planned = zip(_slot_names(protocol, visit), protocol.visits[visit - 1].battery, strict=True)
+    names = [name for name, task in planned if what(task) == what(taken)]
+    return names[sum(what(task) == what(taken) for task in before)]
+
+
 def _participants(protocol: Protocol) -> Group:
     person = [columns.CODE, *columns.ENROLMENT, *columns.PERSON]
     of_task = [columns.POLICY, columns.VALIDITY, *columns.SCORE]
-    visits = enumerate(protocol.visits, 1)
-    slots = [*_slot_names((task.instrument, n) for n, visit in visits for task in visit.battery)]
+    slots = [name for at in range(len(protocol.visits)) for name in _slot_names(protocol, at + 1)]
+    slot_of = cache(partial(_slot_taken, protocol))
 
     def rows(batch: list[Exported]) -> Iterator[list[Any]]:
         for _, group in groupby(batch, lambda session: session.row["test_taker_id"]):
             theirs = list(group)
-            names = _slot_names((each.row["instrument"], each.row["visit"]) for each in theirs)
-            taken = dict(zip(names, theirs, strict=True))
+            taken = {
+                slot_of(each.row["schedule"], each.row["visit"], each.row["position"]): each
+                for each in theirs
+            }
             yield [each.read(theirs[0]) for each in person] + [
                 each.read(taken[slot]) if slot in taken else None
                 for slot in slots
