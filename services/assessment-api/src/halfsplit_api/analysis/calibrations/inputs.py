@@ -53,8 +53,8 @@ class Inputs:
         await self._begin()
         people, total = await sessions.people()
         groups, counts = await group_of(people) if group_of else {}, Counter[str]()
-        async for chosen in sessions.choose(people):
-            group = groups.get(people[counts.total()])
+        async for person, chosen in sessions.choose(people):
+            group = groups.get(person)
             if isinstance(chosen, SessionLog) and not await self._add_session(chosen, group):
                 break
             counts["used" if isinstance(chosen, SessionLog) else chosen] += 1

@@ -64,7 +64,7 @@ async def publish(
 ) -> InstrumentVersion:
     calibration = await service.get(context, caller, calibration_id)
     if (outcome := calibration.outcome) is None:
-        raise ApiError(409, "calibration_not_done", "This calibration has no result.")
+        raise service.NotDone
     if not outcome.can_be_published:
         raise ApiError(409, "calibration_unusable", "Its findings rule out publishing this fit.")
     if outcome.concerns and not publication.accept_concerns:

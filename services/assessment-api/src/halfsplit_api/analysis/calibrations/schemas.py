@@ -1,13 +1,14 @@
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
-from pydantic import AwareDatetime, Field, StrictBool, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from halfsplit_api.base.fields import Page, Paging
 from halfsplit_api.base.jobs.queue import JobStatus
 from halfsplit_api.catalogue.banks.schemas import VersionNumber
 from halfsplit_api.catalogue.instruments.schemas import InstrumentVersion
+from halfsplit_api.sessions.schemas import Moment
 from halfsplit_engine.contract.base import Probability, Schema
 from halfsplit_engine.contract.calibration import CalibrationPhase
 from halfsplit_engine.contract.definitions import Family
@@ -15,9 +16,6 @@ from halfsplit_engine.contract.instruments.quiz.bank import ItemModel
 from halfsplit_engine.contract.jobs import CalibrationOutcome, JobRefusal
 
 Identifier = Annotated[str, Field(max_length=64, pattern=r"^[ -~]+$")]
-Moment = Annotated[
-    AwareDatetime, Field(ge=datetime(2000, 1, 1, tzinfo=UTC), le=datetime(3000, 1, 1, tzinfo=UTC))
-]
 
 
 class SubjectName(Schema):

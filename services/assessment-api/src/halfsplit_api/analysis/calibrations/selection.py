@@ -51,7 +51,7 @@ class Selector:
         )
         return [row["test_taker_id"] for row in rows], rows[0]["total"] if rows else 0
 
-    async def choose(self, people: list[UUID]) -> AsyncIterator[SessionLog | LeftOut]:
+    async def choose(self, people: list[UUID]) -> AsyncIterator[tuple[UUID, SessionLog | LeftOut]]:
         begun = (
             select(*COLUMNS, self.is_wanted.label("is_wanted"))
             .add_columns(FOLLOWS_TRAINING.label("is_trained"))
@@ -64,7 +64,7 @@ class Selector:
             for row in await self.context.database.all(query):
                 own[row["test_taker_id"]].append(row)
             for person in batch:
-                yield await self._choose_among(own[person])
+                yield person, await self._choose_among(own[person])
 
     async def _choose_among(self, own: list[RowMapping]) -> SessionLog | LeftOut:
         wanted = [at for at, row in enumerate(own) if row["is_wanted"]]

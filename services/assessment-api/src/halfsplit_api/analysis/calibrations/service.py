@@ -37,6 +37,11 @@ WITHOUT_REVIEW = select(
 ).select_from(_WITH_JOBS)
 
 
+class NotDone(ApiError):
+    def __init__(self) -> None:
+        super().__init__(409, "calibration_not_done", "This calibration has no result.")
+
+
 def opened(context: Context, row: RowMapping) -> Calibration:
     documents = {
         "error": queue.error_of(context, row),
@@ -65,16 +70,16 @@ async def list_page(context: Context, caller: Actor, query: CalibrationQuery) ->
 async def review(context: Context, caller: Actor, calibration_id: UUID) -> bytes:
     """As JSON, made off the event loop, since it may be megabytes."""
     if (calibration := await get(context, caller, calibration_id)).status != "done":
-        raise ApiError(409, "calibration_not_done", "This calibration has no result.")
+        raise NotDone
     column = calibrations.c.review
     [row] = await context.database.all(select(column).where(calibrations.c.id == calibration_id))
     kind = engine_instrument(calibration.instrument)
 
-    def opened() -> bytes:
+    def as_json() -> bytes:
         stored = context.keys.open(column, calibration_id, row["review"], CalibrationReview, kind)
         return stored.model_dump_json().encode()
 
-    return await in_background(opened)
+    return await in_background(as_json)
 
 
 async def _check_room(connection: AsyncConnection, caller: Actor) -> None:
@@ -122,8 +127,8 @@ async def start(
         )
         if file:
             await connection.execute(uploads.insert().values(calibration_id=new_id, file=file))
-        detail_of = {"instrument": subject.instrument, "form": offer.form, "from_file": bool(file)}
-        await record(context, connection, caller, "calibration.start", new_id, **detail_of)
+        named = {"instrument": subject.instrument, "form": offer.form, "from_file": bool(file)}
+        await record(context, connection, caller, "calibration.start", new_id, **named)
     return await get(context, caller, new_id)
 
 

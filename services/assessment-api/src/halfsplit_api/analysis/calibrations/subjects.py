@@ -35,7 +35,8 @@ class Subject:
 
 
 def _is_scaled(quiz_policy: str) -> bool:
-    """A questionnaire's model is that of its settings."""
+    """Whether it has an item response model that a fit may change. A questionnaire's is fixed by
+    its settings."""
     return quiz_policy in get_args(QuizPolicy) and quiz_policy != "knowledge"
 
 

@@ -125,11 +125,13 @@ def _rows(planned: Plan, session: Exported) -> Iterator[dict[str, str]]:
     place = planned.places[session.row["id"]]
     keys = {planned.record_field: session.code or "", "redcap_event_name": place.event or ""}
     done = {f"{form}_complete": "2" if session.outcome.complete else "0" for form in planned.forms}
+    cells |= done
     if not planned.request.redcap_repeats:
-        yield keys | cells | done
-    for form, own in planned.forms.items() if planned.request.redcap_repeats else ():
+        yield keys | cells
+        return
+    for form, own in planned.forms.items():
         repeat = {"redcap_repeat_instrument": form, "redcap_repeat_instance": str(place.instance)}
-        yield keys | repeat | {it: (cells | done).get(it, "") for it in (*own, f"{form}_complete")}
+        yield keys | repeat | {it: cells.get(it, "") for it in (*own, f"{form}_complete")}
 
 
 async def write(planned: Plan, reader: Reader) -> AsyncGenerator[bytes]:

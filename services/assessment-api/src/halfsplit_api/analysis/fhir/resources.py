@@ -137,7 +137,8 @@ class Findings:
         """Each with whether it is a finding."""
         outcome, answered = self.request.outcome, self._questionnaire
         for score in (outcome.score, outcome.speed):
-            if score and not (answered and score.measure != "t_score"):  # or it is a scale's
+            # Unless it is a T-score, a questionnaire's main score is one of the scales below.
+            if score and (answered is None or score.measure == "t_score"):
                 yield _Score.main(score), score.usable
         for number, it in enumerate(answered.scales if answered else [], 1):
             figures = it.value, it.method, it.standard_error, it.interval

@@ -58,17 +58,16 @@ async def describe(context: Context, actor: Actor, choice: ScoreChoice) -> Score
 
 async def scope_of(context: Context, actor: Actor, score: Scored) -> Scope:
     identity = await renewal.scoring_identity(context, score.definition_hash)
-    is_earlier = identity is None
     if identity is None:  # An earlier release's defaults, under which no session was ever given.
         offer = await in_use.offer(
             context, actor, score.instrument, score.form, version=score.version
         )
         assert offer.unstored
         identity = (await context.engine.renewal(offer.unstored)).scoring_identity
+        is_earlier = True
     else:
-        is_earlier = (
-            await renewal.current_hash(context, score.definition_hash) != score.definition_hash
-        )
+        current = await renewal.current_hash(context, score.definition_hash)
+        is_earlier = current != score.definition_hash
     return Scope(
         form=score.form, scoring_identity=identity, scale=score.scale, earlier_rules=is_earlier
     )

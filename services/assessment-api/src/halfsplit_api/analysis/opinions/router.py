@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from halfsplit_api.access.auth.callers import Examiner
-from halfsplit_api.analysis.opinions import service as summaries
+from halfsplit_api.analysis.opinions import service
 from halfsplit_api.analysis.opinions.schemas import QuestionnaireSummary, SummaryQuery
 from halfsplit_api.base.context import AppContext
 from halfsplit_api.base.web.files import download, gives_file
@@ -20,7 +20,7 @@ async def get_questionnaire_summary(
     name: QuestionnaireName,
     query: Annotated[SummaryQuery, Query()],
 ) -> QuestionnaireSummary:
-    return await summaries.summarise(context, caller, name, query, "summary.read")
+    return await service.summarise(context, caller, name, query, "summary.read")
 
 
 @router.get("/questionnaires/{name}/summary.csv", **gives_file("text/csv"))
@@ -30,5 +30,5 @@ async def get_questionnaire_summary_csv(
     name: QuestionnaireName,
     query: Annotated[SummaryQuery, Query()],
 ) -> Response:
-    summary = await summaries.summarise(context, caller, name, query, "summary.download")
-    return download(summaries.as_csv(summary), f"halfsplit-{name}-summary", "csv")
+    summary = await service.summarise(context, caller, name, query, "summary.download")
+    return download(service.as_csv(summary), f"halfsplit-{name}-summary", "csv")
