@@ -9,15 +9,10 @@ from halfsplit_api.analysis.norms.tables import members
 from halfsplit_api.catalogue.instruments.renewal import scoring_identity
 from halfsplit_engine.comparison.sums import shareable
 from halfsplit_engine.contract.norms import Person
-from tests.api.analysis.test_norms_and_change import (
-    NAMED,
-    PLT,
-    _same_sessions_every_time,  # noqa: F401
-    report_of,
-    sit,
-    words,
-)
+from tests.api.analysis.norming import NAMED, PLT, report_of, sit, words
 from tests.api.clinic import ok, refusal
+
+pytestmark = pytest.mark.usefixtures("same_sessions_every_time")
 
 
 @pytest.fixture

@@ -1,45 +1,14 @@
-import io
-
 import pytest
-from pypdf import PdfReader
 from scipy import stats
 
-from halfsplit_engine.sessions.simulation import simulated_steps
+from tests.api.analysis.norming import NAMED, PLT, RETEST, report_of, sit, words
 from tests.api.clinic import ok, refusal
+from tests.api.delivery.batteries.morning import pages_of
 from tests.api.school import Classroom, add_bank, take
 
-NAMED = {"name": "Made-up <adults>", "source": "Invented for this test"}
-PLT = {"instrument": "plt"}
+pytestmark = pytest.mark.usefixtures("same_sessions_every_time")
+
 BAND = {"age_from": 20, "age_to": 39, "mean": 0.5, "sd": 0.4, "n": 40}
-RETEST = {"n": 30, "mean_change": 0.2, "sd_change": 0.4, "min_days": 0, "max_days": 30}
-
-
-async def sit(
-    clinic, taker, person=1, population="typical", device="tablet", stop=False, **choices
-):
-    tablet = await clinic.start(taker, **PLT | choices)
-    stored = await tablet.stored()
-    steps = simulated_steps(await stored.definition(), stored.pinned.setup, population, person)
-    for seq, step in enumerate(steps[:3] if stop else steps, 1):
-        path = f"{tablet.path}/steps/{seq}?device={device}"
-        ok(await tablet.http.put(path, json=step.model_dump(mode="json")))
-    if stop:
-        ok(await clinic.http.post(f"{tablet.path}/stop", json={"reason": "fatigue"}))
-    return tablet.created["id"]
-
-
-@pytest.fixture(autouse=True)
-def _same_sessions_every_time(monkeypatch):
-    monkeypatch.setattr("halfsplit_api.sessions.creation.secrets.randbits", lambda bits: 7)
-
-
-async def report_of(clinic, session_id, **query):
-    return ok(await clinic.http.get(f"/sessions/{session_id}/report", params=query))
-
-
-def words(sections):
-    blocks = (block for section in sections for block in section["blocks"])
-    return " ".join(b[b["kind"]]["text"] for b in blocks if b["kind"] in ("text", "flag"))
 
 
 async def test_an_imported_table_gives_a_standing_until_it_is_retired(clinic, site):
@@ -187,14 +156,8 @@ async def test_a_battery_is_an_overview_and_then_the_chosen_reports_of_one_perso
     ]
     unchosen = await sit(clinic, taker)
     path = f"/test-takers/{taker['id']}/battery.pdf"
-    pages = PdfReader(
-        io.BytesIO(
-            (
-                await clinic.http.get(path, params={"session_id": chosen[::-1], "with_items": True})
-            ).content
-        )
-    ).pages
-    texts = [" ".join(page.extract_text().split()) for page in pages]
+    query = {"session_id": chosen[::-1], "with_items": True}
+    texts = pages_of(await clinic.http.get(path, params=query))
     whole = " ".join(texts)
     assert texts[0].startswith("DRAFT Battery report") and "1 → 2 Reliably higher" in whole
     assert "Gained" in whole and unchosen not in whole

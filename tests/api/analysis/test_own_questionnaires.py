@@ -3,18 +3,17 @@
 import csv
 import io
 import json
-import zipfile
 from datetime import date
 
 import numpy as np
 import pytest
-from pypdf import PdfReader
 from scipy import stats
 
-from halfsplit_api.base.jobs import running
-from tests.api.analysis.test_bank_checks import run
-from tests.api.analysis.test_norms_and_change import NAMED, words
+from tests.api.analysis.calibrations.lab import checked, finished
+from tests.api.analysis.exports.files import exported
+from tests.api.analysis.norming import NAMED, words
 from tests.api.clinic import ok, refusal
+from tests.api.delivery.batteries.morning import pages_of
 from tests.api.delivery.studies.lab import CONSENT, new_lab
 from tests.api.school import add_bank, take
 from tests.api.ward import LOUD, QUIET, add_questionnaire, answered, fill_in, report_of
@@ -68,7 +67,7 @@ async def test_respondents_stand_side_by_side_and_each_changes_on_their_own(clin
     assert series == {None: 1, "parent": 2}
 
     pdf = await clinic.http.get(f"{parents.path}/report.pdf")
-    text = " ".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf.content)).pages)
+    text = " ".join(pages_of(pdf))
     assert "<i>x" in text and "Flagged answer" in text
     assert "Flagged answer" not in words((await report_of(clinic, own))["sections"])
 
@@ -88,7 +87,7 @@ async def test_a_referrer_is_told_of_a_flagged_answer_first_and_a_family_is_not(
     tablet = await answered(clinic, bank, LOUD, taker)
     for audience, is_told in [("referrer", True), ("technical", True), ("family", False)]:
         pdf = await clinic.http.get(f"{tablet.path}/report.pdf", params={"audience": audience})
-        first_page = PdfReader(io.BytesIO(pdf.content)).pages[0].extract_text()
+        first_page = pages_of(pdf)[0]
         assert ("I feel unsafe" in first_page) == is_told
         assert "Nothing stood out" not in first_page
 
@@ -114,11 +113,8 @@ async def test_answers_leave_in_redcaps_layout_and_in_the_usual_export(clinic):
     assert first == ["007", "sums", "1", *loud]
     assert second == ["007", "sums", "2", "0", "2", "0", "", "", "", "", "", "2"]
 
-    usual = await clinic.http.get("/export", params=query | {"format": "csv"})
-    with zipfile.ZipFile(io.BytesIO(usual.content)) as folder:
-        tables = [folder.read(it).decode("utf-8-sig") for it in folder.namelist() if ".csv" in it]
-    every = [row for table in tables for row in csv.DictReader(io.StringIO(table))]
-    points = [it["points"] for it in every if it.get("variable") == "calm"]
+    usual = await exported(clinic, instrument=bank["instrument"])
+    points = [it["points"] for it in usual["questionnaire_trials"] if it["variable"] == "calm"]
     assert sorted(map(float, points)) == [0, 0, 1]
 
 
@@ -140,13 +136,6 @@ async def test_a_study_correlates_a_quiz_with_a_questionnaire(clinic):
     assert found["correlation"]["r"] == pytest.approx(stats.pearsonr(*np.transpose(scores))[0])
 
 
-@pytest.fixture
-async def own_clinic(open_site, database_url):
-    """A database of its own, so that its queue holds only these jobs."""
-    async with open_site(database_url) as opened:
-        yield await opened.add_clinic()
-
-
 async def test_real_answers_calibrate_a_scale_as_mirt_does_and_it_then_gives_t_scores(own_clinic):
     need((file := SHARED_DATA / "irt" / "science_responses.csv").exists(), "../shared")
     clinic, names = own_clinic, file.read_text().split()[0].split(",")
@@ -155,8 +144,8 @@ async def test_real_answers_calibrate_a_scale_as_mirt_does_and_it_then_gives_t_s
     ranks = np.loadtxt(file, delimiter=",", skiprows=1, dtype=int) - 1
     table = "\n".join(",".join(map(str, row)) for row in [names, *ranks])
     subject = {"instrument": bank["instrument"]}
-    fit = ok(await clinic.http.post("/calibration-uploads", params=subject, content=table))
-    await running.run_due(clinic.site.context)
+    started = await clinic.http.post("/calibration-uploads", params=subject, content=table)
+    fit = await finished(clinic, started)
     ok(await clinic.http.post(f"/calibrations/{fit['id']}/publish", json={}))
 
     export = await clinic.http.get(
@@ -192,9 +181,8 @@ async def test_an_adaptive_scale_is_simulated_monitored_and_fitted_from_its_sess
     for person in range(12):
         tablet = await clinic.start(instrument=bank["instrument"])
         await tablet.send(await tablet.plan(person))
-    design = await run(clinic, f"{bank['path']}/simulation", crowd={"people": 50})
+    design = await checked(clinic, f"{bank['path']}/simulation", crowd={"people": 50})
     assert 4 <= design["result"]["designs"][0]["mean_length"] <= 8
-    assert (await run(clinic, f"{bank['path']}/monitor"))["result"]["people"] == 12
-    fit = ok(await clinic.http.post("/calibrations", json={"instrument": bank["instrument"]}))
-    await running.run_due(clinic.site.context)
-    assert ok(await clinic.http.get(f"/calibrations/{fit['id']}"))["status"] == "done"
+    assert (await checked(clinic, f"{bank['path']}/monitor"))["result"]["people"] == 12
+    started = await clinic.http.post("/calibrations", json={"instrument": bank["instrument"]})
+    assert (await finished(clinic, started))["status"] == "done"

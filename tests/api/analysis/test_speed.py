@@ -5,21 +5,18 @@ import zipfile
 
 import pandas
 import pytest
-from pypdf import PdfReader
 
 from tests.api.analysis.exports.files import download
-from tests.api.analysis.test_norms_and_change import NAMED, RETEST, report_of, words
+from tests.api.analysis.norming import NAMED, RETEST, report_of, words
 from tests.api.clinic import ok, refusal
+from tests.api.delivery.batteries.morning import pages_of
 from tests.engine.instruments.tasks.sitting import Sitting
+
+pytestmark = pytest.mark.usefixtures("same_sessions_every_time")
 
 SPEED = {"instrument": "nback", "speed": True}
 BAND = {"age_from": 20, "age_to": 39, "mean": 1.5, "sd": 0.25, "n": 40}
 ON_TABLETS = {"devices": ["tablet"], "inputs": ["touch"]}
-
-
-@pytest.fixture(autouse=True)
-def _same_sessions_every_time(monkeypatch):
-    monkeypatch.setattr("halfsplit_api.sessions.creation.secrets.randbits", lambda bits: 7)
 
 
 async def sit(clinic, taker, ms, device="tablet", input="touch", blindly=False):
@@ -48,7 +45,7 @@ async def test_speed_has_norms_of_its_own_and_other_equipment_is_warned_of(clini
     typed = await sit(clinic, await clinic.add_test_taker(), 500, "computer", "keyboard")
     for language in ("uk", "it", "en"):
         report = await report_of(clinic, typed, language=language)
-    assert report["speed_norms"]["cautions"] == ["device", "input"]
+        assert report["speed_norms"]["cautions"] == ["device", "input"]
     assert "That alone can move speed far." in words(report["sections"][:1])
 
     of_tower = table | {"score": {"instrument": "tower", "form": "14+", "speed": True}}
@@ -88,8 +85,7 @@ async def test_a_change_in_speed_is_judged_apart_and_retest_data_replace_its_all
     assert "an SD of 8%. That figure is assumed" in said
 
     pdf = await clinic.http.get(f"{path}/battery.pdf", params={"session_id": chosen})
-    overview = PdfReader(io.BytesIO(pdf.content)).pages[0].extract_text()
-    assert "1.25 (1.25 to 1.25)" in overview
+    assert "1.25 (1.25 to 1.25)" in pages_of(pdf)[0]
 
     data = NAMED | {"score": SPEED, "figures": RETEST | {"mean_change": 0, "sd_change": 0.5}}
     ok(await clinic.http.post("/retest-data", json=data))

@@ -32,6 +32,13 @@ async def finished(clinic, started):
     return await state_of(clinic, ok(started))
 
 
+async def checked(clinic, path, **body):
+    """A bank's simulation or monitor, once its job has ended."""
+    assert ok(await clinic.http.put(path, json=body))["status"] == "queued"
+    await run_due(clinic.site.context)
+    return ok(await clinic.http.get(path))
+
+
 async def state_of(clinic, calibration):
     return ok(await clinic.http.get(f"/calibrations/{calibration['id']}"))
 
