@@ -173,6 +173,18 @@ def test_two_items_cannot_identify_the_2pl_and_say_so():
     assert findings(ItemFit(Answers.from_table(table), "rasch")) == set()
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_parameters_that_no_sample_could_determine_get_no_standard_error(seed):
+    rng = np.random.default_rng(seed)
+    bank = Logistic(rng.normal(0, 0.8, 10), rng.uniform(0.8, 2, 10))
+    table = scores_of(bank, rng.normal(size=600), rng).astype(float)
+    assert ("not_identifiable", None) in findings(ItemFit(Answers.from_table(table[:, :3]), "3pl"))
+
+    table[:300, 8:] = table[300:, :8] = np.nan  # nobody answers the last two beside the others
+    errors = ItemFit(Answers.from_table(table), "2pl").errors
+    assert errors.undetermined.tolist() == [False] * 8 + [True] * 2
+
+
 def test_a_fit_that_is_cut_short_says_so(adaptive, monkeypatch):
     monkeypatch.setattr("halfsplit_engine.marginal._ROUNDS", 1)
     monkeypatch.setattr("halfsplit_engine.marginal._ITERATIONS_A_ROUND", 3)

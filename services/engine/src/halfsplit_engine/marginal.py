@@ -28,7 +28,7 @@ _ROUNDS, _ITERATIONS_A_ROUND = 60, 30
 _TYPICAL_EVALUATIONS = 40
 _NEGLIGIBLE_GAIN = 1e-4
 _LEVEL = 1e-3  # a slope of the loss, for each standard error
-_LEAST_INFORMATION = 1e-5
+_LEAST_INFORMATION = _LEVEL / 10  # stopping short of the top leaves a flat ridge this curved
 
 
 def unwatched(share: float) -> None:

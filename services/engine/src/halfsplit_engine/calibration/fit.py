@@ -1,5 +1,7 @@
 """A fitted model, as `halfsplit calibrate --json` prints it."""
 
+from typing import get_args
+
 from pydantic import Field
 
 from halfsplit_engine.contract.base import Schema, optional
@@ -7,8 +9,8 @@ from halfsplit_engine.contract.errors import Refused
 from halfsplit_engine.contract.fit import FitFinding
 from halfsplit_engine.contract.knowledge import KnowledgeMixture, PriorPart
 from halfsplit_engine.irt.estimation import Method, Prior, Scoring
-from halfsplit_engine.irt.item_fit import PEOPLE_NEEDED
 from halfsplit_engine.irt.items import Graded, ItemBank, Logistic, PartialCredit
+from halfsplit_engine.irt.parameters import Model
 
 
 class FittedItem(Schema):
@@ -53,7 +55,7 @@ class Fit(Schema):
 
     def scoring(self, method: Method = "eap") -> Scoring:
         """For scoring new people or giving an adaptive test. Its items are `items`, in order."""
-        if self.model not in PEOPLE_NEEDED:
+        if self.model not in get_args(Model):
             raise Refused("unknown_model", f"A {self.model} fit is not an item response model.")
         mean, sd = self.population.get("ability_mean"), self.population.get("ability_sd")
         return Scoring(item_bank(self.model, self.items), method, Prior(mean or 0.0, sd or 1.0))

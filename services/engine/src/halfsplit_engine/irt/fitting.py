@@ -1,5 +1,6 @@
 """Item parameters and their standard errors, by marginal maximum likelihood."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -115,6 +116,9 @@ class ItemFit:
             self._covariances(slice(at, at + size), parts) for at in range(0, len(table), size)
         ]
         covariances, loose = (np.concatenate(each) for each in zip(*groups, strict=True))
+        # The information can miss this: a guess that rests at 0 looks firmly held.
+        patterns = math.prod((self.layout.top_score + 1).tolist())
+        loose |= self._parameters >= patterns and not objective.precision.any()
 
         jacobian = derivatives(lambda at: self.layout.values(objective.moved(table, at)), columns)
         errors = np.sqrt(np.einsum("piv,ipq,qiv->iv", jacobian, covariances, jacobian).clip(0))
