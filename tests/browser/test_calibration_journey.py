@@ -102,7 +102,7 @@ def test_a_teacher_recalibrates_a_quiz_from_their_pupils_answers(server, api, op
     expect(page.get_by_text("Published as version 2")).to_be_visible()
     press("Go back: Version 1")
     press("Go back", page.get_by_role("dialog"))
-    expect(page.get_by_text("Version 3 · Default parameters")).to_be_visible()
+    expect(page.get_by_text("Version 3 · Not calibrated here")).to_be_visible()
     expect(page.get_by_role("dialog")).to_have_count(0)
     check_accessibility(page)
     assert not ok(api.get(exam.sit()))["result"]["calibrated"]

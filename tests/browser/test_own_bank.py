@@ -35,6 +35,7 @@ def test_a_table_of_parameters_is_simulated_published_taken_and_monitored(
     check_accessibility(page)
     button("Import 30 questions").tap()
 
+    expect(main).to_contain_text("a = 2.38 · b = -2; -1")
     page.get_by_role("link", name="Item G0", exact=True).tap()
     page.get_by_text("Parameters, tags and enemies").tap()
     expect(page.get_by_label("Thresholds")).to_have_value("-2; -1")

@@ -24,15 +24,20 @@ interface Props {
 
 export function QuestionRow({ bank, question, unsaved, onEarlier }: Props) {
   const { t } = useTranslation(["banks", "quiz"]);
-  const { id, kind, text, topic, level, picture, code, asking, options } = question;
+  const { id, kind, text, topic, level, picture, code, asking, options, parameters } = question;
   const isReader = useIsReader();
   const words = text.trim() || picture?.alt || t("quiz:picture.alt");
   const excerpt = words.length > MAX_ROW_TEXT ? `${words.slice(0, MAX_ROW_TEXT)}…` : words;
+  const parameter = (letter: string, values: number[]) =>
+    `${letter}\u00a0=\u00a0${values.map((value) => t("figure", { value })).join("; ")}`;
   const details = [
     isItem(kind) && code,
     t(`kinds.${kind}`),
     topic,
     level && t(`quiz:levels.${level}`),
+    parameters && parameter("a", [parameters.discrimination ?? 1]),
+    parameters && parameter("b", parameters.thresholds ?? [parameters.difficulty]),
+    parameters?.guess && parameter("c", [parameters.guess]),
     asking?.scales?.join(", "),
     asking?.is_reversed && t("item.reversed"),
     options?.some(({ flagged }) => flagged) && t("item.flagged"),

@@ -48,7 +48,14 @@ export function Designs({ crowd, designs }: Schemas["SimulationResult"]) {
         caption={t("design.summary", { number: crowd.people })}
         columns={columns("", names)}
         rows={[
-          [t("settings.model"), ...designs.map(({ model }) => t(`models.${model}`))],
+          [
+            t("settings.model"),
+            ...designs.map(({ model }, at) => (
+              <span key={at} className={styles.words}>
+                {t(`models.${model}`)}
+              </span>
+            )),
+          ],
           ...figures.map((name) => [
             t(`design.${name}`),
             ...designs.map((it) => shown(name, it[name])),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from halfsplit_engine.contract.calibration import CalibrationResult, Replay
+from halfsplit_engine.contract.excerpts import excerpt
 from halfsplit_engine.contract.fit import FindingCode, FitFinding
 from halfsplit_engine.contract.jobs import (
     MAX_REVIEWED_ITEMS,
@@ -58,7 +59,7 @@ def review_of(result: CalibrationResult) -> CalibrationReview:
     items = sorted(items, key=_urgency, reverse=True)[:MAX_REVIEWED_ITEMS]
     listed = {item.id for item in items}
     questions = result.definition.content.get("questions", ())
-    texts = {each["id"]: each["text"][:_LABEL_LENGTH] for each in questions if each["text"]}
+    texts = {each["id"]: excerpt(each["text"], _LABEL_LENGTH) for each in questions if each["text"]}
 
     def with_labels(code: FindingCode, ids: dict[str, None]) -> ItemFindings:
         unlisted = [id for id in ids if id not in listed][:_NAMED_UNLISTED]

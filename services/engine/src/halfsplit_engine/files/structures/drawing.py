@@ -2,6 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from halfsplit_engine.contract.excerpts import excerpt
 from halfsplit_engine.files.structures.named import NamedStructure
 from halfsplit_engine.kit.cell_types import tidy_name
 from halfsplit_engine.kit.graph_drawing import lay_out
@@ -30,7 +31,7 @@ def draw_structure(named: NamedStructure) -> str:
         for item in groups
     }
     layout = lay_out(parents, _MOST_IN_ROW)
-    labels = [_shortened(name) for name in named.items]
+    labels = [excerpt(tidy_name(name), _LONGEST_LABEL) for name in named.items]
     box_width = _LETTER_WIDTH * max(map(len, labels)) + 2 * _PADDING
     box_height = _LINE_HEIGHT * max(map(len, groups.values())) + _PADDING
     across, down = box_width + _PADDING, box_height + _ROW_GAP
@@ -53,11 +54,6 @@ def draw_structure(named: NamedStructure) -> str:
             y = (line - (len(group) - 1) / 2) * _LINE_HEIGHT + 5
             _add(box, "text", y=y, text_anchor="middle", font_size=14).text = labels[member]
     return tostring(root, encoding="unicode")
-
-
-def _shortened(name: str) -> str:
-    name = tidy_name(name)
-    return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
 
 
 def _add(parent: Element, tag: str, **attributes: str | float) -> Element:

@@ -12,6 +12,7 @@ from halfsplit_engine.contract.calibration import (
     ParameterChange,
     ParameterName,
 )
+from halfsplit_engine.contract.excerpts import excerpt
 from halfsplit_engine.irt.fitting import ItemFit
 from halfsplit_engine.irt.item_fit import ItemCheck
 from halfsplit_engine.irt.items import ItemBank
@@ -67,7 +68,7 @@ def item_changes(
         changes.append(
             ItemChange(
                 id=question["id"],
-                label=question["text"][:_LABEL_LENGTH] or None,
+                label=excerpt(question["text"], _LABEL_LENGTH) or None,
                 answers=len(check.shares),
                 parameters=parameters,
                 curve=curve,

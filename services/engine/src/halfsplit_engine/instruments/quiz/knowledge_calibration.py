@@ -7,6 +7,7 @@ import numpy as np
 
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.calibration import CalibrationRequest, CalibrationResult
+from halfsplit_engine.contract.excerpts import excerpt
 from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 from halfsplit_engine.contract.instruments.quiz.knowledge import (
     FittedQuestion,
@@ -75,5 +76,5 @@ def quiz_subject(stored: JsonObject, answered: Collection[str] = ()) -> Subject:
         model=MixtureModel(ids, population, rates, model.mixture),
         policy=of_length(model.policy, fewest, settings.max_length),
         content=content,
-        labels={question.id: question.text[:_LABEL_LENGTH] for question in model.questions},
+        labels={each.id: excerpt(each.text, _LABEL_LENGTH) for each in model.questions},
     )

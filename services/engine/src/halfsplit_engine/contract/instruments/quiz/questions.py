@@ -12,6 +12,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import Field, field_validator, model_validator
 
 from halfsplit_engine.contract.base import Schema, absent_if_blank, optional
+from halfsplit_engine.contract.excerpts import excerpt
 from halfsplit_engine.contract.instruments.quiz.answers import (
     GAP,
     MAX_ACCEPTED,
@@ -154,7 +155,7 @@ class Question(Schema):
     @property
     def label(self) -> str:
         """Its code, or the start of its text."""
-        return self.code or " ".join(self.text[:80].split())
+        return self.code or excerpt(self.text, 80)
 
     @property
     def top_score(self) -> int:
