@@ -1,11 +1,11 @@
 """What a blueprint costs a step, and how long a bank's simulation takes."""
 
 import statistics
-import sys
 import time
 
 import numpy as np
 
+from benchmarks.targets import conclude, judge
 from halfsplit_engine.contract.base import JsonObject
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.instruments.quiz.bank import QuizContent
@@ -54,25 +54,28 @@ def step_times(content: QuizContent) -> list[float]:
     return times
 
 
-def main() -> bool:
+def simulation(content: QuizContent) -> tuple[str, float]:
+    began = time.perf_counter()
+    [design] = simulate_designs([content.model_dump(mode="json")], Crowd(), lambda _: None).designs
+    seconds = time.perf_counter() - began
+    return f"1,000 people, {design.mean_length:.0f} of 300 items each: {seconds:.1f} s", seconds
+
+
+def main() -> None:
     rules = [{"of": "topic", "name": f"Topic {n}", "least": 2, "most": 4} for n in range(10)]
     rules += [{"of": "tag", "name": f"Tag {n}", "least": 1, "most": 4} for n in range(20)]
     free, ruled = (step_times(bank(500, precision=None, blueprint=it)) for it in (None, rules))
     median = statistics.median(ruled)
-    print(
+    figures = (
         f"A step with 500 items and 30 rules: {median:.1f} ms at the median, "
         f"{max(ruled):.0f} at worst; {median / statistics.median(free):.0f} times one without"
     )
-    seconds = []
-    for content in (bank(300), bank(300, precision=None)):
-        began = time.perf_counter()
-        [design] = simulate_designs(
-            [content.model_dump(mode="json")], Crowd(), lambda _: None
-        ).designs
-        seconds.append(time.perf_counter() - began)
-        print(f"1,000 people, {design.mean_length:.0f} of 300 items each: {seconds[-1]:.1f} s")
-    return median < MOST_STEP_MS and seconds[0] < MOST_SIMULATION_SECONDS
+    judge(figures, f"under {MOST_STEP_MS} ms", median < MOST_STEP_MS)
+    figures, seconds = simulation(bank(300))
+    judge(figures, f"under {MOST_SIMULATION_SECONDS} s", seconds < MOST_SIMULATION_SECONDS)
+    print(simulation(bank(300, precision=None))[0])
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    main()
+    conclude()

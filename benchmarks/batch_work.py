@@ -9,6 +9,7 @@ import time
 
 from benchmarks.releases import environment_of, first_release
 from benchmarks.step_rate import show
+from benchmarks.targets import conclude
 from tests.needs import ROOT
 
 _SIMULATE = "from halfsplit_api.cli import main; main()"
@@ -47,3 +48,4 @@ def main():
 
 if __name__ == "__main__":
     main()
+    conclude()

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
+from benchmarks.targets import conclude, judge
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.startup import open_context
 from tests.api.clinic import bearer, clean_result, ok, plan, stored_session
@@ -59,11 +60,11 @@ async def compare(data_dir, urls, token):
                 warm += await take(context, clients[:1], request, person)
                 cold += await take(context, clients, request, person)
             warm_ms, cold_ms = (1000 * sum(each) / len(each) for each in (warm, cold))
-            print(
+            figures = (
                 f"{choices['instrument']:10} {len(warm) / PEOPLE + 1:3.0f} steps: warm "
-                f"{warm_ms:.1f} ms, rebuilt {cold_ms:.1f} ms, {cold_ms / warm_ms:.1f}x "
-                f"(target at most {TARGET}x)"
+                f"{warm_ms:.1f} ms, rebuilt {cold_ms:.1f} ms, {cold_ms / warm_ms:.1f}x"
             )
+            judge(figures, f"at most {TARGET}x", cold_ms <= TARGET * warm_ms)
 
 
 def main():
@@ -79,3 +80,4 @@ def main():
 
 if __name__ == "__main__":
     main()
+    conclude()

@@ -1,18 +1,17 @@
 """A real server whose sessions are taken once through the API, then cloned in its database."""
 
 import asyncio
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import cycle, islice
-from pathlib import Path
 from uuid import UUID, uuid4
 
 import httpx
 from sqlalchemy import select, text
 
+from benchmarks.throwaway import throwaway_server
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.sharing import ownership
 from halfsplit_api.access.test_takers import codes
@@ -28,8 +27,7 @@ from halfsplit_api.sessions.tables import briefs, sessions
 from halfsplit_engine.contract.definitions import Definition
 from halfsplit_engine.sessions.simulation import simulated_steps
 from tests.api.clinic import bearer
-from tests.databases import throwaway_database
-from tests.servers import PASSWORD, Process, one_process
+from tests.servers import PASSWORD, Process
 
 OWNER = "owner@example.org"
 SECRET = "benchmark" * 4
@@ -176,11 +174,7 @@ class Installation:
 @contextmanager
 def installation(kind, role="examiner"):
     """Signed in as a user who will own every record."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        throwaway_database(kind, Path(folder)) as url,
-        one_process(Path(folder), database_url=url, secret_key=SECRET) as server,
-    ):
+    with throwaway_server(kind, secret_key=SECRET) as server:
         headers = bearer(server.set_up()["access_token"])
         base_url = f"{server.url}/api/v1"
         with httpx.Client(base_url=base_url, headers=headers, timeout=600, trust_env=False) as http:
@@ -188,4 +182,5 @@ def installation(kind, role="examiner"):
             http.post("/users", json=account).raise_for_status()
             form = {"username": account["email"], "password": PASSWORD}
             http.headers.update(bearer(http.post("/auth/token", data=form).json()["access_token"]))
-            yield Installation(http, Settings(database_url=url), server.api)
+            settings = Settings(database_url=server.api.env["HALFSPLIT_DATABASE_URL"])
+            yield Installation(http, settings, server.api)

@@ -11,16 +11,15 @@ from itertools import groupby
 import numpy as np
 
 from benchmarks import comparison_kst
+from benchmarks.doc_tables import write_tables
 from halfsplit_engine import Length, Scoring, adaptive_test, administer, calibrate
 from halfsplit_engine.conditions.curves import Curve
 from halfsplit_engine.conditions.model import Calibration, ConditionModel
 from halfsplit_engine.instruments.tasks.past_trials import FLANKER_NAMES
 from tests.engine.conditions.calibration_sample import reference_scores, scored_people
 from tests.engine.irt.banks import CATR_BANKS, catr_case
-from tests.needs import ROOT, SHARED_DATA
+from tests.needs import SHARED_DATA
 
-PAGE = ROOT / "docs/comparison.md"
-BEGIN, END = "<!-- tables -->", "<!-- end of tables -->"
 MIRT_FILES = {"lsat6": "patterns", "ecpe": "responses", "science": "responses"}
 TASKS = {"cpt": "cpt", "sternberg": "sternberg", "nback": "nback", "flanker": "flanker"}
 TASKS["sopt"] = "sopt_paper_guess"
@@ -116,8 +115,7 @@ def main():
     text = "\n".join(tables(rows))
     print(text)
     if "--write" in sys.argv:
-        page = PAGE.read_text()
-        PAGE.write_text(f"{page.split(BEGIN)[0]}{BEGIN}\n{text}\n\n{END}{page.split(END)[1]}")
+        write_tables("comparison.md", text)
 
 
 if __name__ == "__main__":

@@ -3,32 +3,25 @@
 python -m benchmarks.conditions_mask [BLOCKS]     needs the built SPA; 19 s a block
 """
 
-import shutil
 import sys
-import tempfile
 import time
 from collections import defaultdict
-from pathlib import Path
 from statistics import fmean
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.devices import TABLET, Device
+from benchmarks.throwaway import throwaway_server
+from tests.browser.devices import CHROMIUM, TABLET, Device
 from tests.browser.records import Records
-from tests.servers import one_process
 
 
 def observe(blocks: int) -> dict:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        one_process(Path(folder)) as server,
-        sync_playwright() as playwright,
-    ):
+    with throwaway_server() as server, sync_playwright() as playwright:
         records = Records(server)
         taker = records.post("/test-takers", age_years=30)
         choices = {"instrument": "cpt", "policy": "fixed", "tutorial": False}
         session = records.post("/sessions", test_taker_id=taker["id"], **choices)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page = Device(browser, server.url, TABLET).page
         page.goto(session["link"])
         page.get_by_role("button", name="Start").tap()

@@ -9,20 +9,18 @@ import asyncio
 import gc
 import random
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
 from itertools import cycle, repeat
-from pathlib import Path
 
 from benchmarks.pacing import Waits
+from benchmarks.throwaway import throwaway_server
 from benchmarks.usage import PeakMemory
 from halfsplit_engine.contract.steps import Step
 from tests.api.school import sums
-from tests.databases import throwaway_database
 from tests.people import Office, open_office
-from tests.servers import Server, one_process
+from tests.servers import Server
 from tests.wire import Line
 
 PACE_SECONDS = 3
@@ -130,11 +128,7 @@ async def measure(server: Server, people: int, crowd: str) -> None:
 def main(people: str = "1000", workers: str = "1", crowd: str = "tests", *kinds: str) -> None:
     for kind in kinds or ("sqlite", "postgres"):
         print(f"{people} people taking {crowd} on {kind}, with --workers {workers}")
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            throwaway_database(kind, Path(folder)) as url,
-            one_process(Path(folder), "--workers", workers, database_url=url) as server,
-        ):
+        with throwaway_server(kind, "--workers", workers) as server:
             asyncio.run(measure(server, int(people), crowd))
 
 

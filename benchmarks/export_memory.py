@@ -9,6 +9,7 @@ import tempfile
 import zipfile
 
 from benchmarks.cloned_records import installation
+from benchmarks.targets import conclude, judge
 from benchmarks.usage import PeakMemory, cpu_seconds, megabytes
 
 LIMIT_MEGABYTES = 300
@@ -40,12 +41,12 @@ def main(kind="csv", instrument="tower", rows="1000000"):
             download(site, kind, file)
         cpu = cpu_seconds(site.process.family()) - cpu
         print(f"{file.tell() / 1e6:.0f} MB in {cpu:.0f} s of CPU")
-        print(f"Memory: {before} MB before, {peak.megabytes} MB at most")
+        figures = f"Memory: {before} MB before, {peak.megabytes} MB at most"
+        judge(figures, f"under {LIMIT_MEGABYTES} MB", peak.megabytes < LIMIT_MEGABYTES)
         assert zipfile.ZipFile(file).testzip() is None
         assert kind != "csv" or rows_in(file, instrument) == sessions * each
-        if peak.megabytes >= LIMIT_MEGABYTES:
-            sys.exit(f"That is over the limit of {LIMIT_MEGABYTES} MB.")
 
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
+    conclude()

@@ -1,15 +1,14 @@
 """The gzipped script that Chromium loads before a test-taker's first item, for each instrument."""
 
 import gzip
-import shutil
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import httpx
 from playwright.sync_api import sync_playwright
 
+from benchmarks.targets import conclude, judge
+from benchmarks.throwaway import throwaway_server
 from tests.api.clinic import bearer, ok
-from tests.servers import one_process
+from tests.browser.devices import CHROMIUM
 
 TARGET_KB = 200
 
@@ -24,20 +23,18 @@ def script_kilobytes(chromium, link):
 
 
 def main():
-    with (
-        TemporaryDirectory() as folder,
-        one_process(Path(folder)) as server,
-        sync_playwright() as playwright,
-    ):
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with throwaway_server() as server, sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM)
         headers = bearer(server.set_up()["access_token"])
         api = httpx.Client(base_url=f"{server.url}/api/v1", headers=headers, trust_env=False)
         taker = ok(api.post("/test-takers", json={"age_years": 30}))
         for instrument in ok(api.get("/instruments")):
             request = {"test_taker_id": taker["id"], "instrument": instrument["name"]}
             size = script_kilobytes(chromium, ok(api.post("/sessions", json=request))["link"])
-            print(f"{instrument['name']:10} {size:4.0f} KB (target under {TARGET_KB} KB)")
+            figures = f"{instrument['name']:10} {size:4.0f} KB"
+            judge(figures, f"under {TARGET_KB} KB", size < TARGET_KB)
 
 
 if __name__ == "__main__":
     main()
+    conclude()

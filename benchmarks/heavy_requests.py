@@ -11,23 +11,22 @@ import io
 import json
 import resource
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
-from pathlib import Path
 
 import httpx
 import numpy as np
 from PIL import Image
 
+from benchmarks.throwaway import throwaway_server
 from benchmarks.usage import PeakMemory, cpu_seconds, megabytes
 from halfsplit_api.base import memory
 from halfsplit_engine.kit.spreadsheets import write_csv
 from tests.api.clinic import bearer, ok
 from tests.api.school import sums
 from tests.people import Office, open_office
-from tests.servers import Process, one_process
+from tests.servers import Process
 from tests.wire import Line
 
 MB = 2**20
@@ -256,8 +255,8 @@ async def misses_of(name: str, office: Office, api: Process, steps: list[bytes])
     return [f"{name}: {what}" for what in missed if missed[what]]
 
 
-async def measure(folder: Path, names: list[str]) -> list[str]:
-    with one_process(folder, picture_quota_mb=50, version_quota_mb=100) as server:
+async def measure(names: list[str]) -> list[str]:
+    with throwaway_server(picture_quota_mb=50, version_quota_mb=100) as server:
         steps = list[bytes]()
         for process in server.api.family():
             process.rlimit(resource.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))
@@ -273,8 +272,7 @@ def main() -> None:
     names = sys.argv[1:] or list(CASES)
     if unknown := set(names) - CASES.keys():
         sys.exit(f"There is no case {min(unknown)}. Choose among {', '.join(CASES)}.")
-    with tempfile.TemporaryDirectory() as folder:
-        misses = asyncio.run(measure(Path(folder), names))
+    misses = asyncio.run(measure(names))
     sys.exit(f"Missed: {'; '.join(misses)}." if misses else 0)
 
 

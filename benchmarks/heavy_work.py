@@ -5,18 +5,16 @@ python -m benchmarks.heavy_work [sqlite|postgres]
 
 import asyncio
 import sys
-import tempfile
 import time
 from collections.abc import Awaitable, Iterator
-from pathlib import Path
 from typing import TypeVar
 
 from benchmarks.step_rate import steps_a_second
+from benchmarks.throwaway import throwaway_server
 from benchmarks.usage import PeakMemory
 from tests.api.delivery.studies.lab import protocol
-from tests.databases import throwaway_database
 from tests.people import open_office
-from tests.servers import Server, one_process
+from tests.servers import Server
 from tests.wire import Line
 
 Result = TypeVar("Result")
@@ -65,12 +63,7 @@ async def measure(server: Server) -> None:
 
 
 def main(kind: str = "sqlite") -> None:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        throwaway_database(kind, Path(folder)) as url,
-        one_process(Path(folder), database_url=url) as server,
-        PeakMemory(server.api) as peak,
-    ):
+    with throwaway_server(kind) as server, PeakMemory(server.api) as peak:
         asyncio.run(measure(server))
     print(f"Peak memory: {peak.megabytes} MB")
 

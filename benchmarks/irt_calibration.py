@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 
+from benchmarks.targets import conclude, judge
 from halfsplit_engine import Graded, Logistic, PartialCredit, calibrate
 from halfsplit_engine.irt.simulation import draw_scores
 
@@ -36,12 +37,13 @@ def main():
         rng = np.random.default_rng(0)
         bank = bank_of(model, rng)
         few, many = (seconds(model, bank, people, rng) for people in (PEOPLE, 10 * PEOPLE))
-        print(
+        figures = (
             f"{model:7} {PEOPLE:,} people {few:5.1f}   {10 * PEOPLE:,} people {many:5.1f}   "
-            f"{many / few:4.1f} times (target: under {MOST_GROWTH})",
-            flush=True,
+            f"{many / few:4.1f}x"
         )
+        judge(figures, f"under {MOST_GROWTH}x", many < MOST_GROWTH * few)
 
 
 if __name__ == "__main__":
     main()
+    conclude()

@@ -5,13 +5,13 @@ points, and is credited with the quickest of its ways. Times are CPU time on one
 """
 
 import os
-import sys
 
 import mirt
 import numpy as np
 from mirt.cat import CATEngine
 from threadpoolctl import threadpool_limits
 
+from benchmarks.targets import conclude, judge_gain
 from benchmarks.timing import timed
 from halfsplit_engine.irt.answers import Answers
 from halfsplit_engine.irt.estimation import Scoring
@@ -30,12 +30,8 @@ def quickest(work, *arguments):
 
 
 def report(work, ours, theirs, target, agreement):
-    print(
-        f"{work}: {1000 * ours:.3g} ms, mirt {1000 * theirs:.3g} ms, {theirs / ours:.1f}x "
-        f"(target {target}x); {agreement}",
-        flush=True,
-    )
-    return theirs / ours >= target
+    figures = f"{work}: {1000 * ours:.3g} ms, mirt {1000 * theirs:.3g} ms; {agreement}"
+    judge_gain(figures, theirs / ours, target)
 
 
 def banks(size, guessing, rng):
@@ -85,7 +81,7 @@ def compare_steps(size, count):
     assert gap < 0.1 and same > 0.9, (gap, same)
     agreement = f"estimates within {gap:.3f}, the same first five items for {same:.0%}"
     steps = count * LENGTH
-    return report(f"a step on {size:,} items", ours / steps, theirs / steps, 15, agreement)
+    report(f"a step on {size:,} items", ours / steps, theirs / steps, 15, agreement)
 
 
 def compare_simulations(guessing, count=1000, size=300):
@@ -101,7 +97,7 @@ def compare_simulations(guessing, count=1000, size=300):
     one, two = np.sqrt(np.mean(np.square(errors), axis=1))
     assert abs(one - two) < 0.03 and {each.n_items_administered for each in other} == {LENGTH}
     work = f"{count:,} people, {'3PL' if guessing else '2PL'}"
-    return report(work, ours, theirs, 2, f"RMSE {one:.3f} and {two:.3f}")
+    report(work, ours, theirs, 2, f"RMSE {one:.3f} and {two:.3f}")
 
 
 def our_fit(table):
@@ -127,17 +123,20 @@ def compare_fits(people, size, missing):
     gap = np.max(np.abs(own - other) / errors)
     assert gap < 1, gap
     work = f"a 2PL fit of {people:,} x {size}, {missing:.0%} missing"
-    return report(work, ours, theirs, 2, f"slopes within {gap:.2f} SE")
+    report(work, ours, theirs, 2, f"slopes within {gap:.2f} SE")
 
 
 def main():
     os.environ["RAYON_NUM_THREADS"] = "1"
     with threadpool_limits(1):
-        met = [compare_steps(300, 30), compare_steps(30_000, 5)]
-        met += [compare_simulations(guessing) for guessing in (False, True)]
-        met += [compare_fits(*shape) for shape in FITS]
-    sys.exit(0 if all(met) else "A target was missed.")
+        compare_steps(300, 30)
+        compare_steps(30_000, 5)
+        for guessing in (False, True):
+            compare_simulations(guessing)
+        for shape in FITS:
+            compare_fits(*shape)
 
 
 if __name__ == "__main__":
     main()
+    conclude()

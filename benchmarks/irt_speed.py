@@ -13,6 +13,7 @@ from catsim.simulation import Simulator
 from catsim.stopping import TestLengthStopper
 from threadpoolctl import threadpool_limits
 
+from benchmarks.targets import conclude, judge_gain
 from benchmarks.timing import timed
 from halfsplit_engine.adaptive import Assessment, never
 from halfsplit_engine.contract.definitions import Setup
@@ -82,10 +83,11 @@ def compare_steps(size, people, target):
             if len(set(ability.scores)) > 1  # otherwise catsim gives no ML estimate
         ]
     to_ms = 1000 / people / LENGTH
-    print(
-        f"a step on {size:,} items: {ours * to_ms:.2f} ms, catsim {theirs * to_ms:.2f} ms, "
-        f"{theirs / ours:.1f}x (target {target}x); same items; {np.mean(agreed):.1%} agree"
+    figures = (
+        f"a step on {size:,} items: {ours * to_ms:.2f} ms, catsim {theirs * to_ms:.2f} ms; "
+        f"same items; {np.mean(agreed):.1%} agree"
     )
+    judge_gain(figures, theirs / ours, target)
 
 
 def compare_simulations(people=1000, size=300, target=50):
@@ -106,10 +108,11 @@ def compare_simulations(people=1000, size=300, target=50):
         )
     ]
     rmse = np.sqrt(np.mean((simulation.estimates - truth) ** 2))
-    print(
-        f"{people:,} people: {ours:.2f} s, catsim {theirs:.1f} s, {theirs / ours:.0f}x (target "
-        f"{target}x); RMSE {rmse:.3f} and {simulator.rmse:.3f}; {np.mean(agreed):.1%} agree"
+    figures = (
+        f"{people:,} people: {ours:.2f} s, catsim {theirs:.1f} s; "
+        f"RMSE {rmse:.3f} and {simulator.rmse:.3f}; {np.mean(agreed):.1%} agree"
     )
+    judge_gain(figures, theirs / ours, target)
 
 
 def largest_quiz(size=50_000):
@@ -135,3 +138,4 @@ if __name__ == "__main__":
         compare_steps(30_000, people=5, target=20)
         compare_simulations()
         largest_quiz()
+    conclude()

@@ -6,6 +6,7 @@ listing its own states.
 
 import numpy as np
 
+from benchmarks.targets import conclude, judge
 from benchmarks.timing import timed
 from halfsplit_engine.adaptive import Assessment
 from halfsplit_engine.kst.dense import DenseLikelihood
@@ -20,6 +21,7 @@ from halfsplit_engine.kst.priors import uniform_prior
 UNIT = [[], [], [0], [0, 1], [1], [2, 3], [3, 4], [2, 4], [5, 6], [6, 7]]
 STEPS = 10
 PEOPLE = 20
+MOST_GROWTH = 13  # for ten times the items
 
 
 def diagram_of(units):
@@ -59,10 +61,15 @@ def main():
             seconds += timed(take_steps, assessment, state)[0] / PEOPLE / STEPS
         check_by_unit(assessment, state)
         width = max(len(layer.children) for layer in diagram.layers)
-        growth = f", {seconds / before:.1f}x the last (target about 10x)" if before else ""
-        print(f"{diagram.item_count:5,} items, width {width}: {seconds * 1000:.2f} ms{growth}")
+        figures = f"{diagram.item_count:5,} items, width {width}: {seconds * 1000:.2f} ms"
+        if before:
+            figures += f", {seconds / before:.1f}x the last"
+            judge(figures, f"under {MOST_GROWTH}x", seconds < MOST_GROWTH * before)
+        else:
+            print(figures)
         before = seconds
 
 
 if __name__ == "__main__":
     main()
+    conclude()

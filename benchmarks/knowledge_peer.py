@@ -13,6 +13,7 @@ from knowledgespaces.assessment.adaptive import select_item_eig
 from knowledgespaces.assessment.blim import BLIM, BLIMParams, StatePosterior
 from knowledgespaces.structures.knowledge_structure import KnowledgeStructure
 
+from benchmarks.targets import conclude, judge_gain
 from benchmarks.timing import timed
 from halfsplit_engine.adaptive import Assessment
 from halfsplit_engine.instruments.registry import INSTRUMENTS
@@ -64,11 +65,13 @@ def main():
         # Items that tie may be picked in either order.
         distances = np.abs(mastery[[ids.index(best.item), items[step + 1]]] - 0.5)
         np.testing.assert_allclose(*distances, atol=1e-9)
-    print(
-        f"{blim.n_states:,} states: {ours * 1000:.2f} ms a step, knowledgespaces {theirs:.1f} s, "
-        f"{theirs / ours:,.0f}x (target {TARGET:,}x); same mastery and choices"
+    figures = (
+        f"{blim.n_states:,} states: {ours * 1000:.2f} ms a step, knowledgespaces {theirs:.1f} s; "
+        "same mastery and choices"
     )
+    judge_gain(figures, theirs / ours, TARGET)
 
 
 if __name__ == "__main__":
     main()
+    conclude()

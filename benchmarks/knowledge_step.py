@@ -4,13 +4,13 @@ A step takes one observation, checks the stopping rule and picks the next item. 
 mixture is then timed beside the one-part model of release 0.1, on the same moves.
 """
 
-import sys
 import time
 import tracemalloc
 from functools import partial
 
 import numpy as np
 
+from benchmarks.targets import conclude, judge
 from halfsplit_engine.adaptive import Assessment
 from halfsplit_engine.contract.definitions import Setup
 from halfsplit_engine.contract.instruments.tower import TowerOptions
@@ -114,8 +114,10 @@ def compare_with_one_part(form):
     ]
     moves = sum(len(moves) for attempts in sessions for _, moves in attempts)
     now, before = np.min(rounds, axis=0).sum(axis=0) * 1000 / moves
-    print(f"the mixture    {now:7.3f} ms a move  {now / before:5.1f}x one part's {before:.3f} ms")
-    return now / before
+    figures = (
+        f"the mixture    {now:7.3f} ms a move {now / before:5.1f}x one part's {before:.3f} ms"
+    )
+    judge(figures, f"at most {MOST_TIMES_ONE_PART}x", now <= MOST_TIMES_ONE_PART * before)
 
 
 def session_memory(form):
@@ -135,4 +137,5 @@ if __name__ == "__main__":
     print(f"{diagram.state_count:,} states, {diagram.node_count} nodes")
     compare_steps(form.model)
     session_memory(form)
-    sys.exit(int(compare_with_one_part(form) > MOST_TIMES_ONE_PART))
+    compare_with_one_part(form)
+    conclude()

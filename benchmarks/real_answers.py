@@ -18,6 +18,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, softmax, xlog1py, xlogy
 
+from benchmarks.doc_tables import write_tables
 from halfsplit_engine import calibrate
 from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.definitions import Definition
@@ -30,10 +31,8 @@ from halfsplit_engine.instruments.shared.knowledge_calibration import fitted_con
 from halfsplit_engine.kst.fitting.sample import Sample
 from halfsplit_engine.kst.item_tree import item_tree_analysis
 from halfsplit_engine.kst.replay import replayed
-from tests.needs import ROOT, SHARED_DATA
+from tests.needs import SHARED_DATA
 
-PAGE = ROOT / "docs/real-answers.md"
-BEGIN, END = "<!-- table -->", "<!-- end of table -->"
 FOLDS = 5
 SURE = 0.1  # the doubt below which an item counts as surely mastered, or surely not
 MOST_BEHIND_RASCH = 0.02
@@ -229,8 +228,7 @@ def main(names, write):
         if rows["Calibrated"]["log_loss"] > rows["Calibrated"]["rasch"] + MOST_BEHIND_RASCH:
             behind.append(name)
     if write:
-        page, table = PAGE.read_text(), "\n".join(lines)
-        PAGE.write_text(f"{page.split(BEGIN)[0]}{BEGIN}\n\n{table}\n\n{END}{page.split(END)[1]}")
+        write_tables("real-answers.md", "\n".join(lines))
     return f"Too far behind Rasch: {', '.join(behind)}" if behind else 0
 
 

@@ -16,6 +16,7 @@ from statistics import median
 from sqlalchemy import text
 
 from benchmarks.releases import Served, first_release, served
+from benchmarks.targets import conclude, judge_gain
 from halfsplit_api.base.settings import Settings
 from halfsplit_api.base.storage.database import Database
 from tests.needs import ROOT
@@ -50,8 +51,7 @@ async def steps_a_second(port: int, queues: list[list[bytes]]) -> float:
 
 
 def show(work: str, ours: float, theirs: float, gain: float, target: float) -> None:
-    verdict = "met" if gain >= target else "missed"
-    print(f"{work}: {ours:.4g}, 0.1 {theirs:.4g}; {gain:.2f}x, {verdict} ({target}x)", flush=True)
+    judge_gain(f"{work}: {ours:.4g}, 0.1 {theirs:.4g}", gain, target)
 
 
 async def compare(work: str, queues: dict[int, list[list[bytes]]], target: float) -> None:
@@ -117,3 +117,4 @@ def main(kinds: Sequence[str] = ()) -> None:
 
 if __name__ == "__main__":
     main(sys.argv[1:])
+    conclude()

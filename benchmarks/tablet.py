@@ -1,7 +1,6 @@
 """A prepared tablet in Chromium: its download, its start, its frames and its engine."""
 
 import re
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -10,6 +9,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks import tablet_engine
+from benchmarks.targets import conclude, judge
 from tests.browser.devices import CHROMIUM, TABLET, Device
 from tests.browser.pages.offline import OfflineHome, PreparePage
 from tests.browser.records import Records
@@ -65,23 +65,22 @@ def seconds_to_first_item(page):
     return perf_counter() - began
 
 
-def engine_misses(page):
+def compare_engines(page):
     page.goto("/run")
     tablet_engine.start_engine(page)
     print("instrument      steps  differ  tablet p50  p95 ms   CPython p50  p95 ms")
     for name, forms in tablet_engine.definitions().items():
         found = tablet_engine.compare(page, forms, SESSIONS)
         there, here = (np.percentile(ms, [50, 95]) for ms in (found.tablet_ms, found.server_ms))
-        print(
+        figures = (
             f"{name:14} {found.steps:6} {len(found.differing):7} {there[0]:11.1f} {there[1]:7.1f}"
-            f" {here[0]:13.2f} {here[1]:7.2f}",
-            flush=True,
+            f" {here[0]:13.2f} {here[1]:7.2f}"
         )
-        if found.differing or there[1] > TARGET_STEP_MS:
-            yield f"{name} {found.differing}"
+        judge(figures, f"p95 under {TARGET_STEP_MS} ms", there[1] < TARGET_STEP_MS)
+        assert not found.differing, found.differing
 
 
-def misses(chromium, server, profile):
+def measure(chromium, server, profile):
     records = Records(server)
     plan(records, "FIRST", "matrices")
     plan(records, "TASK", "cpt")
@@ -90,30 +89,28 @@ def misses(chromium, server, profile):
     files = [records.client.get(address) for address in tablet.page.evaluate(_KEPT)]
     megabytes = sum(file.num_bytes_downloaded for file in files) / 1e6
     kept = sum(len(file.content) for file in files) / 1e6
-    print(f"Download: {megabytes:.1f} MB (target under {TARGET_MB} MB), kept as {kept:.1f} MB")
+    figures = f"Download: {megabytes:.1f} MB, kept as {kept:.1f} MB"
+    judge(figures, f"under {TARGET_MB} MB", megabytes < TARGET_MB)
     tablet.context.close()
 
     online = Device(chromium, server.url, TABLET)
     sitting = plan(records, "ONLINE", "cpt")
     online.page.goto(records.post(f"/sittings/{sitting['id']}/link")["link"])
     dropped_online = watch_frames(online.page, "Online")
-    yield from engine_misses(online.page)
+    compare_engines(online.page)
     online.context.close()
 
     server.api.kill()
     page = Device(chromium, server.url, TABLET, profile=profile).page
     seconds = seconds_to_first_item(page)
-    print(f"Restart to first item: {seconds:.1f} s (target under {TARGET_START_SECONDS} s)")
+    figures = f"Restart to first item: {seconds:.1f} s"
+    judge(figures, f"under {TARGET_START_SECONDS} s", seconds < TARGET_START_SECONDS)
     page.goto("/offline")
     home = OfflineHome(page).unlock()
     home.button("Begin: TASK").tap()
     home.button("Seal it and begin").tap()
-    missed = {
-        "frames": watch_frames(page, "Offline") > dropped_online,
-        "download": megabytes > TARGET_MB,
-        "start": seconds > TARGET_START_SECONDS,
-    }
-    yield from (name for name, is_missed in missed.items() if is_missed)
+    dropped = watch_frames(page, "Offline")
+    judge(f"Frames dropped offline: {dropped}", "no more than online", dropped <= dropped_online)
 
 
 def main():
@@ -123,9 +120,9 @@ def main():
         sync_playwright() as playwright,
     ):
         chromium = playwright.chromium.launch(executable_path=CHROMIUM)
-        missed = list(misses(chromium, server, Path(folder) / "profile"))
-    sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)
+        measure(chromium, server, Path(folder) / "profile")
 
 
 if __name__ == "__main__":
     main()
+    conclude()
