@@ -13,6 +13,7 @@ from halfsplit_reporting.documents import compose
 from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.schemas import (
+    ClassFacts,
     DocumentRequest,
     HistoryRequest,
     ObservationFacts,
@@ -117,6 +118,14 @@ def questionnaire_request(scales, title="Mood"):
     person = Respondent(form).finish({f"i{n}": 1 for n in range(2 * scales)})
     facts = {"instrument": "questionnaire", "title": title, "policy": "fixed"}
     return changed(request(), session=facts, outcome=person.session.result())
+
+
+def test_a_referrer_is_told_of_a_mark_that_the_teacher_gave_instead():
+    place, pupil = {"class_id": "c", "assignment_id": "a"}, {"pupil": "1 Fox", "label": ""}
+    mark = {"teachers_percent": 70, "teachers_reason": "Ill that week"}
+    group = ClassFacts(place=place, name="7B", **pupil, **mark)
+    words = words_of(composed("referrer", "en", [changed(request(), school_class=group)]))
+    assert "Teacher’s mark: 70%." in words and "Ill that week" not in words
 
 
 def test_a_referrer_reads_every_scale_of_a_questionnaire_or_is_told_how_many_are_left():

@@ -64,7 +64,10 @@ def _row(case: Case, test: Test) -> list[str]:
     if test.speed_standing:
         standings.append(say("referrer.speed", figure=shown.standing(own, test.speed_standing)))
     percentiles = "\n".join(standings).replace(" (", "\n(")
-    return [name, " ".join(test.brief.finding), score_text, percentiles or "–"]
+    finding = list(test.brief.finding)
+    if (group := context.request.school_class) and group.teachers_percent is not None:
+        finding.append(f"{own('fact.teachers_mark')}: {own.percent(group.teachers_percent / 100)}.")
+    return [name, " ".join(finding), score_text, percentiles or "–"]
 
 
 def _results(case: Case) -> Iterator[Block]:

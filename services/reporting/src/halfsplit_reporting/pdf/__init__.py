@@ -10,6 +10,7 @@ from typing import Any
 import typst
 
 from halfsplit_engine.contract.errors import Refused
+from halfsplit_engine.contract.excerpts import excerpt
 from halfsplit_reporting.pdf.formatted import for_typst
 from halfsplit_reporting.printing import Printing
 from halfsplit_reporting.schemas import Cell, Document, Picture, Report
@@ -97,7 +98,7 @@ def render_pdf(printing: Printing) -> bytes:
         "draft": printing.draft,
         "most_pages": printing.most_pages,
         "footer": {
-            "taker": whose if len(whose) <= _FOOTER_LENGTH else whose[:_FOOTER_LENGTH] + "…",
+            "taker": excerpt(whose, _FOOTER_LENGTH),
             "partial": say("status.partial"),
             "page": say("page", page="{page}", pages="{pages}"),
         },

@@ -8,11 +8,11 @@ from halfsplit_api.operations.demo.room import PastRoom
 from halfsplit_api.sessions import creation
 from halfsplit_api.sessions.schemas import NewSession
 
-_SHEET = b"""question,options,scale,flag
-I lie awake for a long time.,Never | Sometimes | Often,Poor sleep,
-I wake up earlier than I want to.,Never | Sometimes | Often,Poor sleep,
-I am tired when the day begins.,Never | Sometimes | Often,Poor sleep,
-I would like to talk to someone about it.,No | Yes,Poor sleep,Yes
+_SHEET = b"""code,question,options,scale,flag
+awake,I lie awake for a long time.,Never | Sometimes | Often,Poor sleep,
+early,I wake up earlier than I want to.,Never | Sometimes | Often,Poor sleep,
+tired,I am tired when the day begins.,Never | Sometimes | Often,Poor sleep,
+talk,I would like to talk to someone about it.,No | Yes,Poor sleep,Yes
 """
 
 
