@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.api.school import sums
-from tests.browser.devices import check_accessibility
+from tests.browser.devices import LANDSCAPE, check_accessibility
+from tests.browser.pages.examiner import TakersPage
 from tests.servers import PASSWORD
 
 # What only reads, filters or downloads. A new control fails the test until it is judged.
@@ -75,3 +76,32 @@ def test_a_reader_is_offered_only_ways_to_read(records, sign_in):
             expect(page.get_by_label("Estimator")).to_be_visible()
             check_accessibility(page)
     assert (offered, refused) == ({}, [])
+
+
+def test_a_reader_is_told_why_a_screen_is_empty(records, sign_in):
+    reader = records.post("/users", email="new@example.org", password=PASSWORD, role="reader")
+    page = sign_in(email=reader["email"], viewport=LANDSCAPE)
+    main, menu = page.get_by_role("main"), page.get_by_role("navigation", name="Menu")
+    expect(menu.get_by_role("link", name="Training")).to_be_visible()
+    expect(menu.get_by_role("link", name="Offline")).to_have_count(0)
+    for path in ("/sessions", "/training", "/questionnaires/tam"):
+        page.goto(path)
+        expect(main).to_contain_text("Nothing here has been shared with you yet.")
+
+    taker = records.add_taker("NOT-BEGUN")
+    share = {"user_id": reader["id"], "access": "shared"}
+    records.client.patch(f"/test-takers/{taker['id']}/sharing", json=share).raise_for_status()
+    page.goto(f"/sessions/{records.add_session(taker)['id']}/report")
+    expect(main).to_contain_text("The report will appear here once the test has begun.")
+
+
+def test_an_open_screen_stops_offering_changes_to_someone_who_was_made_a_reader(records, sign_in):
+    examiner = records.add_examiner()
+    takers = TakersPage(sign_in(email=examiner["email"]))
+    takers.fill_new(9)
+    records.client.patch(f"/users/{examiner['id']}", json={"role": "reader"}).raise_for_status()
+    takers.button("Save and start test").tap()
+    expect(takers.alert).to_contain_text("Your account can read records")
+    takers.button("Cancel").tap()
+    expect(takers.page.get_by_role("main")).to_contain_text("Your account can read records")
+    expect(takers.button("Add test-taker")).to_have_count(0)

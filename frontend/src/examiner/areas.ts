@@ -15,7 +15,7 @@ export interface Screen {
   load: () => Promise<{ default: ComponentType<{ id: string }> }>;
 }
 
-/** The parts of the menu, in the order shown. Only administrators see the last. */
+/** The parts of the menu, in the order shown. */
 export const GROUPS = ["testing", "teaching", "measurement", "administration"] as const;
 export type Group = (typeof GROUPS)[number];
 
@@ -51,4 +51,9 @@ export const navigation = areas
 
 export function allows(role: Schemas["User"]["role"], access: Access): boolean {
   return RANKS.indexOf(role) >= RANKS.indexOf(access);
+}
+
+/** Whether a link to the screen at `path` is of any use to that role. */
+export function mayOpen(role: Schemas["User"]["role"], path: string): boolean {
+  return screens.some((screen) => screen.path === path && allows(role, screen.access));
 }

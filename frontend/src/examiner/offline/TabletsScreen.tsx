@@ -18,7 +18,6 @@ import { List, ListRow } from "../../ui/List";
 import { Loading } from "../../ui/Loading";
 import { Badge, Notice } from "../../ui/Notice";
 import { Pager } from "../../ui/Pager";
-import { useIsReader } from "../access/readers";
 import { useMe } from "../access/useMe";
 import { api, PAGE_SIZE } from "../api";
 import { Confirm } from "../shell/Confirm";
@@ -35,17 +34,16 @@ export default function TabletsScreen() {
   const { id } = useMe();
   const tablet = useTablet();
   const isAnothers = tablet?.preparation && tablet.preparation.examinerId !== id;
-  const mayTest = !useIsReader();
   return (
     <Page title={t("title")} subtitle={t("about")}>
       {tablet && (tablet.preparation || tablet.unsent.length > 0) && <ThisTablet tablet={tablet} />}
       {!canWorkOffline() && <Notice tone="caution">{t("needsHttps")}</Notice>}
       {isAnothers && <Notice>{t("errors.tablet_of_another")}</Notice>}
       <Suspense fallback={<Loading />}>
-        {tablet && mayTest && canWorkOffline() && !isAnothers && <PrepareForm tablet={tablet} />}
+        {tablet && canWorkOffline() && !isAnothers && <PrepareForm tablet={tablet} />}
       </Suspense>
       <Tablets />
-      {mayTest && <ImportCard />}
+      <ImportCard />
     </Page>
   );
 }

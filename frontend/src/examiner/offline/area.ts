@@ -13,7 +13,7 @@ export default {
     order: 25,
   },
   screens: [
-    { path: "/tablets", access: "reader", load: () => import("./TabletsScreen") },
+    { path: "/tablets", access: "examiner", load: () => import("./TabletsScreen") },
     { path: HOME, access: "public", load: () => import("./HomeScreen") },
   ],
 } satisfies Area;

@@ -5,23 +5,23 @@ import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
 import { Button, buttonClass } from "../../ui/Button";
-import { EmptyState } from "../../ui/EmptyState";
 import { Row } from "../../ui/Layout";
 import { Notice } from "../../ui/Notice";
 import { NotForReaders } from "../access/readers";
 import { useMe } from "../access/useMe";
 import { api } from "../api";
+import { NothingYet } from "../shell/AddButton";
 import { download } from "../shell/download";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
-import styles from "./Questionnaires.module.css";
+import { Tabs } from "../shell/Tabs";
 import { RatingList } from "./RatingList";
 import { nameIn, NAMES, RATED_BY_EXAMINERS } from "./records";
 import { SummaryTables } from "./SummaryTables";
 
-export default function SummaryScreen({ id = "uas" }: { id?: string }) {
+export default function SummaryScreen({ id }: { id?: string }) {
   const { t } = useTranslation(["questionnaires", ...NAMES]);
-  const name = nameIn(id);
+  const name = nameIn(id ?? "uas");
   const { role } = useMe();
   const params = {
     path: { name },
@@ -37,16 +37,14 @@ export default function SummaryScreen({ id = "uas" }: { id?: string }) {
   });
   const isRated = RATED_BY_EXAMINERS.includes(name);
   const isEmpty = summary.groups.length === 0;
+  const tabs = NAMES.map((each) => ({
+    to: each === name && !id ? "/questionnaires" : `/questionnaires/${each}`,
+    label: t(`${each}:name`),
+  }));
 
   return (
     <Page title={t("title")} subtitle={t("subtitle")}>
-      <nav aria-label={t("title")} className={styles.tabs}>
-        {NAMES.map((each) => (
-          <Link key={each} to={`/questionnaires/${each}`} data-chosen={each === name}>
-            {t(`${each}:name`)}
-          </Link>
-        ))}
-      </nav>
+      <Tabs label={t("title")} tabs={tabs} />
       <p>{t(`${name}:description`)}</p>
       <Row>
         {isRated && (
@@ -73,7 +71,7 @@ export default function SummaryScreen({ id = "uas" }: { id?: string }) {
       </Row>
       <ErrorNotice error={csv.error} />
       {isEmpty ? (
-        <EmptyState
+        <NothingYet
           Icon={MessageSquareHeart}
           title={t("empty.title")}
           text={isRated ? t("empty.examiners") : t("empty.testTakers")}

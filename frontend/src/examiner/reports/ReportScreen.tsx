@@ -8,6 +8,7 @@ import { unwrap } from "../../api/client";
 import { isQuestionnaire } from "../../instruments/quiz/name";
 import { Button, buttonClass } from "../../ui/Button";
 import { Loading } from "../../ui/Loading";
+import { Notice } from "../../ui/Notice";
 import { useIsReader } from "../access/readers";
 import { api } from "../api";
 import { ConsoleCard } from "../console/ConsoleCard";
@@ -41,13 +42,14 @@ export default function ReportScreen({ id }: { id: string }) {
   const isTraining = session.instrument === "training";
   const isRunning = session.status === "running";
   const [wasRunning] = useState(isRunning);
+  const hasReport = !isRunning || session.seq > 1;
   const isReader = useIsReader();
   const isTest = Boolean(code) && !isOpinion && !isTraining;
   // Each reading is audited, so the report is read again only when the session has moved on.
   const report = useQuery({
     queryKey: ["reports", params, session.seq, session.revision],
     queryFn: () => unwrap(api.GET("/api/v1/sessions/{session_id}/report", { params })),
-    enabled: !isRunning || session.seq > 1,
+    enabled: hasReport,
     placeholderData: keepPreviousData,
     staleTime: Infinity,
     gcTime: 0,
@@ -102,6 +104,7 @@ export default function ReportScreen({ id }: { id: string }) {
       <ErrorNotice error={pdf.error ?? report.error ?? watchError} />
       {report.isError && <Button onPress={() => void report.refetch()}>{t("shell:retry")}</Button>}
       {isRunning && code && !isTraining && !isReader && <RunningSession session={session} />}
+      {isReader && !hasReport && <Notice>{t("sessions:running.waitingText")}</Notice>}
       {/* It stays when the test ends, so that a note in the making is not lost. */}
       <Suspense>
         {wasRunning && isTest && session.examiner && !isReader && (

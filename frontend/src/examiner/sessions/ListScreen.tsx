@@ -7,6 +7,7 @@ import { Button, buttonClass } from "../../ui/Button";
 import { EmptyState } from "../../ui/EmptyState";
 import { useSettled } from "../../ui/useSettled";
 import { ExportButton } from "../exports/ExportButton";
+import { NothingYet } from "../shell/AddButton";
 import { Page } from "../shell/Page";
 import { FilterFields } from "./FilterFields";
 import { NO_FILTERS, toQuery } from "./filters";
@@ -24,11 +25,11 @@ export default function ListScreen() {
       </EmptyState>
     </div>
   ) : (
-    <EmptyState Icon={ClipboardList} text={t("empty")}>
+    <NothingYet Icon={ClipboardList} text={t("empty")}>
       <Link to="/test-takers" className={buttonClass({ variant: "primary" })}>
         {t("chooseTestTaker")}
       </Link>
-    </EmptyState>
+    </NothingYet>
   );
   return (
     <Page title={t("title")} actions={<ExportButton selection={toQuery(filters)} />}>

@@ -20,9 +20,9 @@ export function AddButton({ label, onPress }: { label: string; onPress: () => vo
 
 interface Props {
   Icon: LucideIcon;
-  title: string;
+  title?: string;
   text: string;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** An empty list of records that have owners. A reader cannot add one, and is told whom to ask. */

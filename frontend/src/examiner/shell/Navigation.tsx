@@ -8,7 +8,7 @@ import type { Language } from "../../i18n/languages";
 import { Button } from "../../ui/Button";
 import { useMe } from "../access/useMe";
 import { api, useChange } from "../api";
-import { type Group, GROUPS, navigation, type NavigationEntry } from "../areas";
+import { type Group, GROUPS, mayOpen, navigation, type NavigationEntry } from "../areas";
 import { ErrorNotice } from "./ErrorNotice";
 import { LanguageField } from "./language";
 import styles from "./Navigation.module.css";
@@ -33,7 +33,9 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
     (serves ?? purposes).some((it) => purposes.includes(it));
 
   function section(group: Group) {
-    const entries = navigation.filter((entry) => entry.group === group && isWanted(entry));
+    const entries = navigation.filter(
+      (entry) => entry.group === group && mayOpen(role, entry.path) && isWanted(entry),
+    );
     if (entries.length === 0) return null;
     const links = entries.map(({ path, namespace, Icon }) => (
       <Link key={path} to={path} onClick={onNavigate} className={styles.entry}>
@@ -56,7 +58,7 @@ export function Navigation({ onNavigate }: { onNavigate?: () => void }) {
   return (
     <>
       <nav aria-label={t("shell:menu")} className={styles.entries}>
-        {GROUPS.filter((group) => group !== "administration" || role === "admin").map(section)}
+        {GROUPS.map(section)}
         {purposes.length > 0 && (
           <Link to="/menu" onClick={onNavigate} className={styles.entry}>
             <ListPlus />
@@ -87,7 +89,7 @@ function Account({ onNavigate }: { onNavigate?: () => void }) {
     <div className={styles.account}>
       <p>
         <strong>{me.name ?? me.email}</strong>
-        {me.organisation}
+        <span>{me.organisation}</span>
       </p>
       <Link to="/account" onClick={onNavigate} className={styles.entry}>
         <ShieldCheck />

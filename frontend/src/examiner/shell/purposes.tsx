@@ -6,7 +6,7 @@ import { Checkboxes } from "../../ui/Checkboxes";
 import { Hint } from "../../ui/Layout";
 import { List, ListRow } from "../../ui/List";
 import { useMe } from "../access/useMe";
-import { allows, type Purpose, screens } from "../areas";
+import { mayOpen, type Purpose } from "../areas";
 
 // A clinic begins by adding a test-taker, which the first screen offers anyway.
 const BEGINS_AT: Record<Purpose, string | null> = {
@@ -35,8 +35,8 @@ export function FirstTasks() {
   const { t } = useTranslation("shell");
   const { purposes, role } = useMe();
   const tasks = purposes.flatMap((purpose) => {
-    const screen = screens.find(({ path }) => path === BEGINS_AT[purpose]);
-    return screen && allows(role, screen.access) ? [{ purpose, path: screen.path }] : [];
+    const path = BEGINS_AT[purpose];
+    return path && mayOpen(role, path) ? [{ purpose, path }] : [];
   });
   if (tasks.length === 0 || role === "reader") return null;
   return (

@@ -7,7 +7,7 @@ export const FOLLOW_INTERVAL_MS = 8000;
 
 /** The record was erased or unshared, or the examiner's role has changed. */
 const isWithdrawn = (error: unknown) =>
-  error instanceof ApiError && ["not_found", "forbidden"].includes(error.code ?? "");
+  error instanceof ApiError && ["not_found", "forbidden", "read_only"].includes(error.code ?? "");
 
 export function makeQueryClient(): QueryClient {
   // A laptop with no internet calls itself offline, and yet reaches the server that runs on it.
