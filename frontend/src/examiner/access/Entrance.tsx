@@ -34,7 +34,7 @@ export function Entrance(props: { title: string; intro?: string; children: React
               </Button>
             ))}
           </div>
-        </div>{" "}
+        </div>
         <div className={styles.heading}>
           <h1>{props.title}</h1>
           {props.intro && <p>{props.intro}</p>}

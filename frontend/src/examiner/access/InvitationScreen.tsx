@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
+import { useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
@@ -8,8 +9,10 @@ import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { useFields } from "../../ui/useFields";
 import { publicApi } from "../api";
+import type { Purpose } from "../areas";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { useLanguage } from "../shell/language";
+import { PurposesField } from "../shell/purposes";
 import { FixedEmailField, NameField, NewPasswordFields } from "./AccountFields";
 import { AccountLink, type OpenedLink } from "./AccountLink";
 import { enter } from "./entry";
@@ -24,12 +27,18 @@ function Join({ email, organisation, token }: OpenedLink) {
   const language = useLanguage();
   const navigate = useNavigate();
   const [fields, bind] = useFields({ name: "", password: "" });
+  const [purposes, setPurposes] = useState<Purpose[]>([]);
   const accept = useMutation({
     mutationFn() {
       const body = { ...fields, name: fields.name.trim() || null, language, token };
       return unwrap(publicApi.POST("/api/v1/auth/invitation", { body }));
     },
     async onSuccess(tokens) {
+      if (purposes.length > 0) {
+        const headers = { Authorization: `Bearer ${tokens.access_token}` };
+        // The link is spent by now. If this fails, they still get in, with the whole menu.
+        await publicApi.PATCH("/api/v1/me", { body: { purposes }, headers }).catch(() => undefined);
+      }
       await navigate({ to: "/", replace: true });
       signOut(); // The administrator may have opened the link in their own browser.
       enter(email, tokens);
@@ -42,6 +51,7 @@ function Join({ email, organisation, token }: OpenedLink) {
       <FixedEmailField email={email} />
       <NameField {...bind("name")} />
       <NewPasswordFields {...bind("password")} />
+      <PurposesField value={purposes} onChange={setPurposes} />
       <ErrorNotice error={accept.error} namespace="account" />
       <Button type="submit" variant="primary" isPending={accept.isPending}>
         {t("invitation.submit")}

@@ -10,6 +10,7 @@ import { api, useChange } from "../api";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { Page } from "../shell/Page";
 import { PurposesField } from "../shell/purposes";
+import { UnsavedGuard } from "../shell/UnsavedGuard";
 
 export default function MenuScreen() {
   const { t } = useTranslation("shell");
@@ -22,11 +23,17 @@ export default function MenuScreen() {
         <ErrorNotice error={save.error} />
         {save.isSuccess && !form.isEdited && <Confirmation>{t("purposes.saved")}</Confirmation>}
         <Row>
-          <Button variant="primary" isPending={save.isPending} onPress={() => save.mutate()}>
+          <Button
+            variant="primary"
+            isDisabled={!form.isEdited}
+            isPending={save.isPending}
+            onPress={() => save.mutate()}
+          >
             {t("purposes.save")}
           </Button>
         </Row>
       </Card>
+      <UnsavedGuard when={form.isEdited} />
     </Page>
   );
 }
