@@ -242,3 +242,11 @@ def test_a_wrong_address_or_a_lost_server_says_what_to_do(records, open_device):
     # React logs each error that a screen shows. Nothing else may have gone wrong.
     shown = ("session_id", "Failed to fetch")
     device.faults[:] = [fault for fault in device.faults if not any(it in fault for it in shown)]
+
+
+def test_a_retest_figure_that_can_be_read_in_two_ways_is_refused(sign_in):
+    page = sign_in("/norms/retest")
+    mean = page.get_by_label("Mean change")
+    mean.fill("1,250")
+    mean.blur()
+    expect(mean).to_have_attribute("aria-invalid", "true")

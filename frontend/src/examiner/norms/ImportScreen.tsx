@@ -18,7 +18,8 @@ import { BandTable } from "./tables";
 export default function ImportScreen() {
   const { t } = useTranslation("norms");
   const [score, scoreCard] = useScoreChoice();
-  const [equipment, equipmentCard] = useEquipment();
+  const [chosenEquipment, equipmentCard] = useEquipment();
+  const equipment = score.speed ? chosenEquipment : undefined;
   const [file, setFile] = useState<File>();
   const params = { query: { instrument: score.instrument, form: score.form } };
   const preview = useQuery({

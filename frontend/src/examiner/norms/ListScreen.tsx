@@ -14,8 +14,9 @@ import { SearchField } from "../../ui/SearchField";
 import { useMe } from "../access/useMe";
 import { api, everyPage } from "../api";
 import { Confirm } from "../shell/Confirm";
+import { useFigures } from "../shell/figures";
 import { Page } from "../shell/Page";
-import { useAges, useFigure, useScoreName, years } from "./texts";
+import { range, useAges, useScoreName } from "./texts";
 
 async function everything() {
   const [norms, retests] = await Promise.all([
@@ -102,13 +103,13 @@ function NormsRow({ norms }: { norms: Schemas["Norms"] }) {
 
 function RetestRow({ data, mayRetire }: { data: Schemas["RetestData"]; mayRetire: boolean }) {
   const { t } = useTranslation("norms");
-  const figure = useFigure();
+  const { brief } = useFigures();
   const { n, mean_change, sd_change, min_days, max_days } = data.figures;
-  const days = years([min_days, max_days]);
+  const days = range([min_days, max_days]);
   const summary = t("retest.summary", {
     n,
-    mean: figure(mean_change),
-    sd: figure(sd_change),
+    mean: brief(mean_change),
+    sd: brief(sd_change),
     days,
   });
   const params = { path: { data_id: data.id } };

@@ -17,7 +17,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** What the forms for a table, local norms and retest data share. */
+/** What the forms for new norms and retest data share. */
 export function NewRecord({ title, save, children }: Props) {
   const { t } = useTranslation("norms");
   const navigate = useNavigate();

@@ -1,19 +1,21 @@
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../api/client";
+import { readDecimal } from "../../i18n/numbers";
 import { TextField, WholeNumberField } from "../../ui/Field";
 import { Card, Columns, Hint } from "../../ui/Layout";
 import { useFields } from "../../ui/useFields";
 import { api } from "../api";
+import { useLanguage } from "../shell/language";
 import { useScoreChoice } from "./fields";
 import { NewRecord } from "./NewRecord";
 
 const MOST_DAYS = 36_500;
 
-const decimal = (text: string) => Number(text.replace(",", ".").replace("−", "-").trim() || NaN);
-
 export default function RetestScreen() {
   const { t } = useTranslation("norms");
+  const language = useLanguage();
+  const decimal = (text: string) => readDecimal(text, language);
   const [score, scoreCard] = useScoreChoice();
   const [typed, bind] = useFields({ n: "", mean: "", sd: "", from: "", to: "" });
   const figures = {

@@ -3,7 +3,8 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import { Hint } from "../../ui/Layout";
 import { Table } from "../../ui/Table";
-import { useAges, useFigure, years } from "./texts";
+import { useFigures } from "../shell/figures";
+import { range, useAges } from "./texts";
 
 const figures = (title: string) => ({ title, align: "end" as const });
 
@@ -15,13 +16,13 @@ function agesOf({
   age_to,
   months,
 }: Pick<Schemas["Band"], "age_from" | "age_to" | "months">) {
-  if (!months) return years([age_from, age_to]);
+  if (!months) return range([age_from, age_to]);
   return [...new Set(months.map((end) => `${Math.floor(end / 12)}:${end % 12}`))].join("–");
 }
 
 export function BandTable({ bands = [], percentile_bands = [] }: Bands) {
   const { t } = useTranslation("norms");
-  const figure = useFigure();
+  const { brief } = useFigures();
   const all = [...bands, ...percentile_bands];
   const bySchooling = all.some(({ schooling }) => schooling);
   const who = [t("ages"), ...(bySchooling ? [t("schooling")] : [])].map((title) => ({ title }));
@@ -32,15 +33,15 @@ export function BandTable({ bands = [], percentile_bands = [] }: Bands) {
       columns={[...who, ...what, figures(t("people"))]}
       rows={all.map((band) => [
         agesOf(band),
-        ...(bySchooling ? [band.schooling ? years(band.schooling) : t("any")] : []),
+        ...(bySchooling ? [band.schooling ? range(band.schooling) : t("any")] : []),
         ...("points" in band
           ? [
               band.points
-                .map((it) => `P${figure(it.percentile)}:\u00a0${figure(it.score)}`)
+                .map((it) => `P${brief(it.percentile)}:\u00a0${brief(it.score)}`)
                 .join(" · "),
             ]
-          : [band.mean, band.sd].map(figure)),
-        figure(band.n),
+          : [band.mean, band.sd].map(brief)),
+        brief(band.n),
       ])}
     />
   );
@@ -62,14 +63,14 @@ export function SourceTable({ sources }: { sources: Schemas["NormSource"][] }) {
 
 export function FitTable({ fit }: { fit: Schemas["LocalFit"] }) {
   const { t } = useTranslation("norms");
-  const figure = useFigure();
+  const { number } = useFigures();
   const ages = useAges();
   const { allows_for = [] } = fit;
   const spread = allows_for.includes("spread") ? [t("sd")] : [];
   return (
     <>
       <p>
-        {t(`fit.${fit.method}`, { sd: figure(fit.sd) })}{" "}
+        {t(`fit.${fit.method}`, { sd: number(fit.sd) })}{" "}
         {allows_for.map((it) => t(`fit.${it}`)).join(" ")}
       </p>
       <Table
@@ -80,9 +81,8 @@ export function FitTable({ fit }: { fit: Schemas["LocalFit"] }) {
         ]}
         rows={fit.expected.map(({ age, n, observed, fitted, sd }) => [
           ages([age, age]),
-          ...[n, observed, fitted, ...(sd ? [sd] : [])].map((value) =>
-            value === null ? "–" : figure(value),
-          ),
+          number(n, 0),
+          ...[observed, fitted, ...(sd ? [sd] : [])].map((value) => number(value)),
         ])}
       />
       {fit.expected.some(({ observed }) => observed === null) && <Hint>{t("fit.withheld")}</Hint>}

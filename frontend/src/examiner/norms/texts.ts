@@ -3,21 +3,15 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import { useInstrumentTexts } from "../sessions/instruments";
 import { useWithRespondent } from "../sessions/Respondent";
-import { useLanguage } from "../shell/language";
 
-export function years([from, to]: number[]): string {
+export function range([from, to]: number[]): string {
   return from === to ? `${from}` : `${from}–${to}`;
 }
 
 /** The server gives 0 for people whose age is not recorded, such as a class. */
 export function useAges(): (span: number[]) => string {
   const { t } = useTranslation("norms");
-  return (span) => (span[0] === 0 ? t("noAge") : years(span));
-}
-
-export function useFigure(): (value: number) => string {
-  const format = new Intl.NumberFormat(useLanguage(), { maximumFractionDigits: 2 });
-  return (value) => format.format(value);
+  return (span) => (span[0] === 0 ? t("noAge") : range(span));
 }
 
 /** Such as "Tower · Ages 9–13 · version 1". */

@@ -15,6 +15,8 @@ export function useFigures() {
   });
   return {
     number: (value: Figure, digits = 2) => format(value, fixed(digits)),
+    /** Without trailing zeros, for a figure that someone typed or imported. */
+    brief: (value: Figure) => format(value, { maximumFractionDigits: 2 }),
     signed: (value: Figure, digits = 2) =>
       format(value, { ...fixed(digits), signDisplay: "exceptZero" }),
     percent: (value: Figure, digits = 0) =>
