@@ -2,11 +2,12 @@
 export const TOPICS = {
   all: [],
   testTakers: ["test_taker", "retention"],
-  sessions: ["session", "sitting", "observation", "rescoring", "training_plan"],
+  sessions: ["session", "sitting", "observation", "rescoring", "training_plan", "tablet"],
   reports: ["report", "history", "quiz_result", "summary", "assignment.results", "study.summary"],
   downloads: [
     "report.download",
     "report.download_signed",
+    "report.fhir",
     "norms.pack",
     "summary.download",
     "session.export",
@@ -35,6 +36,7 @@ export const TOPICS = {
     "battery",
     "letterhead",
   ],
+  connections: ["webhook", "sign_on", "lms"],
 } satisfies Record<string, string[]>;
 
 export interface Filters {
