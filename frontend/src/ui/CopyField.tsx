@@ -14,7 +14,7 @@ interface Props {
 /** Where nothing around it says what it holds. */
 export function NamedCopyField(props: Props) {
   return (
-    <div>
+    <div className={field.field}>
       <p aria-hidden className={field.label}>
         {props.label}
       </p>

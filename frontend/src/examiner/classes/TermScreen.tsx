@@ -14,7 +14,7 @@ import { Page } from "../shell/Page";
 import { Paged } from "../shell/Paged";
 import { Gradebook } from "./Gradebook";
 import { nameOf, ofClass, useClass, wallTime } from "./records";
-import styles from "./results/ByPupil.module.css";
+import styles from "./results/results.module.css";
 
 const PAGE_SIZE = 50;
 
@@ -36,7 +36,9 @@ export default function TermScreen({ id }: { id: string }) {
     title: (
       <>
         <Link to={`/classes/${id}/results/${it.id}`}>{it.title}</Link>
-        <Hint>{day(wallTime(it.opens_at) || it.created_at)}</Hint>
+        <Hint>
+          <span className={styles.unbroken}>{day(wallTime(it.opens_at) || it.created_at)}</span>
+        </Hint>
       </>
     ),
   }));
@@ -51,7 +53,9 @@ export default function TermScreen({ id }: { id: string }) {
     return (
       <>
         {mark ? percent(mark.percent) : "–"}
-        {remarks.map((remark) => remark && <Hint key={remark}>{remark}</Hint>)}
+        <div className={styles.remarks}>
+          {remarks.map((remark) => remark && <Hint key={remark}>{remark}</Hint>)}
+        </div>
       </>
     );
   }

@@ -16,6 +16,11 @@ import { useWithRespondent } from "./Respondent";
 
 const TONES = { running: "note", completed: "success", stopped: "caution" } as const;
 
+export function StatusBadge({ status }: { status: keyof typeof TONES }) {
+  const { t } = useTranslation("sessions");
+  return <Badge tone={TONES[status]}>{t(`status.${status}`)}</Badge>;
+}
+
 export function SessionList({ filter, empty }: { filter: SessionFilter; empty: ReactNode }) {
   const { t } = useTranslation("sessions");
   // Another filter starts again from the first page.
@@ -65,7 +70,7 @@ export function SessionRow({ session, namesTaker }: { session: Session; namesTak
       }
       badge={
         <>
-          <Badge tone={TONES[session.status]}>{t(`status.${session.status}`)}</Badge>
+          <StatusBadge status={session.status} />
           {session.alerted_at && <Badge tone="danger">{t("flagged")}</Badge>}
         </>
       }

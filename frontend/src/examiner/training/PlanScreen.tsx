@@ -5,10 +5,10 @@ import { useTranslation } from "react-i18next";
 import { unwrap } from "../../api/client";
 import { buttonClass } from "../../ui/Button";
 import { List, ListRow } from "../../ui/List";
-import { Badge } from "../../ui/Notice";
 import { NotForReaders } from "../access/readers";
 import { api } from "../api";
 import { useInstrumentTexts } from "../sessions/instruments";
+import { StatusBadge } from "../sessions/SessionList";
 import { useDates } from "../shell/dates";
 import { Page } from "../shell/Page";
 import { Paged } from "../shell/Paged";
@@ -61,7 +61,7 @@ export default function PlanScreen({ id }: { id: string }) {
                 <ListRow
                   key={id}
                   title={<Link to={`/sessions/${id}/report`}>{t("session", { number })}</Link>}
-                  badge={<Badge>{t(`sessions:status.${status}`)}</Badge>}
+                  badge={<StatusBadge status={status} />}
                   detail={started_at && dayAndTime(started_at)}
                 />
               ))}

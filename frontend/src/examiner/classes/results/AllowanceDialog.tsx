@@ -13,7 +13,7 @@ import { useChange } from "../../api";
 import { FormDialog } from "../../shell/FormDialog";
 import { allow, nameOf, type SchoolClass, wallTime } from "../records";
 import { DateFields } from "../TermsFields";
-import styles from "./ByPupil.module.css";
+import styles from "./results.module.css";
 
 interface Props {
   schoolClass: SchoolClass;

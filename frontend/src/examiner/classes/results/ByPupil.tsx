@@ -13,7 +13,7 @@ import { Confirm } from "../../shell/Confirm";
 import { useDates } from "../../shell/dates";
 import { Paged } from "../../shell/Paged";
 import { nameOf, type Place, wallTime } from "../records";
-import styles from "./ByPupil.module.css";
+import styles from "./results.module.css";
 import { OverrideDialog } from "./OverrideDialog";
 import { Standing } from "./Standing";
 
@@ -118,7 +118,9 @@ export function ByPupil({ place, results: { assignment, pupils } }: Props) {
           </>
         )}
       </>,
-      t("quiz:outOf", { part: result.points, whole: result.points_possible }),
+      <span className={styles.unbroken}>
+        {t("quiz:outOf", { part: result.points, whole: result.points_possible })}
+      </span>,
       <span className={styles.topics}>{toStudy.join("; ")}</span>,
     ];
   }
@@ -149,7 +151,14 @@ export function ByPupil({ place, results: { assignment, pupils } }: Props) {
   return (
     <>
       <Paged entries={pupils} size={PAGE_SIZE}>
-        {(page) => <Table caption={t("pupils.title")} columns={columns} rows={page.map(row)} />}
+        {(page) => (
+          <Table
+            caption={t("pupils.title")}
+            keepsFirstColumn
+            columns={columns}
+            rows={page.map(row)}
+          />
+        )}
       </Paged>
       <Hint>{t(assignment.policy === "fixed" ? "results.fixedHint" : "results.pupilHint")}</Hint>
       {marking && (

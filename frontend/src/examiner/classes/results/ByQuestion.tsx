@@ -12,6 +12,7 @@ import { Paged } from "../../shell/Paged";
 import type { Place } from "../records";
 import { CorrectDialog } from "./CorrectDialog";
 import { RegradeDialog } from "./Regrade";
+import styles from "./results.module.css";
 
 type Question = Schemas["ClassQuestion"];
 
@@ -27,16 +28,26 @@ export function ByQuestion({ place, results }: { place: Place; results: Schemas[
       {it.likelier_key && <Badge tone="caution">{t("correct.suspect")}</Badge>}
       {it.dropped && <Badge>{t("correct.dropped")}</Badge>}
     </>,
-    <RichText text={it.key.map((key) => key || t("quiz:picture.alt")).join("; ")} />,
+    <div className={styles.words}>
+      <RichText text={it.key.map((key) => key || t("quiz:picture.alt")).join("; ")} />
+    </div>,
     t("quiz:outOf", { part: it.right, whole: it.asked }),
     it.asked ? Math.round(it.mean_seconds) : "–",
-    it.wrong_answers.map(({ answer, pupils }, at) => (
-      <RichText key={at} text={`${pupils} × ${answer.join("; ") || t("quiz:dontKnow")}`} />
-    )),
+    <div className={styles.words}>
+      {it.wrong_answers.map(({ answer, pupils }, at) => (
+        <RichText key={at} text={`${pupils} × ${answer.join("; ") || t("quiz:dontKnow")}`} />
+      ))}
+    </div>,
     <NotForReaders>
-      <Button aria-label={`${t("correct.open")}: ${it.text}`} onPress={() => setOpen(it)}>
-        {t("correct.open")}
-      </Button>
+      <div className={styles.actions}>
+        <Button
+          variant="quiet"
+          aria-label={`${t("correct.open")}: ${it.text}`}
+          onPress={() => setOpen(it)}
+        >
+          {t("correct.open")}
+        </Button>
+      </div>
     </NotForReaders>,
   ];
   const suspectFirst = results.questions.toSorted(
@@ -54,7 +65,7 @@ export function ByQuestion({ place, results }: { place: Place; results: Schemas[
               { title: t("quiz:result.right"), align: "end" },
               { title: t("results.seconds"), align: "end" },
               { title: t("results.wrongAnswers") },
-              { title: "", align: "end" },
+              { title: "" },
             ]}
             rows={page.map(row)}
           />

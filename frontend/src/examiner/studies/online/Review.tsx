@@ -14,6 +14,7 @@ import { useInstrumentTexts } from "../../sessions/instruments";
 import { ErrorNotice } from "../../shell/ErrorNotice";
 import { Paged } from "../../shell/Paged";
 import { instrumentsOf, type Study } from "../records";
+import styles from "../studies.module.css";
 
 const IN_ORDER = ["review", "approve", "unfinished", "withdrawn"];
 
@@ -62,7 +63,7 @@ export function Review({ study }: { study: Study }) {
               title: t(`review.${name}`),
             }))}
             rows={page.map(({ id, code, panel_id, advice, concerns }) => [
-              <Link key={id} to={`/studies/${study.id}/participants/${id}`}>
+              <Link key={id} to={`/studies/${study.id}/participants/${id}`} className={styles.code}>
                 {code}
               </Link>,
               panel_id,
