@@ -9,11 +9,14 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from benchmarks.knowledge_truth import definition_of, twice_tested
 from halfsplit_engine.contract.definitions import Setup
+from halfsplit_engine.contract.instruments.tower import TowerResult
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.sessions.session import Session
 from halfsplit_engine.sessions.simulation import take
 from halfsplit_reporting.comparison.figures import score_and_interval
+from halfsplit_reporting.knowledge.count import shape_sentences
 from halfsplit_reporting.report import build_report, wording_for
 from tests.reporting.cases import changed, chart, lead, matrices_request, prose, request, rows
 
@@ -43,6 +46,13 @@ def test_a_gradient_and_a_sharp_boundary_are_each_called_so():
     assert "is a gradient and not a sharp boundary" in lead(graded)
     assert "fairly sharp boundary" in lead(sharp)
     assert f"a gradient, {sharp.result['profile']['graded']:.0%}" in prose(sharp, "method")
+
+
+def test_a_child_with_a_sharp_boundary_is_seldom_said_to_have_a_gradient():
+    children = twice_tested(definition_of("tower/4-8"), "typical", 60, occasions=1)
+    results = [TowerResult.model_validate(child.outcomes[0].result) for child in children]
+    said = [" ".join(shape_sentences(it, wording_for("en", "tower"))) for it in results]
+    assert sum("is a gradient" in each for each in said) <= 3 < sum(map(bool, said))
 
 
 @pytest.mark.parametrize("choices", [{"policy": "paper"}, {"case": "stopped"}, {"case": "floor"}])

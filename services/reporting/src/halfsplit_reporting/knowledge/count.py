@@ -7,7 +7,9 @@ from halfsplit_engine.contract.knowledge import KnowledgeResult
 from halfsplit_reporting.context import Context
 from halfsplit_reporting.wording import Wording
 
-_GRADIENT, _SHARP = 0.5, 0.2  # the probability of the graded parts is above, or below
+# The probability of the graded parts is above, or below. Most people are assumed to be graded
+# before any answer, so it takes more than even odds for the answers to show it.
+_GRADIENT, _SHARP = 0.95, 0.2
 
 
 class Count(NamedTuple):
