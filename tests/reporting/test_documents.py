@@ -5,11 +5,13 @@ import re
 from datetime import timedelta
 from xml.etree import ElementTree
 
+import docx
 import pytest
 from pypdf import PdfReader
 
 from halfsplit_engine.contract.errors import Refused
 from halfsplit_reporting.documents import compose
+from halfsplit_reporting.docx import render_docx
 from halfsplit_reporting.pdf import render_pdf
 from halfsplit_reporting.report import build_report
 from halfsplit_reporting.schemas import (
@@ -118,6 +120,12 @@ def questionnaire_request(scales, title="Mood"):
     person = Respondent(form).finish({f"i{n}": 1 for n in range(2 * scales)})
     facts = {"instrument": "questionnaire", "title": title, "policy": "fixed"}
     return changed(request(), session=facts, outcome=person.session.result())
+
+
+def test_in_a_word_file_the_findings_get_the_widest_column():
+    [table] = docx.Document(io.BytesIO(render_docx(composed("referrer", "en", [request()])))).tables
+    test, finding, score = (cell.width for cell in table.rows[0].cells)
+    assert finding > test > score
 
 
 def test_a_referrer_is_told_of_a_mark_that_the_teacher_gave_instead():

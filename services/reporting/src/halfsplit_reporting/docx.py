@@ -15,9 +15,11 @@ from docx.text.paragraph import Paragraph
 from halfsplit_reporting.charts.svg import TEAL
 from halfsplit_reporting.pdf import as_bitmaps
 from halfsplit_reporting.printing import Printing
-from halfsplit_reporting.schemas import Block, Document, Picture, TableBlock
+from halfsplit_reporting.schemas import Block, Cell, Document, Picture, TableBlock
 
 _MARGIN, _TEXT_WIDTH = Mm(18), Mm(174)
+_LETTER, _CELL_MARGINS = Mm(2), Mm(4)
+_LONGEST_WORD, _LONGEST_LINE = 20, 80  # characters
 _TEAL = RGBColor.from_string(TEAL.removeprefix("#"))
 _SIZES = {"lead": Pt(12), "small": Pt(8.5)}
 # XML cannot hold these, and a typed answer or a question can.
@@ -37,6 +39,19 @@ def _pictures(printing: Printing) -> Iterator[Picture]:
 def _write(paragraph: Paragraph, text: str, size: Length | None = None, bold: bool = False) -> None:
     run = paragraph.add_run(_CONTROLS.sub("\ufffd", text))
     run.font.size, run.bold = size, bold or None
+
+
+def _widths(table: TableBlock) -> list[Length]:
+    """Each column has room for its longest word, and longer lines share what is left."""
+    least, wanted = [], []
+    for at, column in enumerate(table.columns):
+        cells = "\n".join([column.title, *(row[at].text for row in table.rows)])
+        word, line = (max(map(len, it), default=0) for it in (cells.split(), cells.splitlines()))
+        least.append(_CELL_MARGINS + _LETTER * min(word, _LONGEST_WORD))
+        wanted.append(1 + min(line - word, _LONGEST_LINE))
+    spare = _TEXT_WIDTH - sum(least)
+    shares = wanted if spare > 0 else least
+    return [Length(it + spare * n // sum(shares)) for it, n in zip(least, shares, strict=True)]
 
 
 def _blank(printing: Printing) -> WordFile:
@@ -100,16 +115,17 @@ class _Writer:
         caption.paragraph_format.keep_with_next = True
         _write(caption, table.caption, bold=True)
         grid = self.file.add_table(0, len(table.columns), "Table Grid")
-        for cell, column in zip(grid.add_row().cells, table.columns, strict=True):
-            _write(cell.paragraphs[0], column.title, _SIZES["small"], bold=True)
-        for row in table.rows:
+        for column, width in zip(grid.columns, _widths(table), strict=True):
+            column.width = width
+        heading = [Cell(text=column.title) for column in table.columns]
+        for row in [heading, *table.rows]:
             for cell, column, content in zip(grid.add_row().cells, table.columns, row, strict=True):
                 [paragraph] = cell.paragraphs
                 if column.align == "end":
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 if content.picture:
                     self.picture(paragraph, content.picture, height=Pt(20))
-                _write(paragraph, content.text, _SIZES["small"])
+                _write(paragraph, content.text, _SIZES["small"], bold=row is heading)
         self.file.add_paragraph()
 
 
