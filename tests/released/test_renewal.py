@@ -1,12 +1,14 @@
 """A release's results get a revision under today's rules, and its local norms follow."""
 
 from datetime import datetime
+from uuid import UUID
 
 import pytest
 from sqlalchemy import select
 
 from halfsplit_api.base.jobs.running import run_due
 from halfsplit_api.base.jobs.tables import jobs
+from halfsplit_api.delivery.classes.tables import quiz_attempts
 from halfsplit_api.operations import renewal
 from halfsplit_api.sessions.tables import revisions
 from tests.released.client import open_client
@@ -91,3 +93,22 @@ async def test_a_report_that_is_read_before_the_job_has_come_to_it_is_renewed_at
         ("first", None),
         ("renewed", None),
     ]
+
+
+async def test_a_gradebook_names_the_coverage_that_its_mastery_intervals_have(client):
+    # The release's only knowledge-space quiz was given outside its class.
+    ladder = next(
+        UUID(path.rpartition("/")[2])
+        for path, then in first_reports()
+        if then["result"].get("knowledge") and then["result"]["ending"]
+    )
+    attempt = await client.context.database.first(select(quiz_attempts))
+    async with client.context.database.write() as connection:
+        this_one = quiz_attempts.update().filter_by(session_id=attempt["session_id"])
+        await connection.execute(this_one.values(session_id=ladder))
+    paths = (entry["request"]["path"] for entry in RELEASES[0].answers["records"])
+    gradebook = next(path for path in paths if "/gradebook" in path)
+
+    assert "mastered, at least (90%)" in (await client.send("GET", gradebook)).text
+    await renew(client.context)
+    assert "mastered, at least (95%)" in (await client.send("GET", gradebook)).text

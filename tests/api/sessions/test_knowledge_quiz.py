@@ -45,6 +45,10 @@ async def test_a_table_with_prerequisites_becomes_a_quiz_with_mastery_in_the_gra
         "Step 3",
         "",
     )
+    for language in ("en", "it", "uk"):
+        query = {"format": "csv", "language": language}
+        book = await clinic.http.get(f"{room.path}/gradebook", params=query)
+        assert book.text.count("(95%)") == 2
 
 
 async def test_prerequisites_survive_csv_and_other_formats_say_that_they_lose_them(clinic):

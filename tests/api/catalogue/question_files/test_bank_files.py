@@ -9,9 +9,7 @@ from typer.testing import CliRunner
 from halfsplit_api.catalogue.banks.cli import app
 from halfsplit_api.catalogue.banks.images import read_raster
 from halfsplit_api.catalogue.banks.starter import starter_questions
-from halfsplit_api.catalogue.question_files.words import words
 from halfsplit_engine.contract.errors import Refused
-from halfsplit_engine.contract.instruments.quiz.rules import KnowledgeRules
 from tests.api.catalogue.question_files.samples import keys, picture, read, zipped
 
 
@@ -116,9 +114,3 @@ def test_the_starter_banks_languages_agree_on_every_key_and_level():
         for language in ("en", "uk")
     )
     assert english == ukrainian
-
-
-@pytest.mark.parametrize("language", ["en", "it", "uk"])
-def test_the_gradebook_names_the_coverage_that_a_knowledge_quizs_interval_has(language):
-    coverage = f"({KnowledgeRules().limits.interval_coverage:.0%})"
-    assert all(coverage in words(language)["gradebook"][end] for end in ("low", "high"))

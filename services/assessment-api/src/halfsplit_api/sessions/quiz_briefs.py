@@ -34,6 +34,7 @@ class QuizBrief(Schema):
     topics_to_study: tuple[str, ...]
     ending: str | None
     knowledge: KnowledgeSummary | None
+    interval_coverage: float | None = None  # of `knowledge`
     pass_mark: float | None
     stopped_because: StopReason | None
 

@@ -1,4 +1,4 @@
-"""The words of question files and gradebooks in each language."""
+"""The words of question files in each language."""
 
 import json
 from functools import cache
