@@ -40,6 +40,43 @@ def write_one_of_each(editor, picture):
     editor.save()
 
 
+def test_a_form_opened_earlier_undoes_no_colleagues_edit_to_a_passage(records, sign_in):
+    path = f"/banks/{records.post('/banks', title='Kites')['id']}"
+    first = {"kind": "short_answer", "text": "What flew?", "accepted": [{"text": "a kite"}]}
+    records.post(f"{path}/questions", **first, passage={"text": "A kyte flew."})
+
+    def saved():
+        return records.get(f"{path}/questions")["items"]
+
+    def colleague_writes(text):
+        theirs = saved()[0]
+        theirs["question"]["passage"]["text"] = text
+        address = f"{path}/questions/{theirs['question']['id']}"
+        records.client.put(address, json=theirs).raise_for_status()
+
+    bank = BankPage(sign_in(path), "Kites")
+    editor = bank.add_question()
+    editor.write("Short answer", "How?", {"Accepted answer 1": "up"})
+    editor.select("It is about a passage", "A kyte flew.")
+    colleague_writes("A kite flew.")
+    editor.save_and_add()
+    expect(editor.box("The passage")).to_have_value("A kite flew.")
+    editor.write("Short answer", "Where?", {"Accepted answer 1": "up", "The passage": "It flew."})
+    editor.save()
+    assert [it["question"]["passage"]["text"] for it in saved()] == ["It flew."] * 3
+
+    editor = bank.edit("Where?")
+    editor.box("The passage").fill("Mine.")
+    colleague_writes("Theirs.")
+    editor.button("Save").tap()
+    editor.button("Save as a new question").tap()
+    expect(editor.alert).to_contain_text("Someone changed the passage")
+    # So soon after the last, a tap would count as half of a double tap.
+    editor.button("Save with their passage").press("Enter")
+    expect(bank.rows).to_have_count(4)
+    assert [it["question"]["passage"]["text"] for it in saved()] == ["Theirs."] * 4
+
+
 def test_a_question_of_each_kind_is_written_and_edited_and_no_typing_is_lost(
     records, sign_in, tmp_path
 ):

@@ -3382,7 +3382,7 @@ export interface paths {
         /**
          * Add question
          * @description Refusals (422): `unknown_picture`, `too_many_questions`, `bank_too_large`,
-         *     `invalid_question`, `bad_logic` and `wrong_bank_kind`.
+         *     `invalid_question`, `bad_logic` and `wrong_bank_kind`. Also `passage_conflict` (409).
          */
         post: operations["add_question"];
         delete?: never;
@@ -3402,7 +3402,7 @@ export interface paths {
         get: operations["get_question"];
         /**
          * Change question
-         * @description Refusal: `edit_conflict` (409).
+         * @description Refusals (409): `edit_conflict` and `passage_conflict`.
          */
         put: operations["change_question"];
         post?: never;
@@ -8883,6 +8883,8 @@ export interface components {
              * @description Of a question with several picks or parts: it earns the share of them that is right.
              */
             partial_credit?: boolean | null;
+            /** @description `passage` as last read. If someone has changed it since, their text stays, and a change of your own is refused: `passage_conflict`. Without this, only a question that is already about a passage can change it. */
+            passage_was?: components["schemas"]["Passage"] | null;
         };
         /**
          * NewRescoring

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from halfsplit_api.base.problems import Unavailable
 from halfsplit_api.catalogue.banks import drafts, staging
 from halfsplit_api.catalogue.banks.tables import banks, draft_questions, unfinished_imports
+from tests.api.catalogue import editing
 from tests.api.clinic import ok, refusal
 from tests.api.school import add_bank, sums
 
@@ -81,6 +82,18 @@ async def test_a_second_click_that_overtakes_the_first_leaves_each_question_once
         assert ok(await clinic.http.post(address, content=sums(9)))["added"] == 8
         assert ok(await finish())["added"] == 1
     assert await stored(site, bank["id"]) == [10, 0]
+
+
+async def test_an_import_is_refused_if_its_passage_is_edited_meanwhile(clinic, site, monkeypatch):
+    file = "question,answer,passage\nWhat flew?,a kite,A kyte flew."
+    bank = await add_bank(clinic, file, publish=False)
+    [draft] = await editing.drafts(clinic, bank)
+    longer = clinic.http.post(f"{bank['path']}/imports", content=f"{file}\nHow?,up,A kyte flew.")
+    async with held_up(monkeypatch, longer) as finish:
+        mended = draft["question"]["passage"] | {"text": "A kite flew."}
+        ok(await editing.edit(clinic, bank, draft, passage=mended))
+        assert refusal(await finish()) == (409, "edit_conflict")
+    assert await stored(site, bank["id"]) == [1, 0]
 
 
 async def test_an_import_that_fails_midway_leaves_no_question_and_no_bank(

@@ -15,7 +15,7 @@ import { useKept } from "../../shell/useKept";
 import { QuestionPreview } from "../QuestionPreview";
 import { isItem } from "../kinds";
 import { ofBank, type Question, questionDraftName } from "../records";
-import { apart, type Draft, faultsOf, questionOf } from "./draft";
+import { aboutPassage, type Draft, faultsOf, questionOf } from "./draft";
 import styles from "./editor.module.css";
 import { itemFaultsOf, itemOf, likeItem } from "./item";
 import { ItemFields } from "./ItemFields";
@@ -66,29 +66,33 @@ export function Editor({ bank, question: id, initial }: Props) {
 
   function beginAnother({ passage }: Question) {
     keep(null);
-    setCarried({ ...own.carried(draft), passage: passage && apart(passage) });
+    setCarried({ ...own.carried(draft), ...aboutPassage(passage) });
     top.current?.querySelector("textarea")?.focus();
   }
 
   const save = useChange(
-    (button: string | undefined) =>
+    ({ button, sent }: { button: string | undefined; sent: typeof question }) =>
       unwrap(
         revision === null || button === "copy"
-          ? api.POST("/api/v1/banks/{bank_id}/questions", { ...ofBank(bank), body: question })
+          ? api.POST("/api/v1/banks/{bank_id}/questions", { ...ofBank(bank), body: sent })
           : api.PUT("/api/v1/banks/{bank_id}/questions/{question_id}", {
               params,
-              body: { revision, question },
+              body: { revision, question: sent },
             }),
       ),
-    (saved, button) => (button === "another" ? beginAnother(saved.question) : leave()),
+    (saved, { button }) => (button === "another" ? beginAnother(saved.question) : leave()),
   );
-  const overtaken =
-    save.error instanceof ApiError &&
-    ["edit_conflict", "not_found"].includes(save.error.code ?? "");
+  const refusal = save.error instanceof ApiError ? save.error.code : undefined;
+  const overtaken = refusal === "edit_conflict" || refusal === "not_found";
+  const losesPassage =
+    refusal === "passage_conflict" && save.variables?.sent.passage?.id === draft.passage_was?.id;
+  const isCopy = overtaken || (refusal === "passage_conflict" && save.variables?.button === "copy");
 
   function submit(button: string | undefined) {
     setShowsFaults(faults.length > 0);
-    if (faults.length === 0 && !save.isPending) save.mutate(button);
+    // Sent as it was read, the passage becomes what the server has now.
+    const sent = losesPassage ? { ...question, passage: draft.passage_was } : question;
+    if (faults.length === 0 && !save.isPending) save.mutate({ button, sent });
   }
 
   const remove = () =>
@@ -124,9 +128,9 @@ export function Editor({ bank, question: id, initial }: Props) {
             {faults.map((fault) => t(`editor.faults.${fault}`)).join(" ")}
           </Notice>
         )}
-        {overtaken ? (
+        {overtaken || losesPassage ? (
           <Notice tone="danger" role="alert">
-            {t("editor.overtaken")}
+            {overtaken ? t("editor.overtaken") : t("editor.passageOvertaken")}
           </Notice>
         ) : (
           <ErrorNotice error={save.error} namespace="banks" />
@@ -134,11 +138,13 @@ export function Editor({ bank, question: id, initial }: Props) {
         <Row>
           <Button
             type="submit"
-            value={overtaken ? "copy" : "save"}
+            value={isCopy ? "copy" : "save"}
             variant="primary"
             isPending={save.isPending}
           >
-            {overtaken ? t("editor.saveCopy") : t("common:save")}
+            {losesPassage
+              ? t("editor.saveWithTheirs")
+              : t(isCopy ? "editor.saveCopy" : "common:save")}
           </Button>
           {revision === null && (
             <Button type="submit" value="another">

@@ -2,12 +2,11 @@ import { useSuspenseQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 
 import { unwrap } from "../../../api/client";
-import { pictureUnder } from "../../../instruments/quiz/content/rich";
 import { SelectField } from "../../../ui/Field";
 import { Card } from "../../../ui/Layout";
 import { api } from "../../api";
 import { ofBank } from "../records";
-import type { DraftProps } from "./draft";
+import { aboutPassage, type DraftProps } from "./draft";
 import { PictureField } from "./PictureField";
 import { RichField } from "./RichField";
 
@@ -25,8 +24,7 @@ export function PassageFields({
 
   function choose(id: string) {
     const found = known.find((it) => it.passage.id === id)?.passage;
-    const own = found ? { ...found, picture: pictureUnder(found) } : { text: "" };
-    onChange(() => ({ passage: id ? own : null }));
+    onChange(() => ({ ...aboutPassage(found), ...(id === "new" && { passage: { text: "" } }) }));
   }
 
   const edit = (change: object) =>

@@ -33,6 +33,8 @@ type TypedParameters = Partial<Record<(typeof PARAMETERS)[number], string>>;
 export interface Draft extends Omit<Question, "id" | "numbers"> {
   /** Of the question when typing began; null for a new one. */
   revision: number | null;
+  /** The passage as the server gave it, so that saving undoes no colleague's change to it. */
+  passage_was?: Question["passage"];
   options: Option[];
   truths: Option[];
   accepted: Schemas["AcceptedText"][];
@@ -75,6 +77,11 @@ export function blankDraft(truthWords: string[]): Draft {
 export const apart = <Own extends Shown>(shown: Own): Own => ({
   ...shown,
   picture: pictureUnder(shown),
+});
+
+export const aboutPassage = (saved: Question["passage"]) => ({
+  passage: saved && apart(saved),
+  passage_was: saved,
 });
 
 function answersOf(
@@ -120,7 +127,7 @@ export function draftOf(saved: Schemas["DraftQuestion"], blank: Draft, language:
     ...apart(rest),
     ...own,
     ...Object.fromEntries(LISTS.map((name) => [name, spaced(rest[name])])),
-    passage: passage && apart(passage),
+    ...aboutPassage(passage),
     if_right: if_right && apart(if_right),
     if_wrong: if_wrong && apart(if_wrong),
     gapDrafts: Object.fromEntries(gapDrafts),

@@ -23,6 +23,7 @@ from halfsplit_api.catalogue.banks.schemas import (
     DraftPassage,
     DraftQuestion,
     DraftQuestionPage,
+    NewQuestion,
     QuestionChange,
     QuestionQuery,
     TopicCount,
@@ -34,6 +35,7 @@ from halfsplit_engine.contract import formats
 from halfsplit_engine.contract.instruments.quiz.bank import QuizSettings
 from halfsplit_engine.contract.instruments.quiz.questions import (
     MAX_QUESTIONS,
+    Passage,
     Question,
     QuestionKind,
 )
@@ -198,9 +200,9 @@ async def replace_many(
     await service.note_change(context, connection, bank_id)
 
 
-async def _checked(context: Context, caller: Actor, question: Question) -> Question:
+async def _checked(context: Context, caller: Actor, sent: NewQuestion) -> Question:
     try:
-        question = review.tidy({**question.model_dump(), "id": "new"})
+        question = review.tidy({**sent.model_dump(exclude={"passage_was"}), "id": "new"})
     except ValidationError as error:
         detail = f"With its texts as they would be kept, {cause_of(error)}."
         raise ApiError(422, "invalid_question", detail) from error
@@ -211,6 +213,31 @@ async def _checked(context: Context, caller: Actor, question: Question) -> Quest
         raise ApiError(422, error.code, f"asking.show_if: {error}") from error
     await pictures.check_known(context, caller, review.picture_ids(question))
     return question
+
+
+async def _with_latest_passage(
+    connection: AsyncConnection,
+    bank_id: UUID,
+    question: Question,
+    sent: NewQuestion,
+    own: Passage | None = None,
+) -> Question:
+    """Saving never undoes a colleague's edit. `own` is the passage that the question has now."""
+    if not (passage := question.passage):
+        return question
+    query = select(drafts.c.question).where(in_draft(bank_id)).filter_by(passage_id=passage.id)
+    stored = await connection.scalar(query.order_by(drafts.c.id).limit(1))
+    latest, was = stored and formats.read(Question, stored).passage, sent.passage_was or own
+    if not latest or latest == passage:
+        return question
+    if not (sent.passage and sent.passage.id):  # Its words gave it the id of one that has changed.
+        passage = passage.model_copy(update={"id": _new_id()})
+    elif passage == was:
+        passage = latest
+    elif latest != was:
+        detail = "This passage has changed. Read it again, and send that as `passage_was`."
+        raise ApiError(409, "passage_conflict", detail)
+    return question.model_copy(update={"passage": passage})
 
 
 async def _share_passage(
@@ -251,11 +278,13 @@ async def passages(context: Context, caller: Actor, bank_id: UUID) -> list[Draft
     return await in_background(lambda: list(map(listed, rows)))
 
 
-async def add(context: Context, caller: Actor, bank_id: UUID, new: Question) -> DraftQuestion:
+async def add(context: Context, caller: Actor, bank_id: UUID, new: NewQuestion) -> DraftQuestion:
     await service.find_row(context, caller, bank_id)
-    row = row_of(await _checked(context, caller, new))
-    await limits.check_growth(context, bank_id, size_of([row]))
+    question = await _checked(context, caller, new)
+    await limits.check_growth(context, bank_id, size_of([row_of(question)]))
     async with context.database.write() as connection:
+        await service.lock(connection, caller, bank_id)
+        row = row_of(await _with_latest_passage(connection, bank_id, question, new))
         await append(context, connection, caller, bank_id, [row | {"unedited": row["question"]}])
         await _share_passage(context, connection, bank_id, row)
         await record(context, connection, caller, "question.add", bank_id, question=row["id"])
@@ -264,28 +293,32 @@ async def add(context: Context, caller: Actor, bank_id: UUID, new: Question) -> 
 
 async def _claim(
     connection: AsyncConnection, caller: Actor, bank_id: UUID, question_id: str, revision: int
-) -> str:
-    """The question's digest, if nobody has changed it since `revision`."""
+) -> RowMapping:
+    """The question's row, if nobody has changed it since `revision`."""
     await service.lock(connection, caller, bank_id)
-    query = select(drafts.c.revision, drafts.c.digest).where(_this(bank_id, question_id))
-    if (row := (await connection.execute(query)).first()) is None:
+    query = select(*drafts.c["revision", "digest", "question"]).where(_this(bank_id, question_id))
+    if (row := (await connection.execute(query)).mappings().first()) is None:
         raise NotFound("question")
-    if row.revision != revision:
+    if row["revision"] != revision:
         raise service.EditConflict("question")
-    return str(row.digest)
+    return row
 
 
 async def change(
     context: Context, caller: Actor, bank_id: UUID, question_id: str, wanted: QuestionChange
 ) -> DraftQuestion:
     bank = await service.find_row(context, caller, bank_id)
-    row = row_of(await _checked(context, caller, wanted.question), question_id)
+    question = await _checked(context, caller, wanted.question)
+    row = row_of(question, question_id)
     check_kind(bank, [row])
     replaced = await limits.draft_bytes(context, bank_id, question_id)
     await limits.check_growth(context, bank_id, size_of([row]) - replaced)
     revision = wanted.revision
     async with context.database.write() as connection:
-        if await _claim(connection, caller, bank_id, question_id, revision) != row["digest"]:
+        held = await _claim(connection, caller, bank_id, question_id, revision)
+        own = formats.read(Question, held["question"]).passage
+        question = await _with_latest_passage(connection, bank_id, question, wanted.question, own)
+        if (row := row_of(question, question_id))["digest"] != held["digest"]:
             revision += 1
             update = drafts.update().where(_this(bank_id, question_id))
             await connection.execute(update.values(revision=revision, unedited=_UNEDITED, **row))

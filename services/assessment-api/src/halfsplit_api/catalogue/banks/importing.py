@@ -23,7 +23,7 @@ from halfsplit_api.catalogue.banks import (
     staging,
     starter,
 )
-from halfsplit_api.catalogue.banks.mending import Change, Held, mend
+from halfsplit_api.catalogue.banks.mending import Change, Held, mend, with_drafts_passages
 from halfsplit_api.catalogue.banks.parameter_updates import Updates, updates_for
 from halfsplit_api.catalogue.banks.schemas import (
     Bank,
@@ -93,11 +93,11 @@ class _Upload:
         ids = (
             id for it in [*sample, *(it.after for it in changes)] for id in review.picture_ids(it)
         )
+        # A passage that was edited here may show others.
+        rasters = [self.file.pictures[id] for id in dict.fromkeys(ids) if id in self.file.pictures]
         addresses = {
             raster.id: raster.data_url()
-            for raster in [self.file.pictures[id] for id in dict.fromkeys(ids)][
-                :MAX_SAMPLE_PICTURES
-            ]
+            for raster in rasters[:MAX_SAMPLE_PICTURES]
             if len(raster.data) <= MAX_SAMPLE_PICTURE_BYTES
         }
         sample += self.updates.questions[:SAMPLE_QUESTIONS] if self.updates else []
@@ -118,8 +118,10 @@ async def _read(
     return _Upload(file, await in_bulk(drafts.new_rows, file.questions))
 
 
-async def _digests(connection: AsyncConnection, bank_id: UUID) -> set[str]:
-    return set(await connection.scalars(select(draft_questions.c.digest).where(in_draft(bank_id))))
+async def _drafted(connection: AsyncConnection, bank_id: UUID, column: str) -> set[str]:
+    values = draft_questions.c[column]
+    query = select(values).where(in_draft(bank_id), values.is_not(None))
+    return set(await connection.scalars(query))
 
 
 async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) -> None:
@@ -143,8 +145,12 @@ async def _set_beside_draft(context: Context, bank_id: UUID, upload: _Upload) ->
         ]
         pairs = zip(file.questions, upload.rows, strict=True)
         differing = [question for question, row in pairs if row["digest"] not in drafted]
-        mending = mend(differing, held, len(file.questions))
-        upload.rows, upload.changes = drafts.new_rows(mending.new), mending.changes
+        if file.reading.keep_both:
+            new, _ = with_drafts_passages(differing, held)
+            upload.rows = [row for row in drafts.new_rows(new) if row["digest"] not in drafted]
+        else:
+            mending = mend(differing, held, len(file.questions))
+            upload.rows, upload.changes = drafts.new_rows(mending.new), mending.changes
 
     await in_bulk(compare)
 
@@ -177,9 +183,9 @@ async def _upload(
         upload.draft_changes = bank["changes"]
         async with context.database.read() as connection:
             await _settings_after(connection, bank, upload.file)
-            held = await _digests(connection, bank_id)
+            held = await _drafted(connection, bank_id, "digest")
         in_file = {row["digest"] for row in upload.rows}
-        may_mend = in_file - held and held - in_file and not reading.keep_both
+        may_mend = in_file - held and held - in_file
         if held and (upload.file.stand_ins or may_mend):  # The draft takes room of its own.
             await room.aclose()
             size += await limits.draft_bytes(context, bank_id)
@@ -222,9 +228,12 @@ async def _store(context: Context, caller: Staff, into: UUID | NewBank, upload: 
         if bank["changes"] != upload.draft_changes:
             if replacing:
                 raise service.EditConflict("bank")
-            held = await _digests(connection, bank_id)  # as after a second click
+            held = await _drafted(connection, bank_id, "digest")  # as after a second click
             await staged.leave_out(connection, [it for it in upload.rows if it["digest"] in held])
             upload.rows = [row for row in upload.rows if row["digest"] not in held]
+            passages = await _drafted(connection, bank_id, "passage_id")
+            if any(row["passage_id"] in passages for row in upload.rows):  # Its text may be stale.
+                raise service.EditConflict("bank")
         settings = await _settings_after(connection, bank, upload.file)
         drafts.check_kind(bank, upload.rows, settings)
         await drafts.check_room(connection, bank_id, len(upload.rows))

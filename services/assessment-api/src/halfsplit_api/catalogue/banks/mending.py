@@ -98,7 +98,7 @@ def _over(old: Question, new: Question) -> Question:
     return Question(**fields)
 
 
-def _with_drafts_passages(
+def with_drafts_passages(
     questions: Sequence[Question], draft: Sequence[Held]
 ) -> tuple[list[Question], list[Held]]:
     """A passage keeps its id when it is edited here, and all its questions must show one text."""
@@ -114,7 +114,7 @@ def _with_drafts_passages(
 
 def mend(questions: Sequence[Question], draft: Sequence[Held], file_size: int) -> Mending:
     """Neither list holds the questions that are word for word in both."""
-    questions, draft = _with_drafts_passages(questions, draft)
+    questions, draft = with_drafts_passages(questions, draft)
     file, held, matched = dict(enumerate(questions)), set(draft), dict[int, Held]()
 
     def match(key: Callable[[Question], Hashable], likeness: Callable[..., float]) -> None:

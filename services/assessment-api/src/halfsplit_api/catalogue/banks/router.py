@@ -95,7 +95,7 @@ async def add_question(
     context: AppContext, caller: Examiner, bank_id: UUID, body: NewQuestion
 ) -> DraftQuestion:
     """Refusals (422): `unknown_picture`, `too_many_questions`, `bank_too_large`,
-    `invalid_question`, `bad_logic` and `wrong_bank_kind`.
+    `invalid_question`, `bad_logic` and `wrong_bank_kind`. Also `passage_conflict` (409).
     """
     return await drafts.add(context, caller, bank_id, body)
 
@@ -115,7 +115,7 @@ async def change_question(
     question_id: QuestionId,
     body: QuestionChange,
 ) -> DraftQuestion:
-    """Refusal: `edit_conflict` (409)."""
+    """Refusals (409): `edit_conflict` and `passage_conflict`."""
     return await drafts.change(context, caller, bank_id, question_id, body)
 
 

@@ -16,7 +16,7 @@ from halfsplit_api.catalogue.question_files.notices import Notice
 from halfsplit_api.catalogue.question_files.parameter_columns import Reading
 from halfsplit_api.catalogue.question_files.passages import PassageRead
 from halfsplit_api.catalogue.question_files.writing import ExportFormat
-from halfsplit_engine.contract.base import Language, Schema
+from halfsplit_engine.contract.base import Language, Schema, optional
 from halfsplit_engine.contract.instruments.quiz.bank import (
     BankPolicy,
     ItemModel,
@@ -112,6 +112,11 @@ class NewQuestion(Question):
     """A question whose id the server makes."""
 
     id: str = Field(default="new", description="Ignored.")
+    passage_was: Passage | None = optional(
+        "`passage` as last read. If someone has changed it since, their text stays, and a change "
+        "of your own is refused: `passage_conflict`. Without this, only a question that is "
+        "already about a passage can change it."
+    )
 
 
 class QuestionChange(Schema):
