@@ -3,7 +3,7 @@
 import pytest
 
 from halfsplit_api.catalogue.question_files.reading import read_bank
-from halfsplit_api.catalogue.question_files.writing import write_bank
+from halfsplit_api.catalogue.question_files.writing import losses, write_bank
 from tests.api.catalogue.question_files.samples import only_question, picture, read
 from tests.api.clinic import ok, refusal
 from tests.api.school import add_bank, sums
@@ -155,6 +155,25 @@ async def test_a_dictionary_follows_its_renamed_fields_and_loses_just_what_it_na
     ]
     lost = ok(await clinic.http.get(f"{bank['path']}/export-losses?format=redcap"))
     assert [it["code"] for it in lost] == ["design_not_held", "picture_not_held"]
+
+
+@pytest.mark.parametrize(
+    ("row", "is_lost"),
+    [
+        ("number,0,10,0.5", True),
+        ("number,0,10,5", True),
+        ("number,0,10,1", False),
+        ("number,0,10,", False),
+        ("slider,0,10,0.5", True),
+        ("slider,0,1,", True),
+        ("slider,0,1,1", False),
+        ("slider,0,10,", False),
+    ],
+)
+def test_a_dictionary_names_a_step_that_it_cannot_hold(row, is_lost):
+    item = only_question(f"question,options,kind,low,high,step\nHow long?,,{row}")
+    assert [it.code for it in losses([item], "redcap")] == ["step_not_held"] * is_lost
+    assert losses([item], "csv") == []
 
 
 @pytest.mark.parametrize("language", ["en", "it", "uk"])

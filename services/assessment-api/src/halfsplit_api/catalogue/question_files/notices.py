@@ -72,6 +72,7 @@ LossCode = Literal[
     "moodle_misreads",
     "weights_not_held",
     "rules_not_held",
+    "step_not_held",
 ]
 NoticeCode = SkipCode | WarningCode | LossCode
 
@@ -112,6 +113,8 @@ MESSAGES: dict[str, str] = {
     "points_assumed": "Its options have no numbers, so they score 0, 1, 2 and so on.",
     "feature_not_kept": "“{}” is not kept.",
     "rules_not_held": "This format does not hold scales, flags, other points or others' wordings.",
+    "step_not_held": "This format does not hold its step: a slider will move by 1, and a number "
+    "will take any decimals.",
     "identical_options": "The option “{}” appears more than once.",
     "duplicate_question": "The same question appears earlier.",
     "unsupported_content": "It holds something that cannot be shown here ({}).",

@@ -84,6 +84,7 @@ def _lost_in_a_table(question: Question, file_format: ExportFormat) -> dict[Loss
         "picture_not_held": picture_ids(question),
         "design_not_held": file_format == "redcap" and (question.tags or question.enemies),
         "rules_not_held": file_format == "redcap" and _has_own_rules(question),
+        "step_not_held": file_format == "redcap" and _has_own_step(question),
         "feedback_not_held": any(_answer_feedback(question)[len(LETTERS) :]),
         "formatting_not_held": is_formatted or any(it.feedback_rich for it in answers),
         "scores_not_held": any(it.credit for it in question.accepted or question.numbers),
@@ -111,6 +112,14 @@ def _has_own_rules(item: Question) -> bool:
     is_flagged = any(option.flagged for option in item.options)
     by_respondent = asking.wordings or "[respondent]" in (asking.show_if or "").casefold()
     return bool(asking.scales or asking.is_reversed or by_respondent or is_flagged or has_points)
+
+
+def _has_own_step(item: Question) -> bool:
+    if step := item.asking and item.asking.step:
+        return step != 1
+    # Without a step, a short slider moves by a hundredth of its range.
+    ends = item.points_range if item.kind == "slider" else None
+    return ends is not None and ends[1] - ends[0] < 10
 
 
 def _answer_feedback(question: Question) -> list[str | None]:
