@@ -56,9 +56,10 @@ def test_a_colon_in_a_category_feedback_on_a_number_and_a_comma_in_an_answer_imp
     assert keys(city) == ["Paris, France"]
 
 
-def test_categories_with_one_name_stay_apart():
-    bank = read("$CATEGORY: Maths/Intro\nA {T}\n\n$CATEGORY: Art/Intro\nB {F}")
-    assert [question.topic for question in bank.questions] == ["Maths / Intro", "Art / Intro"]
+@pytest.mark.parametrize("name", ["Intro", "intro"])
+def test_categories_with_one_name_stay_apart(name):
+    bank = read(f"$CATEGORY: Maths/Intro\nA {{T}}\n\n$CATEGORY: Art/{name}\nB {{F}}")
+    assert [question.topic for question in bank.questions] == ["Maths / Intro", f"Art / {name}"]
 
 
 def test_gifts_first_comment_on_true_or_false_is_for_the_wrong_answer():

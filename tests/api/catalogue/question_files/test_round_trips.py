@@ -2,13 +2,14 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from halfsplit_api.catalogue.banks.images import read_raster
 from halfsplit_api.catalogue.banks.review import picture_ids, tidy
 from halfsplit_api.catalogue.question_files.reading import read_bank
 from halfsplit_api.catalogue.question_files.writing import losses, write_bank
+from halfsplit_engine.kit.cell_types import name_key
 from tests.api.catalogue.question_files.samples import EVERYTHING, picture, read
 
 RASTERS = {raster.id: raster for raster in map(read_raster, [picture("red"), picture("blue")])}
@@ -77,6 +78,8 @@ def without_ids(bank):
 def test_an_export_imports_again_whole(file_format, data):
     shown = st.none() if file_format == "csv" else pictures
     bank = data.draw(st.lists(questions(shown), min_size=1, max_size=3))
+    topics = {it.topic for it in bank if it.topic}
+    assume(len(topics) == len(set(map(name_key, topics))))  # Otherwise they become one.
     again = read_bank(write_bank(bank, RASTERS, file_format, "en"))
     assert again.skipped == []
     assert {it.code for it in losses(bank, file_format)} <= {"moodle_misreads"}

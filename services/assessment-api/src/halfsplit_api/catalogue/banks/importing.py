@@ -1,6 +1,6 @@
 """Questions from a file into a draft, or into a new bank."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from uuid import UUID, uuid4
@@ -107,13 +107,17 @@ class _Upload:
 
 
 async def _read(
-    data: bytes, language: Language, settings: QuizSettings, reading: Reading
+    data: bytes,
+    language: Language,
+    settings: QuizSettings,
+    reading: Reading,
+    topics: Collection[str] = (),
 ) -> _Upload:
     if settings.model in ("graded", "gpcm") and not reading.model:
         reading = reading.model_copy(update={"model": settings.model})
     is_questionnaire = settings.kind == "questionnaire"
     file = await read_file(
-        lambda it: read_bank(it, language, reading, is_questionnaire), data, None
+        lambda it: read_bank(it, language, reading, is_questionnaire, topics), data, None
     )
     return _Upload(file, await in_bulk(drafts.new_rows, file.questions))
 
@@ -178,7 +182,9 @@ async def _upload(
     async with AsyncExitStack() as room:
         size = await in_bulk(unpacked_size, data)
         await room.enter_async_context(context.rooms.banks.take(size))
-        upload = await _read(data, bank["language"], service.settings_of(bank), reading)
+        async with context.database.read() as connection:
+            topics = await _drafted(connection, bank_id, "topic")
+        upload = await _read(data, bank["language"], service.settings_of(bank), reading, topics)
         bank = await service.find_row(context, caller, bank_id)  # as it is after the wait
         upload.draft_changes = bank["changes"]
         async with context.database.read() as connection:

@@ -1,7 +1,7 @@
 """What every format's reader fills in, and the rules that they share."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Literal
@@ -34,6 +34,7 @@ from halfsplit_engine.contract.instruments.quiz.unkeyed import (
     QuestionnaireSettings,
     ScaleRule,
 )
+from halfsplit_engine.kit.cell_types import name_key
 from halfsplit_engine.kit.spreadsheets.rows import HeaderTest
 
 FileFormat = Literal["csv", "xlsx", "gift", "aiken", "moodle_xml", "qti", "redcap"]
@@ -187,6 +188,20 @@ class ImportedBank:
         self.pictures.update(entry.pictures)
         for code, value in sorted(entry.warnings.items()):
             self.warnings.append(notice(code, place, question.text, value))
+
+    def match_topics(self, known: Collection[str]) -> None:
+        """Spellings of one name are one topic, unless the bank already has a topic of each."""
+        first, named = {name_key(topic): topic for topic in sorted(known, reverse=True)}, set()
+        for at, question in enumerate(self.questions):
+            if not (own := question.topic) or own in known:
+                continue
+            if (topic := first.setdefault(name_key(own), own)) == own:
+                continue
+            self.questions[at] = question.model_copy(update={"topic": topic})
+            if own not in named:
+                named.add(own)
+                place = self.places[at]
+                self.warnings.append(notice("topic_respelled", place, question.text, topic))
 
     def noting_titles(self, is_header: HeaderTest) -> HeaderTest:
         """A title above a table may give the scaling constant of its parameters."""

@@ -13,6 +13,7 @@ from halfsplit_api.catalogue.question_files.words import meaning, truth_labels
 from halfsplit_engine.contract.base import Language
 from halfsplit_engine.contract.instruments.quiz.answers import AcceptedNumber, AnswerOption, Prompt
 from halfsplit_engine.contract.instruments.quiz.questions import WITH_PARTS, Passage, Question
+from halfsplit_engine.kit.cell_types import name_key
 
 NO_TOPIC = "Without a topic"  # Moodle takes no category without a name.
 ALL_OR_NOTHING = "all-or-nothing"
@@ -26,9 +27,9 @@ _CATEGORY_ROOT = re.compile(r"(\$\w+\$(/|$))?(top(/|$))?")
 def topics_of(categories: Iterable[str]) -> dict[str, str]:
     """A category's topic is its own name, or its whole path if another has that name."""
     paths = {category: _path(category) for category in categories}
-    names = Counter(path[-1] for path in set(paths.values()))
+    names = Counter(keys[-1] for keys in {tuple(map(name_key, it)) for it in paths.values()})
     return {
-        category: path[-1] if names[path[-1]] == 1 else " / ".join(path)
+        category: path[-1] if names[name_key(path[-1])] == 1 else " / ".join(path)
         for category, path in paths.items()
     }
 

@@ -51,6 +51,7 @@ WarningCode = Literal[
     "feedback_lost",
     "units_ignored",
     "unknown_level",
+    "topic_respelled",
     "looks_like_date",
     "dollars_as_typed",
     "column_ignored",
@@ -140,6 +141,7 @@ MESSAGES: dict[str, str] = {
     "feedback_lost": "Part of its feedback could not be kept.",
     "units_ignored": "The answer is a bare number. Name the unit ({}) in the question.",
     "unknown_level": "The difficulty “{}” is not low, medium or high, so it was left out.",
+    "topic_respelled": "Its topic was taken to be “{}”, here and wherever it is spelled this way.",
     "dollars_as_typed": "Beside a `kind` column, dollar signs are shown as typed. Write a formula "
     "as \\(x^2\\).",
     "looks_like_date": "“{}” may be a number that a spreadsheet turned into a date.",

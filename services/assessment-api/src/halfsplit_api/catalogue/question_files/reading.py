@@ -1,7 +1,7 @@
 """Any question file, known by its content and never by its name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from halfsplit_api.catalogue.question_files import qti
@@ -48,6 +48,7 @@ def read_bank(
     language: Language = "en",
     reading: Reading | None = None,
     for_questionnaire: bool = False,
+    known_topics: Collection[str] = (),
 ) -> ImportedBank:
     """`language` words the options of true/false questions. Raises `Refused` for the whole file."""
     check_size(len(data))
@@ -57,6 +58,7 @@ def read_bank(
     else:
         _read_file(data, bank, lambda _: None)
     bank.end_passage()
+    bank.match_topics(known_topics)
     if bank.questions:
         bank.is_questionnaire = bank.questions[0].is_item
     return bank

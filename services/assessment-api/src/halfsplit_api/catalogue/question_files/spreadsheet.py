@@ -115,15 +115,12 @@ def _read_table(
         groups_with_points=bank.language == "it" or sheet.heading("question").casefold() in italian,
         is_workbook=bank.format == "xlsx",
     )
-    topics: dict[str, str] = {}
     for record in records:
         row, cells = record.row, {name: record.text(name) for name in columns}
         if habits.is_of_a_game and not (cells["question"] or cells["answer"] or cells["A"]):
             continue  # Templates number their empty rows.
         if habits.is_of_a_game and "typing" in row.cells[max(columns.values()) + 1 :]:
             cells["kind"] = "short_answer"
-        if "kind" not in cells and (topic := cells.get("topic")):  # an export's are exact
-            cells["topic"] = topics.setdefault(topic.casefold().rstrip("."), topic)
         place = Place(unit="row", number=row.number, part=table.sheet)
         with bank.entry(place, cells["question"], find_file) as entry:
             if row.number in drawn_over:
