@@ -4,16 +4,24 @@ import asyncio
 from contextlib import asynccontextmanager
 
 import pytest
+from sqlalchemy import select
 
-from halfsplit_api.base.jobs.running import queue_waiting
+from halfsplit_api.analysis.norms import rebuilding
+from halfsplit_api.analysis.norms.tables import references
+from halfsplit_api.base.jobs.running import queue_waiting, run_due
 from halfsplit_api.operations.privacy import sweeping
 from tests.api.access.routes import all_routes
 from tests.api.access.test_every_route import PUBLIC
 from tests.api.access.world import new_world
+from tests.api.analysis.calibrations.lab import answers_file, upload
+from tests.api.analysis.norming import NAMED, PLT
 from tests.api.clinic import PAUSE, ok, refusal
 from tests.api.delivery.batteries.morning import STOP
+from tests.api.delivery.course import Course
 from tests.api.installations import Installation
 from tests.api.operations.privacy.people import add_people
+from tests.api.school import add_bank
+from tests.counterparts.lms import Lms
 from tests.counterparts.stub import Stub
 from tests.databases import throwaway_database
 from tests.servers import PASSWORD
@@ -195,6 +203,59 @@ async def test_a_webhook_that_was_sending_at_the_backup_waits_for_the_review(sit
             await finish(await signed_in(site, clinic.email))
             await site.send_what_waits(hook)
             assert len(receiver.asked) == 1
+
+
+async def test_a_mark_that_was_going_to_a_platform_waits_for_the_review(site, restored):
+    clinic = await site.add_clinic()
+    with Lms("moodle") as lms:
+        course = await Course.add(clinic, lms)
+        await course.choose(await add_bank(clinic))
+        phone, card = await course.pupil("ada")
+        await phone.sit(card)
+        await queue_waiting(site.context)
+
+        async with restored() as site:
+            site.allow_loopback()
+            await site.send_what_waits(course.platform)
+            assert not lms.grades
+            await finish(await signed_in(site, clinic.email))
+            await site.send_what_waits(course.platform)
+            assert len(lms.grades) == 1
+
+
+async def test_a_users_job_waits_for_the_review_of_their_own_organisation(site, restored):
+    async def start_fit(clinic):
+        bank = await add_bank(clinic)
+        started = ok(await upload(clinic.http, bank, await answers_file(clinic, bank)))
+        return f"/calibrations/{started['id']}"
+
+    quick, slow = await site.add_clinic(), await site.add_clinic()
+    fits = {clinic.email: await start_fit(clinic) for clinic in (quick, slow)}
+
+    async with restored() as site:
+        reviewers = {await signed_in(site, email): path for email, path in fits.items()}
+        for reviewer, expected in zip(reviewers, ("queued", "done"), strict=True):
+            await finish(reviewer)
+            await run_due(site.context)
+            found = [ok(await http.get(path))["status"] for http, path in reviewers.items()]
+            assert found == ["done", expected]
+
+
+async def test_norms_of_an_earlier_release_are_rebuilt_only_after_the_review(site, restored):
+    clinic = await site.add_clinic()
+    band = {"age_from": 20, "age_to": 39, "mean": 0, "sd": 1, "n": 40}
+    ok(await clinic.http.post("/norms", json=NAMED | {"score": PLT, "bands": [band]}))
+    async with site.context.database.write() as connection:
+        await connection.execute(references.update().values(rules_format=1))
+
+    async def format_after_rebuilding():
+        await rebuilding.rebuild_due(site.context)
+        return (await site.context.database.first(select(references)))["rules_format"]
+
+    async with restored() as site:
+        assert await format_after_rebuilding() == 1
+        await finish(await signed_in(site, clinic.email))
+        assert await format_after_rebuilding() > 1
 
 
 async def test_a_move_needs_no_review_and_lifts_none(site, restored):

@@ -37,7 +37,7 @@ from halfsplit_api.analysis.rescoring import service as rescoring
 from halfsplit_api.analysis.rescoring.router import router as rescorings
 from halfsplit_api.base import events
 from halfsplit_api.base.jobs.queue import CLEAN_UPS
-from halfsplit_api.base.jobs.running import WAITING, WORK
+from halfsplit_api.base.jobs.running import HELD, WAITING, WORK
 from halfsplit_api.base.web import idempotency
 from halfsplit_api.base.web.errors import handle_errors
 from halfsplit_api.base.web.headers import SecurityHeaders
@@ -68,7 +68,7 @@ from halfsplit_api.delivery.studies.visit_router import router as visits
 from halfsplit_api.delivery.training.router import router as training
 from halfsplit_api.operations import renewal
 from halfsplit_api.operations.privacy.router import router as privacy
-from halfsplit_api.operations.restores.gate import hold_back
+from halfsplit_api.operations.restores.gate import HELD_JOBS, hold_back
 from halfsplit_api.operations.restores.router import router as restores
 from halfsplit_api.operations.webhooks import sending
 from halfsplit_api.operations.webhooks.router import router as webhooks
@@ -150,6 +150,7 @@ WORK[scores.JOB], WAITING[scores.JOB] = scores.work, scores.waiting
 events.LISTENERS += [app_changes.note, sending.note, scores.note]
 FRAMERS.update(dict.fromkeys(("/lms", "/join", "/run"), framing_sites))
 GATES.append(hold_back)
+HELD.extend(HELD_JOBS)
 ON_ACCESS_LOST.append(passes.revoke_unseen)
 STEP_RULES["quiz"] = StepRules(release.of_step, under_way.note_heard)
 BRIEFS.update(dict.fromkeys(TASKS, task_brief_of), quiz=brief_of)

@@ -7,6 +7,7 @@ from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
+from halfsplit_api.access.restores import holds
 from halfsplit_api.analysis.norms import service, store
 from halfsplit_api.analysis.norms.samples import Sample
 from halfsplit_api.analysis.norms.schemas import StoredNorms
@@ -28,6 +29,7 @@ IS_DUE = (
     (references.c.rules_format < FORMAT)
     & (references.c.kind == StoredNorms.kind)
     & references.c.retired_at.is_(None)
+    & holds.is_clear(references)  # A member may have withdrawn since the backup.
 )
 
 

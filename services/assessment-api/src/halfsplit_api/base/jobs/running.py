@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, RowMapping, Select, select
+from sqlalchemy import ColumnElement, RowMapping, Select, and_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from halfsplit_api.base.context import Context
@@ -37,6 +37,8 @@ WORK: dict[str, Callable[["Attempt"], Awaitable[None]]] = {}
 # Each of these jobs talks to one other system, so several run at once.
 WAITING: dict[str, Callable[[Context], Select[Any]]] = {}
 _LANES_FOR_WAITING = 16
+# A job of any kind stays in the queue for as long as it meets one of these.
+HELD: list[ColumnElement[bool]] = []
 
 
 class _Lost(Exception):
@@ -135,7 +137,8 @@ class Attempt:
 
 
 def _is_due(context: Context) -> ColumnElement[bool]:
-    return (jobs.c.due_at <= context.now()) & jobs.c.kind.in_(WORK)
+    is_free = (~is_held for is_held in HELD)
+    return and_(jobs.c.due_at <= context.now(), jobs.c.kind.in_(WORK), *is_free)
 
 
 async def run_due(context: Context, *among: ColumnElement[bool]) -> None:

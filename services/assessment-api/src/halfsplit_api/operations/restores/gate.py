@@ -1,11 +1,11 @@
-"""Every route passes here, so a new way in is on hold too unless it is listed."""
+"""Every route and job passes here. A new route is on hold too unless it is listed."""
 
 from typing import Any
 
 from fastapi import Request
 from fastapi.routing import APIRoute
 from fastapi.security.utils import get_authorization_scheme_param
-from sqlalchemy import Select, select
+from sqlalchemy import Select, exists, select
 
 from halfsplit_api.access.api_keys import service as keys
 from halfsplit_api.access.api_keys.tables import api_keys
@@ -14,8 +14,11 @@ from halfsplit_api.access.restores import holds
 from halfsplit_api.access.users.tables import users
 from halfsplit_api.base import tokens
 from halfsplit_api.base.context import Context
+from halfsplit_api.base.jobs.tables import jobs
 from halfsplit_api.base.problems import ApiError
 from halfsplit_api.delivery.batteries.offline.tables import tablets
+from halfsplit_api.delivery.classes.lms.tables import platforms
+from halfsplit_api.operations.webhooks.tables import webhooks
 from halfsplit_api.sessions.passes import Subject
 from halfsplit_api.sessions.tables import passes, sessions
 
@@ -30,6 +33,13 @@ _OPEN_ROUTES = {
 # A reviewer may read, correct and revoke, and may not test anyone or make a research export.
 _REVIEWED_SUBJECTS = {"restores", "users", "apps", "sharing", "privacy", "classes", "studies"}
 _REVOKING_ROUTES = {"issue_session_token", "stop_session", "get_training_link", "get_sitting_link"}
+
+# A job belongs to the user who asked for it, or has the id of the system that it sends to.
+_JOB_OWNERS = {users: jobs.c.created_by, webhooks: jobs.c.id, platforms: jobs.c.id}
+HELD_JOBS = [
+    exists().where(table.c.id == owner, ~holds.is_clear(table)).correlate(jobs)
+    for table, owner in _JOB_OWNERS.items()
+]
 
 
 def _is_for_reviewing(route: APIRoute, method: str) -> bool:

@@ -8,7 +8,6 @@ from uuid import uuid4
 from sqlalchemy import RowMapping, Select, String, bindparam, select
 from standardwebhooks import Webhook as Signer
 
-from halfsplit_api.access.restores import holds
 from halfsplit_api.base import outbound
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.events import Event
@@ -49,8 +48,7 @@ def note(event: Event) -> list[Change]:
 
 
 def waiting(context: Context) -> Select[Any]:
-    is_due = deliveries.c.due_at <= context.now()
-    return select(webhooks.c.id).join(deliveries).where(is_due, holds.is_clear(webhooks))
+    return select(webhooks.c.id).join(deliveries).where(deliveries.c.due_at <= context.now())
 
 
 async def _send(context: Context, row: RowMapping) -> None:
@@ -78,8 +76,7 @@ async def _send(context: Context, row: RowMapping) -> None:
 async def work(job: Attempt) -> None:
     context = job.context
     ours = select(deliveries, webhooks.c.target).join(webhooks).where(webhooks.c.id == job.id)
-    # A backup may hold this job under way, for a webhook that has been deleted since.
-    ours = ours.where(holds.is_clear(webhooks)).order_by(deliveries.c.due_at).limit(_AT_ONCE)
+    ours = ours.order_by(deliveries.c.due_at).limit(_AT_ONCE)
     while rows := await context.database.all(ours.where(deliveries.c.due_at <= context.now())):
         await asyncio.gather(*(_send(context, row) for row in rows))
 

@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, RowMapping, Select, Update, bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from halfsplit_api.access.restores import holds
 from halfsplit_api.base import outbound
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.events import Event
@@ -101,7 +100,7 @@ async def follow(
 
 def waiting(context: Context) -> Select[Any]:
     query = select(platforms.c.id).join(links).join(marks, _HAS_COLUMN)
-    return query.where(marks.c.due_at <= context.now(), holds.is_clear(platforms))
+    return query.where(marks.c.due_at <= context.now())
 
 
 class _Sender:
