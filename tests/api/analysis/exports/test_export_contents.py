@@ -4,13 +4,16 @@ import re
 import zipfile
 from collections import Counter
 from datetime import timedelta
+from uuid import UUID
 
 import openpyxl
 import pyreadstat
 import pytest
 
+from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.analysis.exports import spss
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.delivery.studies.tables import participants
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.shared.export_columns import layout
 from halfsplit_engine.kit.spreadsheets import workbook_parts
@@ -19,7 +22,7 @@ from tests.api.analysis.exports.files import csv_tables, download, exported
 from tests.api.clinic import SKIP, ok
 from tests.api.delivery.studies.lab import CONSENT, STOP, new_lab, protocol
 from tests.api.school import add_bank, take
-from tests.api.ward import LOUD, QUIET, add_questionnaire, fill_in
+from tests.api.ward import LOUD, QUIET, add_questionnaire, answered, fill_in
 
 COUNTS = ("correct", "incorrect", "unanswered")
 one_database = pytest.mark.parametrize("shared_database_url", ["sqlite"], indirect=True)
@@ -313,3 +316,40 @@ async def test_spss_files_hold_the_same_values_with_labels(
     about = pyreadstat.read_sav(tmp_path / "matrices_trials.sav")[1]
     assert about.column_names_to_labels["key"] == "The right option, from 0."
     assert about.variable_value_labels["interrupted"] == {0: "no", 1: "yes"}
+
+
+async def damage(site, column, person):
+    theirs = column.table.update().filter_by(id=UUID(person))
+    async with site.context.database.write() as connection:
+        await connection.execute(theirs.values({column: b"damaged"}))
+
+
+async def test_a_damaged_test_taker_is_flagged_and_loses_only_the_damaged_cells(clinic, site):
+    lab = await new_lab(clinic)
+    sealed = [test_takers.c.code, test_takers.c.personal, participants.c.group_label, None]
+    for number, column in enumerate(sealed):
+        person = await lab.enrol(f"P{number}", group="A", gender="female")
+        await (await (await lab.link(person)).consent()).stop_tasks(1)
+        if column is not None:
+            await damage(site, column, person.rpartition("/")[2])
+
+    tables = await exported(clinic, study_id=lab.id)
+    for name in ("scores", "participants"):
+        assert [(row["code"], row["gender"], row["group"]) for row in tables[name]] == [
+            ("", "female", "A"),
+            ("P1", "", "A"),
+            ("P2", "female", ""),
+            ("P3", "female", "A"),
+        ]
+    flagged = ["person_unreadable" in row["flags_caution"] for row in tables["scores"]]
+    assert flagged == [True, True, True, False]
+
+
+async def test_redcap_gets_no_record_without_a_code(clinic, site):
+    bank = await add_questionnaire(clinic)
+    for code, column in (("A", test_takers.c.code), ("B", test_takers.c.personal)):
+        taker = await clinic.add_test_taker(code=code)
+        await answered(clinic, bank, QUIET, taker)
+        await damage(site, column, taker["id"])
+    file = await download(clinic, instrument=bank["instrument"], format="redcap")
+    assert [line.partition(b",")[0] for line in file.splitlines()[1:]] == [b'"B"']

@@ -8,7 +8,6 @@ from typing import Any, get_args
 
 from halfsplit_api.access.test_takers.schemas import Gender
 from halfsplit_api.analysis.exports.reading import Exported
-from halfsplit_api.delivery.studies.records import StudyColumns
 from halfsplit_api.sessions.schemas import Status
 from halfsplit_engine.contract.export_columns import Kind, Variable
 from halfsplit_engine.contract.results import RevisionReason, Severity
@@ -77,10 +76,13 @@ def _interval(end: int, of: str = "score") -> Read:
 
 def _flags(severity: Severity) -> SessionColumn:
     def read(session: Exported) -> list[str]:
-        if session.outcome is None:
-            why = "not_replayable" if session.running else "unreadable"
-            return [why] if severity == "invalid" else []
-        return [flag.code for flag in session.outcome.flags if flag.severity == severity]
+        flags = session.outcome.flags if session.outcome else []
+        found = [flag.code for flag in flags if flag.severity == severity]
+        if severity == "invalid" and session.outcome is None:
+            found.append("not_replayable" if session.running else "unreadable")
+        if severity == "caution" and session.is_person_damaged:
+            found.append("person_unreadable")
+        return found
 
     about = f"The codes of the flags of severity `{severity}`, with spaces between."
     return column(f"flags_{severity}", "text", _words(read), about)
@@ -91,9 +93,8 @@ def _flag_values(session: Exported) -> list[dict[str, Any]] | None:
     return [{"code": flag.code, **flag.values} for flag in flags if flag.values] or None
 
 
-def _study(name: str, kind: Kind) -> SessionColumn:
-    about = StudyColumns.model_fields[name].description or ""
-    return column(name, kind, attrgetter(f"study.{name}"), about)
+def _study(name: str, kind: Kind, about: str) -> SessionColumn:
+    return column(name, kind, _stored(name), about)
 
 
 def _count(name: str, about: str) -> SessionColumn:
@@ -121,11 +122,20 @@ def _time(name: str, about: str, read: Read | None = None) -> SessionColumn:
 
 SESSION = column("session_id", "text", _text(_stored("id")), "Joins the tables.")
 CODE = column(
-    "code", "text", attrgetter("code"), "The test-taker's. Empty if an examiner answered."
+    "code",
+    "text",
+    attrgetter("code"),
+    "The test-taker's. Empty if an examiner answered, or it is damaged.",
 )
-ENROLMENT = [_study("group", "text"), _study("schedule", "integer")]
-PLACE = [_study("visit", "integer"), _study("position", "integer")]
-CONSENT = _study("consent_version", "text")
+ENROLMENT = [
+    column("group", "text", attrgetter("group"), "The participant's group, from the roster."),
+    _study("schedule", "integer", "The schedule of task order and form, from 1."),
+]
+PLACE = [
+    _study("visit", "integer", "The visit's number, from 1."),
+    _study("position", "integer", "The task's place in the visit, from 1."),
+]
+CONSENT = _study("consent_version", "text", "Of the text that the participant agreed to.")
 POLICY = _pinned("policy", "text", "setup.policy", "How items were chosen, such as `fixed`.")
 VALIDITY = column(
     "validity",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 from anyio import CapacityLimiter, to_thread
@@ -16,10 +16,11 @@ from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.analysis.exports.selection import in_study
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
+from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.catalogue.names import engine_instrument
-from halfsplit_api.delivery.studies.records import StudyColumns, study_columns
+from halfsplit_api.delivery.studies.stored import read_group
 from halfsplit_api.delivery.studies.tables import participants, slots
 from halfsplit_api.sessions import renewal
 from halfsplit_api.sessions.stored import WITH_RESULT, Scoring, StoredSession
@@ -44,6 +45,13 @@ _STUDY_SESSIONS = in_study(_SESSIONS).add_columns(
 
 async def aside(work: Callable[..., Done], *arguments: object) -> Done:
     return await to_thread.run_sync(work, *arguments, limiter=_ONE_THREAD)
+
+
+def _read_personal(keys: Keys, person: UUID, sealed: bytes) -> Personal:
+    return keys.open(test_takers.c.personal, person, sealed, Personal)
+
+
+_OF_PERSON = {"code": codes.read, "personal": _read_personal, "group_label": read_group}
 
 
 @dataclass
@@ -79,20 +87,32 @@ class Exported:
         return "invalid" if any(f.severity == "invalid" for f in self.outcome.flags) else "valid"
 
     @cached_property
-    def code(self) -> str | None:
-        person: UUID | None = self.row["test_taker_id"]
-        return codes.read(self.context.keys, person, self.row["code"]) if person else None
+    def _sealed(self) -> list[str]:
+        return [name for name in _OF_PERSON if self.row.get(name) is not None]
 
     @cached_property
-    def personal(self) -> Personal | None:
+    def person(self) -> dict[str, Any]:
+        """The test-taker's sealed columns by name, without those that are damaged."""
         keys, person = self.context.keys, self.row["test_taker_id"]
-        if person is None:
-            return None
-        return keys.open(test_takers.c.personal, person, self.row["personal"], Personal)
+        return dict(
+            readable(self._sealed, lambda it: (it, _OF_PERSON[it](keys, person, self.row[it])))
+        )
 
-    @cached_property
-    def study(self) -> StudyColumns:
-        return study_columns(self.context, self.row)
+    @property
+    def is_person_damaged(self) -> bool:
+        return len(self.person) < len(self._sealed)
+
+    @property
+    def code(self) -> str | None:
+        return self.person.get("code")
+
+    @property
+    def personal(self) -> Personal | None:
+        return self.person.get("personal")
+
+    @property
+    def group(self) -> str | None:
+        return self.person.get("group_label")
 
 
 class Reader:

@@ -5,11 +5,14 @@ from codecs import BOM_UTF8
 from collections import Counter, defaultdict
 from collections.abc import AsyncGenerator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, select
 
 from halfsplit_api.access.auth.callers import Staff
+from halfsplit_api.access.test_takers import codes
+from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.analysis.exports import selection
 from halfsplit_api.analysis.exports.reading import Exported, Reader, aside
 from halfsplit_api.analysis.exports.schemas import ExportRequest
@@ -58,12 +61,19 @@ def _columns(item: Question) -> list[str]:
     return [] if item.kind == "instruction" else [item.variable]
 
 
+def _opened(context: Context, row: RowMapping) -> StoredSession:
+    codes.read(context.keys, row["test_taker_id"], row["code"])  # A record needs it as its id.
+    return StoredSession.open(context, row)
+
+
 async def plan(context: Context, caller: Staff, request: ExportRequest) -> Plan:
     """Instances count all of a person's sessions, so that no later export overwrites this one."""
     chosen = await selection.choose(context, caller, request)
     wanted, people = {it.id for it in chosen}, list(dict.fromkeys(it.person for it in chosen))
-    every = select(*COLUMNS, slots.c.visit).outerjoin_from(
-        sessions, slots, slots.c.session_id == sessions.c.id
+    every = (
+        select(*COLUMNS, slots.c.visit, test_takers.c.code)
+        .join_from(sessions, test_takers, test_takers.c.id == sessions.c.test_taker_id)
+        .outerjoin(slots, slots.c.session_id == sessions.c.id)
     )
     every = every.where(sessions.c.instrument == request.instrument).order_by(sessions.c.created_at)
     places, hashes, in_file = {}, dict[str, None](), Counter[object]()
@@ -72,7 +82,7 @@ async def plan(context: Context, caller: Staff, request: ExportRequest) -> Plan:
             every.where(sessions.c.test_taker_id.in_(people[start : start + _BATCH]))
         )
         so_far = Counter[object]()
-        for session in readable(rows, lambda row: StoredSession.open(context, row)):
+        for session in readable(rows, partial(_opened, context)):
             if (session.pinned.informant or "self") != request.redcap_respondent:
                 continue
             event = _event(request, session.row["visit"])
