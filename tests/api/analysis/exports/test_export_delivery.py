@@ -2,11 +2,12 @@ import asyncio
 import io
 import zipfile
 from contextlib import asynccontextmanager
+from uuid import uuid4
 
 import httpx
 import pytest
 
-from halfsplit_api.analysis.exports import service
+from halfsplit_api.analysis.exports import selection, service
 from halfsplit_api.analysis.exports.reading import Reader
 from halfsplit_api.base.problems import Unavailable
 from tests.api.analysis.exports.files import csv_tables, download, exported
@@ -64,6 +65,23 @@ async def test_a_user_runs_only_a_few_exports_at_once_and_a_cancelled_one_frees_
     async with stalled_export(clinic):
         assert refusal(await clinic.http.get("/export")) == (429, "too_many_exports")
     assert await download(clinic)
+
+
+async def test_an_export_holds_its_place_before_its_first_byte_and_a_refused_one_frees_it(
+    clinic, monkeypatch
+):
+    monkeypatch.setattr(service, "EXPORTS_AT_ONCE", 1)
+    choose, meanwhile = selection.choose, []
+
+    async def while_another_is_asked_for(*arguments):
+        monkeypatch.setattr(selection, "choose", choose)
+        meanwhile.append((await clinic.http.get("/export")).status_code)
+        return await choose(*arguments)
+
+    monkeypatch.setattr(selection, "choose", while_another_is_asked_for)
+    unknown = await clinic.http.get("/export", params={"study_id": str(uuid4())})
+    assert refusal(unknown) == (404, "not_found")
+    assert await download(clinic) and meanwhile == [429]
 
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])

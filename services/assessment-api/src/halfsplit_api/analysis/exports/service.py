@@ -1,12 +1,11 @@
 from collections import Counter
-from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Callable, Iterator
+from contextlib import AsyncExitStack, aclosing, contextmanager
 from functools import partial
 from tempfile import TemporaryFile
 from uuid import UUID
 
-from starlette.responses import Response, StreamingResponse
-from starlette.types import Receive, Scope, Send
+from starlette.responses import Response
 
 from halfsplit_api.access.audit.service import record_alone
 from halfsplit_api.access.auth.callers import Staff
@@ -17,7 +16,7 @@ from halfsplit_api.analysis.exports.schemas import ExportPreview, ExportRequest,
 from halfsplit_api.analysis.exports.spool import Spool
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.base.web.files import MEDIA_TYPES
+from halfsplit_api.base.web.files import MEDIA_TYPES, streamed_download
 from halfsplit_api.catalogue.names import engine_instrument
 from halfsplit_api.delivery.studies.stored import StoredStudy, find_study
 
@@ -51,30 +50,20 @@ async def check(context: Context, caller: Staff, request: ExportRequest) -> Stor
         raise ApiError(
             422, "not_a_questionnaire", "Name one of your questionnaires in `instrument`."
         )
-    if _running[caller.id] >= EXPORTS_AT_ONCE:
-        detail = f"You have {EXPORTS_AT_ONCE} exports running. Wait for one to end, or cancel it."
-        raise ApiError(429, "too_many_exports", detail)
     return await _study(context, caller, request)
 
 
-class _Stream(StreamingResponse):
-    """A failure breaks the connection, so the client sees that the file is not whole."""
-
-    def __init__(self, user: UUID, chunks: AsyncGenerator[bytes], name: str, kind: str) -> None:
-        headers = {
-            "Content-Disposition": f'attachment; filename="{name}"',
-            "X-Accel-Buffering": "no",  # or nginx would keep it on disk
-        }
-        super().__init__(chunks, headers=headers, media_type=kind)
-        self._user, self._chunks = user, chunks
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        _running[self._user] += 1
-        try:
-            async with aclosing(self._chunks):
-                await super().__call__(scope, receive, send)
-        finally:
-            _running[self._user] -= 1
+@contextmanager
+def _place(caller: Staff) -> Iterator[None]:
+    """Nothing is awaited between counting and taking it, so simultaneous requests count too."""
+    if _running[caller.id] >= EXPORTS_AT_ONCE:
+        detail = f"You have {EXPORTS_AT_ONCE} exports running. Wait for one to end, or cancel it."
+        raise ApiError(429, "too_many_exports", detail)
+    _running[caller.id] += 1
+    try:
+        yield
+    finally:
+        _running[caller.id] -= 1
 
 
 async def _written(kind: Format, dataset: Callable[[Spool], Dataset]) -> AsyncGenerator[bytes]:
@@ -86,12 +75,16 @@ async def _written(kind: Format, dataset: Callable[[Spool], Dataset]) -> AsyncGe
 
 async def rehearse(context: Context, caller: Staff, request: ExportRequest) -> None:
     """A browser that follows a link cannot show a refusal, so each one comes now."""
-    await check(context, caller, request)
-    if request.format == "redcap":
-        await redcap.plan(context, caller, request)
+    with _place(caller):
+        await check(context, caller, request)
+        if request.format == "redcap":
+            await redcap.plan(context, caller, request)
 
 
-async def export(context: Context, caller: Staff, request: ExportRequest) -> Response:
+async def export(
+    context: Context, caller: Staff, request: ExportRequest, until_sent: AsyncExitStack
+) -> Response:
+    until_sent.enter_context(_place(caller))
     study = await check(context, caller, request)
     reader, made_at = partial(Reader, context, caller, study is not None), context.now()
     if request.format == "redcap":
@@ -118,4 +111,5 @@ async def export(context: Context, caller: Staff, request: ExportRequest) -> Res
     )
     ending = {"xlsx": "xlsx", "redcap": "redcap.csv"}.get(request.format, f"{request.format}.zip")
     name = f"halfsplit-{'study' if study else 'sessions'}-{made_at:%Y-%m-%d}.{ending}"
-    return _Stream(caller.id, chunks, name, MEDIA_TYPES.get(ending.rpartition(".")[2], ZIP))
+    until_sent.push_async_callback(chunks.aclose)
+    return streamed_download(chunks, name, MEDIA_TYPES.get(ending.rpartition(".")[2], ZIP))

@@ -1,10 +1,12 @@
 """Files as the whole body of a request or a reply."""
 
 import re
+from collections.abc import AsyncIterator
 from typing import Any
 from urllib.parse import quote
 
 from fastapi import Response
+from fastapi.responses import StreamingResponse
 
 _LONGEST_NAME = 60  # characters, of up to four bytes each
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
@@ -38,3 +40,12 @@ def download(data: bytes, name: str, extension: str, title: str = "") -> Respons
     if words := re.findall(r"\w+", title):
         disposition += f"; filename*=UTF-8''{quote('-'.join(words)[:_LONGEST_NAME])}.{extension}"
     return Response(data, 200, {"Content-Disposition": disposition}, MEDIA_TYPES[extension])
+
+
+def streamed_download(chunks: AsyncIterator[bytes], name: str, media_type: str) -> Response:
+    """A failure breaks the connection, so the client sees that the file is not whole."""
+    headers = {
+        "Content-Disposition": f'attachment; filename="{name}"',
+        "X-Accel-Buffering": "no",  # or nginx would keep it on disk
+    }
+    return StreamingResponse(chunks, 200, headers, media_type)

@@ -16,7 +16,7 @@ from sqlalchemy import (
     tuple_,
     union,
 )
-from starlette.responses import StreamingResponse
+from starlette.responses import Response
 
 from halfsplit_api.access.api_keys.tables import api_keys
 from halfsplit_api.access.audit.service import record_alone
@@ -29,6 +29,7 @@ from halfsplit_api.access.users.tables import organisations
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_bulk
 from halfsplit_api.base.storage.keys import Keys
+from halfsplit_api.base.web.files import streamed_download
 from halfsplit_api.delivery.apps.tables import app_sessions, app_users
 from halfsplit_api.delivery.classes.lms.tables import learners
 from halfsplit_api.delivery.classes.tables import classes, pupils
@@ -147,13 +148,10 @@ async def _document(context: Context, person: UUID) -> AsyncIterator[bytes]:
     yield b"}}\n"
 
 
-async def download(context: Context, caller: Staff, person: UUID) -> StreamingResponse:
+async def download(context: Context, caller: Staff, person: UUID) -> Response:
     async with context.database.read() as connection:
         await sharing.find_managed(connection, caller, TEST_TAKER, person)
     await record_alone(context, caller, "test_taker.export", person)
-    headers = {
-        # Without the code, since file names linger in download lists.
-        "Content-Disposition": f'attachment; filename="halfsplit-person-{person.hex[:8]}.json"',
-        "X-Accel-Buffering": "no",  # or nginx would keep it on disk
-    }
-    return StreamingResponse(_document(context, person), 200, headers, MEDIA_TYPE)
+    # Without the code, since file names linger in download lists.
+    name = f"halfsplit-person-{person.hex[:8]}.json"
+    return streamed_download(_document(context, person), name, MEDIA_TYPE)
