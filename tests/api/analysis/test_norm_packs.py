@@ -32,8 +32,8 @@ async def controls(clinic, ages):
     return [(age, score["value"]) for age, score in found if score["usable"]]
 
 
-async def local_norms(clinic):
-    return ok(await clinic.http.post("/local-norms", json=NAMED | {"score": PLT, "group": {}}))
+async def local_norms(clinic, **group):
+    return ok(await clinic.http.post("/local-norms", json=NAMED | {"score": PLT, "group": group}))
 
 
 async def rescore_members(context, norms, count):
@@ -97,6 +97,24 @@ async def test_a_pack_holds_no_score_and_pools_into_one_fit_on_everyone(site):
     assert await controls(there, [41, 43])
     one_more = await there.http.get(f"/norms/{(await local_norms(there))['id']}/pack")
     assert refusal(one_more) == (409, "pack_too_alike")
+
+
+async def test_erasing_the_people_by_whom_two_groups_differ_does_not_free_the_second_pack(site):
+    clinic = await site.add_clinic()
+    await controls(clinic, range(20, 64, 2))
+    for age in (41, 43):
+        assert await controls(clinic, [age])
+    one, other, *rest = (it["id"] for it in ok(await clinic.http.get("/test-takers"))["items"])
+    packed, same, swapped = [
+        f"/norms/{(await local_norms(clinic, test_taker_ids=[*rest, extra]))['id']}/pack"
+        for extra in (one, one, other)
+    ]
+    pack = ok(await clinic.http.get(packed))
+    for person in (one, other):
+        ok(await clinic.http.delete(f"/test-takers/{person}"))
+
+    assert refusal(await clinic.http.get(swapped)) == (409, "pack_too_alike")
+    assert [ok(await clinic.http.get(path)) for path in (packed, same)] == [pack, pack]
 
 
 async def test_a_table_of_percentiles_in_months_gives_a_standing(clinic):

@@ -54,9 +54,11 @@ async def _check_unlike_earlier(context: Context, caller: Staff, norms: StoredNo
         # A member who was rescored between the two is still one person.
         differing = {session_id for session_id, _ in ours.items() ^ theirs.items()}
         our_erased, their_erased = norms.n - len(ours), other.n - len(theirs)
-        if 0 < len(differing) + abs(our_erased - their_erased) < FEWEST_PEOPLE:
+        # Who was erased is no longer known, so only the sums tell whether they were the same.
+        fewest_apart = len(differing) + abs(our_erased - their_erased)
+        if fewest_apart < FEWEST_PEOPLE and (fewest_apart or norms.sums != other.sums):
             detail = (
-                f"A pack was made of “{other.name}”, which differs by under {FEWEST_PEOPLE} "
+                f"A pack was made of “{other.name}”, which may differ by under {FEWEST_PEOPLE} "
                 "people. Their scores could be worked out from the two."
             )
             raise ApiError(409, "pack_too_alike", detail)
