@@ -3966,7 +3966,9 @@ export interface paths {
         get?: never;
         /**
          * Allow retake
-         * @description One more attempt. If the quiz has closed, it opens again for that attempt.
+         * @description Lets the pupil start one attempt, even with none left. If the quiz has closed, it opens
+         *     again for that attempt. One who has attempts left uses one of those. Refusal: `never_started`
+         *     (409), for a pupil with no attempt who is not admitted or for whom the quiz has closed.
          */
         put: operations["allow_retake"];
         post?: never;

@@ -179,6 +179,30 @@ async def test_a_retake_that_has_lapsed_is_no_longer_listed_and_can_be_allowed_a
     assert await standing() == (True, "start")
 
 
+async def test_a_retake_is_refused_if_it_cannot_let_in_a_pupil_who_never_started(
+    room, bank, clinic
+):
+    async def allow(phone):
+        return await clinic.http.put(f"{exam['path']}/retakes/{await room.id_of(phone)}")
+
+    absent = await room.join()
+    exam = await room.assign(bank, "exam")
+    ok(await allow(absent))  # They can start as it is.
+    assert refusal(await allow(await room.join())) == (409, "never_started")  # not admitted
+    await room.change(exam, open=False)
+    assert refusal(await allow(absent)) == (409, "never_started")
+    assert ok(await clinic.http.get("/audit?action=pupil.retake"))["items"] == []
+
+
+async def test_a_retake_uses_an_attempt_that_is_left(room, bank, clinic):
+    phone, exam = await room.join(), await room.assign(bank, "exam", attempts=2)
+    await phone.sit(exam)
+    await room.change(exam, open=False)
+    ok(await clinic.http.put(f"{exam['path']}/retakes/{await room.id_of(phone)}"))
+    await phone.sit(exam)
+    assert (await phone.card(exam))["attempts_left"] == 0
+
+
 @pytest.mark.parametrize("rule", ["latest", "first", "best"])
 async def test_a_fragment_never_displaces_a_full_attempt(room, bank, clock, rule):
     phone = await room.join()

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.base.context import Context
-from halfsplit_api.base.problems import NotFound
+from halfsplit_api.base.problems import ApiError, NotFound
 from halfsplit_api.delivery.classes import assigning, assignments, roster, schedule, under_way
 from halfsplit_api.delivery.classes.assignment_schemas import AllowanceChange, Needs
 from halfsplit_api.delivery.classes.tables import allowances, quiz_attempts
@@ -45,16 +45,21 @@ async def change(
 async def allow_retake(
     context: Context, caller: Actor, class_id: UUID, assignment_id: UUID, pupil_id: UUID
 ) -> None:
-    """Only the mark on a pupil's latest attempt is read, so this gives exactly one more."""
+    """Only the mark on a pupil's latest attempt is read, so asking twice gives no more."""
     row = await assignments.find_row(context, caller, class_id, assignment_id)
     [terms] = await assignments.terms_of(
         context, row, [await roster.find(context, caller, class_id, pupil_id)]
     )
     theirs = {"assignment_id": assignment_id, "pupil_id": pupil_id}
-    allowed = {"retake_allowed": True, "reopened": terms.phase(context.now()) == "closed"}
+    is_closed = terms.phase(context.now()) == "closed"
     async with context.database.write() as connection:
         await roster.lock(connection, caller, class_id, pupil_id)
         last = await connection.scalar(select(func.max(quiz_attempts.c.number)).filter_by(**theirs))
+        if last is None:
+            if terms.is_admitted and not is_closed:  # They still have their first attempt.
+                return
+            detail = "This pupil never started the quiz. Admit them, or give them other dates."
+            raise ApiError(409, "never_started", detail)
         latest = quiz_attempts.update().filter_by(**theirs, number=last)
-        await connection.execute(latest.values(allowed))
+        await connection.execute(latest.values(retake_allowed=True, reopened=is_closed))
         await record(context, connection, caller, "pupil.retake", pupil_id)

@@ -81,7 +81,10 @@ async def delete_assignment(
 async def allow_retake(
     context: AppContext, caller: Examiner, class_id: UUID, assignment_id: UUID, pupil_id: UUID
 ) -> None:
-    """One more attempt. If the quiz has closed, it opens again for that attempt."""
+    """Lets the pupil start one attempt, even with none left. If the quiz has closed, it opens
+    again for that attempt. One who has attempts left uses one of those. Refusal: `never_started`
+    (409), for a pupil with no attempt who is not admitted or for whom the quiz has closed.
+    """
     await allowing.allow_retake(context, caller, class_id, assignment_id, pupil_id)
 
 
