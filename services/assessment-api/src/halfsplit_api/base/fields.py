@@ -1,11 +1,12 @@
 """Field types and paging that every subject shares."""
 
 import unicodedata
+from datetime import MAXYEAR, MINYEAR, datetime
 from functools import cache
 from typing import Annotated, Generic, TypeVar
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StringConstraints
 
 from halfsplit_engine.contract.base import Schema
 
@@ -35,6 +36,13 @@ def _known_time_zone(name: str) -> str:
     return name
 
 
+def _convertible(moment: datetime) -> datetime:
+    if moment.year in (MINYEAR, MAXYEAR):  # its time in UTC might not exist
+        raise ValueError("is too far from today")
+    return moment
+
+
+Moment = Annotated[AwareDatetime, AfterValidator(_convertible)]
 TimeZone = Annotated[str, AfterValidator(_known_time_zone)]
 OneLine = AfterValidator(_one_line)
 Paragraphs = AfterValidator(_paragraphs)

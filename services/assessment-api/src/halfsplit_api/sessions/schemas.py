@@ -1,12 +1,12 @@
 import json
-from datetime import MAXYEAR, MINYEAR, datetime
+from datetime import datetime
 from typing import Annotated, Literal, Self
 from uuid import UUID
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, StrictBool, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field, StrictBool, StringConstraints
 
 from halfsplit_api.access.test_takers.schemas import Age, Months
-from halfsplit_api.base.fields import Name, OneLine, Page, Paging
+from halfsplit_api.base.fields import Moment, Name, OneLine, Page, Paging
 from halfsplit_engine.contract.base import JsonObject, Language, Schema, optional
 from halfsplit_engine.contract.results import Counts, RevisionReason
 from halfsplit_engine.contract.scores import Accommodation, Device, MainScore
@@ -24,13 +24,6 @@ def _small_and_finite(options: JsonObject) -> JsonObject:
     return options
 
 
-def _convertible(moment: datetime) -> datetime:
-    if moment.year in (MINYEAR, MAXYEAR):  # its time in UTC might not exist
-        raise ValueError("is too far from today")
-    return moment
-
-
-Moment = Annotated[AwareDatetime, AfterValidator(_convertible)]
 Note = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300), OneLine
 ]

@@ -1,10 +1,10 @@
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import AwareDatetime, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
-from halfsplit_api.base.fields import Page, Paging
+from halfsplit_api.base.fields import Moment, Page, Paging
 from halfsplit_engine.contract.base import JsonObject, Schema
 
 ActorKind = Literal[
@@ -20,10 +20,6 @@ ActorKind = Literal[
     "sitting_link",
     "lms",
     "tablet",
-]
-# Bounded, since the ends of the calendar overflow when they are turned into UTC.
-Moment = Annotated[
-    AwareDatetime, Field(ge=datetime(2, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
 ]
 
 

@@ -4,11 +4,10 @@ from uuid import UUID
 
 from pydantic import Field, StrictBool, model_validator
 
-from halfsplit_api.base.fields import Page, Paging
+from halfsplit_api.base.fields import Moment, Page, Paging
 from halfsplit_api.base.jobs.queue import JobStatus
 from halfsplit_api.catalogue.banks.schemas import VersionNumber
 from halfsplit_api.catalogue.instruments.schemas import InstrumentVersion
-from halfsplit_api.sessions.schemas import Moment
 from halfsplit_engine.contract.base import Probability, Schema
 from halfsplit_engine.contract.calibration import CalibrationPhase
 from halfsplit_engine.contract.definitions import Family

@@ -6,8 +6,8 @@ from pydantic import Field, StrictBool, StringConstraints, model_validator
 
 from halfsplit_api.access.test_takers.schemas import Age, Label
 from halfsplit_api.analysis.calibrations.schemas import Identifier, SubjectName
-from halfsplit_api.base.fields import Name, OneLine, Page
-from halfsplit_api.sessions.schemas import Moment, Options
+from halfsplit_api.base.fields import Moment, Name, OneLine, Page
+from halfsplit_api.sessions.schemas import Options
 from halfsplit_engine.contract.base import JsonObject, Respondent, Schema, Span, WholeSpan
 from halfsplit_engine.contract.change import RetestFigures
 from halfsplit_engine.contract.formats import upgrader

@@ -4,8 +4,9 @@ from uuid import UUID
 from pydantic import Field
 
 from halfsplit_api.analysis.calibrations.schemas import SubjectName
+from halfsplit_api.base.fields import Moment
 from halfsplit_api.base.jobs.queue import JobStatus
-from halfsplit_api.sessions.schemas import Moment, NewRevision
+from halfsplit_api.sessions.schemas import NewRevision
 from halfsplit_engine.contract.base import Probability, Schema
 from halfsplit_engine.contract.jobs import JobRefusal
 

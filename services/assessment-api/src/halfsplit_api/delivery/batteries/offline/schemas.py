@@ -5,11 +5,11 @@ from uuid import UUID
 from pydantic import Field, StringConstraints
 
 from halfsplit_api.access.test_takers.schemas import Age, Label
-from halfsplit_api.base.fields import Name, Page
+from halfsplit_api.base.fields import Moment, Name, Page
 from halfsplit_api.delivery.batteries.schemas import DoorTest, Rest, Tests
 from halfsplit_api.sessions.console.observations import MAX_OBSERVATIONS
 from halfsplit_api.sessions.console.schemas import NewObservation
-from halfsplit_api.sessions.schemas import LateSteps, Moment, NextItem, Presentation, Status
+from halfsplit_api.sessions.schemas import LateSteps, NextItem, Presentation, Status
 from halfsplit_api.sessions.steps import MAX_STEPS
 from halfsplit_engine.contract.base import Language, Schema
 from halfsplit_engine.contract.scores import Device
