@@ -1,7 +1,5 @@
 """The built application in the system's Chromium, against real servers."""
 
-import contextlib
-
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -55,10 +53,8 @@ def open_device(chromium):
 @pytest.fixture(scope="session")
 def records(tmp_path_factory):
     """One server, already set up, for the tests that can share it."""
-    with one_process(tmp_path_factory.mktemp("browser")) as server:
-        records = Records(server)
-        with contextlib.closing(records.client):
-            yield records
+    with one_process(tmp_path_factory.mktemp("browser")) as server, Records(server) as records:
+        yield records
 
 
 @pytest.fixture
@@ -88,13 +84,3 @@ def api(server):
     base_url = f"{server.url}/api/v1"
     with httpx.Client(base_url=base_url, headers=headers, trust_env=False, timeout=60) as api:
         yield api
-
-
-@pytest.fixture
-def new_session(api):
-    def new_session(instrument="tower", age=30, tutorial=False, **choices):
-        taker = api.post("/test-takers", json={"age_years": age}).json()
-        body = {"test_taker_id": taker["id"], "instrument": instrument, "tutorial": tutorial}
-        return api.post("/sessions", json=body | choices).raise_for_status().json()
-
-    return new_session

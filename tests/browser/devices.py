@@ -1,5 +1,6 @@
 """A touch device that notes what no page of ours may do, and checks for any screen."""
 
+import mimetypes
 import shutil
 
 from playwright.sync_api import expect
@@ -49,6 +50,13 @@ class Device:
     def _check_response(self, response):
         if response.status >= (500 if "/api/" in response.url else 400):
             self.faults.append(f"{response.status} from {response.url}")
+
+
+def upload(page, name, content):
+    """Puts a file, given as text or bytes, into the screen's file field."""
+    buffer = content.encode() if isinstance(content, str) else content
+    file = {"name": name, "mimeType": mimetypes.guess_type(name)[0], "buffer": buffer}
+    page.locator("input[type=file]").set_input_files(file)
 
 
 def wait_for_dialogs(page):

@@ -29,10 +29,16 @@ class Administrator(httpx.Auth):
 
 class Records:
     def __init__(self, server):
-        self.url = server.url
+        self.server, self.url = server, server.url
         self.client = httpx.Client(
             base_url=f"{server.url}/api/v1", auth=Administrator(server), timeout=60, trust_env=False
         )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.client.close()
 
     def get(self, path, **query):
         return self.client.get(path, params=query).raise_for_status().json()
@@ -50,8 +56,13 @@ class Records:
     def add_taker(self, code, age=9):
         return self.post("/test-takers", code=code, age_years=age)
 
-    def add_session(self, taker):
-        return self.post("/sessions", test_taker_id=taker["id"], instrument="tower", tutorial=False)
+    def add_session(self, taker, instrument="tower", tutorial=False, **choices):
+        choices |= {"instrument": instrument, "tutorial": tutorial}
+        return self.post("/sessions", test_taker_id=taker["id"], **choices)
+
+    def new_session(self, instrument="tower", age=30, **choices):
+        """For a new test-taker, whose code does not matter."""
+        return self.add_session(self.post("/test-takers", age_years=age), instrument, **choices)
 
     def play(self, session, moves):
         """Moves the first bead that can move, as a test-taker on another device might."""

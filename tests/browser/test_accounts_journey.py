@@ -1,7 +1,5 @@
 """From an invitation to a recovered account, and what the audit log then says."""
 
-from contextlib import closing
-
 import pytest
 from playwright.sync_api import expect
 
@@ -114,8 +112,7 @@ def test_idleness_signs_out_a_watching_examiner_and_never_a_test_taker(records, 
 
 
 def test_a_required_second_step_is_set_up_and_survives_a_lost_phone(server, open_device):
-    records = Records(server)
-    with closing(records.client):
+    with Records(server) as records:
         email = records.add_examiner()["email"]
     office, tablet = open_device(server.url).page, open_device(server.url).page
     for page, who in ((office, ADMIN), (tablet, email)):

@@ -24,17 +24,6 @@ class SittingPage(Screen):
     title = "Sitting"
 
 
-def answer_the_rest(matrices):
-    while True:
-        go_on = matrices.heading("Thank you. Time for a rest")
-        waiting = matrices.arrow.and_(matrices.page.locator("[aria-disabled=true]"))
-        expect(waiting.or_(go_on)).to_be_visible()
-        if go_on.is_visible():
-            return
-        assert matrices.has_problem()
-        matrices.answer(right=True)
-
-
 def test_three_tests_with_one_hand_over_a_remote_pause_two_notes_and_a_signature(
     records, sign_in, open_device
 ):
@@ -77,7 +66,7 @@ def test_three_tests_with_one_hand_over_a_remote_pause_two_notes_and_a_signature
     expect(matrices.matrix).to_be_hidden()
     console.button("Resume").tap()
     expect(matrices.matrix).to_be_visible()
-    answer_the_rest(matrices)
+    matrices.answer_until("Thank you. Time for a rest")
     check_accessibility(tablet)
 
     tower.button("Go on").tap()
@@ -135,9 +124,7 @@ def test_an_accommodation_changes_the_layout(
     records, open_device, instrument, accommodation, viewport
 ):
     def boxes(*accommodations):
-        taker = records.post("/test-takers", age_years=74)
-        choices = {"instrument": instrument, "tutorial": False, "accommodations": accommodations}
-        session = records.post("/sessions", test_taker_id=taker["id"], **choices)
+        session = records.new_session(instrument, age=74, accommodations=accommodations)
         page = open_device(records.url, viewport).page
         page.clock.install()
         page.goto(session["link"])

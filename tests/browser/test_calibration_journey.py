@@ -7,7 +7,7 @@ from scipy.special import expit
 from tests.api.analysis.calibrations.lab import TRUE_DIFFICULTY
 from tests.api.clinic import bearer, ok
 from tests.api.school import answer, sums
-from tests.browser.devices import PHONE, TABLET, check_accessibility
+from tests.browser.devices import PHONE, TABLET, check_accessibility, upload
 from tests.browser.pages.examiner import SignInPage
 
 PUPILS = 30
@@ -61,8 +61,7 @@ def test_a_teacher_recalibrates_a_quiz_from_their_pupils_answers(server, api, op
     quiz.tap()
 
     page.get_by_text("From a file").tap()
-    file = {"name": "answers.csv", "mimeType": "text/csv", "buffer": b"person,0 + 1\nP-1,maybe\n"}
-    page.locator("input[type=file]").set_input_files(file)
+    upload(page, "answers.csv", b"person,0 + 1\nP-1,maybe\n")
     expect(page.get_by_text("The file could not be used. Row 2")).to_be_visible(timeout=FIT_MS)
     page.get_by_role("link", name="Start again").tap()
 

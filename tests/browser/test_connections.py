@@ -1,8 +1,6 @@
 """Each connection from its screen to its counterpart, on a real server."""
 
-import contextlib
 import json
-import shutil
 import subprocess
 from urllib.parse import urlencode
 
@@ -11,7 +9,7 @@ from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
 from tests.api.school import sums
-from tests.browser.devices import PHONE, TABLET, Device, check_accessibility
+from tests.browser.devices import CHROMIUM, PHONE, TABLET, Device, check_accessibility
 from tests.browser.pages.examiner import Screen, SignInPage
 from tests.browser.pages.pupil import QuizPage
 from tests.browser.pages.studies import StudyPage, VisitPage
@@ -25,20 +23,15 @@ from tests.servers import PASSWORD, one_process
 @pytest.fixture(scope="module")
 def records(tmp_path_factory):
     folder = tmp_path_factory.mktemp("connections")
-    with one_process(folder, outbound_allow="127.0.0.1/32 ::1/128") as server:
-        records = Records(server)
-        with contextlib.closing(records.client):
-            yield records
-
-
-class Titled(Screen):
-    def __init__(self, page, title):
-        self.title = title
-        super().__init__(page)
+    with (
+        one_process(folder, outbound_allow="127.0.0.1/32 ::1/128") as server,
+        Records(server) as records,
+    ):
+        yield records
 
 
 def test_a_webhook_is_tried_again_by_itself_and_can_be_resent(records, sign_in):
-    hooks = Titled(sign_in("/webhooks"), "Webhooks")
+    hooks = Screen(sign_in("/webhooks"), "Webhooks")
     with Stub() as receiver:
         receiver.answer = lambda asked: (500 if len(receiver.asked) == 1 else 204,)
         hooks.button("Add a webhook").tap()
@@ -69,8 +62,7 @@ def test_a_webhook_is_tried_again_by_itself_and_can_be_resent(records, sign_in):
 def everyday_chromium(chromium):
     """Playwright turns off the storage that a frame has to itself, which browsers now give it."""
     switches = ["--disable-features=Translate", "--test-third-party-cookie-phaseout"]
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    with chromium.browser_type.launch(executable_path=executable, args=switches) as browser:
+    with chromium.browser_type.launch(executable_path=CHROMIUM, args=switches) as browser:
         yield browser
 
 
@@ -80,7 +72,7 @@ def test_a_course_registers_chooses_a_quiz_and_gets_its_mark_with_no_cookie(
     bank = records.post("/banks", title="Sums", settings={"max_length": 2})
     records.client.post(f"/banks/{bank['id']}/imports", content=sums(6))
     records.post(f"/banks/{bank['id']}/versions")
-    office = Titled(sign_in("/platforms"), "Learning platforms")
+    office = Screen(sign_in("/platforms"), "Learning platforms")
     office.button("Add a platform").tap()
     office.field("Name").fill("Moodle")
     office.button("Save").tap()
@@ -155,7 +147,7 @@ def sign_on_as(page, name):
 def test_staff_sign_on_at_a_real_provider_which_asks_again_each_time(
     records, sign_in, open_device, issuer
 ):
-    office = Titled(sign_in("/sign-on", others=[issuer]), "Single sign-on")
+    office = Screen(sign_in("/sign-on", others=[issuer]), "Single sign-on")
     typed = {
         "Issuer": issuer,
         "Client id": "halfsplit",
@@ -179,7 +171,7 @@ def test_staff_sign_on_at_a_real_provider_which_asks_again_each_time(
     page.goto(records.post("/invitations", email="r@example.org", role="reader")["link"])
     page.get_by_role("button", name="Sign in with Hospital").tap()
     sign_on_as(page, "reader")
-    reader = Titled(page, "Test-takers")
+    reader = Screen(page, "Test-takers")
     expect(page.get_by_text("Your account can read records")).to_be_visible()
     expect(reader.button("Add test-taker")).to_have_count(0)
     check_accessibility(page)
@@ -190,7 +182,7 @@ def test_staff_sign_on_at_a_real_provider_which_asks_again_each_time(
     check_accessibility(page)
     door.button("Sign in with Hospital").tap()
     sign_on_as(page, "reader")
-    Titled(page, "Classes").sign_out().button("Sign in with Hospital").tap()
+    Screen(page, "Classes").sign_out().button("Sign in with Hospital").tap()
     sign_on_as(page, "stranger")
     expect(door.alert).to_contain_text("No active account")
 

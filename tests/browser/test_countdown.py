@@ -27,8 +27,7 @@ def quiz_name(records):
 def exam(records, open_device, quiz_name):
     """At its first question, with the countdown confirmed, and the address of its report."""
     options = {"mode": "exam", "time_limit_seconds": TIME_LIMIT}
-    taker = records.post("/test-takers", age_years=12)["id"]
-    session = records.post("/sessions", test_taker_id=taker, instrument=quiz_name, options=options)
+    session = records.new_session(quiz_name, age=12, options=options)
     quiz = QuizPage(open_device(records.url, PHONE).page)
     quiz.page.clock.install()
     quiz.page.goto(session["link"])

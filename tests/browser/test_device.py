@@ -7,7 +7,7 @@ from tests.browser.pages.pupil import PupilPage
 
 
 def test_a_browser_that_is_too_old_is_told_so_and_keeps_its_link(records, open_device):
-    link = records.add_session(records.post("/test-takers", age_years=9))["link"]
+    link = records.new_session(age=9)["link"]
     page = open_device(records.url, PHONE).page
     page.add_init_script("CSS.supports = (...asked) => !asked.join().includes('color-mix')")
     page.goto(link)

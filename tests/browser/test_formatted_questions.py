@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.api.catalogue.question_files.samples import EVERYTHING
-from tests.browser.devices import LANDSCAPE, PHONE, check_accessibility
+from tests.browser.devices import LANDSCAPE, PHONE, check_accessibility, upload
 from tests.browser.pages.pupil import QuizPage
 
 FROM_WORD = (
@@ -27,8 +27,7 @@ def test_a_file_is_imported_edited_and_answered_on_a_phone(records, sign_in, ope
         return page.get_by_role("button", name=name, exact=True)
 
     button("Add a bank").tap()
-    file = {"name": "Hens.xml", "mimeType": "text/xml", "buffer": EVERYTHING.encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    upload(page, "Hens.xml", EVERYTHING)
     expect(page.get_by_role("checkbox", name="Nia counts her hens")).to_be_checked()
     assert "Hens" not in [it["title"] for it in records.get("/banks", limit=200)["items"]]
     check_accessibility(page)
@@ -58,9 +57,7 @@ def test_a_file_is_imported_edited_and_answered_on_a_phone(records, sign_in, ope
     pasted = records.get(f"{path}/questions")["items"][-1]["question"]
     assert pasted["text"] == "H₂O is wet\nIce | Steam is a [[1]]"
 
-    taker = records.post("/test-takers", age_years=12)
-    choices = {"instrument": published["instrument"], "options": {"mode": "practice"}}
-    session = records.post("/sessions", test_taker_id=taker["id"], **choices)
+    session = records.new_session(published["instrument"], age=12, options={"mode": "practice"})
     quiz = QuizPage(phone := open_device(records.url, PHONE).page)
     phone.goto(session["link"])
     quiz.button("Start").tap()

@@ -7,29 +7,10 @@ from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.instruments.tower.players import Structured
 from halfsplit_engine.instruments.tower.simulated import TowerTaker
 from tests.browser.devices import check_accessibility
-from tests.browser.pages.examiner import HistoryPage, Screen
+from tests.browser.pages.examiner import HistoryPage
+from tests.browser.pages.norms import NormsPage
 
 MODEL = INSTRUMENTS["tower"].compile(INSTRUMENTS["tower"].define("4-8")).model
-
-
-class NormsPage(Screen):
-    title = "Norms"
-
-    def begin(self, link):
-        self.link(link).tap()
-        self.field("Instrument").select_option("tower")
-        self.field("Form").select_option("4-8")
-
-    def upload(self, text):
-        file = {"name": f"{len(text)}.csv", "mimeType": "text/csv", "buffer": text.encode()}
-        self.page.locator("input[type=file]").set_input_files(file)
-
-    def save(self, name):
-        self.field("Name").fill(name)
-        self.field("Source").fill("Invented for this test")
-        check_accessibility(self.page)
-        self.button("Save").tap()
-        expect(self.rows.filter(has_text=name)).to_be_visible()
 
 
 def solve_up_to(moves, records, taker, device="tablet"):

@@ -13,10 +13,7 @@ def start(records, open_device):
     """Gives the screen, and a function that fetches the session's result."""
 
     def start(age, **choices):
-        taker = records.post("/test-takers", age_years=age)
-        session = records.post(
-            "/sessions", test_taker_id=taker["id"], instrument="matrices", **choices
-        )
+        session = records.new_session("matrices", age, **choices)
         page = open_device(records.url, LANDSCAPE, reduced_motion="reduce").page
         page.clock.install()
         page.goto(session["link"])
@@ -59,7 +56,7 @@ def take_test(screen, result, solves):
 
 
 def test_a_child_practises_twice_and_takes_the_younger_form(start):
-    screen, result = start(age=6)
+    screen, result = start(age=6, tutorial=True)
     practise(screen, False, True, True, True)
     expect(screen.page.get_by_text("That was not easy, so I will show you again")).to_be_visible()
     practise(screen, True, True, True, True)
@@ -70,13 +67,13 @@ def test_a_child_practises_twice_and_takes_the_younger_form(start):
 
 
 def test_an_adult_takes_the_older_form(start):
-    screen, result = start(age=30, tutorial=False)
+    screen, result = start(age=30)
     found = take_test(screen, result, solves=lambda item: True)
     assert len(found["mastered"]) == len(found["mastery"]) == 44
 
 
 def test_a_slip_can_be_mended_and_a_double_tap_answers_once(start):
-    screen, result = start(age=30, tutorial=False, policy="fixed")
+    screen, result = start(age=30, policy="fixed")
     screen.begin_test()
     assert screen.has_problem()
     screen.touch(screen.arrow)
@@ -101,7 +98,7 @@ def test_a_slip_can_be_mended_and_a_double_tap_answers_once(start):
 
 @pytest.mark.parametrize(("age", "policy"), [(6, "fixed"), (30, "fixed"), (30, "default")])
 def test_matrix_and_options_fit_every_screen_at_one_scale(start, age, policy):
-    screen, _ = start(age=age, tutorial=False, policy=policy)
+    screen, _ = start(age=age, policy=policy)
     screen.begin_test()
     assert screen.has_problem()
     check_accessibility(screen.page)

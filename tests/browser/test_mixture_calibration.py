@@ -6,7 +6,7 @@ from scipy.special import expit
 
 from halfsplit_engine.instruments.registry import INSTRUMENTS
 from halfsplit_engine.kit.spreadsheets import write_csv
-from tests.browser.devices import PHONE, check_accessibility
+from tests.browser.devices import PHONE, check_accessibility, upload
 
 FIT_MS = 300_000  # The worker gives way to everything else on the machine.
 
@@ -23,8 +23,7 @@ def test_the_result_shows_the_share_of_each_kind_and_the_graded_part(sign_in):
     page = sign_in("/calibration")
     page.get_by_role("link", name="Matrices").filter(has_text="11").tap()
     page.get_by_text("From a file").tap()
-    file = {"name": "answers.csv", "mimeType": "text/csv", "buffer": graded_answers()}
-    page.locator("input[type=file]").set_input_files(file)
+    upload(page, "answers.csv", graded_answers())
 
     shares = page.get_by_role("table", name="Share of each kind")
     expect(shares).to_be_visible(timeout=FIT_MS)

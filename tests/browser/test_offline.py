@@ -1,7 +1,6 @@
 """A prepared tablet, with its server stopped or its network cut."""
 
 import asyncio
-import contextlib
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -35,11 +34,8 @@ REST = "Thank you. Time for a rest"
 
 @pytest.fixture
 def clinic(chromium, tmp_path):
-    with one_process(tmp_path) as server:
-        records = Records(server)
-        records.server = server
-        with contextlib.closing(records.client):
-            yield records
+    with one_process(tmp_path) as server, Records(server) as records:
+        yield records
 
 
 def plain(*instruments):
@@ -288,7 +284,7 @@ def test_a_sitting_that_began_online_goes_on_when_the_network_drops(clinic, prep
 
 def test_a_test_that_stays_online_leaves_nothing_and_a_revoked_tablet_forgets(clinic, prepared):
     page, person = prepared, clinic.add_taker("STAYS", age=7)
-    session = clinic.post("/sessions", test_taker_id=person["id"], **plain("tower")[0])
+    session = clinic.add_session(person)
     page.goto(session["link"])
     tower = TowerPage(page)
     tower.begin_test()

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.devices import LANDSCAPE, PHONE, check_accessibility
+from tests.browser.devices import LANDSCAPE, PHONE, check_accessibility, upload
 from tests.browser.pages.pupil import QuizPage
 
 JOB_MS = 180_000  # The worker gives way to everything else on the machine.
@@ -26,9 +26,8 @@ def test_a_table_of_parameters_is_simulated_published_taken_and_monitored(
     def tab(name):
         page.get_by_role("link", name=name, exact=True).tap()
 
-    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
     expect(button("Import a file")).to_be_visible()
-    page.locator("input[type=file]").set_input_files(file)
+    upload(page, "table.csv", TABLE)
     dialog.get_by_text("Graded response (GRM)").tap()
     dialog.get_by_label("Scaling constant").select_option("1.7")
     expect(dialog.get_by_role("cell", name="2.38").first).to_be_visible()
@@ -66,8 +65,7 @@ def test_a_table_of_parameters_is_simulated_published_taken_and_monitored(
     button("Publish version 1").tap()
     expect(main).to_contain_text("Version 1 is published")
 
-    taker = records.post("/test-takers", age_years=40)
-    session = records.post("/sessions", test_taker_id=taker["id"], instrument=bank["instrument"])
+    session = records.new_session(bank["instrument"], age=40)
     quiz = QuizPage(open_device(records.url, PHONE).page)
     quiz.page.goto(session["link"])
     quiz.button("Start").tap()

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.api.ward import SHEET
-from tests.browser.devices import LANDSCAPE, PHONE, check_accessibility
+from tests.browser.devices import LANDSCAPE, PHONE, check_accessibility, upload
 from tests.browser.pages.examiner import ReportPage, Screen, StartPage
 
 RATINGS = "code,question,options,irt_a,irt_b1,irt_b2\n" + "".join(
@@ -15,14 +15,11 @@ RATINGS = "code,question,options,irt_a,irt_b1,irt_b2\n" + "".join(
 
 
 class BankScreen(Screen):
-    def __init__(self, page, title="Question banks"):
-        self.title = title
-        super().__init__(page)
+    title = "Question banks"
 
     def upload(self, name, text):
         expect(self.button("Import a file")).to_be_visible()
-        file = {"name": f"{name}.csv", "mimeType": "text/csv", "buffer": text.encode()}
-        self.page.locator("input[type=file]").set_input_files(file)
+        upload(self.page, f"{name}.csv", text)
 
     def save(self):
         check_accessibility(self.page)
@@ -158,8 +155,7 @@ def test_an_adaptive_rating_scale_ends_early_with_a_t_score(records, sign_in, op
     bank.publish()
 
     instrument = records.get(f"/banks/{made['id']}")["instrument"]
-    taker = records.add_taker("TIRED-1", age=40)
-    session = records.post("/sessions", test_taker_id=taker["id"], instrument=instrument)
+    session = records.new_session(instrument, age=40)
     tablet = begun(open_device(records.url).page, session["link"])
     ending, asked = tablet.get_by_text("Your answers are saved."), 0
     while not ending.is_visible():

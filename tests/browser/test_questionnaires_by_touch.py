@@ -2,7 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.browser.devices import check_accessibility
+from tests.browser.devices import check_accessibility, upload
 from tests.browser.pages.examiner import Screen, StartPage
 from tests.browser.pages.runner import RunnerPage
 
@@ -87,8 +87,7 @@ def test_an_examiner_loads_wording_rates_the_tower_and_finds_it_in_the_summary(s
     screen.link("Wording").tap()
     expect(page.get_by_role("status")).to_contain_text("not the published ones")
     rows = "".join(f"{number};Local statement {number}\n" for number in range(1, 11))
-    file = {"name": "sus.csv", "mimeType": "text/csv", "buffer": f"Item;Text\n{rows}".encode()}
-    page.locator("input[type=file]").set_input_files(file)
+    upload(page, "sus.csv", f"Item;Text\n{rows}")
     expect(screen.field("10. Learning needed beforehand")).to_have_value("Local statement 10")
     screen.field("Name of this wording").fill("Ours")
     screen.button("Use this wording").tap()

@@ -9,7 +9,7 @@ from tests.browser.pages.tower import TowerPage
 @pytest.fixture
 def sitting(records, open_device):
     """The tower at its "Ready?" screen, and the session's address."""
-    session = records.add_session(records.post("/test-takers", age_years=30))
+    session = records.new_session()
     page = open_device(records.url).page
     page.clock.install()
     page.goto(session["link"])

@@ -5,13 +5,11 @@ from halfsplit_engine.contract.studies import ScoredRun
 from halfsplit_engine.studies.statistics import summarise_task
 from tests.api.delivery.studies.lab import protocol
 from tests.browser.devices import check_accessibility
-from tests.browser.test_history_and_norms import NormsPage
-
-NBACK = {"instrument": "nback", "tutorial": False}
+from tests.browser.pages.norms import NormsPage
 
 
 def press_on_matches(records, taker, ms):
-    session = records.post("/sessions", test_taker_id=taker["id"], **NBACK)["id"]
+    session = records.add_session(taker, "nback")["id"]
     now = records.get(f"/sessions/{session}/next-item")
     while (item := Shown(item=now["item"]).item).kind == "block":
         words, back = [trial.symbols for trial in item.block.trials], item.block.back

@@ -11,8 +11,7 @@ from tests.browser.pages.tasks import RESPONSE_MS, TaskPage
 @pytest.fixture
 def start(records, open_device):
     def start(task, viewport=TABLET, **choices):
-        taker = records.post("/test-takers", age_years=30)
-        session = records.post("/sessions", test_taker_id=taker["id"], instrument=task, **choices)
+        session = records.new_session(task, **choices)
         page = open_device(records.url, viewport).page
         return TaskPage(page, task, session["link"]), f"/sessions/{session['id']}/report"
 
@@ -41,7 +40,7 @@ def play_until(screen, stimuli):
 def test_a_task_runs_from_its_tutorial_to_its_report(
     start, records, sign_in, task, viewport, trials
 ):
-    screen, address = start(task, viewport)
+    screen, address = start(task, viewport, tutorial=True)
     screen.watch()
     assert len([caption.inner_text() for caption in screen.scenes()]) >= 3
     feedback = {seen["layer"] for seen in screen.play() if seen.get("display") == "feedback"}
@@ -88,7 +87,7 @@ def pause_and_resume(screen):
 
 
 def test_each_kind_of_break_voids_the_block_and_loses_no_answer(start, records):
-    screen, address = start("sopt", tutorial=False, policy="fixed")
+    screen, address = start("sopt", policy="fixed")
     breaks = [
         lambda screen: screen.page.reload(),
         hide_for_a_moment,
@@ -110,7 +109,7 @@ def test_each_kind_of_break_voids_the_block_and_loses_no_answer(start, records):
 
 
 def test_a_slow_screen_is_caught_before_the_task_and_a_fast_one_sets_its_levels(start, records):
-    screen, address = start("cpt", tutorial=False)
+    screen, address = start("cpt")
     screen.page.evaluate("testScreen.rate = 30")
     screen.button(screen.watch()["button"]).tap()
     assert screen.watch() == {"button": "Check again"}
@@ -125,7 +124,7 @@ def test_a_slow_screen_is_caught_before_the_task_and_a_fast_one_sets_its_levels(
 
 
 def test_the_screens_are_accessible_and_shapes_can_be_reached_with_arrow_keys(start):
-    screen, _ = start("sopt", PHONE, tutorial=False)
+    screen, _ = start("sopt", PHONE)
     screen.button(screen.watch()["button"]).tap()
     assert screen.watch() == {"button": "Begin"}
     check_accessibility(screen.page)
@@ -137,7 +136,7 @@ def test_the_screens_are_accessible_and_shapes_can_be_reached_with_arrow_keys(st
 
 
 def test_after_a_click_on_begin_the_focus_is_marked_and_a_held_key_picks_once(start, records):
-    screen, address = start("sopt", tutorial=False)
+    screen, address = start("sopt")
     screen.button(screen.watch()["button"]).click()
     screen.button(screen.watch()["button"]).click()
     assert screen.watch()["display"] == "stimulus"
@@ -154,7 +153,7 @@ def test_after_a_click_on_begin_the_focus_is_marked_and_a_held_key_picks_once(st
 
 
 def test_keys_that_the_browser_stamps_with_zero_are_taken_and_timed(start, records):
-    screen, address = start("sternberg", tutorial=False)
+    screen, address = start("sternberg")
     screen.page.evaluate("Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', {value: 0})")
     screen.presses = 1
     play_until(screen, 2)

@@ -12,9 +12,9 @@ from tests.browser.pages.tower import TowerPage
 
 
 @pytest.fixture
-def open_link(server, open_device):
+def open_link(records, open_device):
     def open_link(session, viewport=TABLET, **options):
-        page = open_device(server.url, viewport, **options).page
+        page = open_device(records.url, viewport, **options).page
         page.clock.install()
         page.goto(session["link"])
         return TowerPage(page)
@@ -28,14 +28,14 @@ def begin(tower):
     return tower
 
 
-def stop_and_report(tower, api, session):
+def stop_and_report(tower, records, session):
     tower.stop("Tiredness")
     expect(tower.closing).to_be_visible()
-    return api.get(f"/sessions/{session['id']}/report").json()
+    return records.get(f"/sessions/{session['id']}/report")
 
 
-def test_the_examiner_skips_pauses_and_stops_behind_a_hold(api, new_session, open_link):
-    session = new_session()
+def test_the_examiner_skips_pauses_and_stops_behind_a_hold(records, open_link):
+    session = records.new_session()
     tower = begin(open_link(session))
     tower.padlock.tap()
     tower.pass_time(3000)
@@ -62,16 +62,16 @@ def test_the_examiner_skips_pauses_and_stops_behind_a_hold(api, new_session, ope
     check_accessibility(tower.page)
     tower.button("Close").tap()
 
-    report = stop_and_report(tower, api, session)
-    records = report["result"]["records"]
+    report = stop_and_report(tower, records, session)
+    problems = report["result"]["records"]
     assert report["partial"]
-    assert [each["skip_reason"] for each in records] == ["unable", "disturbed", None, None]
-    assert [each["ending"] for each in records] == ["skipped", "skipped", "solved", "stopped"]
-    assert records[2]["total_ms"] < 60_000
+    assert [each["skip_reason"] for each in problems] == ["unable", "disturbed", None, None]
+    assert [each["ending"] for each in problems] == ["skipped", "skipped", "solved", "stopped"]
+    assert problems[2]["total_ms"] < 60_000
 
 
-def test_the_examiner_decides_after_a_failed_practice(new_session, open_link):
-    tower = open_link(new_session(tutorial=True), PHONE)
+def test_the_examiner_decides_after_a_failed_practice(records, open_link):
+    tower = open_link(records.new_session(tutorial=True), PHONE)
     tower.use_menu("Leave the instructions")
     while tower.has_problem():
         tower.fail()
@@ -82,16 +82,14 @@ def test_the_examiner_decides_after_a_failed_practice(new_session, open_link):
     assert begin(tower).goal == ("BGY", "", "")
 
 
-def test_broken_rules_move_nothing_and_end_the_attempt_as_the_server_does(
-    api, new_session, open_link
-):
-    session = new_session(tutorial=False, policy="fixed")
+def test_broken_rules_move_nothing_and_end_the_attempt_as_the_server_does(records, open_link):
+    session = records.new_session(policy="fixed")
     tower = begin(open_link(session))
     while not (tower.position[2] and len(tower.position[0]) == 2):
         tower.skip()
         assert tower.has_problem()
     before = tower.position, tower.moves_left
-    item = api.get(
+    item = records.client.get(
         f"/sessions/{session['id']}/next-item",
         headers={"authorization": f"Bearer {session['token']}"},
     ).json()["item"]["tower"]
@@ -107,14 +105,14 @@ def test_broken_rules_move_nothing_and_end_the_attempt_as_the_server_does(
     tower.leave_feedback()
     assert tower.has_problem()
 
-    record = stop_and_report(tower, api, session)["result"]["records"][-2]
+    record = stop_and_report(tower, records, session)["result"]["records"][-2]
     assert (record["ending"], record["moves_made"]) == ("too_many_violations", 0)
     covered = item["violations_left"] - 1
     assert record["violations"] == {"peg_full": 1, "bead_covered": covered, "no_bead": 0}
 
 
-def test_keys_and_mouse_move_beads_and_are_recorded_as_such(new_session, open_link):
-    tower = open_link(new_session(), LANDSCAPE)
+def test_keys_and_mouse_move_beads_and_are_recorded_as_such(records, open_link):
+    tower = open_link(records.new_session(), LANDSCAPE)
     page, inputs = tower.page, []
     page.on("request", lambda sent: "/steps/" in sent.url and inputs.append(sent.post_data_json))
 
@@ -146,8 +144,8 @@ def test_keys_and_mouse_move_beads_and_are_recorded_as_such(new_session, open_li
     expect(tower.menu).to_be_visible()
 
 
-def test_a_tap_that_comes_with_the_item_does_not_touch_it(new_session, open_link):
-    tower = open_link(new_session())
+def test_a_tap_that_comes_with_the_item_does_not_touch_it(records, open_link):
+    tower = open_link(records.new_session())
     expect(tower.button("Start")).to_be_visible()
     tower.page.clock.pause_at(tower.page.evaluate("Date.now()") / 1000 + 60)
     tower.begin_test()
@@ -161,8 +159,8 @@ def test_a_tap_that_comes_with_the_item_does_not_touch_it(new_session, open_link
     expect(lifted).to_have_count(1)
 
 
-def test_a_second_device_takes_over_and_the_first_cannot_spoil_it(api, new_session, open_link):
-    session = new_session()
+def test_a_second_device_takes_over_and_the_first_cannot_spoil_it(records, open_link):
+    session = records.new_session()
     first = begin(open_link(session))
     start, solution = first.position, first.solution()
     second = begin(open_link(session, PHONE))
@@ -174,17 +172,17 @@ def test_a_second_device_takes_over_and_the_first_cannot_spoil_it(api, new_sessi
     first.move(*solution[0])
     first.button("Go on here").tap()
     assert begin(first).position == second.position
-    records = stop_and_report(first, api, session)["result"]["records"]
-    assert [len(each["moves"]) for each in records] == [len(solution), 0]
+    problems = stop_and_report(first, records, session)["result"]["records"]
+    assert [len(each["moves"]) for each in problems] == [len(solution), 0]
 
 
-def test_english_is_spoken_and_each_person_reads_their_own_language(new_session, open_link):
-    tower = open_link(new_session(tutorial=True))
+def test_english_is_spoken_and_each_person_reads_their_own_language(records, open_link):
+    tower = open_link(records.new_session(tutorial=True))
     with tower.page.expect_response(re.compile(r"goal.*\.mp3")):
         tower.button("Show me").tap()
     expect(tower.page.get_by_role("slider", name="Volume")).to_be_visible()
 
-    page = open_link(new_session(tutorial=True, language="uk")).page
+    page = open_link(records.new_session(tutorial=True, language="uk")).page
     expect(page.get_by_role("heading")).to_have_text("Привіт!")
     page.evaluate("localStorage.setItem('halfsplit.language', 'it')")
     page.reload()
@@ -194,9 +192,8 @@ def test_english_is_spoken_and_each_person_reads_their_own_language(new_session,
     expect(page.locator("html")).to_have_attribute("lang", "uk")
 
 
-@pytest.mark.usefixtures("api")
-def test_a_tablet_that_is_handed_over_holds_only_the_sessions_token(server, open_device):
-    page = open_device(server.url).page
+def test_a_tablet_that_is_handed_over_holds_only_the_sessions_token(records, open_device):
+    page = open_device(records.url).page
     page.goto("/")
     with page.expect_response("**/auth/token") as signed_in:
         SignInPage(page).sign_in()
@@ -205,7 +202,7 @@ def test_a_tablet_that_is_handed_over_holds_only_the_sessions_token(server, open
     start.choose_instrument("tower")
     start.hand_over()
     expect(TowerPage(page).button("Show me")).to_be_visible()
-    assert page.url == f"{server.url}/run"
+    assert page.url == f"{records.url}/run"
 
     kept = json.dumps(page.context.storage_state(indexed_db=True))
     kept += page.evaluate("JSON.stringify(sessionStorage)")

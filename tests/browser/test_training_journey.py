@@ -10,9 +10,7 @@ from tests.engine.instruments.matrices.solver import solve
 
 def assess(records, taker, instrument):
     """Someone who solves the tower's problems of up to two moves, and gives up on all else."""
-    session = records.post(
-        "/sessions", test_taker_id=taker["id"], instrument=instrument, tutorial=False
-    )
+    session = records.add_session(taker, instrument)
     path = f"/sessions/{session['id']}"
     state = records.get(f"{path}/next-item")
     while item := state["item"]:

@@ -59,10 +59,7 @@ def test_tests_go_on_through_an_upgrade(upgradable, open_device):
     records = Records(server)
 
     def open_test(code, tutorial=False):
-        taker = records.add_taker(code, age=30)["id"]
-        session = records.post(
-            "/sessions", test_taker_id=taker, instrument="tower", tutorial=tutorial
-        )
+        session = records.add_session(records.add_taker(code, age=30), tutorial=tutorial)
         page = open_device(server.url).page
         page.clock.install()
         page.goto(session["link"])

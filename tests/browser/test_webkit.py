@@ -55,19 +55,9 @@ def webkit(tmp_path_factory):
 
 
 @pytest.fixture
-def create(records):
-    def create(instrument, **choices):
-        taker = records.post("/test-takers", age_years=30)["id"]
-        choices |= {"test_taker_id": taker, "instrument": instrument, "tutorial": False}
-        return records.post("/sessions", **choices)
-
-    return create
-
-
-@pytest.fixture
-def start(records, webkit, create):
+def start(records, webkit):
     def start(instrument, **choices):
-        session = create(instrument, **choices)
+        session = records.new_session(instrument, **choices)
         webkit.goto(f"{records.url}/join")
         webkit.find("h1")
         webkit.goto(session["link"])
@@ -181,13 +171,13 @@ def test_a_pupil_joins_and_takes_a_quiz(webkit, records):
     ids=["idle", "moving", "storing"],
 )
 def test_back_during_an_item_holds_up_neither_the_next_test_nor_that_one(
-    webkit, start, create, leave
+    webkit, start, records, leave
 ):
     start("tower")
     webkit.run(leave, *next(legal_moves(tower_position(webkit, "Board")))[0])
     webkit.until("return location.pathname === '/join' && document.querySelector('h1')")
     # As a hand-over does. A new entry in the history would throw the cached page away.
-    webkit.run("location.replace(arguments[0])", create("matrices")["link"])
+    webkit.run("location.replace(arguments[0])", records.new_session("matrices")["link"])
     webkit.click("Start")
     webkit.find("button", "Piece 1")
 

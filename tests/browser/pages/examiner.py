@@ -12,13 +12,13 @@ ADMIN = "admin@example.org"
 class Screen:
     title = None
 
-    def __init__(self, page):
+    def __init__(self, page, title=None):
         self.page = page
         self.heading = page.get_by_role("heading", level=1)
         self.dialog = page.get_by_role("dialog")
         self.alert = page.get_by_role("alert")
         self.rows = page.get_by_role("main").get_by_role("listitem")
-        expect(page).to_have_title(f"{self.title} · Halfsplit")
+        expect(page).to_have_title(f"{title or self.title} · Halfsplit")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

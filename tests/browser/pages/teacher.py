@@ -8,10 +8,6 @@ from tests.browser.pages.examiner import Screen
 
 
 class TeacherScreen(Screen):
-    def __init__(self, page, title=None):
-        self.title = title or self.title
-        super().__init__(page)
-
     def confirm(self, name):
         self.dialog.get_by_role("button", name=name, exact=True).tap()
 
