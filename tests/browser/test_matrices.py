@@ -96,6 +96,17 @@ def test_a_slip_can_be_mended_and_a_double_tap_answers_once(start):
     assert [each["choice"] for each in result()["records"]] == [3, 1]
 
 
+def test_enlarged_options_scroll_under_a_finger_and_keep_the_choice(start):
+    screen, _ = start(age=74, accommodations=["larger"])
+    screen.begin_test()
+    assert screen.has_problem()
+    screen.touch(screen.options.first)
+    expect(screen.arrow).not_to_be_in_viewport()
+    screen.swipe_up_from(screen.options.nth(5), 400)
+    expect(screen.page.get_by_role("button", pressed=True)).to_have_accessible_name("Piece 1")
+    expect(screen.arrow).to_be_in_viewport()
+
+
 @pytest.mark.parametrize(("age", "policy"), [(6, "fixed"), (30, "fixed"), (30, "default")])
 def test_matrix_and_options_fit_every_screen_at_one_scale(start, age, policy):
     screen, _ = start(age=age, policy=policy)

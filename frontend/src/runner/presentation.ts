@@ -14,5 +14,7 @@ export function present(presentation: Schemas["Presentation"] = {}) {
 /** None until it is known who is being tested. */
 export const guideChosen = () => document.documentElement.dataset.guide;
 
+export const isEnlarged = () => document.documentElement.hasAttribute("data-larger");
+
 /** Empty unless this pupil may have questions read to them. */
 export const readAloudLanguage = () => document.documentElement.dataset.readAloud ?? "";

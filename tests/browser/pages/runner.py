@@ -47,6 +47,15 @@ class RunnerPage:
         yield
         browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
+    def swipe_up_from(self, target, pixels):
+        box = target.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        browser = self.page.context.new_cdp_session(self.page)
+        for risen in range(0, pixels, 20):
+            kind, points = "touchMove" if risen else "touchStart", [{"x": x, "y": y - risen}]
+            browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        browser.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
     def hold_padlock(self):
         with self.finger_on(self.padlock):
             self.wait_out_hold()

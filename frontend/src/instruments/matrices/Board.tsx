@@ -3,6 +3,7 @@ import type { CSSProperties, ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
+import { isEnlarged } from "../../runner/presentation";
 import { onContact } from "../../runner/press";
 import type { Gesture } from "../../runner/session/types";
 import { classes } from "../../ui/classes";
@@ -29,6 +30,9 @@ export interface BoardProps {
 }
 
 const LAYOUTS = { single: styles.single, "2x2": styles.two, "3x3": styles.three };
+
+/** Enlarged options scroll, and the finger that scrolls them must not change the choice. */
+const onPick = (pick: () => void) => (isEnlarged() ? { onClick: pick } : onContact(pick));
 
 const Finger = () => <Pointer className={styles.finger} />;
 
@@ -64,7 +68,7 @@ export function Board(props: BoardProps) {
               aria-label={t("option", { number: index + 1 })}
               aria-pressed={index === chosen}
               disabled={ruledOut?.includes(index)}
-              {...onContact(() => ruledOut?.includes(index) || onChoose?.(index))}
+              {...onPick(() => ruledOut?.includes(index) || onChoose?.(index))}
             >
               <Picture drawing={option} />
               {finger === index && <Finger />}

@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Gesture } from "../../runner/session/types";
-import { classes } from "../../ui/classes";
+import { Banner } from "../Banner";
 import type { ItemViewProps } from "../plugin";
 import { Board, type BoardProps } from "./Board";
 import styles from "./Board.module.css";
@@ -47,9 +47,13 @@ export function Problem({ item, active, outcome, answer, dismiss, help }: Props)
       onConfirm={confirm}
       message={
         key !== undefined && (
-          <p className={classes(styles.feedback, right && styles.praise)}>
-            {right ? <CircleCheckBig /> : <Eye />} {t(right ? "feedback.right" : "feedback.wrong")}
-          </p>
+          <Banner
+            tone={right ? "success" : "caution"}
+            Icon={right ? CircleCheckBig : Eye}
+            className={styles.feedback}
+          >
+            {t(right ? "feedback.right" : "feedback.wrong")}
+          </Banner>
         )
       }
     />

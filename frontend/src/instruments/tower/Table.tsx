@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
 import { classes } from "../../ui/classes";
+import { Banner, type Tone } from "../Banner";
 import { describePosition } from "./describe";
 import { endingOf, type Play, type Violation } from "./rules";
 import styles from "./Table.module.css";
@@ -61,13 +62,18 @@ export function Table({ problem, lifted, violation, spotlight, drawing, children
 function Feedback({ problem, violation }: Pick<Props, "problem" | "violation">) {
   const { t } = useTranslation("tower");
   const ending = endingOf(problem);
-  const box = (tone: string, Icon: LucideIcon, ...texts: (string | null)[]) => (
-    <p className={classes(styles.feedback, styles[tone])}>
-      <Icon /> {texts.filter(Boolean).join(" ")}
-    </p>
+  const box = (tone: Tone, Icon: LucideIcon, ...texts: (string | null)[]) => (
+    <Banner tone={tone} Icon={Icon} className={styles.feedback}>
+      {texts.filter(Boolean).join(" ")}
+    </Banner>
   );
-  if (ending === "solved") return box("green", CircleCheckBig, t("feedback.solved"));
-  if (ending === "out_of_moves") return box("orange", Footprints, t("feedback.out_of_moves"));
+  if (ending === "solved") return box("success", CircleCheckBig, t("feedback.solved"));
+  if (ending === "out_of_moves") return box("caution", Footprints, t("feedback.out_of_moves"));
   if (!violation) return null;
-  return box("red", Ban, t(`feedback.${violation}`), ending && t("feedback.too_many_violations"));
+  return box(
+    "danger",
+    Ban,
+    t(`feedback.${violation}`),
+    ending && t("feedback.too_many_violations"),
+  );
 }
