@@ -195,3 +195,28 @@ def test_an_exam_tells_nothing_and_ends_at_the_servers_deadline(records, open_de
     size = sum(len(gzip.compress(script)) for script in scripts)
     print(f"{size} bytes of gzipped script")
     assert 50_000 < size < 200_000
+
+
+def test_a_fixed_exam_does_not_tick_an_answer_that_it_refused(records, open_device):
+    bank = records.post("/banks", title="Halves")
+    for whole in (6, 8):
+        question = {"text": f"Half of {whole}", "numbers": [{"value": whole / 2}]}
+        records.post(f"/banks/{bank['id']}/questions", kind="numerical", **question)
+    records.post(f"/banks/{bank['id']}/versions")
+    room = records.post("/classes", name="8B")
+    terms = {"bank_id": bank["id"], "mode": "exam", "policy": "fixed"}
+    records.post(f"/classes/{room['id']}/assignments", **terms)
+    phone = open_device(records.url, PHONE).page
+    phone.goto(room["join_link"])
+    pupil = PupilPage(phone)
+    pupil.join("Hare")
+    pupil.button("I have written it down").tap()
+    quiz = pupil.start()
+    quiz.question(1)
+
+    quiz.box.fill("3 cm")
+    quiz.button("Next").tap()
+    expect(pupil.alert).to_contain_text("did not count")
+    expect(quiz.button("Question 1, not answered")).to_be_visible()
+    quiz.box.fill("3")
+    expect(quiz.button("Question 1, answered")).to_be_visible()

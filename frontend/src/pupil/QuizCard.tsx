@@ -1,3 +1,4 @@
+import { Timer } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { type Schemas, unwrap } from "../api/client";
@@ -63,7 +64,12 @@ export function QuizCard({ token, quiz, timeZone, onResult }: Props) {
             ? t("quiz:exactly", { number: quiz.max_length })
             : t("quiz:upTo", { count: quiz.max_length })}
         </span>
-        {seconds && <span>{t("quiz:minutes", { minutes: seconds / 60 })}</span>}
+        {seconds && (
+          <span className={styles.time}>
+            <Timer />
+            {t("quiz:minutes", { minutes: seconds / 60 })}
+          </span>
+        )}
       </Row>
       {isAhead && (
         <div className={styles.terms}>

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "react";
 const SETTLED_MS = 1000;
 
 /** Calls `save` once `written` has changed and then stood for a moment, or the page is hidden. */
-export function useSettled(written: string, active: boolean, save: () => void): void {
+export function useAutosave(written: string, active: boolean, save: () => void): void {
   const [saved, setSaved] = useState(written);
   const latestSave = useRef(save);
   useEffect(() => {

@@ -5,7 +5,7 @@ import { useTranslation } from "react-i18next";
 import type { Schemas } from "../../api/client";
 import type { Language } from "../../i18n/languages";
 import { now, useLastInput } from "../../runner/press";
-import { useSettled } from "../../runner/useSettled";
+import { useAutosave } from "../../runner/useAutosave";
 import { Button } from "../../ui/Button";
 import { Progress } from "../../ui/Progress";
 import type { ItemViewProps } from "../plugin";
@@ -34,7 +34,7 @@ export function PageView({ item, ticket, active, send, answer, dismiss }: ItemVi
   const replies = rows.flatMap(({ each, entry }) => replyOf(each, entry, language) ?? []);
 
   // A page that is never finished still counts as far as it got, and a flagged answer is seen.
-  useSettled(JSON.stringify(replies), active, () =>
+  useAutosave(JSON.stringify(replies), active, () =>
     send({ page: { replies, then: "stay" } }, { ...now(), input: input.current }),
   );
 

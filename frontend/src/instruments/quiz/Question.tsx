@@ -1,5 +1,5 @@
 import { ArrowRight } from "lucide-react";
-import { type FormEvent, useCallback, useEffect, useId, useRef, useState } from "react";
+import { type FormEvent, useCallback, useEffect, useId, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
@@ -7,7 +7,7 @@ import { readAloudLanguage } from "../../runner/presentation";
 import { now, useLastInput } from "../../runner/press";
 import { BackToClass } from "../../runner/screens/Notices";
 import type { Action } from "../../runner/session/types";
-import { useSettled } from "../../runner/useSettled";
+import { useAutosave } from "../../runner/useAutosave";
 import { Button } from "../../ui/Button";
 import { Checkbox } from "../../ui/Checkbox";
 import { Notice } from "../../ui/Notice";
@@ -38,7 +38,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   const [text, setText] = useState(given?.text ?? "");
   const [parts, setParts] = useState(() => given?.parts ?? firstParts(question));
   const [input, noticing] = useLastInput();
-  const sentText = useRef<string>(null);
+  const [sent, setSent] = useState<string>();
   const pictures = useCallback((id: string) => readPicture(ticket, id), [ticket]);
 
   const feedback = outcome?.quiz?.feedback;
@@ -58,6 +58,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   const ready = isAsDrawn ? agrees : isFilled;
   const [isDrafted, setDrafted] = useState(false);
   const isChanged = agrees || isDrafted || written !== atFirst;
+  const counts = ready && !(refusal && written === sent);
   const ofParts = {
     question,
     parts,
@@ -67,7 +68,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   };
 
   function give(action: Action) {
-    sentText.current = written;
+    setSent(written);
     view.answer(action, { ...now(), input: input.current });
   }
 
@@ -79,7 +80,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   }
 
   // A teacher may end a fixed exam at any moment, and what is on the screen must count.
-  useSettled(`${agrees}${written}`, Boolean(sheet) && active && !answered, () => {
+  useAutosave(`${agrees}${written}`, Boolean(sheet) && active && !answered, () => {
     const stay = { go_to: question.number, answer: onScreen() };
     view.draft({ sheet: stay }, { ...now(), input: input.current });
     setDrafted(true);
@@ -89,7 +90,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   const ofSheet: SheetProps | undefined = sheet
     ? {
         number: question.number,
-        answered: sheet.answered.with(question.number - 1, isChanged ? ready : Boolean(given)),
+        answered: sheet.answered.with(question.number - 1, isChanged ? counts : Boolean(given)),
         isBusy: answered,
         onMove: (to) => give({ sheet: { ...to, answer: isChanged ? onScreen() : null } }),
       }
@@ -101,7 +102,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
   }
 
   function handIn() {
-    const canCount = ready && isChanged && !(refusal && written === sentText.current);
+    const canCount = counts && isChanged;
     if (canCount) confirm();
     return canCount;
   }

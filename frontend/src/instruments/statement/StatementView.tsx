@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
 
 import { now } from "../../runner/press";
+import { BigButton } from "../../runner/screens/Notices";
 import type { Action, InputKind } from "../../runner/session/types";
 import { Button } from "../../ui/Button";
 import type { ItemViewProps } from "../plugin";
@@ -60,15 +61,12 @@ export function StatementView(props: ItemViewProps & { aloud?: boolean; faces?: 
         }}
       />
       <div className={styles.actions}>
-        <Button
-          variant="primary"
-          size="large"
-          className={styles.next}
+        <BigButton
           isDisabled={!marked}
           onPress={() => marked && leave({ choice: marked.choice }, marked.input)}
         >
           {t("next")} <ArrowRight />
-        </Button>
+        </BigButton>
         <Button variant="quiet" onPress={() => leave({ skip: "unable" })}>
           {t("skip")}
         </Button>

@@ -1,8 +1,11 @@
+import { Eye } from "lucide-react";
 import { useEffect } from "react";
 import { useTranslation } from "react-i18next";
 
 import type { Schemas } from "../../api/client";
+import { Banner } from "../Banner";
 import { Board } from "../matrices/Board";
+import board from "../matrices/Board.module.css";
 import { Problem } from "../matrices/Problem";
 import type { ItemViewProps } from "../plugin";
 import { Coach, coachingOf } from "./Coach";
@@ -26,7 +29,11 @@ export default function MatricesTraining(view: ItemViewProps) {
           puzzle={puzzle}
           fitted={help?.key ?? undefined}
           lit={lit}
-          message={t("matrices.fits")}
+          message={
+            <Banner tone="caution" Icon={Eye} className={board.feedback}>
+              {t("matrices.fits")}
+            </Banner>
+          }
         />
       ) : (
         <Problem {...view} help={{ lit, ruledOut: help?.ruled_out }} />

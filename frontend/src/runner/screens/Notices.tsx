@@ -1,4 +1,4 @@
-import { ArrowLeft, Play, RotateCw } from "lucide-react";
+import { ArrowLeft, House, Play, RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -32,12 +32,12 @@ export function Notice({ title, text, mood = "calm", late, children }: NoticePro
   );
 }
 
-export function BigButton({ onPress, children }: { onPress: () => void; children: ReactNode }) {
-  return (
-    <Button variant="primary" size="large" className={styles.big} onPress={onPress}>
-      {children}
-    </Button>
-  );
+export function BigButton(props: {
+  onPress: () => void;
+  isDisabled?: boolean;
+  children: ReactNode;
+}) {
+  return <Button {...props} variant="primary" size="large" className={styles.big} />;
 }
 
 export function BackToClass({ compact = false }: { compact?: boolean }) {
@@ -49,7 +49,14 @@ export function BackToClass({ compact = false }: { compact?: boolean }) {
       aria-label={t("to_quizzes")}
       onPress={() => location.replace("/join")}
     >
-      <ArrowLeft /> {!compact && t("to_quizzes")}
+      {/* Over a question, an arrow would seem to lead to the one before. */}
+      {compact ? (
+        <House />
+      ) : (
+        <>
+          <ArrowLeft /> {t("to_quizzes")}
+        </>
+      )}
     </Button>
   );
 }
