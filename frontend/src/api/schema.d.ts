@@ -3175,7 +3175,8 @@ export interface paths {
          * Export sessions
          * @description Scores, trials, moves and a codebook, sent as they are written. A failure on the way
          *     breaks the connection. Refusals: `too_many_exports` (429), and
-         *     `not_a_questionnaire`, `no_sessions`, `redcap_events` and `redcap_repeats` (422).
+         *     `not_a_questionnaire`, `no_sessions`, `redcap_events`, `redcap_repeats` and
+         *     `redcap_unreadable` (422).
          */
         get: operations["export_sessions"];
         put?: never;
@@ -7768,7 +7769,7 @@ export interface components {
             total: number;
             /**
              * Low
-             * @description With `high`, the main score's 95% interval.
+             * @description With `high`, the main score's interval: 95%, or 90% in 0.1.
              */
             low: number;
             /** High */

@@ -345,11 +345,13 @@ async def test_a_damaged_test_taker_is_flagged_and_loses_only_the_damaged_cells(
     assert flagged == [True, True, True, False]
 
 
-async def test_redcap_gets_no_record_without_a_code(clinic, site):
-    bank = await add_questionnaire(clinic)
-    for code, column in (("A", test_takers.c.code), ("B", test_takers.c.personal)):
-        taker = await clinic.add_test_taker(code=code)
-        await answered(clinic, bank, QUIET, taker)
-        await damage(site, column, taker["id"])
-    file = await download(clinic, instrument=bank["instrument"], format="redcap")
-    assert [line.partition(b",")[0] for line in file.splitlines()[1:]] == [b'"B"']
+async def test_redcap_is_refused_by_name_where_a_record_would_be_left_out(clinic, site):
+    bank, taker = await add_questionnaire(clinic), await clinic.add_test_taker(code="B")
+    wanted = {"instrument": bank["instrument"], "format": "redcap"}
+    await answered(clinic, bank, QUIET, taker)
+    await damage(site, test_takers.c.personal, taker["id"])
+    assert (await download(clinic, **wanted)).splitlines()[1].startswith(b'"B"')
+
+    await damage(site, test_takers.c.code, taker["id"])
+    reply = await clinic.http.get("/export", params=wanted)
+    assert (reply.status_code, reply.json()["code"]) == (422, "redcap_unreadable")

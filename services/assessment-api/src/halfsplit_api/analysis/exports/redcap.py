@@ -18,7 +18,7 @@ from halfsplit_api.analysis.exports.reading import Exported, Reader, aside
 from halfsplit_api.analysis.exports.schemas import ExportRequest
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.base.storage.readable import readable
+from halfsplit_api.base.storage.keys import Unreadable
 from halfsplit_api.catalogue.banks.freezing import load_content
 from halfsplit_api.catalogue.question_files.redcap import form_of
 from halfsplit_api.delivery.studies.tables import slots
@@ -62,8 +62,15 @@ def _columns(item: Question) -> list[str]:
 
 
 def _opened(context: Context, row: RowMapping) -> StoredSession:
-    codes.read(context.keys, row["test_taker_id"], row["code"])  # A record needs it as its id.
-    return StoredSession.open(context, row)
+    """The file has no place for a flag, and leaving one out would renumber the later instances."""
+    try:
+        codes.read(context.keys, row["test_taker_id"], row["code"])  # It is the record's id.
+        return StoredSession.open(context, row)
+    except Unreadable:
+        detail = (
+            f"Session {row['id']} or its person's code is damaged. Export others, or CSV."
+        )
+        raise ApiError(422, "redcap_unreadable", detail) from None
 
 
 async def plan(context: Context, caller: Staff, request: ExportRequest) -> Plan:
@@ -82,7 +89,7 @@ async def plan(context: Context, caller: Staff, request: ExportRequest) -> Plan:
             every.where(sessions.c.test_taker_id.in_(people[start : start + _BATCH]))
         )
         so_far = Counter[object]()
-        for session in readable(rows, partial(_opened, context)):
+        for session in map(partial(_opened, context), rows):
             if (session.pinned.informant or "self") != request.redcap_respondent:
                 continue
             event = _event(request, session.row["visit"])

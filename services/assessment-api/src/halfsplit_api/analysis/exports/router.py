@@ -35,7 +35,8 @@ async def export_sessions(
 ) -> Response:
     """Scores, trials, moves and a codebook, sent as they are written. A failure on the way
     breaks the connection. Refusals: `too_many_exports` (429), and
-    `not_a_questionnaire`, `no_sessions`, `redcap_events` and `redcap_repeats` (422).
+    `not_a_questionnaire`, `no_sessions`, `redcap_events`, `redcap_repeats` and
+    `redcap_unreadable` (422).
     """
     return await service.export(context, caller, query, until_sent)
 

@@ -82,7 +82,7 @@ class MappedQuestion(Schema):
 class KnowledgeSummary(Schema):
     mastered: int = Field(description="The main score, rounded: questions of the whole bank.")
     total: int
-    low: int = Field(description="With `high`, the main score's 95% interval.")
+    low: int = Field(description="With `high`, the main score's interval: 95%, or 90% in 0.1.")
     high: int
     ready: int = Field(description="Questions that are ready to learn.")
     skills_mastered: list[str]
