@@ -3,6 +3,7 @@ import { ArrowUp } from "lucide-react";
 import { useTranslation } from "react-i18next";
 
 import { nameWithFormulas } from "../../instruments/quiz/content/formulas";
+import { GAP } from "../../instruments/quiz/content/rich";
 import { RichText } from "../../instruments/quiz/content/RichText";
 import { Button } from "../../ui/Button";
 import { ListRow } from "../../ui/List";
@@ -26,7 +27,8 @@ export function QuestionRow({ bank, question, unsaved, onEarlier }: Props) {
   const { t } = useTranslation(["banks", "quiz"]);
   const { id, kind, text, topic, level, picture, code, asking, options, parameters } = question;
   const isReader = useIsReader();
-  const words = text.trim() || picture?.alt || t("quiz:picture.alt");
+  const written = kind === "gaps" ? text.replaceAll(GAP, "____") : text;
+  const words = written.trim() || picture?.alt || t("quiz:picture.alt");
   const excerpt = words.length > MAX_ROW_TEXT ? `${words.slice(0, MAX_ROW_TEXT)}…` : words;
   const parameter = (letter: string, values: number[]) =>
     `${letter}\u00a0=\u00a0${values.map((value) => t("figure", { value })).join("; ")}`;

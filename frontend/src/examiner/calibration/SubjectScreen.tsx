@@ -11,7 +11,6 @@ import { useDates } from "../shell/dates";
 import { ErrorNotice } from "../shell/ErrorNotice";
 import { NotFoundScreen } from "../shell/ErrorScreens";
 import { Page } from "../shell/Page";
-import styles from "./Calibration.module.css";
 import { NewFit } from "./NewFit";
 import {
   type Calibration,
@@ -63,7 +62,7 @@ function Fits({ subject }: { subject: Subject }) {
   if (!data?.total) return <ErrorNotice error={error} />;
   return (
     <>
-      <h2 className={styles.heading}>{t("fits")}</h2>
+      <h2>{t("fits")}</h2>
       <List label={t("fits")}>
         {data.items.map((fit) => (
           <ListRow

@@ -13,7 +13,6 @@ import { api, useChange } from "../api";
 import { useDates } from "../shell/dates";
 import { FormDialog } from "../shell/FormDialog";
 import { Paged } from "../shell/Paged";
-import styles from "./Calibration.module.css";
 import { nameOf, type Subject, useMayPublish, type Version, versionsQuery } from "./records";
 import { Rescoring } from "./Rescoring";
 import { useVersionText } from "./texts";
@@ -44,7 +43,7 @@ export function Versions({ subject }: { subject: Subject }) {
 
   return (
     <>
-      <h2 className={styles.heading}>{t("versions.title")}</h2>
+      <h2>{t("versions.title")}</h2>
       <Paged entries={versions} size={A_PAGE} label={t("versions.title")}>
         {(page) => (
           <List label={t("versions.title")}>

@@ -3,6 +3,7 @@ import { useTranslation } from "react-i18next";
 import { SelectField, WholeNumberField } from "../../../ui/Field";
 import { Columns, Hint } from "../../../ui/Layout";
 import { Switch } from "../../../ui/Switch";
+import styles from "../banks.module.css";
 import { DecimalField } from "../fields";
 import { LENGTH_RANGE } from "../records";
 import type { Bind } from "./typed";
@@ -71,7 +72,7 @@ export function MoreSettings({ bind, topics }: { bind: Bind; topics: string[] })
         isSelected={balance.value}
         onChange={balance.onChange}
       />
-      <Columns>
+      <div className={styles.weights}>
         {topics.slice(0, MAX_WEIGHTED_TOPICS).map((topic) => (
           <DecimalField
             key={topic}
@@ -86,7 +87,7 @@ export function MoreSettings({ bind, topics }: { bind: Bind; topics: string[] })
             }
           />
         ))}
-      </Columns>
+      </div>
     </>
   );
 }
