@@ -107,6 +107,12 @@ def test_enlarged_options_scroll_under_a_finger_and_keep_the_choice(start):
     expect(screen.arrow).to_be_in_viewport()
 
 
+def test_the_tutorial_shows_its_arrow_when_stimuli_are_enlarged(start):
+    screen, _ = start(age=74, tutorial=True, accommodations=["larger"])
+    for _ in screen.scenes():
+        expect(screen.arrow).to_be_in_viewport(ratio=0.99)
+
+
 @pytest.mark.parametrize(("age", "policy"), [(6, "fixed"), (30, "fixed"), (30, "default")])
 def test_matrix_and_options_fit_every_screen_at_one_scale(start, age, policy):
     screen, _ = start(age=age, policy=policy)

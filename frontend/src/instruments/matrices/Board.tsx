@@ -25,14 +25,13 @@ export interface BoardProps {
   lit?: number[];
   /** Options that a hint has taken away. They keep their places. */
   ruledOut?: number[];
+  /** Nobody can scroll a demonstration, so it is never enlarged beyond its frame. */
+  isDemonstration?: boolean;
   onChoose?: (option: number) => void;
   onConfirm?: (gesture: Gesture) => void;
 }
 
 const LAYOUTS = { single: styles.single, "2x2": styles.two, "3x3": styles.three };
-
-/** Enlarged options scroll, and the finger that scrolls them must not change the choice. */
-const onPick = (pick: () => void) => (isEnlarged() ? { onClick: pick } : onContact(pick));
 
 const Finger = () => <Pointer className={styles.finger} />;
 
@@ -42,8 +41,11 @@ export function Board(props: BoardProps) {
   const { t } = useTranslation("matrices");
   const piece = fitted === undefined ? undefined : puzzle.options[fitted];
   const spotlight = (cell: number) => lit?.includes(cell) && styles.lit;
+  const enlarged = isEnlarged() && !props.isDemonstration;
+  // Enlarged options scroll, and the finger that scrolls them must not change the choice.
+  const onPick = (pick: () => void) => (enlarged ? { onClick: pick } : onContact(pick));
   return (
-    <div className={styles.frame}>
+    <div className={classes(styles.frame, enlarged && styles.enlarged)}>
       <div className={classes(styles.board, LAYOUTS[puzzle.layout])}>
         <div className={styles.matrix} role="img" aria-label={t(`layout.${puzzle.layout}`)}>
           {puzzle.cells.map((cell, index) => (

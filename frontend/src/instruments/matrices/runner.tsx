@@ -22,7 +22,7 @@ function scene(id: string, puzzle: Puzzle, ...parts: Frame[][]): Scene {
   function Demonstration({ beat }: { beat: number }) {
     return (
       <div inert style={{ height: "100%" }}>
-        <Board puzzle={puzzle} {...frames[beat]} />
+        <Board isDemonstration puzzle={puzzle} {...frames[beat]} />
       </div>
     );
   }
