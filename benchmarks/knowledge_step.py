@@ -114,9 +114,7 @@ def compare_with_one_part(form):
     ]
     moves = sum(len(moves) for attempts in sessions for _, moves in attempts)
     now, before = np.min(rounds, axis=0).sum(axis=0) * 1000 / moves
-    figures = (
-        f"the mixture    {now:7.3f} ms a move {now / before:5.1f}x one part's {before:.3f} ms"
-    )
+    figures = f"the mixture    {now:7.3f} ms a move {now / before:5.1f}x one part's {before:.3f} ms"
     judge(figures, f"at most {MOST_TIMES_ONE_PART}x", now <= MOST_TIMES_ONE_PART * before)
 
 

@@ -67,9 +67,7 @@ def _opened(context: Context, row: RowMapping) -> StoredSession:
         codes.read(context.keys, row["test_taker_id"], row["code"])  # It is the record's id.
         return StoredSession.open(context, row)
     except Unreadable:
-        detail = (
-            f"Session {row['id']} or its person's code is damaged. Export others, or CSV."
-        )
+        detail = f"Session {row['id']} or its person's code is damaged. Export others, or CSV."
         raise ApiError(422, "redcap_unreadable", detail) from None
 
 
