@@ -62,9 +62,11 @@ def test_a_file_is_imported_edited_and_answered_on_a_phone(records, sign_in, ope
     phone.goto(session["link"])
     quiz.button("Start").tap()
 
-    def confirm(verdict, onward="Next"):
+    def confirm(verdict, onward="Next", marks=None):
         quiz.button("Answer").tap()
         expect(phone.get_by_text(verdict)).to_be_visible()
+        for option, mark in (marks or {}).items():
+            expect(phone.locator("label", has_text=option).get_by_label(mark)).to_be_visible()
         check_accessibility(phone)
         phone.get_by_role("button", name=onward).tap()
 
@@ -74,7 +76,7 @@ def test_a_file_is_imported_edited_and_answered_on_a_phone(records, sign_in, ope
     expect(passage.locator("audio")).to_have_js_property("duration", 0.5)
     phone.get_by_text("about").tap()
     expect(passage).to_be_in_viewport()
-    confirm("Partly right: 50%.")
+    confirm("Partly right: 50%.", marks={"about": "Partly right answer"})
     quiz.question(2)
     phone.get_by_role("combobox", name="Hen").select_option(label="Egg")
     phone.get_by_role("combobox", name="Cow").select_option(label="Milk")

@@ -1,4 +1,4 @@
-import { Check, X } from "lucide-react";
+import { Check, Contrast, X } from "lucide-react";
 import { useEffect, useId, useRef } from "react";
 import { useTranslation } from "react-i18next";
 
@@ -15,11 +15,20 @@ interface OptionsProps {
   picked: number[];
   onChange: (picked: number[]) => void;
   locked: boolean;
-  /** The right options, once the server has told them. */
-  keys: number[] | undefined;
+  /** Once the server has told it. */
+  feedback: Schemas["QuizFeedback"] | null | undefined;
 }
 
-export function Options({ question, labelledBy, picked, onChange, locked, keys }: OptionsProps) {
+const MARKS = { right: Check, inPart: Contrast, wrong: X };
+
+export function Options({
+  question,
+  labelledBy,
+  picked,
+  onChange,
+  locked,
+  feedback,
+}: OptionsProps) {
   const { t } = useTranslation("quiz");
   const several = question.kind === "multiple";
 
@@ -28,27 +37,33 @@ export function Options({ question, labelledBy, picked, onChange, locked, keys }
     onChange(picked.includes(place) ? picked.filter((it) => it !== place) : [...picked, place]);
   }
 
+  function markOf(place: number) {
+    if (feedback?.correct_choices.includes(place)) return "right";
+    if (!feedback || !picked.includes(place)) return undefined;
+    // Among several picks, the credit comes from the right ones.
+    return feedback.credit && !several ? "inPart" : "wrong";
+  }
+
   return (
     <fieldset aria-labelledby={labelledBy} className={styles.options}>
       {several && <Hint>{t("pickAll")}</Hint>}
       {question.options.map((option, place) => {
-        const isPicked = picked.includes(place);
-        const mark = keys?.includes(place) ? "right" : keys && isPicked ? "wrong" : undefined;
+        const mark = markOf(place);
+        const Icon = mark && MARKS[mark];
         return (
           <label key={place} className={styles.option} data-mark={mark}>
             <input
               type={several ? "checkbox" : "radio"}
               name="option"
               aria-label={nameWithFormulas(option.text)}
-              checked={isPicked}
+              checked={picked.includes(place)}
               disabled={locked}
               onChange={() => toggle(place)}
             />
             <span>
               <Formatted shown={option} />
             </span>
-            {mark === "right" && <Check role="img" aria-label={t("marks.right")} />}
-            {mark === "wrong" && <X role="img" aria-label={t("marks.wrong")} />}
+            {Icon && <Icon role="img" aria-label={t(`marks.${mark}`)} />}
           </label>
         );
       })}

@@ -163,7 +163,7 @@ export function Question({ feedbackTitle, ...view }: ItemViewProps & { feedbackT
             picked={picked}
             onChange={setPicked}
             locked={answered}
-            keys={feedback?.correct_choices}
+            feedback={feedback}
           />
         )}
         {feedback && (
