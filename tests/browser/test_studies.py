@@ -106,5 +106,8 @@ def test_a_study_runs_from_its_protocol_to_its_export(records, sign_in, open_dev
     screen.button("Leave the study").tap()
     screen.wait_for("Leave for good").tap()
     expect(tablet.get_by_role("heading", name="You have left the study")).to_be_visible()
+    expect(tablet.get_by_label("Code from your slip")).to_have_count(0)
+    tablet.reload()  # for the next person in the lab
+    screen.wait_for("Code from your slip")
     study.page.reload()
     expect(study.page.get_by_text("The summary appears once")).to_be_visible()

@@ -20,8 +20,11 @@ const translated = startTranslations(pickLanguage([...navigator.languages]));
 
 async function readVisit() {
   if (!headers) throw new ApiError(401, { code: "no_link" });
-  const visit = await unwrap(api.GET("/api/v1/visit", { headers }));
   // In a lab, the next person to pick up this tablet must not find themselves here.
+  const visit = await unwrap(api.GET("/api/v1/visit", { headers })).catch((error: unknown) => {
+    if (error instanceof ApiError && error.code === "withdrawn") forgetLink();
+    throw error;
+  });
   // A completion code must survive a reload, though.
   if (visit.state === "done" && !visit.ending) forgetLink();
   await translated;
@@ -51,7 +54,7 @@ function OwnVisit() {
       <>
         <h1>{t([`ended.${code}.title`, "ended.invalid_token.title"])}</h1>
         <p role="status">{t([`ended.${code}.text`, "ended.invalid_token.text"])}</p>
-        <Entry />
+        {code !== "withdrawn" && <Entry />}
       </>
     );
   }
