@@ -107,6 +107,16 @@ def test_enlarged_options_scroll_under_a_finger_and_keep_the_choice(start):
     expect(screen.arrow).to_be_in_viewport()
 
 
+def test_a_centred_matrix_keeps_clear_of_the_padlock(start):
+    screen, _ = start(age=74, accommodations=["centred"])
+    screen.begin_test()
+    assert screen.has_problem()
+    for viewport in (TABLET, PHONE):
+        screen.page.set_viewport_size(viewport)
+        padlock = screen.padlock.bounding_box()
+        assert screen.matrix.bounding_box()["y"] >= padlock["y"] + padlock["height"]
+
+
 def test_the_tutorial_shows_its_arrow_when_stimuli_are_enlarged(start):
     screen, _ = start(age=74, tutorial=True, accommodations=["larger"])
     for _ in screen.scenes():

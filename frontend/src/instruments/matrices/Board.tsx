@@ -45,7 +45,13 @@ export function Board(props: BoardProps) {
   // Enlarged options scroll, and the finger that scrolls them must not change the choice.
   const onPick = (pick: () => void) => (enlarged ? { onClick: pick } : onContact(pick));
   return (
-    <div className={classes(styles.frame, enlarged && styles.enlarged)}>
+    <div
+      className={classes(
+        styles.frame,
+        !props.isDemonstration && styles.item,
+        enlarged && styles.enlarged,
+      )}
+    >
       <div className={classes(styles.board, LAYOUTS[puzzle.layout])}>
         <div className={styles.matrix} role="img" aria-label={t(`layout.${puzzle.layout}`)}>
           {puzzle.cells.map((cell, index) => (
