@@ -18,7 +18,7 @@ from tests.api.clinic import stored_session
 from tests.browser.devices import check_accessibility
 from tests.browser.pages.examiner import SignInPage
 from tests.browser.pages.matrices import MatricesPage
-from tests.browser.pages.offline import PIN, READ_STORAGE, OfflineHome, PreparePage
+from tests.browser.pages.offline import PIN, READ_STORAGE, SLOW, OfflineHome, PreparePage
 from tests.browser.pages.runner import RunnerPage
 from tests.browser.pages.tasks import TaskPage
 from tests.browser.pages.tower import TowerPage
@@ -308,3 +308,20 @@ def test_a_test_that_stays_online_leaves_nothing_and_a_revoked_tablet_forgets(cl
     page.reload()
     expect(page.get_by_text("its preparation has ended")).to_be_visible()
     assert "wrapped" not in page.evaluate(READ_STORAGE)
+
+
+def test_a_note_made_before_the_first_step_outlives_the_tablets_next_user(clinic, prepared):
+    page, session = prepared, clinic.new_session(age=7, tutorial=True)
+    page.goto(session["link"])
+    runner = RunnerPage(page)
+    expect(runner.heading("Hello!")).to_be_visible()
+    page.route("**/api/**", lambda route: route.abort())
+    runner.hold_padlock()
+    runner.button("Make a note").tap()
+    page.get_by_role("textbox", name="Note").fill("Would not begin.")
+    runner.button("Add the note").tap()
+    expect(runner.menu).to_contain_text("kept on this device", timeout=SLOW)
+    page.unroute_all()
+    page.goto("/join")
+    [note] = until(lambda: clinic.get(f"/sessions/{session['id']}/observations"))
+    assert note["text"] == "Would not begin."

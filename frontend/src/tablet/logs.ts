@@ -38,7 +38,7 @@ export async function putAway(but: { sessionId?: string; placeId?: string } = {}
     entries: await stores.entries.getAll(),
   }));
   const goes = open && open.test.session_id !== but.sessionId;
-  const isOwed = goes && open.isLocal && entries.length > 0;
+  const isOwed = goes && open.isLocal && (entries.length > 0 || open.notes.length > 0);
   const log = isOwed && (await sealedLog(open, { entries, notes: open.notes }));
   const isDone = await change(async (stores) => {
     if ((await stores.test.get("only"))?.revision !== open?.revision) return false;
