@@ -9,6 +9,7 @@ from pypdf import PdfReader
 from tests.browser.devices import LANDSCAPE, PHONE, TABLET, check_accessibility
 from tests.browser.pages.examiner import Screen, SignInPage
 from tests.browser.pages.matrices import MatricesPage
+from tests.browser.pages.runner import RunnerPage
 from tests.browser.pages.tower import TowerPage
 
 
@@ -142,3 +143,16 @@ def test_an_accommodation_changes_the_layout(
         assert middles == pytest.approx([viewport["width"] / 2] * len(adapted), abs=10)
     else:
         assert adapted[0]["width"] > 1.1 * boxes()[0]["width"]
+
+
+def test_the_padlock_on_an_ended_link_leads_to_its_sitting(records, open_device):
+    person = records.add_taker("ENDED-LINK")
+    sitting = records.post("/sittings", test_taker_id=person["id"], tests=[{"instrument": "tower"}])
+    page = open_device(records.url).page
+    page.clock.install()
+    page.goto(f"/run#sitting={sitting['id']}&token=ended&here=1")
+    runner = RunnerPage(page)
+    expect(runner.heading("This link no longer works")).to_be_visible()
+    with page.expect_request(lambda request: "/sittings/" in request.url) as leaving:
+        runner.leave_by_padlock()
+    assert leaving.value.url.endswith(f"/sittings/{sitting['id']}")

@@ -21,10 +21,10 @@ export default function LinkedDoor({ link }: { link: URLSearchParams }) {
   }, [link, id]);
   const door = useLoaded(load).data;
 
-  function toRecords(sittingId: string) {
+  function toRecords() {
     const last = takeTicket();
     if (last) forgetTicket(last);
-    location.replace(`/sittings/${encodeURIComponent(sittingId)}`);
+    location.replace(`/sittings/${encodeURIComponent(id)}`);
   }
 
   if (!door) return <Waiting offline={false} />;

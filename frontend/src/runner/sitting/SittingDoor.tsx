@@ -20,7 +20,7 @@ interface Props {
   door: Door;
   /** The examiner handed over their own device. */
   here: boolean;
-  leave: (sittingId: string) => void;
+  leave: () => void;
 }
 
 /** The screen before, between and after a sitting's tests. */
@@ -49,11 +49,10 @@ export function SittingDoor({ door: keeper, here, leave }: Props) {
   if (isShut)
     return (
       <Halted reason="expired">
-        {here && <HoldButton prominent leadsTo="report" onHeld={() => leave(door?.id ?? "")} />}
+        {here && <HoldButton prominent leadsTo="report" onHeld={leave} />}
       </Halted>
     );
   if (!door) return <Waiting offline={Boolean(error)} />;
-  const toRecords = () => leave(door.id);
 
   async function begin() {
     try {
@@ -68,7 +67,7 @@ export function SittingDoor({ door: keeper, here, leave }: Props) {
   if (isDone) {
     return (
       <Closing here={here}>
-        {!door.at_home && <HoldButton prominent leadsTo="report" onHeld={toRecords} />}
+        {!door.at_home && <HoldButton prominent leadsTo="report" onHeld={leave} />}
       </Closing>
     );
   }
@@ -109,7 +108,7 @@ export function SittingDoor({ door: keeper, here, leave }: Props) {
             door={door}
             change={(key, wanted) => keeper.change(key, wanted).finally(reload)}
             begin={() => void begin()}
-            leave={toRecords}
+            leave={leave}
             close={() => setMenuOpen(false)}
           />
         )}
