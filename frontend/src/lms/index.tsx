@@ -7,7 +7,7 @@ import { pickLanguage } from "../i18n/languages";
 import { Failure } from "../pupil/api";
 import styles from "../pupil/pupil.module.css";
 import { buttonClass } from "../ui/Button";
-import { Hint } from "../ui/Layout";
+import { Disclosure } from "../ui/Disclosure";
 import { Loading } from "../ui/Loading";
 import { Logo } from "../ui/Logo";
 import { Notice } from "../ui/Notice";
@@ -38,9 +38,9 @@ export default function LmsApp() {
           <h1>{t("refused")}</h1>
           <Failure error={error} namespace="lms" />
           {error instanceof ApiError && (
-            <Hint>
-              <span lang="en">{error.message}</span>
-            </Hint>
+            <Disclosure title={t("details")}>
+              <p lang="en">{error.message}</p>
+            </Disclosure>
           )}
         </>
       );
