@@ -94,6 +94,19 @@ async def test_each_step_is_stored_once_in_whatever_parts_and_however_often(clin
     ]
 
 
+async def test_a_note_made_before_the_first_step_is_kept_and_the_test_can_go_on(clinic, away):
+    kit = await away.pack(await Morning.plan(clinic, "tower"))
+    given = away.begin(kit)
+    assert ok(await away.send(given.log()))["status"] is None
+    note = {"key": "1", "made_at": given.began_at, "body": {"text": "Would not begin."}}
+    assert ok(await away.send(given.log(notes=[note])))["status"] == "running"
+    [kept] = ok(await clinic.http.get(f"{given.path}/observations"))
+    assert kept["text"] == "Would not begin."
+
+    assert ok(await away.send(given.take().log())) == STORED
+    assert await flags(clinic, given.path) == {"offline": "note"}
+
+
 async def test_a_test_has_the_time_when_it_was_given_unless_that_is_impossible(clinic, away, clock):
     kit = await away.pack(await Morning.plan(clinic, "tower", "tower", "tower"))
     prepared_at = clock()

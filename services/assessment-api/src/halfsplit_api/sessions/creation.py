@@ -160,9 +160,7 @@ async def prepare(
         | {name: it for name, it in defaults if not choices.options.get(name)},
         **choices.model_dump(include={"tutorial", "language"}, exclude_none=True),
     )
-    request = SessionRequest(definition_hash=offer.definition_hash, setup=setup, log_digest=None)
-    progress = await context.engine.next_item(request, Unbegun(context, offer))
-    timer = None
+    state, timer = await first_state(context, offer, setup), None
     if limit := setup.options.get("time_limit_seconds") or offer.time_limit_seconds:
         timer = Timer(began=await context.uptime.read(context), seconds=limit)
     pinned = Pinned(
@@ -177,9 +175,12 @@ async def prepare(
         offer_questionnaire=offer_questionnaire,
         timer=timer,
     )
-    return Prepared(
-        taker.id if taker else None, choices.instrument, offer, pinned, State.at(progress)
-    )
+    return Prepared(taker.id if taker else None, choices.instrument, offer, pinned, state)
+
+
+async def first_state(context: Context, offer: Offer, setup: Setup) -> State:
+    request = SessionRequest(definition_hash=offer.definition_hash, setup=setup, log_digest=None)
+    return State.at(await context.engine.next_item(request, Unbegun(context, offer)))
 
 
 async def store(

@@ -37,6 +37,7 @@ class TabletLog:
     seq: int  # of the first entry
     entries: list[LoggedStep]
     has_ended: bool
+    has_notes: bool  # They need a session, even if it has no step.
     device: Device | None
     doubts: list[Doubt]
     doubts_if_new: list[Doubt]
@@ -53,7 +54,7 @@ class _Overtaken(Exception):
 
 
 async def receive(context: Context, actor: Actor, given: TabletLog) -> StoredSession | None:
-    """The session that holds the log. None if it has no step and there is no session."""
+    """The session that holds the log. None if the log is empty and there is no session."""
     for _ in range(_TRIES):
         try:
             await _merge(context, actor, given)
@@ -81,6 +82,8 @@ async def _merge(context: Context, actor: Actor, given: TabletLog) -> None:
     if session is None:
         if given.entries:
             await _begin(context, actor, given, given.session_id, given.doubts_if_new)
+        elif given.has_notes:
+            await _open(context, actor, given)
         return
     history = await session.history()
     pairs = zip(history[given.seq - 1 :], given.entries, strict=False)
@@ -106,6 +109,15 @@ def _conflict_with(theirs: Sequence[LoggedStep]) -> Doubt:
     if any(late.is_answer(entry.step) for entry in theirs):
         return "elsewhere"
     return "stopped" if any(entry.step.stop for entry in theirs) else "twice"
+
+
+async def _open(context: Context, actor: Actor, given: TabletLog) -> None:
+    offer, setup = given.prepared.offer, given.prepared.pinned.setup
+    prepared = replace(given.prepared, state=await creation.first_state(context, offer, setup))
+    async with context.database.write() as connection:
+        await _take_turn(connection, given)
+        await creation.store(context, connection, actor, prepared, given.session_id)
+        await given.entered(connection, given.session_id)
 
 
 async def _begin(

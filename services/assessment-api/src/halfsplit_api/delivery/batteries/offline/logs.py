@@ -179,6 +179,7 @@ async def _as_tablet_log(
         seq=log.seq,
         entries=entries,
         has_ended=log.has_ended,
+        has_notes=bool(log.notes),
         device=log.device,
         doubts=["revoked"] if await _is_revoked(context, examiner, voucher, began_at) else [],
         doubts_if_new=if_new,
