@@ -30,6 +30,12 @@ def test_a_topic_goes_by_its_first_spelling_and_each_other_one_is_named_once(sta
     assert named == [("Q1", "Sums"), ("Q2", "Sums"), ("Q3", "Sums")]
 
 
+def test_spellings_of_a_questionnaires_scale_give_one_sum():
+    rows = (f"Q{number},No | Yes,{name}\n" for number, name in enumerate(SPELLINGS))
+    bank = read("question,options,scale\n" + "".join(rows))
+    assert [it.asking.scales for it in bank.questions] == [["Sums"]] * 5 + [["Sums 2"]]
+
+
 async def test_a_file_takes_the_banks_spelling_and_topics_that_it_has_apart_stay_so(clinic):
     bank = await add_bank(clinic, "question,answer,topic\nA?,a,CO\nB?,b,Salts", publish=False)
     address = f"{bank['path']}/imports"

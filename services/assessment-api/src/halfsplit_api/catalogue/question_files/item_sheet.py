@@ -87,7 +87,8 @@ def _flag(options: list[Option], cell: str) -> None:
             known[name_key(named)]["flagged"] = True
 
 
-def _read_row(entry: Entry, record: Record, options_above: str) -> None:
+def _read_row(entry: Entry, record: Record, options_above: str, scales: dict[str, str]) -> None:
+    """`scales` gathers each name's first spelling, since another would split its sum."""
     if record.has_extra_cells:
         raise Skip("extra_cells")
     skip_if_retyped(record)
@@ -102,7 +103,7 @@ def _read_row(entry: Entry, record: Record, options_above: str) -> None:
     asking |= {
         "is_optional": _word(record, "optional", "switch") == "yes",
         "is_reversed": _word(record, "reversed", "switch") == "yes",
-        "scales": _listed(record.text("scale")),
+        "scales": [scales.setdefault(name_key(it), it) for it in _listed(record.text("scale"))],
         "wordings": wordings or None,
     }
     try:
@@ -130,7 +131,7 @@ def read_items(data: bytes, bank: ImportedBank) -> None:
     table, *others = read_tables(data, bank.noting_titles(is_header), MAX_ITEMS)
     if others:
         raise Refused("several_tables", "Several sheets hold a questionnaire. Keep only one.")
-    bank.is_questionnaire, options_above = True, ""
+    bank.is_questionnaire, options_above, scales = True, "", dict[str, str]()
     reading = bank.reading.model_copy(update={"letters": "parameters"})
     parameters = ParameterColumns.of(table, reading, _COLUMNS.meaning)
     sheet = _COLUMNS.match(parameters.without_them() if parameters else table)
@@ -139,7 +140,7 @@ def read_items(data: bytes, bank: ImportedBank) -> None:
     for record in sheet.records():
         place = top.model_copy(update={"number": record.number})
         with bank.entry(place, record.text("question"), lambda _: None) as entry:
-            _read_row(entry, record, options_above)
+            _read_row(entry, record, options_above, scales)
             if parameters:
                 entry.fields["parameters"] = parameters.read(parameters.rows[record.number])
         if meaning("item_kinds", record.text("kind")) != "slider":
