@@ -6,6 +6,7 @@ from sqlalchemy import event, text
 from halfsplit_api.catalogue.instruments import service as instruments
 from halfsplit_api.sessions import log as step_log
 from halfsplit_api.sessions import steps as step_service
+from halfsplit_api.sessions.stored import StoredSession
 from halfsplit_engine.sessions.engine import Engine
 from tests.api.clinic import PAUSE, SKIP, clean_result, ok, refusal
 
@@ -97,9 +98,23 @@ async def test_a_cold_engine_is_sent_a_definition_once_however_many_need_it(
     await tablets[0].send([SKIP])
     restart_engine(site)
     monkeypatch.setattr(instruments, "load", lambda *given: loads.append(1) or load(*given))
-    sent = (tablet.put(seq, SKIP) for tablet, seq in zip(tablets, (2, 1, 1, 1, 1, 1), strict=True))
+    history, is_asked = StoredSession.history, asyncio.Event()
 
-    assert [reply.status_code for reply in await asyncio.gather(*sent)] == [200] * 6
+    async def fresh_ones():
+        await is_asked.wait()
+        return await asyncio.gather(*(tablet.put(1, SKIP) for tablet in tablets[1:]))
+
+    async def slow_history(session):
+        is_asked.set()
+        if session.seq > 1:
+            await others
+        return await history(session)
+
+    monkeypatch.setattr(StoredSession, "history", slow_history)
+    others = asyncio.create_task(fresh_ones())
+    replies = [await tablets[0].put(2, SKIP), *await others]
+
+    assert [reply.status_code for reply in replies] == [200] * 6
     assert len(loads) == 1
 
 

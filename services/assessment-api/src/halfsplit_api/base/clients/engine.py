@@ -166,9 +166,9 @@ class EngineClient(InternalClient):
                 raise self._problem(error.code, str(error)) from error
             if any(getattr(request, part) is not None for part in missing):
                 raise Unavailable(self.service)
-            if "history" in missing:
+            if "history" in missing:  # Ask again after it: another may bring the definition.
                 request = request.model_copy(update={"history": await source.history()})
-            if "definition" in missing:
+            elif "definition" in missing:
                 turn = self._definition_turns.setdefault(request.definition_hash, asyncio.Lock())
                 is_first = not turn.locked()
                 async with turn:  # A large bank is loaded once, not for each pupil of a class.
