@@ -43,7 +43,10 @@ function SharingDialog({ kind, id, onClose }: Props & { onClose: () => void }) {
   const { data, error } = useQuery(sharingQuery(kind, id));
   const [chosen, setChosen] = useState("");
   const { change } = sharingOf(kind, id);
-  const save = useChange(change, () => setChosen(""));
+  // The next colleague may have been chosen while this one was being saved.
+  const save = useChange(change, (_, { user_id }) =>
+    setChosen((now) => (now === user_id ? "" : now)),
+  );
   // An owner may have been made a reader since.
   const isReader = useIsReader();
   const canManage = data?.can_manage && !isReader;
