@@ -38,6 +38,10 @@ def _one(caller: Actor) -> Select[Any]:
     return _visible(caller).where(test_takers.c.id == bindparam("wanted"))
 
 
+def read_personal(keys: Keys, person: UUID, sealed: bytes) -> Personal:
+    return keys.open(test_takers.c.personal, person, sealed, Personal)
+
+
 def _opened(keys: Keys, row: RowMapping | None) -> TestTaker:
     if row is None:
         raise NotFound("test-taker")
@@ -48,7 +52,7 @@ def _opened(keys: Keys, row: RowMapping | None) -> TestTaker:
         created_at=row["created_at"],
         session_count=row["session_count"],
         last_session_at=row["last_session_at"],
-        **dict(keys.open(test_takers.c.personal, row["id"], row["personal"], Personal)),
+        **dict(read_personal(keys, row["id"], row["personal"])),
     )
 
 

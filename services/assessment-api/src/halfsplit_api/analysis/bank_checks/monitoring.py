@@ -6,7 +6,7 @@ from uuid import UUID
 from sqlalchemy import select
 
 from halfsplit_api.access.auth.callers import on_behalf_of
-from halfsplit_api.access.test_takers.schemas import Personal
+from halfsplit_api.access.test_takers.service import read_personal
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.analysis.bank_checks import runs
 from halfsplit_api.analysis.bank_checks.schemas import GroupedBy, Monitoring, NewMonitoring
@@ -30,8 +30,8 @@ _BATCH = 200
 
 
 async def _groups(context: Context, by: GroupedBy, people: list[UUID]) -> dict[UUID, str | None]:
-    groups, spellings, sealed = {}, dict[str, str](), test_takers.c.personal
-    named = select(test_takers.c.id, sealed, classes.c.name).select_from(
+    groups, spellings = {}, dict[str, str]()
+    named = select(*test_takers.c["id", "personal"], classes.c.name).select_from(
         test_takers.outerjoin(pupils).outerjoin(classes, classes.c.id == pupils.c.class_id)
     )
     for start in range(0, len(people), _BATCH):
@@ -39,7 +39,7 @@ async def _groups(context: Context, by: GroupedBy, people: list[UUID]) -> dict[U
         for row in await context.database.all(named.where(batch)):
             name = row["name"]
             if by != "class":
-                name = getattr(context.keys.open(sealed, row["id"], row["personal"], Personal), by)
+                name = getattr(read_personal(context.keys, row["id"], row["personal"]), by)
             groups[row["id"]] = spellings.setdefault(name_key(name), name) if name else None
     return groups
 

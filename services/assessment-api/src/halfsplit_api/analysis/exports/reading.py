@@ -12,11 +12,11 @@ from sqlalchemy import RowMapping, select
 from halfsplit_api.access.auth.callers import Actor
 from halfsplit_api.access.test_takers import codes
 from halfsplit_api.access.test_takers.schemas import Personal
+from halfsplit_api.access.test_takers.service import read_personal
 from halfsplit_api.access.test_takers.tables import test_takers
 from halfsplit_api.analysis.exports.selection import in_study
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.problems import ApiError
-from halfsplit_api.base.storage.keys import Keys
 from halfsplit_api.base.storage.readable import readable
 from halfsplit_api.catalogue.instruments.tables import definitions
 from halfsplit_api.catalogue.names import engine_instrument
@@ -47,11 +47,7 @@ async def aside(work: Callable[..., Done], *arguments: object) -> Done:
     return await to_thread.run_sync(work, *arguments, limiter=_ONE_THREAD)
 
 
-def _read_personal(keys: Keys, person: UUID, sealed: bytes) -> Personal:
-    return keys.open(test_takers.c.personal, person, sealed, Personal)
-
-
-_OF_PERSON = {"code": codes.read, "personal": _read_personal, "group_label": read_group}
+_OF_PERSON = {"code": codes.read, "personal": read_personal, "group_label": read_group}
 
 
 @dataclass

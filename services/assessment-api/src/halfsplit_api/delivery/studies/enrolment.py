@@ -11,8 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from halfsplit_api.access.audit.service import record
 from halfsplit_api.access.auth.callers import Staff
 from halfsplit_api.access.test_takers import codes
-from halfsplit_api.access.test_takers.schemas import Personal
-from halfsplit_api.access.test_takers.service import CodeTaken
+from halfsplit_api.access.test_takers.service import CodeTaken, read_personal
 from halfsplit_api.access.test_takers.tables import test_takers as takers
 from halfsplit_api.base.context import Context
 from halfsplit_api.base.heavy import in_background
@@ -71,7 +70,7 @@ async def pinning_of(context: Context, caller: Staff, study: StoredStudy) -> pin
 
 
 def _is_same_person(keys: Keys, row: RowMapping, person: NewParticipant) -> bool:
-    age = keys.open(takers.c.personal, row["id"], row["personal"], Personal).age_years
+    age = read_personal(keys, row["id"], row["personal"]).age_years
     return (age, read_group(keys, row["id"], row["group_label"])) == (
         person.age_years,
         person.group,
