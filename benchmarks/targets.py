@@ -1,4 +1,4 @@
-"""Every speed target is judged here, so that a miss always shows in the exit code."""
+"""Judges speed targets, so that a miss shows in a benchmark's exit code."""
 
 import sys
 
